@@ -1,0 +1,93 @@
+"""Rule wrappers. Flags live here because a consumer never reads our .bazelrc."""
+
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+
+_HOST_COPTS = [
+    "-std=c++20",
+    "-ffp-contract=off",
+    "-Wall",
+    "-Wextra",
+    "-Wno-missing-field-initializers",
+]
+
+COPTS = _HOST_COPTS + [
+    "-fno-exceptions",
+    "-fno-rtti",
+    "-fno-threadsafe-statics",
+    "-fno-math-errno",
+    "-ffunction-sections",
+    "-fdata-sections",
+]
+
+_NEEDS_AN_OS = select({
+    "@platforms//os:none": ["@platforms//:incompatible"],
+    "@platforms//os:wasi": ["@platforms//:incompatible"],
+    "//conditions:default": [],
+})
+
+def picohlo_library(name, copts = [], **kwargs):
+    """A part of the library proper: no heap, exceptions or RTTI."""
+    cc_library(name = name, copts = COPTS + copts, linkstatic = True, **kwargs)
+
+def picohlo_isa_library(name, srcs, hdrs = [], deps = [], **kwargs):
+    """Kernels whose `srcs` are compiled once for each instruction set of the platform.
+
+    See interp/kernels/simd/isa.h for how the sources are written.
+
+    Args:
+      name: the target that holds every copy.
+      srcs: sources and private headers.
+      hdrs: headers that declare the entry points, with PICOHLO_DECLARE_PER_ISA.
+      deps: dependencies of the sources.
+      **kwargs: for the target `name`.
+    """
+    deps = deps + [Label("//interp/kernels/simd:isa")]
+    for isa, flags, cpu in [
+        ("base", [], []),
+        ("avx2", ["-mavx2", "-mfma", "-mf16c"], ["@platforms//cpu:x86_64"]),
+    ]:
+        picohlo_library(
+            name = name + "_" + isa,
+            srcs = srcs + hdrs,
+            # Unoptimised, Eigen gains a static initializer that would run AVX2 code on any CPU.
+            copts = ["-O2", "-Wno-ignored-attributes"] + flags,
+            local_defines = ["PICOHLO_ISA=" + isa],
+            target_compatible_with = cpu,
+            visibility = ["//visibility:private"],
+            deps = deps,
+        )
+    picohlo_library(
+        name = name,
+        hdrs = hdrs,
+        deps = deps + [name + "_base"] + select({
+            "@platforms//cpu:x86_64": [name + "_avx2"],
+            "//conditions:default": [],
+        }),
+        **kwargs
+    )
+
+def picohlo_host_library(name, copts = [], **kwargs):
+    """Code for tools and tests, which may use the heap and the operating system."""
+    cc_library(
+        name = name,
+        copts = _HOST_COPTS + copts,
+        linkstatic = True,
+        target_compatible_with = _NEEDS_AN_OS,
+        **kwargs
+    )
+
+def picohlo_binary(name, copts = [], **kwargs):
+    """A program for a host with an operating system."""
+    cc_binary(name = name, copts = _HOST_COPTS + copts, target_compatible_with = _NEEDS_AN_OS, **kwargs)
+
+def picohlo_test(name, deps = [], copts = [], size = "medium", **kwargs):
+    """A GoogleTest program. Its own source is not optimised, which halves its build time."""
+    cc_test(
+        name = name,
+        size = size,
+        copts = _HOST_COPTS + ["-O0", "-U_FORTIFY_SOURCE"] + copts,
+        deps = deps + ["@googletest//:gtest_main"],
+        linkstatic = True,
+        target_compatible_with = _NEEDS_AN_OS,
+        **kwargs
+    )
