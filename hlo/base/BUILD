@@ -1,0 +1,24 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+picohlo_library(
+    name = "base",
+    srcs = [
+        "arena.cc",
+        "float_environment.cc",
+        "status.cc",
+        "text_writer.cc",
+    ],
+    hdrs = [
+        "arena.h",
+        "float_environment.h",
+        "function_ref.h",
+        "hash_table.h",
+        "limits.h",
+        "list.h",
+        "poison.h",
+        "status.h",
+        "text_writer.h",
+        "vector.h",
+    ],
+    visibility = ["//visibility:public"],
+)

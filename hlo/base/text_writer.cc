@@ -1,0 +1,52 @@
+#include "hlo/base/text_writer.h"
+
+#include <cstring>
+
+namespace picohlo {
+namespace {
+
+void AppendDigits(TextWriter& out, uint64_t number) {
+  char digits[20];
+  size_t first = sizeof(digits);
+  do {
+    digits[--first] = static_cast<char>('0' + number % 10);
+    number /= 10;
+  } while (number != 0);
+  out.Append({digits + first, sizeof(digits) - first});
+}
+
+}  // namespace
+
+void TextWriter::Append(std::string_view text) {
+  if (needed_ < capacity_ && !text.empty()) {
+    const size_t room = capacity_ - needed_;
+    std::memcpy(buffer_ + needed_, text.data(), text.size() < room ? text.size() : room);
+  }
+  needed_ += text.size();
+}
+
+void Piece::WriteText(TextWriter& out, const Piece& piece) {
+  out.Append({static_cast<const char*>(piece.pointer_), static_cast<size_t>(piece.number_)});
+}
+
+void Piece::WriteCharacter(TextWriter& out, const Piece& piece) {
+  const char character = static_cast<char>(piece.number_);
+  out.Append({&character, 1});
+}
+
+void Piece::WriteSigned(TextWriter& out, const Piece& piece) {
+  const bool negative = static_cast<int64_t>(piece.number_) < 0;
+  if (negative) out.Append("-");
+  AppendDigits(out, negative ? 0 - piece.number_ : piece.number_);
+}
+
+void Piece::WriteUnsigned(TextWriter& out, const Piece& piece) { AppendDigits(out, piece.number_); }
+
+void Piece::WriteDims(TextWriter& out, const Piece& piece) {
+  const Dims dims(static_cast<const int64_t*>(piece.pointer_), static_cast<int>(piece.number_));
+  out << "{";
+  for (int i = 0; i < dims.size(); ++i) out << (i > 0 ? "," : "") << dims[i];
+  out << "}";
+}
+
+}  // namespace picohlo

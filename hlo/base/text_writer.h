@@ -1,0 +1,76 @@
+// Text formatting into a fixed buffer.
+#ifndef PICOHLO_HLO_BASE_TEXT_WRITER_H_
+#define PICOHLO_HLO_BASE_TEXT_WRITER_H_
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "hlo/base/list.h"
+
+namespace picohlo {
+
+class TextWriter;
+
+// One argument of a message: text, an integer, dimensions ("{1,2}"), or any T for which there is an
+// `AppendTo(TextWriter&, const T&)`. It refers to its source, so it is only for passing down.
+class Piece {
+ public:
+  Piece(std::string_view text) : Piece(text.data(), text.size(), WriteText) {}
+  Piece(const char* text) : Piece(std::string_view(text)) {}
+  Piece(char character) : Piece(nullptr, static_cast<uint64_t>(character), WriteCharacter) {}
+  template <std::integral T>
+  Piece(T number)
+      : Piece(nullptr, static_cast<uint64_t>(number), T(-1) < T(0) ? WriteSigned : WriteUnsigned) {}
+  Piece(Dims dims) : Piece(dims.data(), dims.size(), WriteDims) {}
+  Piece(const DimVector& dims) : Piece(dims.list()) {}
+  template <typename T>
+  requires requires(TextWriter& out, const T& object) { AppendTo(out, object); }
+  Piece(const T& object)
+      : Piece(&object, 0, [](TextWriter& out, const Piece& piece) {
+          AppendTo(out, *static_cast<const T*>(piece.pointer_));
+        }) {}
+
+  void WriteTo(TextWriter& out) const { write_(out, *this); }
+
+ private:
+  using Write = void (*)(TextWriter&, const Piece&);
+  Piece(const void* pointer, uint64_t number, Write write)
+      : pointer_(pointer), write_(write), number_(number) {}
+  static void WriteText(TextWriter& out, const Piece& piece);
+  static void WriteCharacter(TextWriter& out, const Piece& piece);
+  static void WriteSigned(TextWriter& out, const Piece& piece);
+  static void WriteUnsigned(TextWriter& out, const Piece& piece);
+  static void WriteDims(TextWriter& out, const Piece& piece);
+
+  const void* pointer_;
+  Write write_;
+  uint64_t number_;
+};
+
+// Appends to a buffer, and counts what does not fit: write once with no buffer to learn the size.
+class TextWriter {
+ public:
+  TextWriter() = default;
+  TextWriter(char* buffer, size_t capacity) : buffer_(buffer), capacity_(capacity) {}
+
+  void Append(std::string_view text);
+  TextWriter& operator<<(const Piece& piece) {
+    piece.WriteTo(*this);
+    return *this;
+  }
+
+  size_t needed_bytes() const { return needed_; }
+  bool truncated() const { return needed_ > capacity_; }
+  std::string_view text() const { return {buffer_, truncated() ? capacity_ : needed_}; }
+
+ private:
+  char* buffer_ = nullptr;
+  size_t capacity_ = 0;
+  size_t needed_ = 0;
+};
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_HLO_BASE_TEXT_WRITER_H_

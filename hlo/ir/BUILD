@@ -1,0 +1,41 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+package(default_visibility = ["//visibility:public"])
+
+# The op and attribute tables alone, for kernels, which name ops but see no instructions.
+picohlo_library(
+    name = "ops",
+    srcs = [
+        "attribute.cc",
+        "opcode.cc",
+    ],
+    hdrs = [
+        "attribute.h",
+        "opcode.h",
+    ],
+    textual_hdrs = ["op_table.inc"],
+    deps = [
+        "//hlo/base",
+        "//hlo/types",
+    ],
+)
+
+picohlo_library(
+    name = "ir",
+    srcs = [
+        "computation.cc",
+        "instruction.cc",
+        "module.cc",
+    ],
+    hdrs = [
+        "chain.h",
+        "computation.h",
+        "instruction.h",
+        "module.h",
+    ],
+    deps = [
+        ":ops",
+        "//hlo/base",
+        "//hlo/types",
+    ],
+)

@@ -1,0 +1,119 @@
+#include "hlo/ir/instruction.h"
+
+#include <cstring>
+
+#include "hlo/ir/module.h"
+
+namespace picohlo {
+
+int Use::operand_index() const { return static_cast<int>(this - user_->operand_uses()); }
+
+Instruction* Instruction::Create(Arena& arena, const InstructionSpec& spec) {
+  const uint64_t operand_bytes = uint64_t{sizeof(void*) + sizeof(Use)} * spec.operands.size();
+  const uint64_t callee_bytes = uint64_t{sizeof(void*)} * spec.callees.size();
+  void* memory =
+      arena.Allocate(sizeof(Instruction) + operand_bytes + callee_bytes, alignof(Instruction));
+  if (memory == nullptr) return nullptr;
+  auto* result = new (memory) Instruction();
+  if (!result->CopyAttributes(arena, {}, spec.attributes)) return nullptr;
+  result->opcode_ = spec.opcode;
+  result->shape_ = spec.shape;
+  result->operand_count_ = spec.operands.size();
+  result->operands_ = reinterpret_cast<Instruction**>(result + 1);
+  for (int i = 0; i < spec.operands.size(); ++i) {
+    result->operands_[i] = nullptr;
+    (new (result->operand_uses() + i) Use())->user_ = result;
+    result->SetOperand(i, spec.operands[i]);
+  }
+  result->callee_count_ = spec.callees.size();
+  result->callees_ = reinterpret_cast<Computation**>(result->operand_uses() + spec.operands.size());
+  for (int i = 0; i < spec.callees.size(); ++i) result->callees_[i] = spec.callees[i];
+  return result;
+}
+
+bool Instruction::CopyAttributes(Arena& arena, List<Attribute> kept, List<Attribute> added) {
+  if (added.empty()) return true;
+  auto* sorted = arena.AllocateArray<Attribute>(kept.size() + added.size());
+  if (sorted == nullptr) return false;
+  int count = 0;
+  for (const Attribute& attribute : kept) sorted[count++] = attribute;
+  for (Attribute attribute : added) {
+    int others = 0;
+    for (int i = 0; i < count; ++i) {
+      if (sorted[i].id != attribute.id) sorted[others++] = sorted[i];
+    }
+    count = others;
+    if (attribute.is_default()) continue;
+    if (!attribute.is_number()) {
+      void* copy = arena.Allocate(attribute.bytes, alignof(int64_t));
+      if (copy == nullptr) return false;
+      attribute.data = std::memcpy(copy, attribute.data, attribute.bytes);
+    }
+    int position = count++;
+    for (; position > 0 && sorted[position - 1].id > attribute.id; --position) {
+      sorted[position] = sorted[position - 1];
+    }
+    sorted[position] = attribute;
+  }
+  attributes_ = sorted;
+  attribute_count_ = static_cast<uint8_t>(count);
+  return true;
+}
+
+bool Instruction::is_root() const { return parent_ != nullptr && parent_->root() == this; }
+
+void Instruction::SetOperand(int64_t i, Instruction* value) {
+  Use& use = operand_uses()[i];
+  if (operands_[i] != nullptr) {
+    *use.link_to_this_ = use.next_;
+    if (use.next_ != nullptr) use.next_->link_to_this_ = use.link_to_this_;
+  }
+  operands_[i] = value;
+  if (value == nullptr) return;
+  use.next_ = value->first_use_;
+  if (use.next_ != nullptr) use.next_->link_to_this_ = &use.next_;
+  use.link_to_this_ = &value->first_use_;
+  value->first_use_ = &use;
+}
+
+Instruction* Instruction::sole_user() const {
+  const bool one_use = first_use_ != nullptr && first_use_->next_ == nullptr;
+  return one_use && !is_root() ? first_use_->user_ : nullptr;
+}
+
+void Instruction::ReplaceAllUsesWith(Instruction* value) {
+  if (value == this) return;
+  for (Use* use : uses()) {
+    if (use->user_ != value) use->user_->SetOperand(use->operand_index(), value);
+  }
+  if (is_root()) parent_->set_root(value);
+}
+
+const Attribute* Instruction::Find(AttributeId id) const {
+  for (const Attribute& attribute : attributes()) {
+    if (attribute.id == id) return &attribute;
+  }
+  return nullptr;
+}
+
+Status Instruction::Set(const Attribute& attribute) {
+  if (parent_ == nullptr) return {StatusCode::kInternal, "changed a removed instruction"};
+  CopyAttributes(parent_->arena(), attributes(), {attribute});
+  return parent_->arena().status();
+}
+
+bool Instruction::has_side_effect() const {
+  if (Info(opcode_).Has(OpInfo::kSideEffect)) return true;
+  for (const Computation* computation : callees()) {
+    if (computation->has_side_effect()) return true;
+  }
+  return Is(Opcode::kCustomCall) && Get(attr::kHasSideEffect);
+}
+
+void AppendTo(TextWriter& out, const Instruction& instruction) {
+  out << instruction.opcode();
+  if (!instruction.name().empty()) out << " %" << instruction.name();
+  if (instruction.line() > 0) out << " (line " << instruction.line() << ")";
+}
+
+}  // namespace picohlo

@@ -1,0 +1,19 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+picohlo_library(
+    name = "types",
+    srcs = [
+        "element.cc",
+        "element_type.cc",
+        "literal.cc",
+        "shape.cc",
+    ],
+    hdrs = [
+        "element.h",
+        "element_type.h",
+        "literal.h",
+        "shape.h",
+    ],
+    visibility = ["//visibility:public"],
+    deps = ["//hlo/base"],
+)
