@@ -1,0 +1,15 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+picohlo_library(
+    name = "api",
+    srcs = ["custom_call.cc"],
+    hdrs = [
+        "custom_call.h",
+        "run_options.h",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//hlo/base",
+        "//hlo/types",
+    ],
+)

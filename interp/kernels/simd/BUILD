@@ -1,0 +1,9 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+package(default_visibility = ["//tools/bazel:above_interp"])
+
+picohlo_library(
+    name = "isa",
+    srcs = ["isa.cc"],
+    hdrs = ["isa.h"],
+)

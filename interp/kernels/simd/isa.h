@@ -1,0 +1,43 @@
+// One kernel source, compiled once for each instruction set (see picohlo_isa_library).
+//
+// A header declares an entry point with PICOHLO_DECLARE_PER_ISA, the source defines it in the
+// namespace picohlo::PICOHLO_ISA, and lowering picks a copy with PICOHLO_FOR_ISA. All else in such
+// a source is in that namespace or an unnamed one. It must not call an inline function or template
+// from outside that does float arithmetic or has a loop, `std::` included: the linker keeps one
+// copy of each, which may be the one that needs AVX2.
+#ifndef PICOHLO_INTERP_KERNELS_SIMD_ISA_H_
+#define PICOHLO_INTERP_KERNELS_SIMD_ISA_H_
+
+#include <cstdint>
+
+namespace picohlo {
+
+enum class Isa : uint8_t {
+  // What the compiler targets by default: NEON on aarch64, and portable C++ elsewhere.
+  kBase,
+  // With FMA and F16C.
+  kAvx2,
+};
+
+// The fastest that this CPU runs.
+Isa BestIsa();
+
+}  // namespace picohlo
+
+// For use in the namespace picohlo.
+#define PICOHLO_DECLARE_PER_ISA(...) \
+  namespace base {                   \
+  __VA_ARGS__;                       \
+  }                                  \
+  namespace avx2 {                   \
+  __VA_ARGS__;                       \
+  }
+
+#if defined(__x86_64__)
+#define PICOHLO_FOR_ISA(isa, name) \
+  ((isa) == ::picohlo::Isa::kAvx2 ? ::picohlo::avx2::name : ::picohlo::base::name)
+#else
+#define PICOHLO_FOR_ISA(isa, name) (static_cast<void>(isa), ::picohlo::base::name)
+#endif
+
+#endif  // PICOHLO_INTERP_KERNELS_SIMD_ISA_H_

@@ -1,0 +1,35 @@
+// From a module to a Program, with the kernels that the caller lists.
+#ifndef PICOHLO_INTERP_LOWER_LOWER_H_
+#define PICOHLO_INTERP_LOWER_LOWER_H_
+
+#include "hlo/ir/module.h"
+#include "interp/api/custom_call.h"
+#include "interp/runtime/program.h"
+
+namespace picohlo {
+
+struct KernelFamily;
+class WeightStore;
+
+struct LowerOptions {
+  // The most tasks that a step is split into. It changes no result.
+  int threads = 1;
+  List<CustomCall> custom_calls;
+  // Where packed weights go, to be shared with other programs. By default, into the program.
+  WeightStore* weight_store = nullptr;
+  // Reads bound weights where they lie, with no copy: they must then outlive the program.
+  bool weights_in_place = false;
+  // Keeps Program::step_infos().
+  bool describe_steps = false;
+  // Leaves out the kernels that need more than the platform's baseline. It changes no result.
+  bool baseline_kernels = false;
+};
+
+// The module is verified and static. Temporaries go in its arena, and the program in `persistent`.
+// Elementwise ops, reductions, data movement and control flow are built in; the rest need a family.
+StatusOr<const Program*> Lower(const Module& module, List<const KernelFamily*> families,
+                               const LowerOptions& options, Arena& persistent);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_LOWER_LOWER_H_

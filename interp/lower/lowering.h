@@ -1,0 +1,144 @@
+// What a kernel family writes its lowering rules against.
+//
+// A rule first asks for all its operands, results and scratch, since that may emit other steps.
+// Then it adds its step, and binds that step's addresses:
+//
+//   const Region x = lowering.ReadDense(op.operand(0));
+//   const Region y = lowering.NewResult(&op);
+//   MyParams* params = lowering.AddStep<MyParams, RunMine>(op, "mine");
+//   if (params == nullptr) return lowering.status();
+//   lowering.BindInput(params->x, x);
+//   lowering.BindOutput(params->y, y);
+//   return lowering.status();
+//
+// Errors are sticky: after one, every call does nothing and gives something harmless.
+#ifndef PICOHLO_INTERP_LOWER_LOWERING_H_
+#define PICOHLO_INTERP_LOWER_LOWERING_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "hlo/ir/module.h"
+#include "interp/kernels/simd/isa.h"
+#include "interp/lower/lower.h"
+#include "interp/runtime/frame.h"
+
+namespace picohlo {
+
+struct Buffer;
+class Lowering;
+
+// A place in a buffer that has no address until memory is planned.
+struct Region {
+  Buffer* buffer = nullptr;
+  int64_t byte_offset = 0;
+};
+
+// An array as it lies. Strides are in elements, and may be 0 or negative.
+struct StridedRegion {
+  Region first;
+  DimVector strides;
+};
+
+// An array whose elements are known while compiling: a constant or bound weight, seen through any
+// transposes, reshapes, slices and broadcasts, and through loops that pass it along unchanged.
+struct KnownArray {
+  // Of the first element; null if the array is not known.
+  const std::byte* data = nullptr;
+  DimVector strides;
+  // The constant that it is a view of.
+  const Instruction* constant = nullptr;
+};
+
+struct LoweringRule {
+  Opcode opcode;
+  // Defines every leaf of `last`, which is `anchor` unless `claim` said otherwise. It is not called
+  // for an op with no side effect whose result has no elements.
+  Status (*lower)(Lowering& lowering, const Instruction& anchor, const Instruction& last);
+  // Optional; called on reaching `anchor`. It may take over instructions that come after it, such
+  // as a bias and an activation, with Lowering::Claim(), and gives the last of them, or `anchor`.
+  // Only that one's value is made, when its turn comes. Null leaves `anchor` to a later family's
+  // rule.
+  const Instruction* (*claim)(Lowering& lowering, const Instruction& anchor) = nullptr;
+};
+
+// The rules of some ops, and through them their kernels. Earlier families, and their earlier rules,
+// are asked first, and all before the built-in lowering.
+struct KernelFamily {
+  List<LoweringRule> rules;
+};
+
+class Lowering {
+ public:
+  virtual const LowerOptions& options() const = 0;
+  virtual Isa isa() const = 0;
+  // For what a step's parameters point to. Nothing in it may point into the module.
+  virtual Arena& persistent() const = 0;
+  // Lasts until lowering ends.
+  virtual Arena& temp() const = 0;
+  virtual Status status() const = 0;
+  virtual Status Fail(StatusCode code, List<Piece> pieces) = 0;
+
+  // How many tasks to split this much work into, counted in multiply-adds or moved elements.
+  virtual int TaskCount(int64_t work) const = 0;
+
+  virtual void Claim(const Instruction* instruction) = 0;
+  virtual bool IsClaimed(const Instruction* instruction) const = 0;
+
+  // Operands. `leaf` counts within a tuple, tokens included. A value is computed, and a constant is
+  // copied into the program, only if something reads it.
+  virtual StridedRegion Read(const Instruction* value, int leaf = 0) = 0;
+  virtual Region ReadDense(const Instruction* value, int leaf = 0) = 0;
+  // Dense, with its dimensions permuted as by `transpose`. No copy is made if it lies that way.
+  virtual Region ReadTransposed(const Instruction* value, Dims permutation) = 0;
+  // Emits nothing, and copies nothing.
+  virtual KnownArray Known(const Instruction* value) = 0;
+
+  // What `pack` makes of a constant, aligned to 64 bytes. It is called once for each `transform`, a
+  // list that says all that `pack` does. A bound weight's goes to the options' store, if any.
+  virtual Region Packed(const Instruction* constant, List<int64_t> transform, int64_t bytes,
+                        FunctionRef<void(std::byte*)> pack) = 0;
+
+  // Results, which are dense.
+  virtual Region NewResult(const Instruction* value, int leaf = 0) = 0;
+  // Stored as its `transpose` by `permutation` would be; readers get it as a view.
+  virtual Region NewTransposedResult(const Instruction* value, Dims permutation) = 0;
+  // Starts out as a copy of `initial`, which costs nothing if that is not needed afterwards.
+  virtual Region NewResultFrom(const Instruction* value, int leaf, const Instruction* initial) = 0;
+  // Aligned to 64 bytes. It lives from the first step that is bound to it to the last.
+  virtual Region NewScratch(int64_t bytes) = 0;
+
+  // Makes a computation on scalars callable from the next step that is added. Not from its tasks.
+  virtual Callee LowerCallee(const Computation& computation) = 0;
+
+  // Adds a step that calls `Kernel`, and gives its parameters to fill in; null after an error.
+  template <typename Params, void (*Kernel)(const Params&, Frame&)>
+  Params* AddStep(const Instruction& source, std::string_view kernel_name, int64_t flops = 0) {
+    return AddStep<Params>(source, kernel_name, flops, [](const void* params, Frame& frame) {
+      Kernel(*static_cast<const Params*>(params), frame);
+    });
+  }
+  template <typename Params>
+  Params* AddStep(const Instruction& source, std::string_view kernel_name, int64_t flops,
+                  void (*run)(const void*, Frame&)) {
+    auto* params = persistent().New<Params>();
+    return params != nullptr && Append({run, params}, source, kernel_name, flops) ? params
+                                                                                  : nullptr;
+  }
+
+  // The latest step reads, or writes and perhaps reads, this region. `address` is in the persistent
+  // arena, and is set when memory is planned. Scratch is an output.
+  virtual void BindInput(Address& address, Region region) = 0;
+  virtual void BindOutput(Address& address, Region region) = 0;
+
+ protected:
+  ~Lowering() = default;
+  // `kernel_name` is a string literal.
+  virtual bool Append(Step step, const Instruction& source, std::string_view kernel_name,
+                      int64_t flops) = 0;
+};
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_LOWER_LOWERING_H_

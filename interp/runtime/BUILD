@@ -1,0 +1,19 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+picohlo_library(
+    name = "frame",
+    srcs = ["frame.cc"],
+    hdrs = ["frame.h"],
+    visibility = ["//tools/bazel:above_interp"],
+    deps = [
+        "//hlo/base",
+        "//interp/api",
+    ],
+)
+
+picohlo_library(
+    name = "program",
+    hdrs = ["program.h"],
+    visibility = ["//visibility:public"],
+    deps = [":frame"],
+)

@@ -1,0 +1,35 @@
+#include "interp/runtime/frame.h"
+
+#include "hlo/base/float_environment.h"
+
+namespace picohlo {
+
+void Frame::Parallel(int task_count, FunctionRef<void(int)> task) const {
+  const ParallelFor& threads = options_->parallel_for;
+  if (task_count < 2 || threads.run == nullptr) {
+    for (int i = 0; i < task_count; ++i) task(i);
+    return;
+  }
+  const auto run_task = [](void* argument, int index) {
+    const ScopedFloatEnvironment environment;
+    (*static_cast<FunctionRef<void(int)>*>(argument))(index);
+  };
+  threads.run(threads.context, task_count, run_task, &task);
+}
+
+bool Frame::Run(int first_step, int end_step) {
+  const int resume = next_step_;
+  for (next_step_ = first_step; next_step_ < end_step && status_.ok();) {
+    const Step& step = steps_[next_step_++];
+    step.run(step.parameters, *this);
+  }
+  next_step_ = resume;
+  return status_.ok();
+}
+
+Status Frame::Fail(StatusCode code, List<Piece> pieces) {
+  if (status_.ok()) status_ = FormatStatus(message_, code, pieces);
+  return status_;
+}
+
+}  // namespace picohlo

@@ -1,0 +1,80 @@
+#ifndef PICOHLO_INTERP_RUNTIME_PROGRAM_H_
+#define PICOHLO_INTERP_RUNTIME_PROGRAM_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "hlo/base/function_ref.h"
+#include "hlo/base/list.h"
+#include "hlo/base/status.h"
+#include "hlo/types/shape.h"
+#include "interp/api/run_options.h"
+
+namespace picohlo {
+
+struct Step;
+
+// An array that a program takes or gives.
+struct ArrayInfo {
+  std::string_view name;
+  Shape shape;
+  // For a donated input: the output that may be given the same memory. Otherwise -1.
+  int alias = -1;
+};
+
+// What a step does, for reports.
+struct StepInfo {
+  std::string_view kernel;
+  // The source or name of the instruction that it ends with.
+  std::string_view source;
+  int64_t flops = 0;
+  int64_t bytes = 0;
+};
+
+// A compiled module. It is immutable, so any number of threads may run it at once, each with its
+// own workspace. It lives in the bytes of the arena that it was compiled into, and refers to
+// nothing else but a WeightStore, weights used in place, and the contexts of custom calls.
+class Program {
+ public:
+  // The entry's parameters after the bound weights, and its result: tuples are flattened depth
+  // first, and tokens left out.
+  List<ArrayInfo> inputs() const { return inputs_; }
+  List<ArrayInfo> outputs() const { return outputs_; }
+
+  // What Run() needs, at any alignment.
+  size_t workspace_bytes() const { return workspace_bytes_; }
+  // The workspace if no byte were wasted: no plan with this order of steps needs less.
+  size_t workspace_lower_bound() const { return workspace_lower_bound_; }
+
+  int step_count() const { return step_count_; }
+  // Empty unless it was compiled with `describe_steps`.
+  List<StepInfo> step_infos() const { return step_infos_; }
+
+  // Each array has exactly its shape's bytes. No output overlaps anything else, except that it may
+  // be the very memory of the input that is donated to it. The workspace needs no initial contents,
+  // and holds the text of an error. After an error the outputs hold nothing of use.
+  Status Run(List<InputArray> inputs, List<OutputArray> outputs, std::span<std::byte> workspace,
+             const RunOptions& options = {}) const;
+
+  // The same, and calls `after_step` with each step's index as it ends.
+  Status RunObserved(List<InputArray> inputs, List<OutputArray> outputs,
+                     std::span<std::byte> workspace, const RunOptions& options,
+                     FunctionRef<void(int)> after_step) const;
+
+ private:
+  friend class ProgramBuilder;
+
+  List<ArrayInfo> inputs_;
+  List<ArrayInfo> outputs_;
+  List<StepInfo> step_infos_;
+  const Step* steps_ = nullptr;
+  int step_count_ = 0;
+  size_t workspace_bytes_ = 0;
+  size_t workspace_lower_bound_ = 0;
+};
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_RUNTIME_PROGRAM_H_

@@ -1,0 +1,38 @@
+#ifndef PICOHLO_INTERP_WEIGHTS_WEIGHT_STORE_H_
+#define PICOHLO_INTERP_WEIGHTS_WEIGHT_STORE_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "hlo/base/arena.h"
+#include "hlo/base/function_ref.h"
+#include "hlo/base/hash_table.h"
+
+namespace picohlo {
+
+// Packed weights, kept once for all the programs that are compiled with this store: other sizes of
+// a model, or its prompt and decode steps. They must bind the same array to the same parameter. The
+// arena's bytes outlive the programs. Compiling with one store is not thread-safe; running is.
+class WeightStore {
+ public:
+  explicit WeightStore(Arena& arena) : arena_(&arena), entries_(arena) {}
+
+  // The bytes, aligned to 64, that `pack` wrote for this key: a parameter, then whatever tells one
+  // transform of it from another.
+  StatusOr<const std::byte*> FindOrPack(List<int64_t> key, int64_t bytes,
+                                        FunctionRef<void(std::byte*)> pack);
+
+ private:
+  struct Entry {
+    List<int64_t> key;
+    int64_t bytes = 0;
+    const std::byte* data = nullptr;
+  };
+
+  Arena* arena_;
+  HashTable<Entry> entries_;
+};
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_WEIGHTS_WEIGHT_STORE_H_

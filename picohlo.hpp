@@ -1,0 +1,40 @@
+// picohlo in one call: model text in, a Program out.
+//
+//   Arena scratch(scratch_bytes), persistent(program_bytes);
+//   PICOHLO_ASSIGN_OR_RETURN(const Program* program,
+//                            Compile(text, {.weights = weights}, scratch, persistent));
+//   PICOHLO_RETURN_IF_ERROR(program->Run(inputs, outputs, scratch.Release()));
+//
+// This links every pass and kernel. To choose them, call ParseHlo(), the passes and Lower().
+#ifndef PICOHLO_PICOHLO_HPP_
+#define PICOHLO_PICOHLO_HPP_
+
+#include <string_view>
+
+#include "hlo/base/arena.h"
+#include "hlo/base/status.h"
+#include "hlo/ir/module.h"
+#include "interp/lower/lower.h"
+#include "interp/runtime/program.h"
+
+namespace picohlo {
+
+struct CompileOptions {
+  // The first arrays among the entry's parameters. They are folded and packed while compiling, and
+  // not needed afterwards. The other parameters are the program's inputs.
+  List<InputArray> weights;
+  // Checks the module after each pass, to find a faulty one.
+  bool verify_passes = false;
+  LowerOptions lower;
+};
+
+// The program goes in `persistent`. Nothing in `scratch`, and not the text, is needed afterwards.
+StatusOr<const Program*> Compile(std::string_view text, const CompileOptions& options,
+                                 Arena& scratch, Arena& persistent);
+
+// The same from a module, which it changes, and whose arena is the scratch.
+StatusOr<const Program*> Compile(Module& module, const CompileOptions& options, Arena& persistent);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_PICOHLO_HPP_
