@@ -107,9 +107,8 @@ class InlineVector {
   void pop_back() { --size_; }
   void clear() { size_ = 0; }
 
-  friend bool operator==(const InlineVector& a, const InlineVector& b) {
-    return a.list() == b.list();
-  }
+  bool operator==(List<T> other) const { return list() == other; }
+  bool operator==(const InlineVector& other) const { return list() == other.list(); }
 
  private:
   int size_ = 0;
