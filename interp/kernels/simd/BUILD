@@ -7,3 +7,12 @@ picohlo_library(
     srcs = ["isa.cc"],
     hdrs = ["isa.h"],
 )
+
+picohlo_library(
+    name = "vec",
+    hdrs = [
+        "private_eigen.h",
+        "vec.h",
+    ],
+    deps = ["@eigen"],
+)

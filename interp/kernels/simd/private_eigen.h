@@ -1,0 +1,56 @@
+// Eigen's packet primitives, `half` and `bfloat16`, in a namespace of this instruction set's own so
+// that the linker never merges the copies. The rest of <Eigen/Core> is slow to compile.
+#ifndef PICOHLO_INTERP_KERNELS_SIMD_PRIVATE_EIGEN_H_
+#define PICOHLO_INTERP_KERNELS_SIMD_PRIVATE_EIGEN_H_
+
+#ifndef PICOHLO_ISA
+#define PICOHLO_ISA base
+#endif
+
+#if defined(__AVX2__) && defined(__FMA__) && defined(__F16C__)
+#define PICOHLO_SIMD_AVX2 1
+#elif defined(__aarch64__)
+#define PICOHLO_SIMD_NEON 1
+#else
+#define PICOHLO_SIMD_NONE 1
+#define EIGEN_DONT_VECTORIZE
+#endif
+
+#define PICOHLO_EIGEN_NAMESPACE_OF(isa) picohlo_eigen_##isa
+#define PICOHLO_EIGEN_NAMESPACE(isa) PICOHLO_EIGEN_NAMESPACE_OF(isa)
+// NOLINTNEXTLINE(readability-identifier-naming)
+#define Eigen PICOHLO_EIGEN_NAMESPACE(PICOHLO_ISA)
+#define EIGEN_NO_DEBUG
+#define EIGEN_NO_IO
+
+// These are not self-contained: the order is that of <Eigen/Core>.
+// clang-format off
+#include <Eigen/src/Core/util/DisableStupidWarnings.h>
+#include <Eigen/src/Core/util/Macros.h>
+#include <Eigen/src/Core/util/ConfigureVectorization.h>
+#include <array>
+#include <climits>
+#include <complex>
+#include <cstring>
+#include <limits>
+#include <Eigen/src/Core/util/Constants.h>
+#include <Eigen/src/Core/util/Meta.h>
+#include <Eigen/src/Core/util/ForwardDeclarations.h>
+#include <Eigen/src/Core/util/StaticAssert.h>
+#include <Eigen/src/Core/util/XprHelper.h>
+#include <Eigen/src/Core/NumTraits.h>
+#include <Eigen/src/Core/MathFunctions.h>
+#include <Eigen/src/Core/GenericPacketMath.h>
+#include <Eigen/src/Core/arch/Default/Half.h>
+#include <Eigen/src/Core/arch/Default/BFloat16.h>
+#include <Eigen/src/Core/arch/Default/GenericPacketMathFunctionsFwd.h>
+#if defined(PICOHLO_SIMD_AVX2)
+#include <Eigen/src/Core/arch/SSE/PacketMath.h>
+#include <Eigen/src/Core/arch/AVX/PacketMath.h>
+#elif defined(PICOHLO_SIMD_NEON)
+#include <Eigen/src/Core/arch/NEON/PacketMath.h>
+#endif
+#include <Eigen/src/Core/util/ReenableStupidWarnings.h>
+// clang-format on
+
+#endif  // PICOHLO_INTERP_KERNELS_SIMD_PRIVATE_EIGEN_H_
