@@ -1,0 +1,35 @@
+// Counter-based random numbers. Both engines call these, so they give the same bits.
+#ifndef PICOHLO_INTERP_KERNELS_RANDOM_GENERATORS_H_
+#define PICOHLO_INTERP_KERNELS_RANDOM_GENERATORS_H_
+
+#include <cstdint>
+
+#include "hlo/base/list.h"
+#include "hlo/types/element_type.h"
+
+namespace picohlo {
+
+// `rng-bit-generator`, with XLA:CPU's bits; its default algorithm is Philox. A state is a key and a
+// counter, in `state_words` (2 or 3) u64s. `output` is dense, of any type of at most 64 bits.
+// Addresses need no alignment, and `new_state` may be `state`.
+void ThreeFryBits(const void* state, int state_words, ElementType type, Dims dims, void* new_state,
+                  void* output);
+void PhiloxBits(const void* state, int state_words, ElementType type, Dims dims, void* new_state,
+                void* output);
+
+// Which numbers an `rng` op draws: RunOptions::rng_seed, and how many `rng` ops ran before it.
+struct RngStream {
+  uint64_t seed = 0;
+  uint64_t call = 0;
+};
+
+// `count` preds, integers or floats in [*low, *high). If that range is empty, they are all *low.
+void RngUniform(RngStream stream, ElementType type, const void* low, const void* high,
+                int64_t count, void* output);
+// `count` floats.
+void RngNormal(RngStream stream, ElementType type, const void* mean, const void* deviation,
+               int64_t count, void* output);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_RANDOM_GENERATORS_H_
