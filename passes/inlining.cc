@@ -1,0 +1,96 @@
+#include "passes/inlining.h"
+
+#include "hlo/clone/clone.h"
+
+namespace picohlo {
+namespace {
+
+bool IsCall(const Instruction* op) { return op->Is(Opcode::kCall) || op->Is(Opcode::kFusion); }
+
+// The engines keep values apart and effects in order without these.
+bool IsIdentity(const Instruction* op) {
+  return op->Is(Opcode::kCopy) || op->Is(Opcode::kOptimizationBarrier) ||
+         op->Is(Opcode::kAddDependency);
+}
+
+struct Census {
+  // The instructions that inlining its calls adds to it, up to just above the limit.
+  int64_t growth = 0;
+  bool has_work = false;
+  bool reached = false;
+  // Something that is reached runs it other than by a call.
+  bool survives = false;
+};
+
+// Gives the number of instructions that inlining adds to the module.
+int64_t TakeCensus(const Module& module, Census* census) {
+  for (const Computation* computation : module.computations()) {
+    Census& own = census[computation->id()];
+    for (const Instruction* op : computation->instructions()) {
+      own.has_work = own.has_work || IsCall(op) || IsIdentity(op);
+      if (!IsCall(op) || own.growth > kMaxInstructions) continue;
+      const Computation* callee = op->callee();
+      own.growth +=
+          callee->instruction_count() - callee->parameter_count() + census[callee->id()].growth;
+    }
+  }
+  census[module.entry()->id()].reached = census[module.entry()->id()].survives = true;
+  int64_t total = 0;
+  for (const Computation* computation : module.reversed_computations()) {
+    const Census& own = census[computation->id()];
+    if (!own.reached) continue;
+    if (own.survives) total += own.growth;
+    for (const Instruction* op : computation->instructions()) {
+      for (const Computation* callee : op->callees()) {
+        census[callee->id()].reached = true;
+        census[callee->id()].survives |= !IsCall(op);
+      }
+    }
+  }
+  return total;
+}
+
+// The walk goes on into each copy, so an instruction is copied straight to its last place.
+Status InlineInto(Computation& computation) {
+  for (Instruction* op = computation.first(); op != nullptr;) {
+    if (!IsCall(op) && !IsIdentity(op)) {
+      op = op->next();
+      continue;
+    }
+    const Instruction* previous = op->previous();
+    Instruction* value = nullptr;
+    if (IsCall(op)) {
+      PICOHLO_ASSIGN_OR_RETURN(value, CloneBody(*op->callee(), op->operands(), computation, op));
+    } else {
+      value = op->operand(0);
+    }
+    if (value->sharding() == nullptr && !value->Is(Opcode::kParameter)) {
+      value->set_sharding(op->sharding());
+    }
+    op->ReplaceAllUsesWith(value);
+    computation.Remove(op);
+    op = previous != nullptr ? previous->next() : computation.first();
+  }
+  return OkStatus();
+}
+
+}  // namespace
+
+StatusOr<bool> InlineCalls(Module& module) {
+  TempArena temp(module.arena());
+  auto* census = temp.NewArray<Census>(module.computation_id_limit());
+  if (census == nullptr) return temp.status();
+  if (module.id_limit() - 1 + TakeCensus(module, census) > kMaxInstructions) {
+    return InvalidArgument(temp, "with its calls inlined, the module is above the limit of ",
+                           kMaxInstructions, " instructions");
+  }
+  bool changed = false;
+  for (Computation* computation : module.reversed_computations()) {
+    if (!census[computation->id()].survives || !census[computation->id()].has_work) continue;
+    PICOHLO_RETURN_IF_ERROR(InlineInto(*computation));
+    changed = true;
+  }
+  return changed;
+}
+
+}  // namespace picohlo

@@ -1,0 +1,25 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+package(default_visibility = ["//tools/bazel:above_passes"])
+
+picohlo_library(
+    name = "constants",
+    hdrs = ["constants.h"],
+    deps = ["//hlo/ir"],
+)
+
+picohlo_library(
+    name = "dead_code",
+    hdrs = ["dead_code.h"],
+    deps = ["//hlo/ir"],
+)
+
+picohlo_library(
+    name = "rewriter",
+    srcs = ["rewriter.cc"],
+    hdrs = ["rewriter.h"],
+    deps = [
+        ":dead_code",
+        "//hlo/build:builder",
+    ],
+)

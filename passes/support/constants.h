@@ -1,0 +1,40 @@
+// How passes tell weights, whose elements they never read or copy, from other constants.
+#ifndef PICOHLO_PASSES_SUPPORT_CONSTANTS_H_
+#define PICOHLO_PASSES_SUPPORT_CONSTANTS_H_
+
+#include <cstdint>
+
+#include "hlo/ir/instruction.h"
+
+namespace picohlo {
+
+// An array of at most this many elements costs about as much as an instruction does.
+inline constexpr int64_t kTinyElements = 256;
+
+// The most views in a row that a pass looks through.
+inline constexpr int kMaxViewDepth = 4;
+
+inline bool IsTiny(Shape shape) {
+  return shape.is_array() && shape.element_count() <= kTinyElements;
+}
+
+// At most one dimension is longer than 1, as in a bias or a per-channel scale.
+inline bool IsVector(Shape shape) {
+  return shape.rank() == 0 || shape.dims().Contains(shape.element_count());
+}
+
+// The engines read it as strides into its operand.
+inline bool IsView(const Instruction* op) {
+  return op->Is(Opcode::kBroadcast) || op->Is(Opcode::kReshape) || op->Is(Opcode::kTranspose) ||
+         op->Is(Opcode::kSlice) || op->Is(Opcode::kReverse);
+}
+
+// A constant array, or a view of one.
+inline bool IsConstantView(const Instruction* value) {
+  for (int depth = 0; depth < kMaxViewDepth && IsView(value); ++depth) value = value->operand(0);
+  return value->Is(Opcode::kConstant) && value->shape().is_array();
+}
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_PASSES_SUPPORT_CONSTANTS_H_
