@@ -1,0 +1,163 @@
+#include "hlo/shapes/verifier.h"
+
+#include <cstdint>
+
+#include "hlo/base/vector.h"
+#include "hlo/shapes/shape_inference.h"
+
+namespace picohlo {
+namespace {
+
+static_assert(kMaxCallDepth < UINT8_MAX);
+
+// Walks the computations in order, remembering what it has passed.
+class Verifier {
+ public:
+  Verifier(const Module& module, Arena& arena)
+      : module_(module),
+        arena_(arena),
+        defined_(arena.NewArray<bool>(module.id_limit())),
+        depths_(arena.NewArray<uint8_t>(module.computation_id_limit())) {}
+
+  Status Run() {
+    PICOHLO_RETURN_IF_ERROR(arena_.status());
+    for (const Computation* computation : module_.computations()) {
+      PICOHLO_RETURN_IF_ERROR(CheckComputation(*computation));
+    }
+    if (Depth(module_.entry()) == 0) return InvalidArgument(arena_, "the module has no entry");
+    return OkStatus();
+  }
+
+ private:
+  // The length of the longest chain of calls that it starts; 0 if it has not been passed.
+  int Depth(const Computation* computation) const {
+    return computation != nullptr && &computation->module() == &module_ ? depths_[computation->id()]
+                                                                        : 0;
+  }
+
+  Status CheckComputation(const Computation& computation) {
+    if (computation.root() == nullptr || computation.root()->parent() != &computation) {
+      return InvalidArgument(arena_, "computation %", computation.name(), " has no root");
+    }
+    if (const int gap = computation.parameters().IndexOf(nullptr); gap >= 0) {
+      return InvalidArgument(arena_, "computation %", computation.name(), " has no parameter ",
+                             gap);
+    }
+    int deepest = 0;
+    for (const Instruction* instruction : computation.instructions()) {
+      Status status = CheckLinks(*instruction, deepest);
+      if (status.ok()) status = CheckShape(*instruction);
+      if (!status.ok()) return Prefixed(arena_, status, *instruction, ": ");
+      defined_[instruction->id()] = true;
+    }
+    depths_[computation.id()] = static_cast<uint8_t>(deepest + 1);
+    return OkStatus();
+  }
+
+  Status CheckLinks(const Instruction& instruction, int& deepest) {
+    const Computation& parent = *instruction.parent();
+    for (int i = 0; i < instruction.operand_count(); ++i) {
+      const Instruction* operand = instruction.operand(i);
+      if (operand == nullptr || operand->parent() != &parent || !defined_[operand->id()]) {
+        return InvalidArgument(arena_, "operand ", i, " is not defined before it in %",
+                               parent.name());
+      }
+    }
+    for (const Computation* callee : instruction.callees()) {
+      const int depth = Depth(callee);
+      if (depth == 0) {
+        return InvalidArgument(arena_, "calls a computation that is not defined before %",
+                               parent.name(), "; recursion is not allowed");
+      }
+      if (callee == module_.entry()) return InvalidArgument(arena_, "calls the entry computation");
+      if (depth >= kMaxCallDepth) {
+        return InvalidArgument(arena_, "calls are nested deeper than the limit of ", kMaxCallDepth);
+      }
+      if (depth > deepest) deepest = depth;
+    }
+    if (instruction.has_side_effect() && !parent.has_side_effect()) {
+      return InvalidArgument(arena_, "has a side effect that %", parent.name(), " does not record");
+    }
+    if (instruction.Is(Opcode::kParameter)) {
+      const int64_t number = instruction.Get(attr::kParameterNumber);
+      if (number < 0 || number >= parent.parameter_count() ||
+          parent.parameter(number) != &instruction) {
+        return InvalidArgument(arena_, "is not parameter ", number, " of %", parent.name());
+      }
+    }
+    return OkStatus();
+  }
+
+  Status CheckShape(const Instruction& instruction) {
+    TempArena temp(arena_);
+    PICOHLO_ASSIGN_OR_RETURN(const Shape inferred, InferShape(instruction, temp));
+    if (SameBounds(instruction.shape(), inferred)) return OkStatus();
+    return InvalidArgument(temp, "the result is declared as ", instruction.shape(), ", expected ",
+                           inferred);
+  }
+
+  const Module& module_;
+  Arena& arena_;
+  bool* defined_;
+  uint8_t* depths_;
+};
+
+// Takes a leaf out of the list, leaving an invalid shape in its place.
+StatusOr<Shape> TakeLeaf(Vector<Shape>& leaves, int leaf, const char* side, Arena& arena) {
+  if (leaf < 0 || leaf >= leaves.size()) {
+    return InvalidArgument(arena, "input_output_alias: there is no ", side, " leaf ", leaf);
+  }
+  const Shape shape = leaves[leaf];
+  if (!shape.valid()) {
+    return InvalidArgument(arena, "input_output_alias: ", side, " leaf ", leaf, " is named twice");
+  }
+  leaves[leaf] = Shape();
+  return shape;
+}
+
+Status CheckAliases(const Module& module, Arena& arena) {
+  if (module.aliases.empty()) return OkStatus();
+  Vector<Shape> results(arena);
+  Vector<Shape> parameters(arena);
+  module.entry()->root()->shape().ForEachLeaf([&](Shape leaf) { results.push_back(leaf); });
+  for (const Instruction* parameter : module.entry()->parameters()) {
+    parameter->shape().ForEachLeaf([&](Shape leaf) { parameters.push_back(leaf); });
+  }
+  PICOHLO_RETURN_IF_ERROR(arena.status());
+  for (const Alias& alias : module.aliases) {
+    PICOHLO_ASSIGN_OR_RETURN(const Shape result,
+                             TakeLeaf(results, alias.result_leaf, "result", arena));
+    PICOHLO_ASSIGN_OR_RETURN(const Shape parameter,
+                             TakeLeaf(parameters, alias.parameter_leaf, "parameter", arena));
+    if (!result.is_bounded() || !parameter.is_bounded() ||
+        result.byte_size() != parameter.byte_size()) {
+      return InvalidArgument(arena, "input_output_alias: result ", result, " and parameter ",
+                             parameter, " do not have one known size");
+    }
+  }
+  return OkStatus();
+}
+
+// Leaves are numbered with an int across all the parameters.
+Status CheckEntryLeaves(const Computation& entry, Arena& arena) {
+  int64_t leaves = 0;
+  for (const Instruction* parameter : entry.parameters()) leaves += parameter->shape().leaf_count();
+  if (leaves <= kMaxInstructions) return OkStatus();
+  return InvalidArgument(arena, "the entry's parameters are above the limit of ", kMaxInstructions,
+                         " arrays");
+}
+
+}  // namespace
+
+Status Verify(const Module& module) {
+  TempArena temp(module.arena());
+  if (module.num_partitions < 1 || module.num_partitions > kMaxPartitions) {
+    return InvalidArgument(temp, "num_partitions=", module.num_partitions, " is not in 1..",
+                           kMaxPartitions);
+  }
+  PICOHLO_RETURN_IF_ERROR(Verifier(module, temp).Run());
+  PICOHLO_RETURN_IF_ERROR(CheckEntryLeaves(*module.entry(), temp));
+  return CheckAliases(module, temp);
+}
+
+}  // namespace picohlo

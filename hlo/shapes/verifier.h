@@ -1,0 +1,21 @@
+#ifndef PICOHLO_HLO_SHAPES_VERIFIER_H_
+#define PICOHLO_HLO_SHAPES_VERIFIER_H_
+
+#include "hlo/base/status.h"
+#include "hlo/ir/module.h"
+
+namespace picohlo {
+
+// Checks everything that passes, the evaluator and kernels take for granted:
+// - each instruction passes InferShape, and has that shape but for which dimensions are dynamic;
+// - operands come before their users, in the same computation;
+// - callees come before their callers, at most kMaxCallDepth deep, and nothing calls the entry;
+// - each computation has a root, and parameters numbered without gaps;
+// - aliases pair leaves of equal size, each at most once.
+// An error names the instruction or computation. It borrows a byte for each instruction from the
+// module's arena.
+Status Verify(const Module& module);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_HLO_SHAPES_VERIFIER_H_
