@@ -1,9 +1,9 @@
 // The reference evaluator: HLO's semantics, written plainly. It folds constants and is the oracle
 // for the tiled engine. It takes verified IR.
 //
-// A result lies in `arena`, which may be a TempArena, unless it is an argument or a constant, or a
-// part of one, handed through. Its shape may be the module's. All else that an evaluation takes
-// from the arena is given back, and what is dead is reused, so a loop runs in bounded memory.
+// A result's elements lie in `arena`, which may be a TempArena; its shape is the module's. All else
+// that an evaluation takes from the arena is given back, and what is dead is reused meanwhile, so a
+// loop runs in bounded memory.
 // Collectives and dynamic shapes are UNIMPLEMENTED.
 #ifndef PICOHLO_INTERP_REFERENCE_EVALUATOR_H_
 #define PICOHLO_INTERP_REFERENCE_EVALUATOR_H_
@@ -56,8 +56,8 @@ StatusOr<Literal> EvaluateWithSubstitutions(const Instruction& instruction,
 
 // The value of an instruction whose operands are all constants. There is none if they are not, or
 // if it cannot be known before a run: for a parameter, a side effect, a custom call, a collective,
-// a device's id, a dynamic shape, or loops of more than `max_loop_iterations` in all. The only
-// error is RESOURCE_EXHAUSTED.
+// a device's id or a dynamic shape. It also gives up after `max_loop_iterations` of all loops, or
+// a few million instructions. The only error is RESOURCE_EXHAUSTED.
 StatusOr<std::optional<Literal>> TryEvaluate(const Instruction& instruction, Arena& arena,
                                              uint64_t max_loop_iterations = 1000);
 
