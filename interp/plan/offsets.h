@@ -26,6 +26,11 @@ struct PlanSize {
   int64_t lower_bound = 0;
 };
 
+// Buffers that are live in the same step get disjoint bytes. The same input gives the same plan.
+//
+// Buffers are placed one by one, each in the tightest gap among those that it meets, in a few
+// orders; the best plan is kept. Where too many lifetimes meet for that to take n log n time, one
+// sweep over the steps places them instead, less tightly. It borrows under 80 bytes a buffer.
 StatusOr<PlanSize> AssignOffsets(std::span<Lifetime> buffers, Arena& arena);
 
 }  // namespace picohlo
