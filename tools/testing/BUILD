@@ -1,0 +1,44 @@
+load("//tools/bazel:defs.bzl", "picohlo_host_library")
+
+package(
+    default_testonly = True,
+    default_visibility = ["//tools/bazel:project"],
+)
+
+picohlo_host_library(
+    name = "arenas",
+    srcs = ["allocation_sweep.cc"],
+    hdrs = [
+        "allocation_sweep.h",
+        "heap_arena.h",
+    ],
+    deps = [
+        "//hlo/base",
+        "//tools/arrays",
+    ],
+)
+
+picohlo_host_library(
+    name = "differential",
+    srcs = ["differential.cc"],
+    hdrs = ["differential.h"],
+    linkopts = ["-pthread"],
+    deps = [
+        ":arenas",
+        "//:picohlo",
+        "//hlo/base",
+        "//hlo/text:parser",
+        "//interp/api",
+        "//interp/reference:evaluator",
+        "//tools/arrays",
+    ],
+)
+
+picohlo_host_library(
+    name = "engines",
+    hdrs = ["engines.h"],
+    deps = [
+        ":differential",
+        "@googletest//:gtest",
+    ],
+)
