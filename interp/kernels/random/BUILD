@@ -1,7 +1,5 @@
 load("//tools/bazel:defs.bzl", "picohlo_library")
 
-package(default_visibility = ["//tools/bazel:above_interp"])
-
 picohlo_library(
     name = "generators",
     srcs = [
@@ -10,8 +8,32 @@ picohlo_library(
         "distributions.cc",
     ],
     hdrs = ["generators.h"],
+    visibility = ["//tools/bazel:above_interp"],
     deps = [
         "//hlo/base",
         "//hlo/types",
+    ],
+)
+
+picohlo_library(
+    name = "kernels",
+    srcs = ["kernels.cc"],
+    hdrs = ["kernels.h"],
+    deps = [
+        ":generators",
+        "//hlo/base",
+        "//interp/runtime:frame",
+    ],
+)
+
+picohlo_library(
+    name = "family",
+    srcs = ["family.cc"],
+    hdrs = ["family.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":kernels",
+        "//hlo/ir",
+        "//interp/lower:lowering",
     ],
 )

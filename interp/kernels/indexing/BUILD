@@ -1,0 +1,40 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+picohlo_library(
+    name = "kernels",
+    srcs = [
+        "copy_run.h",
+        "gather.cc",
+        "index_walk.cc",
+        "scatter.cc",
+        "select_and_scatter.cc",
+    ],
+    hdrs = [
+        "gather.h",
+        "index_walk.h",
+        "scatter.h",
+        "select_and_scatter.h",
+    ],
+    deps = [
+        "//hlo/base",
+        "//hlo/types",
+        "//interp/runtime:frame",
+    ],
+)
+
+picohlo_library(
+    name = "family",
+    srcs = [
+        "family.cc",
+        "gather_scatter_rules.cc",
+        "rules.h",
+        "select_and_scatter_rule.cc",
+    ],
+    hdrs = ["family.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":kernels",
+        "//hlo/ir",
+        "//interp/lower:lowering",
+    ],
+)

@@ -1,0 +1,41 @@
+#include "interp/kernels/indexing/gather.h"
+
+#include <cstring>
+
+#include "interp/kernels/indexing/copy_run.h"
+
+namespace picohlo {
+namespace {
+
+template <int kWidth>
+void GatherBatch(const IndexWalk& walk, const RunBatch& batch, const std::byte* operand,
+                 std::byte* result) {
+  const WalkDim run = walk.run;
+  std::byte* to = result + batch.packed_offset * kWidth;
+  for (int i = 0; i < batch.count; ++i, to += run.size * kWidth) {
+    CopyRun<kWidth>(operand + batch.operand_offsets[i] * kWidth, run.operand_stride, run.size, to,
+                    1);
+  }
+}
+
+}  // namespace
+
+void RunGather(const GatherParams& params, Frame& frame) {
+  const auto copy = [&](const RunBatch& batch) {
+    WithWidth(params.width, [&](auto width) {
+      GatherBatch<width()>(params.walk, batch, frame.At(params.operand), frame.At(params.result));
+    });
+    return true;
+  };
+  const int64_t runs = params.walk.run_count();
+  frame.Parallel(params.tasks, [&](int task) {
+    WalkRuns(params.walk, frame.At(params.indices), runs * task / params.tasks,
+             runs * (task + 1) / params.tasks, copy);
+  });
+}
+
+void RunZeroFill(const ZeroFillParams& params, Frame& frame) {
+  std::memset(frame.At(params.result), 0, params.bytes);
+}
+
+}  // namespace picohlo

@@ -1,0 +1,31 @@
+#ifndef PICOHLO_INTERP_KERNELS_INDEXING_GATHER_H_
+#define PICOHLO_INTERP_KERNELS_INDEXING_GATHER_H_
+
+#include "interp/kernels/indexing/index_walk.h"
+#include "interp/runtime/frame.h"
+
+namespace picohlo {
+
+struct GatherParams {
+  IndexWalk walk;
+  int width = 0;
+  int tasks = 1;
+  Address operand;
+  Address indices;
+  Address result;
+};
+
+// Copies windows of the operand, whose starts are clamped, to the result.
+void RunGather(const GatherParams& params, Frame& frame);
+
+struct ZeroFillParams {
+  int64_t bytes = 0;
+  Address result;
+};
+
+// What is gathered from an operand with no elements.
+void RunZeroFill(const ZeroFillParams& params, Frame& frame);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_INDEXING_GATHER_H_

@@ -1,0 +1,87 @@
+#include "interp/kernels/indexing/index_walk.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "hlo/types/element.h"
+
+namespace picohlo {
+namespace {
+
+template <typename T>
+int64_t LoadAs(const std::byte* element) {
+  T value;
+  std::memcpy(&value, element, sizeof(T));
+  return value;
+}
+
+template <typename Load>
+void AddStarts(const IndexComponent& component, const std::byte* first, int64_t byte_stride,
+               Load load, RunBatch& batch) {
+  uint64_t clamped = 0;
+  for (int i = 0; i < batch.count; ++i) {
+    const int64_t wanted = load(first + i * byte_stride);
+    const int64_t start = std::clamp<int64_t>(wanted, 0, component.last_start);
+    clamped |= static_cast<uint64_t>(start != wanted) << i;
+    batch.operand_offsets[i] += start * component.operand_stride;
+  }
+  batch.clamped |= clamped;
+}
+
+void AddComponents(const IndexWalk& walk, const std::byte* indices, int64_t index_offset,
+                   RunBatch& batch) {
+  const ElementType type = walk.index_type;
+  const int64_t stride = walk.line.index_stride * ByteWidth(type);
+  for (const IndexComponent& component : walk.components) {
+    const std::byte* first = indices + index_offset * ByteWidth(type);
+    const auto add = [&](auto load) { AddStarts(component, first, stride, load, batch); };
+    if (type == ElementType::kS32) {
+      add([](const std::byte* index) { return LoadAs<int32_t>(index); });
+    } else if (type == ElementType::kS64) {
+      add([](const std::byte* index) { return LoadAs<int64_t>(index); });
+    } else {
+      add([type](const std::byte* index) { return LoadIndex(type, index); });
+    }
+    index_offset += walk.component_stride;
+  }
+}
+
+}  // namespace
+
+int64_t IndexWalk::run_count() const {
+  int64_t count = line.size;
+  for (const WalkDim& dim : outer) count *= dim.size;
+  return count;
+}
+
+void WalkRuns(const IndexWalk& walk, const std::byte* indices, int64_t begin, int64_t end,
+              FunctionRef<bool(const RunBatch&)> visit) {
+  RunBatch batch;
+  for (int64_t run = begin; run < end; run += batch.count) {
+    int64_t operand_offset = 0;
+    int64_t index_offset = 0;
+    batch.packed_offset = 0;
+    int64_t rest = run;
+    const auto take_position = [&](const WalkDim& dim) {
+      const int64_t position = rest % dim.size;
+      rest /= dim.size;
+      operand_offset += position * dim.operand_stride;
+      index_offset += position * dim.index_stride;
+      batch.packed_offset += position * dim.packed_stride;
+      return position;
+    };
+    const int64_t left_in_line = walk.line.size - take_position(walk.line);
+    for (int i = walk.outer.size() - 1; i >= 0; --i) take_position(walk.outer[i]);
+
+    batch.count =
+        static_cast<int>(std::min<int64_t>({RunBatch::kCapacity, left_in_line, end - run}));
+    batch.clamped = 0;
+    for (int i = 0; i < batch.count; ++i) {
+      batch.operand_offsets[i] = operand_offset + i * walk.line.operand_stride;
+    }
+    AddComponents(walk, indices, index_offset, batch);
+    if (!visit(batch)) return;
+  }
+}
+
+}  // namespace picohlo

@@ -1,0 +1,63 @@
+// The addressing that gather and scatter share.
+//
+// Both pair each element of a "packed" array (gather's result, scatter's updates) with an element
+// of the operand. In row-major order the packed array falls into runs, each of which lies within
+// one window and so needs its indices read once.
+#ifndef PICOHLO_INTERP_KERNELS_INDEXING_INDEX_WALK_H_
+#define PICOHLO_INTERP_KERNELS_INDEXING_INDEX_WALK_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "hlo/base/function_ref.h"
+#include "hlo/base/list.h"
+#include "hlo/types/element_type.h"
+
+namespace picohlo {
+
+// A dimension of the packed array, and how far one step along it moves in each array, in elements.
+struct WalkDim {
+  int64_t size = 1;
+  int64_t operand_stride = 0;
+  int64_t index_stride = 0;
+  int64_t packed_stride = 0;
+};
+
+// One item of an index vector.
+struct IndexComponent {
+  // The last start at which the window fits. Not negative.
+  int64_t last_start = 0;
+  int64_t operand_stride = 0;
+};
+
+struct IndexWalk {
+  int64_t run_count() const;
+
+  // Runs follow one another along `line`, and lines along `outer`.
+  List<WalkDim> outer;
+  WalkDim line;
+  WalkDim run;
+  List<IndexComponent> components;
+  int64_t component_stride = 0;
+  ElementType index_type = ElementType::kInvalid;
+};
+
+// Some runs that follow one another along a line.
+struct RunBatch {
+  static constexpr int kCapacity = 64;
+
+  int count = 0;
+  // Of the first run.
+  int64_t packed_offset = 0;
+  // Bit i is set if run i's window was out of bounds, and has been moved within them.
+  uint64_t clamped = 0;
+  int64_t operand_offsets[kCapacity];
+};
+
+// Visits the runs numbered from `begin` to before `end`, in order, while `visit` gives true.
+void WalkRuns(const IndexWalk& walk, const std::byte* indices, int64_t begin, int64_t end,
+              FunctionRef<bool(const RunBatch&)> visit);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_INDEXING_INDEX_WALK_H_

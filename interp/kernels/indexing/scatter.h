@@ -1,0 +1,33 @@
+// Each kernel changes its results in place, taking the updates in row-major order. It skips a
+// window that is not wholly within bounds.
+#ifndef PICOHLO_INTERP_KERNELS_INDEXING_SCATTER_H_
+#define PICOHLO_INTERP_KERNELS_INDEXING_SCATTER_H_
+
+#include "interp/kernels/indexing/index_walk.h"
+#include "interp/runtime/frame.h"
+
+namespace picohlo {
+
+struct ScatterArray {
+  ElementType type = ElementType::kInvalid;
+  Address updates;
+  Address result;
+};
+
+struct ScatterParams {
+  IndexWalk walk;
+  Address indices;
+  List<ScatterArray> arrays;
+  Callee combiner;
+};
+
+// Each update replaces what is there.
+void RunScatterAssign(const ScatterParams& params, Frame& frame);
+// Each update is added to what is there. The arrays are floats or integers of 32 or 64 bits.
+void RunScatterAdd(const ScatterParams& params, Frame& frame);
+// What is there, then the updates, are the combiner's parameters.
+void RunScatterCall(const ScatterParams& params, Frame& frame);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_INDEXING_SCATTER_H_

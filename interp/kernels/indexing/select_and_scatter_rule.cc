@@ -1,0 +1,93 @@
+#include <algorithm>
+
+#include "interp/kernels/indexing/rules.h"
+#include "interp/kernels/indexing/select_and_scatter.h"
+
+namespace picohlo {
+namespace {
+
+// 1 if it is `a >= b`, -1 if it is `a <= b`, and otherwise 0.
+int SelectionSign(const Computation& select) {
+  const Instruction& root = *select.root();
+  if (!root.Is(Opcode::kCompare) || root.operands() != select.parameters() ||
+      root.Get(attr::kComparisonOrder) != ComparisonOrder::kNatural || select.has_side_effect()) {
+    return 0;
+  }
+  if (root.Get(attr::kDirection) == Comparison::kGe) return 1;
+  return root.Get(attr::kDirection) == Comparison::kLe ? -1 : 0;
+}
+
+// Each element along it is a window of its own.
+bool IsPointwise(const WindowDim& dim) {
+  return dim.size == 1 && dim.stride == 1 && dim.pad_low == 0 && dim.pad_high == 0 &&
+         dim.base_dilation == 1;
+}
+
+void PlanWindows(const Instruction& op, Arena& persistent, SelectAndScatterParams& params) {
+  const List<WindowDim> window = op.Get(attr::kWindow);
+  const Dims source_dims = op.operand(1)->dims();
+  int begin = 0;
+  int end = window.size();
+  while (end > 0 && IsPointwise(window[end - 1])) --end;
+  while (begin < end && IsPointwise(window[begin])) ++begin;
+  const DimVector strides = RowMajorStrides(op.dims());
+  PerDim<PoolDim> dims;
+  for (int i = begin; i < end; ++i) {
+    dims.push_back({.operand_size = op.dims()[i],
+                    .operand_stride = strides[i],
+                    .source_size = source_dims[i],
+                    .window_size = window[i].size,
+                    .window_stride = window[i].stride,
+                    .pad_low = window[i].pad_low,
+                    .base_dilation = window[i].base_dilation,
+                    .window_dilation = window[i].window_dilation});
+  }
+  params.batch = Product(op.dims().first(begin));
+  params.dims = persistent.Copy(dims.list());
+  params.channels = Product(op.dims().from(end));
+  params.operand_count = Product(op.dims().from(begin));
+  params.source_count = Product(source_dims.from(begin));
+}
+
+SelectAndScatterParams* AddStep(Lowering& lowering, const Instruction& op) {
+  const int sign = SelectionSign(*op.callee(0));
+  const int64_t count = op.shape().element_count();
+  if (op.type() == ElementType::kF32 && sign != 0 && IsAddition(*op.callee(1)) &&
+      count <= INT32_MAX) {
+    auto* params = lowering.AddStep<SelectAndScatterParams, RunPoolGradient>(op, "pool_gradient");
+    if (params == nullptr) return nullptr;
+    params->sign = static_cast<float>(sign);
+    params->tasks = lowering.TaskCount(count);
+    return params;
+  }
+  const Callee select = lowering.LowerCallee(*op.callee(0));
+  const Callee scatter = lowering.LowerCallee(*op.callee(1));
+  auto* params =
+      lowering.AddStep<SelectAndScatterParams, RunSelectAndScatter>(op, "select_and_scatter");
+  if (params == nullptr) return nullptr;
+  params->width = ByteWidth(op.type());
+  params->select = select;
+  params->scatter = scatter;
+  return params;
+}
+
+}  // namespace
+
+Status LowerSelectAndScatter(Lowering& lowering, const Instruction& op,
+                             const Instruction& /*last*/) {
+  const Region operand = lowering.ReadDense(op.operand(0));
+  const Region source = lowering.ReadDense(op.operand(1));
+  const Region initial = lowering.ReadDense(op.operand(2));
+  const Region result = lowering.NewResult(&op);
+  SelectAndScatterParams* params = AddStep(lowering, op);
+  if (params == nullptr) return lowering.status();
+  PlanWindows(op, lowering.persistent(), *params);
+  params->tasks = static_cast<int>(std::min<int64_t>(params->tasks, params->batch));
+  lowering.BindInput(params->operand, operand);
+  lowering.BindInput(params->source, source);
+  lowering.BindInput(params->initial, initial);
+  lowering.BindOutput(params->result, result);
+  return lowering.status();
+}
+
+}  // namespace picohlo

@@ -1,0 +1,61 @@
+// Column-major matrices in scratch, and their exchange with the row-major arrays of a program.
+#ifndef PICOHLO_INTERP_KERNELS_LINALG_MATRIX_H_
+#define PICOHLO_INTERP_KERNELS_LINALG_MATRIX_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "hlo/types/element_type.h"
+#include "interp/kernels/linalg/scalar.h"
+
+namespace picohlo::linalg {
+
+// A view.
+template <typename T>
+struct Matrix {
+  Matrix() = default;
+  Matrix(T* first, int64_t row_count, int64_t column_count)
+      : data(first), rows(row_count), cols(column_count), stride(row_count) {}
+
+  T& operator()(int64_t row, int64_t col) const { return data[row + col * stride]; }
+  // The part of a column from `row` down.
+  T* column(int64_t col, int64_t row = 0) const { return data + row + col * stride; }
+  // All from this element on.
+  Matrix From(int64_t row, int64_t col) const {
+    Matrix corner = *this;
+    corner.rows -= row;
+    corner.cols -= col;
+    if (corner.cols > 0) corner.data = column(col, row);
+    return corner;
+  }
+
+  T* data = nullptr;
+  int64_t rows = 0;
+  int64_t cols = 0;
+  // From one column to the next.
+  int64_t stride = 0;
+};
+
+// How a matrix relates to the array that it is loaded from or stored to.
+struct Orientation {
+  bool transposed = false;
+  bool conjugated = false;
+};
+
+// The array is dense. Its type is any float type for a real T, and any complex one otherwise.
+template <typename T>
+void Load(ElementType type, const void* array, Matrix<T> matrix, Orientation orientation = {});
+template <typename T>
+void Store(Matrix<T> matrix, ElementType type, void* array, Orientation orientation = {});
+
+// Calls `visit` with a value of ComputeType(type), for a float or complex type.
+template <typename Visit>
+auto WithScalar(ElementType type, Visit visit) {
+  if (type == ElementType::kC128) return visit(Complex<double>());
+  if (type == ElementType::kC64) return visit(Complex<float>());
+  return type == ElementType::kF64 ? visit(double()) : visit(float());
+}
+
+}  // namespace picohlo::linalg
+
+#endif  // PICOHLO_INTERP_KERNELS_LINALG_MATRIX_H_

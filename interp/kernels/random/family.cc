@@ -1,0 +1,50 @@
+#include "interp/kernels/random/family.h"
+
+#include "interp/kernels/random/kernels.h"
+
+namespace picohlo {
+namespace {
+
+Status LowerRandomBits(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+  const Region state = lowering.ReadDense(op.operand(0));
+  const Region new_state = lowering.NewResult(&op, 0);
+  const Region output = lowering.NewResult(&op, 1);
+  const bool three_fry = op.Get(attr::kAlgorithm) == RngAlgorithm::kThreeFry;
+  auto* params =
+      lowering.AddStep<RandomBitsParams, RunRandomBits>(op, three_fry ? "three_fry" : "philox");
+  if (params == nullptr) return lowering.status();
+  params->generate = three_fry ? ThreeFryBits : PhiloxBits;
+  params->state_words = static_cast<int>(op.operand(0)->shape().byte_size() / 8);
+  params->type = op.shape().element(1).type();
+  params->dims = lowering.persistent().Copy(op.shape().element(1).dims());
+  lowering.BindInput(params->state, state);
+  lowering.BindOutput(params->new_state, new_state);
+  lowering.BindOutput(params->output, output);
+  return lowering.status();
+}
+
+Status LowerRng(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+  const Region first = lowering.ReadDense(op.operand(0));
+  const Region second = lowering.ReadDense(op.operand(1));
+  const Region output = lowering.NewResult(&op);
+  auto* params = lowering.AddStep<RngParams, RunRng>(op, "rng");
+  if (params == nullptr) return lowering.status();
+  params->draw = op.Get(attr::kDistribution) == Distribution::kUniform ? RngUniform : RngNormal;
+  params->type = op.type();
+  params->count = op.shape().element_count();
+  lowering.BindInput(params->first, first);
+  lowering.BindInput(params->second, second);
+  lowering.BindOutput(params->output, output);
+  return lowering.status();
+}
+
+constexpr LoweringRule kRules[] = {
+    {Opcode::kRng, LowerRng},
+    {Opcode::kRngBitGenerator, LowerRandomBits},
+};
+
+}  // namespace
+
+constinit const KernelFamily kRandomKernels = {kRules};
+
+}  // namespace picohlo

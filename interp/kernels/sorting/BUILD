@@ -1,0 +1,36 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+picohlo_library(
+    name = "kernels",
+    srcs = [
+        "order_keys.cc",
+        "sort.cc",
+        "top_k.cc",
+    ],
+    hdrs = [
+        "order_keys.h",
+        "sort.h",
+        "top_k.h",
+    ],
+    deps = [
+        "//hlo/base",
+        "//hlo/types",
+        "//interp/runtime:frame",
+    ],
+)
+
+picohlo_library(
+    name = "family",
+    srcs = [
+        "comparators.cc",
+        "comparators.h",
+        "family.cc",
+    ],
+    hdrs = ["family.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":kernels",
+        "//hlo/ir",
+        "//interp/lower:lowering",
+    ],
+)

@@ -1,0 +1,56 @@
+#include "interp/kernels/sorting/order_keys.h"
+
+#include <cstring>
+
+#include "hlo/types/element.h"
+
+namespace picohlo {
+namespace {
+
+void LoadCodes(ElementType type, const std::byte* elements, int64_t stride, int64_t count,
+               uint64_t* codes) {
+  if (BitWidth(type) != 32) {
+    const int64_t step = stride * ByteWidth(type);
+    for (int64_t i = 0; i < count; ++i) codes[i] = LoadBits(type, elements + i * step);
+    return;
+  }
+  for (int64_t i = 0; i < count; ++i) {
+    uint32_t code = 0;
+    std::memcpy(&code, elements + i * stride * 4, sizeof(code));
+    codes[i] = code;
+  }
+}
+
+// From sign and magnitude.
+void OrderFloatCodes(KeyOrder order, uint64_t sign, int64_t count, uint64_t* codes) {
+  const uint64_t all = sign | (sign - 1);
+  if (!order.total) {
+    const uint64_t highest = HighestBits(order.type);
+    const bool minus_zero_is_nan = Info(order.type).encoding == FloatEncoding::kMinusZeroNan;
+    for (int64_t i = 0; i < count; ++i) {
+      // Zeros share the key of +0, so making room for NaN at the top needs no more bits.
+      const uint64_t magnitude = codes[i] & ~sign;
+      const bool is_nan = minus_zero_is_nan ? codes[i] == sign : magnitude > highest;
+      const uint64_t key = codes[i] >= sign ? sign - 1 - magnitude : sign - 1 + magnitude;
+      codes[i] = is_nan ? all : key;
+    }
+    return;
+  }
+  for (int64_t i = 0; i < count; ++i) codes[i] ^= codes[i] >= sign ? all : sign;
+}
+
+}  // namespace
+
+void MakeOrderKeys(KeyOrder order, const std::byte* elements, int64_t stride, int64_t count,
+                   uint64_t* keys) {
+  LoadCodes(order.type, elements, stride, count, keys);
+  const uint64_t sign = uint64_t{1} << (BitWidth(order.type) - 1);
+  if (IsFloat(order.type) && Info(order.type).encoding != FloatEncoding::kPowerOfTwo) {
+    OrderFloatCodes(order, sign, count, keys);
+  }
+  const uint64_t flip =
+      (IsSigned(order.type) ? sign : 0) ^ (order.descending ? sign | (sign - 1) : 0);
+  for (int64_t i = 0; flip != 0 && i < count; ++i) keys[i] ^= flip;
+}
+
+}  // namespace picohlo

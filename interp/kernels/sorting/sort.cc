@@ -1,0 +1,116 @@
+#include "interp/kernels/sorting/sort.h"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+namespace picohlo {
+namespace {
+
+template <typename Less>
+void Merge(const uint64_t* left, const uint64_t* middle, const uint64_t* end, uint64_t* merged,
+           const Less& less) {
+  const uint64_t* right = middle;
+  while (left < middle && right < end) {
+    // With no branch, which random data would mispredict half the time.
+    const bool take_right = less(*right, *left);
+    *merged++ = take_right ? *right : *left;
+    right += take_right;
+    left += !take_right;
+  }
+  while (left < middle) *merged++ = *left++;
+  while (right < end) *merged++ = *right++;
+}
+
+// There is room for `count` more after the items. Gives the half in which they end up.
+template <typename Less>
+uint64_t* MergeSort(uint64_t* items, int64_t count, const Less& less) {
+  uint64_t* spare = items + count;
+  for (int64_t run = 1; run < count; run *= 2) {
+    for (int64_t start = 0; start < count; start += 2 * run) {
+      Merge(items + start, items + std::min(start + run, count),
+            items + std::min(start + 2 * run, count), spare + start, less);
+    }
+    std::swap(items, spare);
+  }
+  return items;
+}
+
+int64_t LineStart(const SortParams& params, int64_t line) {
+  return line / params.inner * params.length * params.inner + line % params.inner;
+}
+
+void Permute(const SortParams& params, int64_t start, const uint64_t* positions,
+             const Frame& frame) {
+  for (const SortArray& array : params.arrays) {
+    const std::byte* input = frame.At(array.input) + start * array.width;
+    std::byte* result = frame.At(array.result) + start * array.width;
+    const int64_t step = params.inner * array.width;
+    for (int64_t i = 0; i < params.length; ++i) {
+      const std::byte* element = input + static_cast<int64_t>(positions[i]) * step;
+      if (array.width == 4) {
+        std::memcpy(result + i * step, element, 4);
+      } else {
+        std::memcpy(result + i * step, element, array.width);
+      }
+    }
+  }
+}
+
+const uint64_t* SortPositions(const SortParams& params, const std::byte* elements,
+                              uint64_t* items) {
+  const int64_t length = params.length;
+  if (params.keys_fit_beside_positions()) {
+    MakeOrderKeys(params.order, elements, params.inner, length, items);
+    for (int64_t i = 0; i < length; ++i) items[i] = items[i] << 32 | i;
+    items = MergeSort(items, length, [](uint64_t a, uint64_t b) { return a < b; });
+    for (int64_t i = 0; i < length; ++i) items[i] &= UINT32_MAX;
+    return items;
+  }
+  uint64_t* keys = items + 2 * length;
+  MakeOrderKeys(params.order, elements, params.inner, length, keys);
+  std::iota(items, items + length, uint64_t{0});
+  return MergeSort(items, length, [keys](uint64_t a, uint64_t b) { return keys[a] < keys[b]; });
+}
+
+bool CallComparator(const SortParams& params, int64_t a, int64_t b, Frame& frame) {
+  const Address* parameter = params.comparator.parameters;
+  for (const SortArray& array : params.arrays) {
+    std::memcpy(frame.At(*parameter++), frame.At(array.input) + a * array.width, array.width);
+    std::memcpy(frame.At(*parameter++), frame.At(array.input) + b * array.width, array.width);
+  }
+  return frame.status().ok() && frame.Call(params.comparator) &&
+         *frame.At(params.comparator.results[0]) != std::byte{0};
+}
+
+}  // namespace
+
+void RunSortByKey(const SortParams& params, Frame& frame) {
+  const SortArray& key = params.arrays[params.key_array];
+  const int64_t lines = params.outer * params.inner;
+  frame.Parallel(params.tasks, [&](int task) {
+    uint64_t* items = frame.At<uint64_t>(params.scratch) + task * params.scratch_words();
+    const int64_t end = lines * (task + 1) / params.tasks;
+    for (int64_t line = lines * task / params.tasks; line < end; ++line) {
+      const int64_t start = LineStart(params, line);
+      const std::byte* elements = frame.At(key.input) + start * key.width;
+      Permute(params, start, SortPositions(params, elements, items), frame);
+    }
+  });
+}
+
+void RunSortByCall(const SortParams& params, Frame& frame) {
+  auto* items = frame.At<uint64_t>(params.scratch);
+  for (int64_t line = 0; line < params.outer * params.inner && frame.status().ok(); ++line) {
+    const int64_t start = LineStart(params, line);
+    const auto less = [&](uint64_t a, uint64_t b) {
+      return CallComparator(params, start + static_cast<int64_t>(a) * params.inner,
+                            start + static_cast<int64_t>(b) * params.inner, frame);
+    };
+    std::iota(items, items + params.length, uint64_t{0});
+    Permute(params, start, MergeSort(items, params.length, less), frame);
+  }
+}
+
+}  // namespace picohlo
