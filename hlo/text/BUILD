@@ -1,0 +1,61 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+# What the parser and the printer agree on.
+picohlo_library(
+    name = "syntax",
+    hdrs = [
+        "callee_spelling.h",
+        "characters.h",
+        "window_fields.h",
+    ],
+    deps = ["//hlo/ir:ops"],
+)
+
+picohlo_library(
+    name = "parser",
+    srcs = ["parser.cc"] + glob(["parse/*"]),
+    hdrs = ["parser.h"],
+    # The assertions of fast_float would bring in stdio.
+    local_defines = ["NDEBUG"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":syntax",
+        "//hlo/base",
+        "//hlo/build:builder",
+        "//hlo/ir",
+        "//hlo/shapes:shape_inference",
+        "//hlo/shapes:verifier",
+        "//hlo/sharding",
+        "//hlo/types",
+        "@fast_float",
+    ],
+)
+
+picohlo_library(
+    name = "literal_printer",
+    srcs = ["literal_printer.cc"],
+    hdrs = ["literal_printer.h"],
+    # The assertions of Dragonbox would bring in stdio.
+    local_defines = ["NDEBUG"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//hlo/base",
+        "//hlo/types",
+        "@dragonbox",
+    ],
+)
+
+picohlo_library(
+    name = "printer",
+    srcs = ["printer.cc"] + glob(["print/*"]),
+    hdrs = ["printer.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":literal_printer",
+        ":syntax",
+        "//hlo/base",
+        "//hlo/ir",
+        "//hlo/sharding",
+        "//hlo/types",
+    ],
+)

@@ -1,0 +1,17 @@
+#ifndef PICOHLO_HLO_TEXT_PARSE_GROUP_PARSER_H_
+#define PICOHLO_HLO_TEXT_PARSE_GROUP_PARSER_H_
+
+#include <cstdint>
+
+#include "hlo/base/vector.h"
+#include "hlo/text/parse/scanner.h"
+
+namespace picohlo {
+
+// Reads groups of devices, and appends each with a kGroupEnd after it. They are listed,
+// `{{0,2},{1,3}}`; or the rows of a transposed iota, `[2,2]<=[2,2]T(1,0)`.
+void ParseGroups(Scanner& in, Vector<int64_t>& groups);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_HLO_TEXT_PARSE_GROUP_PARSER_H_
