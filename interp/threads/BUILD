@@ -1,0 +1,17 @@
+load("//tools/bazel:defs.bzl", "picohlo_host_library", "picohlo_test")
+
+# Not part of the library proper: starting a thread uses the heap.
+picohlo_host_library(
+    name = "threads",
+    srcs = ["thread_pool.cc"],
+    hdrs = ["thread_pool.h"],
+    linkopts = ["-pthread"],
+    visibility = ["//visibility:public"],
+    deps = ["//interp/api"],
+)
+
+picohlo_test(
+    name = "threads_test",
+    srcs = ["thread_pool_test.cc"],
+    deps = [":threads"],
+)
