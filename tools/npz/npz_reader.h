@@ -1,0 +1,58 @@
+// The zip files of arrays that numpy.savez and numpy.savez_compressed write.
+#ifndef PICOHLO_TOOLS_NPZ_NPZ_READER_H_
+#define PICOHLO_TOOLS_NPZ_NPZ_READER_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "hlo/base/arena.h"
+#include "hlo/types/literal.h"
+#include "tools/npz/npy.h"
+
+struct zip;
+
+namespace picohlo {
+
+struct NpzEntry {
+  // The key that numpy.load gives it.
+  std::string name;
+  NpyHeader header;
+  uint64_t zip_index = 0;
+};
+
+// The file is untrusted. Opening reads only the headers, so that the caller can refuse an array
+// before it is inflated. Shapes, elements and errors go in the arena.
+class NpzReader {
+ public:
+  explicit NpzReader(Arena& arena) : arena_(arena) {}
+
+  Status Open(const std::string& path);
+
+  // The arrays are named arr_0, arr_1 and so on, not by keywords.
+  bool positional() const { return positional_; }
+  // By number if positional(), otherwise as they are stored.
+  const std::vector<NpzEntry>& entries() const { return entries_; }
+
+  // The elements in row-major order and this machine's byte order. The header Holds() the type.
+  StatusOr<Literal> Read(const NpzEntry& entry, ElementType type);
+
+ private:
+  struct Discard {
+    void operator()(zip* archive) const;
+  };
+
+  Status ReadHeader(NpzEntry& entry);
+  Status ReadStoredBytes(const NpzEntry& entry, std::byte* data);
+  Status OrderEntries();
+
+  Arena& arena_;
+  std::unique_ptr<zip, Discard> archive_;
+  std::vector<NpzEntry> entries_;
+  bool positional_ = true;
+};
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_TOOLS_NPZ_NPZ_READER_H_
