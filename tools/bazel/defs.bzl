@@ -21,7 +21,6 @@ COPTS = _HOST_COPTS + [
 
 _NEEDS_AN_OS = select({
     "@platforms//os:none": ["@platforms//:incompatible"],
-    "@platforms//os:wasi": ["@platforms//:incompatible"],
     "//conditions:default": [],
 })
 

@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# Installs Debian and conda-forge packages. Sourced by bazelw and .ci/run.
+
+picohlo_cache=${PICOHLO_CACHE:-$HOME/.cache/picohlo}
+needed_packages=()
+
+say() { echo "picohlo: $*" >&2; }
+have() { command -v "$1" >/dev/null; }
+may_install() { [[ -z ${PICOHLO_NO_INSTALL:-} ]]; }
+
+# need_file PACKAGE GLOB and need_command PACKAGE COMMAND note a package that is missing.
+need_file() { compgen -G "$2" >/dev/null || needed_packages+=("$1"); }
+need_command() { have "$2" || needed_packages+=("$1"); }
+
+# What a Bazel command with these arguments needs.
+need_build_packages() {
+  [[ -n ${CC:-} ]] || need_command g++ g++
+  need_file bazel-rules-cc /usr/share/bazel/rules/cc/cc/defs.bzl
+  need_file bazel-skylib /usr/share/bazel/tools/skylib/bzl_library.bzl
+  need_file googletest /usr/src/googletest/googletest/src/gtest-all.cc
+  need_file libcli11-dev /usr/include/CLI/App.hpp
+  need_file libdragonbox-dev '/usr/include/dragonbox*'
+  need_file libeigen3-dev /usr/include/eigen3/Eigen/Core
+  need_file libfast-float-dev /usr/include/fast_float/fast_float.h
+  need_file libzip-dev /usr/include/zip.h
+  need_file nlohmann-json3-dev /usr/include/nlohmann/json.hpp
+  local argument
+  for argument; do
+    case $argument in
+      --config=aarch64)
+        need_command g++-aarch64-linux-gnu aarch64-linux-gnu-g++
+        need_command qemu-user qemu-aarch64
+        ;;
+      --config=cortex_m4)
+        need_command gcc-arm-none-eabi arm-none-eabi-gcc
+        need_file libnewlib-arm-none-eabi /usr/lib/arm-none-eabi/newlib/libm.a
+        need_file libstdc++-arm-none-eabi-dev '/usr/include/newlib/c++/*/span'
+        ;;
+      --config=clang) need_command clang clang ;;
+    esac
+  done
+}
+
+install_needed_packages() {
+  ((${#needed_packages[@]})) || return 0
+  local packages=("${needed_packages[@]}") as_root=()
+  needed_packages=()
+  if ((EUID != 0)); then
+    # With no terminal, nobody could answer a prompt for a password.
+    if [[ -t 0 ]]; then as_root=(sudo); else as_root=(sudo -n); fi
+  fi
+  if may_install && have apt-get && { ((EUID == 0)) || have sudo; }; then
+    say "installing ${packages[*]}"
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive
+      apt-get -qq -o DPkg::Lock::Timeout=600)
+    # One broken source fails the update, though the others may have what is needed.
+    "${apt[@]}" update >/dev/null || true
+    "${apt[@]}" install -y --no-install-recommends "${packages[@]}" >/dev/null && return
+  fi
+  say "these Debian packages, or their like, are missing: sudo apt-get install ${packages[*]}"
+  return 1
+}
+
+# install_conda_packages PREFIX PACKAGE...
+install_conda_packages() {
+  local prefix=$1
+  shift
+  [[ ! -e $prefix/.complete ]] || return 0
+  may_install && have micromamba || return 1
+  mkdir -p "$(dirname "$prefix")"
+  (
+    ! have flock || flock 9
+    [[ ! -e $prefix/.complete ]] || exit 0
+    say "installing $* from conda-forge into $prefix"
+    rm -rf "$prefix"
+    micromamba create -q -y -p "$prefix" -c conda-forge "$@" >&2 && touch "$prefix/.complete"
+  ) 9>"$prefix.lock"
+}
