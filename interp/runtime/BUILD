@@ -13,6 +13,7 @@ picohlo_library(
 
 picohlo_library(
     name = "program",
+    srcs = ["program.cc"],
     hdrs = ["program.h"],
     visibility = ["//visibility:public"],
     deps = [":frame"],

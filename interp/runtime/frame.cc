@@ -27,6 +27,14 @@ bool Frame::Run(int first_step, int end_step) {
   return status_.ok();
 }
 
+void Frame::RunObserved(int first_step, int end_step, FunctionRef<void(int)> after_step) {
+  for (next_step_ = first_step; next_step_ < end_step && status_.ok();) {
+    const int index = next_step_++;
+    steps_[index].run(steps_[index].parameters, *this);
+    after_step(index - first_step);
+  }
+}
+
 Status Frame::Fail(StatusCode code, List<Piece> pieces) {
   if (status_.ok()) status_ = FormatStatus(message_, code, pieces);
   return status_;

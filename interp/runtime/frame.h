@@ -58,6 +58,8 @@ class Frame {
 
   // Runs the steps of a range, and says whether the run may go on.
   bool Run(int first_step, int end_step);
+  // The same, and tells `after_step` each one's position in the range.
+  void RunObserved(int first_step, int end_step, FunctionRef<void(int)> after_step);
   bool Call(const Callee& callee) { return Run(callee.first_step, callee.end_step); }
   // Makes `step` the next one.
   void Jump(int step) { next_step_ = step; }

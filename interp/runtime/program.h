@@ -14,6 +14,7 @@
 
 namespace picohlo {
 
+class Frame;
 struct Step;
 
 // An array that a program takes or gives.
@@ -64,12 +65,18 @@ class Program {
                      FunctionRef<void(int)> after_step) const;
 
  private:
-  friend class ProgramBuilder;
+  friend class Schedule;
+
+  // Ahead of the planned buffers: an error's text, the table of spaces, and room to align.
+  static size_t WorkspaceOverhead(int argument_count);
+  Status CheckArguments(List<InputArray> inputs, List<OutputArray> outputs, Frame& frame) const;
 
   List<ArrayInfo> inputs_;
   List<ArrayInfo> outputs_;
   List<StepInfo> step_infos_;
+  // Those of callees come first.
   const Step* steps_ = nullptr;
+  int first_step_ = 0;
   int step_count_ = 0;
   size_t workspace_bytes_ = 0;
   size_t workspace_lower_bound_ = 0;

@@ -1,0 +1,77 @@
+#include "interp/kernels/loop/loop.h"
+
+namespace picohlo {
+namespace {
+
+inline void RunTile(const Loop& loop, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t cols) {
+  const ptrdiff_t heights[] = {rows, 1, 1};
+  const ptrdiff_t widths[] = {cols, rows * cols, rows};
+  for (const TileOp& op : loop.ops) op.function(op, slots, heights[op.extent], widths[op.extent]);
+}
+
+// In integers, since an iota's slot is not a real address.
+inline void Advance(const Loop& loop, TileSlot* slots, int level, int64_t times) {
+  const ptrdiff_t* advance = loop.advances + ptrdiff_t{level} * loop.moving.size();
+  for (const uint8_t slot : loop.moving) {
+    const auto bytes = static_cast<uintptr_t>(*advance++ * times);
+    std::byte*& data = slots[slot].data;
+    data = reinterpret_cast<std::byte*>(reinterpret_cast<uintptr_t>(data) + bytes);
+  }
+}
+
+inline ptrdiff_t SizeAt(const Loop& loop, const TileSide& side, const int64_t* index) {
+  const bool last = side.level >= 0 && index[side.level] + 1 == loop.trip_counts[side.level];
+  return last ? side.last_size : side.size;
+}
+
+void RunTiles(const Loop& loop, TileSlot* slots, int64_t first_tile, int64_t tile_count) {
+  auto* index = reinterpret_cast<int64_t*>(slots + RoundUp(loop.slots.size(), 2));
+  const int innermost = loop.trip_counts.size() - 1;
+  for (int level = innermost; level >= 0; --level) {
+    index[level] = 0;
+    if (first_tile == 0) continue;
+    index[level] = first_tile % loop.trip_counts[level];
+    first_tile /= loop.trip_counts[level];
+    Advance(loop, slots, level, index[level]);
+  }
+  while (true) {
+    RunTile(loop, slots, SizeAt(loop, loop.rows, index), SizeAt(loop, loop.cols, index));
+    if (--tile_count == 0) return;
+    int level = innermost;
+    for (; index[level] + 1 == loop.trip_counts[level]; --level) {
+      Advance(loop, slots, level, -index[level]);
+      index[level] = 0;
+    }
+    ++index[level];
+    Advance(loop, slots, level, 1);
+  }
+}
+
+inline TileSlot* SetUpSlots(const Loop& loop, const Frame& frame, int task) {
+  std::byte* scratch = frame.At(loop.scratch) + task * loop.bytes_per_task;
+  std::byte* registers = scratch + loop.state_bytes;
+  auto* slots = reinterpret_cast<TileSlot*>(scratch);
+  TileSlot* next = slots;
+  for (const LoopSlot& slot : loop.slots) {
+    const bool in_register = slot.address.space == LoopSlot::kRegisters;
+    *next++ = {in_register ? registers + slot.address.offset : frame.At(slot.address),
+               slot.row_stride, slot.col_stride};
+  }
+  return slots;
+}
+
+}  // namespace
+
+void RunLoop(const Loop& loop, Frame& frame) {
+  if (loop.trip_counts.empty()) {
+    return RunTile(loop, SetUpSlots(loop, frame, 0), loop.rows.size, loop.cols.size);
+  }
+  frame.Parallel(loop.tasks, [&](int task) {
+    const int64_t first = loop.units * task / loop.tasks;
+    const int64_t end = loop.units * (task + 1) / loop.tasks;
+    RunTiles(loop, SetUpSlots(loop, frame, task), first * loop.tiles_per_unit,
+             (end - first) * loop.tiles_per_unit);
+  });
+}
+
+}  // namespace picohlo

@@ -1,0 +1,69 @@
+// The fused loop: a short bytecode run once for each tile of an iteration space.
+#ifndef PICOHLO_INTERP_KERNELS_LOOP_LOOP_H_
+#define PICOHLO_INTERP_KERNELS_LOOP_LOOP_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "hlo/base/list.h"
+#include "interp/kernels/tile/tile_op.h"
+#include "interp/runtime/frame.h"
+
+namespace picohlo {
+
+// What a TileOp's `extent` says it covers.
+enum TileExtent : uint8_t {
+  kWholeTile,
+  // The tile as one long row, which needs all of the op's slots to have no gap between rows.
+  kFlatTile,
+  // One element for each row, laid out as a single row.
+  kTileRows,
+};
+
+// The first tile of an array, or a register.
+struct LoopSlot {
+  // With this as its space, an address is an offset among a task's registers.
+  static constexpr uint32_t kRegisters = UINT32_MAX;
+
+  Address address;
+  ptrdiff_t row_stride = 0;
+  ptrdiff_t col_stride = 0;
+};
+
+// One side of a tile. Where it is cut into blocks, a level counts them, and the last may be short.
+struct TileSide {
+  ptrdiff_t size = 1;
+  ptrdiff_t last_size = 1;
+  int level = -1;
+};
+
+struct Loop {
+  // The scratch that a task needs ahead of its registers. A multiple of 64.
+  static int64_t StateBytes(int slot_count, int level_count) {
+    return RoundUp(RoundUp(slot_count, 2) * int64_t{sizeof(TileSlot)} + level_count * int64_t{8},
+                   64);
+  }
+
+  List<TileOp> ops;
+  List<LoopSlot> slots;
+  // The nested loops around a tile, outermost first: their trip counts, and for each of them, how
+  // many bytes each of the `moving` slots advances.
+  List<int64_t> trip_counts;
+  List<uint8_t> moving;
+  const ptrdiff_t* advances = nullptr;
+  TileSide rows;
+  TileSide cols;
+  // The tiles come in `units` runs that write different elements, which tasks share out.
+  int64_t units = 1;
+  int64_t tiles_per_unit = 1;
+  int tasks = 1;
+  Address scratch;
+  ptrdiff_t state_bytes = 0;
+  ptrdiff_t bytes_per_task = 0;
+};
+
+void RunLoop(const Loop& loop, Frame& frame);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_LOOP_LOOP_H_

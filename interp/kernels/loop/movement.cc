@@ -1,0 +1,61 @@
+#include "interp/kernels/loop/movement.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "hlo/types/element.h"
+
+namespace picohlo {
+namespace {
+
+void CopyDims(const TileOp& copy, List<CopyBlock::Dim> dims, std::byte* from, std::byte* to) {
+  if (dims.size() == 2) {
+    const TileSlot slots[] = {{to, dims[0].to_stride, dims[1].to_stride},
+                              {from, dims[0].from_stride, dims[1].from_stride}};
+    return copy.function(copy, slots, dims[0].extent, dims[1].extent);
+  }
+  for (ptrdiff_t i = 0; i < dims[0].extent; ++i) {
+    CopyDims(copy, dims.from(1), from + i * dims[0].from_stride, to + i * dims[0].to_stride);
+  }
+}
+
+}  // namespace
+
+void RunCopyBytes(const CopyBytes& copy, Frame& frame) {
+  std::memcpy(frame.At(copy.to), frame.At(copy.from), copy.bytes);
+}
+
+void RunCopyBlock(const CopyBlock& block, Frame& frame) {
+  std::byte* from = frame.At(block.from);
+  std::byte* to = frame.At(block.to);
+  for (const CopyBlock::Start& start : block.starts) {
+    const int64_t index =
+        std::clamp<int64_t>(LoadIndex(start.type, frame.At(start.index)), 0, start.limit);
+    from += index * start.from_stride;
+    to += index * start.to_stride;
+  }
+  CopyDims(block.copy, block.dims, from, to);
+}
+
+void RunRepackBits(const RepackBits& repack, Frame& frame) {
+  const bool splits = BitWidth(repack.from_type) > BitWidth(repack.to_type);
+  const ElementType wide = splits ? repack.from_type : repack.to_type;
+  const int part_bits = BitWidth(splits ? repack.to_type : repack.from_type);
+  const unsigned part_mask = (1U << part_bits) - 1;
+  const int parts_per_byte = std::min(BitWidth(wide), 8) / part_bits;
+  const auto* from = frame.At<uint8_t>(repack.from);
+  auto* to = frame.At<uint8_t>(repack.to);
+  for (int64_t byte = 0; byte < repack.count * ByteWidth(wide); ++byte) {
+    unsigned joined = 0;
+    for (int part = 0; part < parts_per_byte; ++part) {
+      if (splits) {
+        *to++ = from[byte] >> (part * part_bits) & part_mask;
+      } else {
+        joined |= (*from++ & part_mask) << (part * part_bits);
+      }
+    }
+    if (!splits) to[byte] = static_cast<uint8_t>(joined);
+  }
+}
+
+}  // namespace picohlo

@@ -1,0 +1,102 @@
+#include "interp/runtime/program.h"
+
+#include <cstring>
+
+#include "hlo/base/float_environment.h"
+#include "interp/runtime/frame.h"
+
+namespace picohlo {
+namespace {
+
+constexpr size_t kWorkspaceAlignment = 64;
+
+uintptr_t AlignUp(uintptr_t address, size_t alignment) {
+  return (address + alignment - 1) & ~uintptr_t{alignment - 1};
+}
+
+Status CheckArray(Frame& frame, const char* role, int index, const ArrayInfo& info,
+                  const void* data, size_t bytes) {
+  const auto wanted = static_cast<size_t>(info.shape.byte_size());
+  if (bytes != wanted) {
+    return InvalidArgument(frame, role, index, " (", info.name, ") is ", info.shape, ", ", wanted,
+                           " bytes, but ", bytes, " were given");
+  }
+  const auto alignment = static_cast<uintptr_t>(ByteWidth(RealType(info.shape.type())));
+  if (bytes > 0 &&
+      (data == nullptr || (reinterpret_cast<uintptr_t>(data) & (alignment - 1)) != 0)) {
+    return InvalidArgument(frame, role, index, " (", info.name, ") is null, or not aligned to ",
+                           alignment, " bytes");
+  }
+  return OkStatus();
+}
+
+}  // namespace
+
+size_t Program::WorkspaceOverhead(int argument_count) {
+  return kMessageBytes + (Address::kFirstArgument + argument_count + 1) * sizeof(uintptr_t) +
+         kWorkspaceAlignment;
+}
+
+Status Program::CheckArguments(List<InputArray> inputs, List<OutputArray> outputs,
+                               Frame& frame) const {
+  if (inputs.size() != inputs_.size() || outputs.size() != outputs_.size()) {
+    return InvalidArgument(frame, "the program has ", inputs_.size(), " inputs and ",
+                           outputs_.size(), " outputs, but ", inputs.size(), " and ",
+                           outputs.size(), " were given");
+  }
+  for (int i = 0; i < inputs.size(); ++i) {
+    PICOHLO_RETURN_IF_ERROR(
+        CheckArray(frame, "input ", i, inputs_[i], inputs[i].data, inputs[i].bytes));
+  }
+  for (int i = 0; i < outputs.size(); ++i) {
+    PICOHLO_RETURN_IF_ERROR(
+        CheckArray(frame, "output ", i, outputs_[i], outputs[i].data, outputs[i].bytes));
+  }
+  return OkStatus();
+}
+
+Status Program::Run(List<InputArray> inputs, List<OutputArray> outputs,
+                    std::span<std::byte> workspace, const RunOptions& options) const {
+  return RunObserved(inputs, outputs, workspace, options, {});
+}
+
+Status Program::RunObserved(List<InputArray> inputs, List<OutputArray> outputs,
+                            std::span<std::byte> workspace, const RunOptions& options,
+                            FunctionRef<void(int)> after_step) const {
+  if (workspace.size() < kMessageBytes) {
+    return {StatusCode::kResourceExhausted, "the workspace is smaller than workspace_bytes()"};
+  }
+  auto* message = reinterpret_cast<char*>(workspace.data());
+  if (workspace.size() < workspace_bytes_) {
+    return FormatStatus(message, StatusCode::kResourceExhausted,
+                        {"the workspace has ", workspace.size(), " bytes, but the program needs ",
+                         workspace_bytes_});
+  }
+  auto* spaces = reinterpret_cast<uintptr_t*>(
+      AlignUp(reinterpret_cast<uintptr_t>(message + kMessageBytes), alignof(uintptr_t)));
+  Frame frame(steps_, spaces, message, options);
+  PICOHLO_RETURN_IF_ERROR(CheckArguments(inputs, outputs, frame));
+
+  uintptr_t* space = spaces + Address::kFirstArgument;
+  for (const InputArray& input : inputs) *space++ = reinterpret_cast<uintptr_t>(input.data);
+  for (const OutputArray& output : outputs) *space++ = reinterpret_cast<uintptr_t>(output.data);
+  spaces[Address::kAbsolute] = 0;
+  spaces[Address::kWorkspace] = AlignUp(reinterpret_cast<uintptr_t>(space), kWorkspaceAlignment);
+  // The steps find a donated input in its output's memory.
+  for (int i = 0; i < inputs.size(); ++i) {
+    const int alias = inputs_[i].alias;
+    if (alias >= 0 && inputs[i].bytes > 0 && outputs[alias].data != inputs[i].data) {
+      std::memcpy(outputs[alias].data, inputs[i].data, inputs[i].bytes);
+    }
+  }
+
+  const ScopedFloatEnvironment environment;
+  if (after_step) {
+    frame.RunObserved(first_step_, first_step_ + step_count_, after_step);
+  } else {
+    frame.Run(first_step_, first_step_ + step_count_);
+  }
+  return frame.status();
+}
+
+}  // namespace picohlo
