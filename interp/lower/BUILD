@@ -17,3 +17,25 @@ picohlo_library(
         "//interp/runtime:program",
     ],
 )
+
+picohlo_library(
+    name = "lower",
+    srcs = [
+        "control_flow.cc",
+        "lower.cc",
+        "lowerer.cc",
+        "lowerer.h",
+        "movement.cc",
+        "reductions.cc",
+        "rule_interface.cc",
+        "views.cc",
+    ],
+    hdrs = ["lower.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":lowering",
+        "//interp/kernels/loop",
+        "//interp/lower/fusion",
+        "//interp/lower/schedule",
+    ],
+)

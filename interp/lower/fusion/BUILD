@@ -1,0 +1,26 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+picohlo_library(
+    name = "fusion",
+    srcs = [
+        "bytecode.cc",
+        "bytecode.h",
+        "emit_loop.cc",
+        "emit_loop.h",
+        "fuser.cc",
+        "tiling.cc",
+        "tiling.h",
+        "view.cc",
+    ],
+    hdrs = [
+        "cluster.h",
+        "fuser.h",
+        "view.h",
+    ],
+    visibility = ["//interp/lower:__subpackages__"],
+    deps = [
+        "//interp/kernels/loop",
+        "//interp/lower:lowering",
+        "//interp/lower/schedule",
+    ],
+)

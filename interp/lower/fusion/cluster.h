@@ -1,0 +1,74 @@
+// The graph of one fused loop.
+#ifndef PICOHLO_INTERP_LOWER_FUSION_CLUSTER_H_
+#define PICOHLO_INTERP_LOWER_FUSION_CLUSTER_H_
+
+#include <cstdint>
+
+#include "hlo/base/vector.h"
+#include "interp/lower/fusion/view.h"
+
+namespace picohlo {
+
+struct Cluster;
+
+struct Node {
+  enum class Kind : uint8_t {
+    kLoad,
+    kElementwise,
+    // Of inputs[0] along each row, starting from inputs[1].
+    kRowReduce,
+  };
+
+  Kind kind = Kind::kLoad;
+  Opcode opcode = Opcode::kCopy;
+  ElementType type = ElementType::kInvalid;
+  // It has one element for each row.
+  bool per_row = false;
+  // A load of what the loop also writes.
+  bool is_accumulator = false;
+  InlineVector<Node*, 3> inputs;
+  // For its attributes.
+  const Instruction* instruction = nullptr;
+  // Of a load: an element for each of the cluster's, even if it is per_row.
+  View view;
+  // The value that it is, if any.
+  Array* array = nullptr;
+  Cluster* cluster = nullptr;
+  // In the cluster.
+  int index = 0;
+};
+
+struct Store {
+  Node* node = nullptr;
+  // An element for each of the cluster's. Where several are the same one, it is a reduction.
+  View to;
+  // For a reduction: combines the node's value with what is there. kCopy overwrites it.
+  Opcode combiner = Opcode::kCopy;
+  // `to` is all of an array that no earlier step has written.
+  bool is_fresh = false;
+};
+
+// Values with the same number of elements, computed together in row-major order.
+struct Cluster {
+  // A bytecode op names its slots with a byte each.
+  static constexpr int kMaxNodes = 96;
+
+  Cluster(Arena& arena, int64_t count) : count(count), nodes(arena), cuts(arena) {}
+
+  int64_t count;
+  // If not 0, the length of the rows that kRowReduce nodes reduce.
+  int64_t row_length = 0;
+  // Inputs before their users.
+  Vector<Node*> nodes;
+  // The periods at which some view's stride changes. Of any two, one divides the other, so that
+  // they split the elements into dimensions along which every view has one stride.
+  Vector<int64_t> cuts;
+  const Instruction* source = nullptr;
+  // Until it is emitted nothing outside it reads it, so open clusters can merge with no cycle.
+  bool is_open = true;
+  bool has_ops = false;
+};
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_LOWER_FUSION_CLUSTER_H_

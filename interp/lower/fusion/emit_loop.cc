@@ -1,0 +1,233 @@
+#include "interp/lower/fusion/emit_loop.h"
+
+#include "interp/lower/fusion/bytecode.h"
+
+namespace picohlo {
+namespace {
+
+bool IsNarrow(ElementType type) { return ComputeType(type) != type; }
+int ComputeWidth(ElementType type) { return ByteWidth(ComputeType(type)); }
+bool NeedsRounding(ElementType type) { return IsNarrow(type) && type != ElementType::kPred; }
+TileExtent ExtentOf(const Node& node) { return node.per_row ? kTileRows : kFlatTile; }
+
+// The type that a combiner is chosen by: on pred, `add` is not that of u32.
+ElementType CombinerType(ElementType type) {
+  return type == ElementType::kPred ? type : ComputeType(type);
+}
+
+ElementwiseSpec SpecOf(const Node& node) {
+  ElementwiseSpec spec = {node.opcode, node.inputs.back()->type};
+  if (node.opcode == Opcode::kCompare) {
+    spec.direction = node.instruction->Get(attr::kDirection);
+    spec.order = node.instruction->Get(attr::kComparisonOrder);
+  } else if (node.opcode == Opcode::kReducePrecision) {
+    spec.exponent_bits = node.instruction->Get(attr::kExponentBits);
+    spec.mantissa_bits = node.instruction->Get(attr::kMantissaBits);
+  }
+  return spec;
+}
+
+struct NodeState {
+  // By other nodes, and by stores.
+  int uses = 0;
+  bool is_ready = false;
+  // In its compute type.
+  Place place;
+};
+
+// Turns nodes into tile ops. Each function takes one reference to the places that it is given.
+class Emitter {
+ public:
+  Emitter(Schedule& schedule, Arena& temp, const Tiling& tiling, NodeState* states)
+      : isa_(schedule.isa()), tiling_(tiling), code_(schedule, temp, tiling), states_(states) {}
+
+  void Emit(List<Node*> nodes, List<Store> stores, int64_t element_count) {
+    bool reads_results = false;
+    for (const Node* node : nodes) {
+      // Read before any result is written over them.
+      if (node->is_accumulator) Value(*node);
+      reads_results |= node->is_accumulator;
+    }
+    for (const Node* node : nodes) {
+      const Store* direct = reads_results ? nullptr : FindDirectStore(*node, stores);
+      if (node->kind != Node::Kind::kLoad) Compute(*node, direct);
+      for (const Store& store : stores) {
+        if (store.node == node && &store != direct) Write(store);
+      }
+    }
+    code_.Finish(element_count);
+  }
+
+ private:
+  // The store whose memory the node's op can write, and later ops read, with no register.
+  const Store* FindDirectStore(const Node& node, List<Store> stores) const {
+    if (node.kind == Node::Kind::kLoad || IsNarrow(node.type)) return nullptr;
+    const int dim = node.per_row ? tiling_.row_dim : tiling_.col_dim;
+    for (const Store& store : stores) {
+      if (store.node == &node && store.combiner == Opcode::kCopy &&
+          (dim == Tiling::kNone || tiling_.Strides(store.to)[dim] == 1)) {
+        return &store;
+      }
+    }
+    return nullptr;
+  }
+
+  Place Apply(TileOp op, const Node& node, int width, List<Place> inputs) {
+    const Place out = code_.ResultRegister(width, node.per_row, inputs);
+    code_.Emit(op, ExtentOf(node), out, inputs);
+    return out;
+  }
+
+  Place CopyToRegister(Place place, bool per_row) {
+    const Place out = code_.NewRegister(place.width, per_row);
+    code_.Emit(SelectCopy(isa_, place.width), per_row ? kTileRows : kFlatTile, out, {place});
+    code_.Release(place);
+    return out;
+  }
+
+  Place Packed(Place place, bool per_row) {
+    return code_.IsPacked(place, per_row) ? place : CopyToRegister(place, per_row);
+  }
+
+  Place Load(const Node& node) {
+    Place place = code_.Input(node.view, node.per_row);
+    const ElementType stored = node.view.array->type;
+    if (node.view.array->is_iota) {
+      const bool is_long = node.view.array->count > INT32_MAX;
+      const ElementType index = is_long ? ElementType::kS64 : ElementType::kS32;
+      place = Apply(SelectIota(isa_, index), node, ByteWidth(index), {place});
+      if (index == node.type) return place;
+      return Apply(SelectConvert(isa_, index, node.type), node, ComputeWidth(node.type), {place});
+    }
+    if (IsNarrow(stored)) {
+      return Apply(SelectWiden(isa_, stored), node, ComputeWidth(stored),
+                   {Packed(place, node.per_row)});
+    }
+    if (node.is_accumulator) return CopyToRegister(place, node.per_row);
+    return place.col_stride == 0 ? place : Packed(place, node.per_row);
+  }
+
+  void Define(const Node& node, Place place) {
+    NodeState& state = states_[node.index];
+    code_.Retain(place, state.uses - 1);
+    state.place = place;
+    state.is_ready = true;
+  }
+
+  // Loads wait for their first use, so that they hold a register no longer than they must.
+  Place Value(const Node& node) {
+    if (!states_[node.index].is_ready) Define(node, Load(node));
+    return states_[node.index].place;
+  }
+
+  Place ValueFor(const Node& node, bool per_row) {
+    const Place place = Value(node);
+    return node.per_row && !per_row ? place.AsColumn() : place;
+  }
+
+  void Compute(const Node& node, const Store* direct) {
+    InlineVector<Place, 3> inputs;
+    const bool reduces = node.kind == Node::Kind::kRowReduce;
+    bool any_packed = false;
+    for (const Node* input : node.inputs) {
+      inputs.push_back(ValueFor(*input, node.per_row && !reduces));
+      any_packed |= code_.IsPacked(inputs.back(), node.per_row && !reduces);
+    }
+    if (reduces || !any_packed) inputs[0] = Packed(inputs[0], node.per_row && !reduces);
+
+    const int width = ComputeWidth(node.type);
+    Place out;
+    if (direct != nullptr || reduces) {
+      out = direct != nullptr ? code_.Output(*direct) : code_.NewRegister(width, true);
+      for (const Place& input : inputs) code_.Release(input);
+    } else {
+      out = code_.ResultRegister(width, node.per_row, inputs);
+    }
+
+    if (reduces) {
+      code_.Emit(SelectRowReduce(isa_, node.opcode, CombinerType(node.type)), kWholeTile,
+                 out.AsColumn(), inputs);
+    } else if (node.opcode == Opcode::kConvert) {
+      code_.Emit(SelectConvert(isa_, node.inputs[0]->type, node.type), ExtentOf(node), out, inputs);
+    } else if (node.opcode == Opcode::kBitcastConvert) {
+      const Place copy = inputs[0];
+      if (copy != out) code_.Emit(SelectCopy(isa_, width), ExtentOf(node), out, {copy});
+    } else {
+      code_.Emit(SelectElementwise(isa_, SpecOf(node)), ExtentOf(node), out, inputs);
+    }
+    if (NeedsRounding(node.type) && node.opcode != Opcode::kConvert &&
+        node.opcode != Opcode::kSelect) {
+      code_.Emit(SelectRound(isa_, node.type), ExtentOf(node), out, {out});
+    }
+    Define(node, out);
+  }
+
+  void Accumulate(const Store& store, Place to) {
+    const ElementType type = CombinerType(store.node->type);
+    const Place value = Packed(Value(*store.node), false);
+    if (tiling_.IsReduced(tiling_.col_dim)) {
+      code_.Emit(SelectRowReduce(isa_, store.combiner, type), kWholeTile, to, {value, to});
+    } else {
+      code_.Emit(SelectElementwise(isa_, {store.combiner, type}), kFlatTile, to, {to, value});
+    }
+    code_.Release(value);
+  }
+
+  void Write(const Store& store) {
+    const Node& node = *store.node;
+    const Place to = code_.Output(store);
+    if (store.combiner != Opcode::kCopy) return Accumulate(store, to);
+
+    const ElementType stored = store.to.array->type;
+    const bool only_moves = node.kind == Node::Kind::kLoad && !node.is_accumulator &&
+                            !node.view.array->is_iota && node.view.array->type == stored;
+    Place value;
+    if (only_moves) {
+      // Its bits pass untouched.
+      value = code_.Input(node.view, node.per_row);
+      if (NodeState& state = states_[node.index]; !state.is_ready) --state.uses;
+    } else if (value = Value(node); IsNarrow(stored)) {
+      value = Packed(value, node.per_row);
+      if (code_.IsPacked(to, node.per_row)) {
+        code_.Emit(SelectNarrow(isa_, stored), ExtentOf(node), to, {value});
+        return code_.Release(value);
+      }
+      value = Apply(SelectNarrow(isa_, stored), node, to.width, {value});
+    }
+    code_.Emit(SelectCopy(isa_, to.width), ExtentOf(node), to, {value});
+    code_.Release(value);
+  }
+
+  Isa isa_;
+  const Tiling& tiling_;
+  Bytecode code_;
+  NodeState* states_;
+};
+
+}  // namespace
+
+void EmitLoop(Schedule& schedule, const Cluster& cluster, List<Store> stores) {
+  // Beside the lasting end of the arena, where the schedule keeps growing.
+  TempArena temp(schedule.temp());
+  auto* states = temp.NewArray<NodeState>(cluster.nodes.size());
+  Vector<Node*> needed(temp);
+  needed.reserve(cluster.nodes.size());
+  if (!schedule.ok() || stores.empty()) return;
+
+  for (const Store& store : stores) ++states[store.node->index].uses;
+  for (int i = cluster.nodes.size() - 1; i >= 0; --i) {
+    if (states[i].uses == 0) continue;
+    for (const Node* input : cluster.nodes[i]->inputs) ++states[input->index].uses;
+  }
+  for (Node* node : cluster.nodes) {
+    if (states[node->index].uses > 0) needed.push_back(node);
+  }
+
+  const Instruction* interrupted = schedule.source();
+  if (cluster.source != nullptr) schedule.set_source(cluster.source);
+  const Tiling tiling = ChooseTiling(cluster, needed, stores);
+  Emitter(schedule, temp, tiling, states).Emit(needed, stores, cluster.count);
+  schedule.set_source(interrupted);
+}
+
+}  // namespace picohlo

@@ -1,0 +1,122 @@
+#include "interp/lower/fusion/tiling.h"
+
+#include <algorithm>
+
+namespace picohlo {
+namespace {
+
+// A dozen registers of this size stay in a 32 KiB L1 cache, and dispatch costs a few percent.
+constexpr int64_t kRegisterBytes = 2048;
+// A loop of one op needs no register.
+constexpr int64_t kLongTileBytes = 8192;
+constexpr int64_t kTransposeCols = 32;
+constexpr int64_t kShortRow = 8;
+
+// From the views that are really used, so that unrelated cuts do not shorten the rows.
+LoopDims FindExtents(const Cluster& cluster, List<Node*> nodes, List<Store> stores) {
+  LoopDims cuts;
+  const auto add_cut = [&cuts](int64_t cut) {
+    if (cut <= 1 || cuts.Contains(cut)) return;
+    int position = 0;
+    while (position < cuts.size() && cuts[position] > cut) ++position;
+    cuts.insert(position, cut);
+  };
+  const auto add_view = [&add_cut](const View& view) {
+    int64_t period = 1;
+    for (int i = view.segments.size() - 1; i > 0; --i) add_cut(period *= view.segments[i].extent);
+  };
+  add_cut(cluster.count);
+  add_cut(cluster.row_length);
+  for (const Node* node : nodes) add_view(node->view);
+  for (const Store& store : stores) add_view(store.to);
+  for (int i = 0; i + 1 < cuts.size(); ++i) cuts[i] /= cuts[i + 1];
+  return cuts;
+}
+
+int LastDim(const Tiling& tiling, bool reduced, int except) {
+  for (int dim = tiling.extents.size() - 1; dim >= 0; --dim) {
+    if (dim != except && tiling.IsReduced(dim) == reduced) return dim;
+  }
+  return Tiling::kNone;
+}
+
+// Where some load jumps along `dim`, the dimension along which it is contiguous.
+int ContiguousDimOfStridedLoad(const Tiling& tiling, List<Node*> nodes, int dim) {
+  for (const Node* node : nodes) {
+    if (node->kind != Node::Kind::kLoad || node->view.array->is_iota) continue;
+    const LoopDims strides = tiling.Strides(node->view);
+    if (strides[dim] > 1 && strides.Contains(1)) return strides.list().IndexOf(1);
+  }
+  return Tiling::kNone;
+}
+
+void ChooseReductionDims(Tiling& tiling, List<Node*> nodes, bool can_combine) {
+  const int last = tiling.extents.size() - 1;
+  const int last_kept = LastDim(tiling, false, Tiling::kNone);
+  const bool along_rows =
+      can_combine && tiling.IsReduced(last) &&
+      (last_kept == Tiling::kNone ||
+       (tiling.extents[last] >= std::min(kShortRow, tiling.extents[last_kept]) &&
+        ContiguousDimOfStridedLoad(tiling, nodes, last) == Tiling::kNone));
+  tiling.col_dim = along_rows ? last : last_kept;
+  const int kept = LastDim(tiling, false, tiling.col_dim);
+  const int reduced = can_combine ? LastDim(tiling, true, tiling.col_dim) : Tiling::kNone;
+  tiling.row_dim = tiling.Extent(reduced) > tiling.Extent(kept) ? reduced : kept;
+}
+
+}  // namespace
+
+LoopDims Tiling::Strides(const View& view) const {
+  LoopDims strides = LoopDims::Filled(extents.size(), 0);
+  FindStrides(view.segments, extents, strides.data());
+  return strides;
+}
+
+Tiling ChooseTiling(const Cluster& cluster, List<Node*> nodes, List<Store> stores) {
+  Tiling tiling;
+  tiling.extents = FindExtents(cluster, nodes, stores);
+  const int rank = tiling.extents.size();
+  bool can_combine = true;
+  int op_count = 0;
+  for (const Node* node : nodes) {
+    tiling.max_width = std::max(tiling.max_width, ByteWidth(ComputeType(node->type)));
+    can_combine &= !node->is_accumulator;
+    op_count += node->kind != Node::Kind::kLoad || ComputeType(node->type) != node->type ? 1 : 0;
+  }
+  for (const Store& store : stores) {
+    if (store.node->per_row) continue;
+    const LoopDims strides = tiling.Strides(store.to);
+    for (int dim = 0; dim < rank; ++dim) {
+      if (strides[dim] != 0) continue;
+      tiling.reduced |= uint64_t{1} << dim;
+      can_combine &= store.combiner != Opcode::kCopy;
+    }
+  }
+  if (rank == 0) return tiling;
+
+  const int64_t elements = (op_count <= 1 ? kLongTileBytes : kRegisterBytes) / tiling.max_width;
+  int64_t max_cols = elements;
+  tiling.col_dim = rank - 1;
+  tiling.row_dim = rank - 2;
+  if (tiling.reduced != 0) {
+    ChooseReductionDims(tiling, nodes, can_combine);
+  } else if (cluster.row_length != 0) {
+    max_cols = cluster.row_length;
+  } else if (const int dim = ContiguousDimOfStridedLoad(tiling, nodes, rank - 1); dim >= 0) {
+    tiling.row_dim = dim;
+    max_cols = std::max(kTransposeCols, elements / tiling.extents[dim] / kShortRow * kShortRow);
+  }
+  tiling.cols = std::min(tiling.Extent(tiling.col_dim), max_cols);
+  tiling.rows = std::clamp<int64_t>(elements / tiling.cols, 1, tiling.Extent(tiling.row_dim));
+
+  for (const bool reduced : {false, true}) {
+    for (int dim = 0; dim < rank; ++dim) {
+      if (tiling.IsReduced(dim) == reduced && tiling.Span(dim) < tiling.extents[dim]) {
+        tiling.levels.push_back(dim);
+      }
+    }
+  }
+  return tiling;
+}
+
+}  // namespace picohlo

@@ -1,0 +1,232 @@
+#include "interp/lower/lowerer.h"
+
+namespace picohlo {
+namespace {
+
+bool HasElements(Shape shape) {
+  if (!shape.is_tuple()) return shape.is_array() && shape.element_count() > 0;
+  for (const Shape element : shape.elements()) {
+    if (HasElements(element)) return true;
+  }
+  return false;
+}
+
+int UseCount(const Instruction& value) {
+  int count = value.is_root() ? 1 : 0;
+  for ([[maybe_unused]] const Use* use : value.uses()) ++count;
+  return count;
+}
+
+}  // namespace
+
+Shape LeafShape(Shape shape, int leaf) {
+  while (shape.is_tuple()) {
+    // The last element that starts at or before the leaf; empty tuples before it start there too.
+    int low = 0;
+    for (int high = shape.tuple_size(); high - low > 1;) {
+      const int middle = (low + high) / 2;
+      (shape.leaf_offset(middle) <= leaf ? low : high) = middle;
+    }
+    leaf -= shape.leaf_offset(low);
+    shape = shape.element(low);
+  }
+  return shape;
+}
+
+Lowerer::Lowerer(const Module& module, List<const KernelFamily*> families,
+                 const LowerOptions& options, Arena& temp, Arena& persistent)
+    : families_(families),
+      schedule_(options, temp, persistent),
+      constants_(schedule_),
+      fuser_(schedule_, constants_),
+      values_(temp.NewArray<Value>(module.id_limit())) {
+  // Any real address will do, since nothing is read there.
+  nothing_.region = {
+      schedule_.NewBufferAt(Buffer::Home::kReadOnly, {Address::kWorkspace, 0}, 0, 1)};
+}
+
+View* Lowerer::NewLeaves(int count) { return temp().NewArray<View>(count, Nothing()); }
+
+View Lowerer::NewStored(Shape shape) {
+  if (!HasElements(shape)) return Nothing();
+  return fuser_.Whole(fuser_.NewStoredArray(shape.type(), shape.element_count()));
+}
+
+List<View> Lowerer::Leaves(const Instruction* value) const {
+  return {values_[value->id()].leaves, value->shape().leaf_count()};
+}
+
+View Lowerer::ViewOf(const Instruction* value, int leaf) {
+  if (ok() && !values_[value->id()].is_lowered) {
+    schedule_.Update(Internal(*this, *value, " is read before it is lowered"));
+  }
+  return ok() ? Leaves(value)[leaf] : Nothing();
+}
+
+void Lowerer::Define(const Instruction& value, int leaf, View view) {
+  if (!ok()) return;
+  values_[value.id()].leaves[leaf] = view;
+  // What a tuple holds is never consumed, so one use is enough to have it stored.
+  if (view.array->node != nullptr) {
+    view.array->pending_uses += value.shape().is_tuple() ? 1 : UseCount(value);
+  }
+}
+
+void Lowerer::Consume(const Instruction* value) {
+  Array* array = ViewOf(value).array;
+  if (array->pending_uses > 0) --array->pending_uses;
+}
+
+Layout Lowerer::LayoutOf(View view, Dims dims) {
+  Layout layout = {view.array, view.offset, RowMajorStrides(dims)};
+  if (!ok() || IsNothing(view) || FindStrides(view.segments, dims, layout.strides.data())) {
+    return layout;
+  }
+  view = fuser_.Contiguous(view);
+  return {view.array, view.offset, RowMajorStrides(dims)};
+}
+
+View Lowerer::ViewOf(const Layout& layout, Dims dims) {
+  return MakeView(temp(), layout.array, layout.offset, dims, layout.strides);
+}
+
+List<View> Lowerer::LowerComputation(const Computation& computation, List<View> arguments) {
+  if (!ok()) return {};
+  int leaf_count = 0;
+  for (const Instruction* instruction : computation.instructions()) {
+    leaf_count += 1 + instruction->shape().leaf_count() / 16;
+    if (leaf_count > kMaxInstructions - lowered_count_) {
+      schedule_.Update(InvalidArgument(*this,
+                                       "with its calls expanded, the module is above the "
+                                       "limit of ",
+                                       kMaxInstructions, " instructions"));
+      return {};
+    }
+    values_[instruction->id()] = {NewLeaves(instruction->shape().leaf_count())};
+  }
+  lowered_count_ += leaf_count;
+  const View* argument = arguments.begin();
+  for (const Instruction* parameter : computation.parameters()) {
+    for (int i = 0; i < parameter->shape().leaf_count(); ++i) Define(*parameter, i, *argument++);
+    values_[parameter->id()].is_lowered = true;
+  }
+
+  const Instruction* caller = schedule_.source();
+  LowerFreeViews(computation);
+  for (const Instruction* instruction : computation.instructions()) {
+    if (ok() && !values_[instruction->id()].is_lowered) LowerInstruction(*instruction);
+  }
+  if (caller != nullptr) schedule_.set_source(caller);
+  return ok() ? Leaves(computation.root()) : List<View>();
+}
+
+// Constants and views of them come first, so that a rule knows them wherever they are written.
+void Lowerer::LowerFreeViews(const Computation& computation) {
+  for (const Instruction* instruction : computation.instructions()) {
+    if (!ok() || !IsView(*instruction)) continue;
+    bool is_ready = true;
+    for (const Instruction* operand : instruction->operands()) {
+      is_ready &= values_[operand->id()].is_lowered;
+    }
+    values_[instruction->id()].is_lowered =
+        is_ready && (!HasElements(instruction->shape()) || LowerView(*this, *instruction, false));
+  }
+}
+
+void Lowerer::LowerInstruction(const Instruction& instruction) {
+  Value& value = values_[instruction.id()];
+  schedule_.set_source(&instruction);
+  if (value.rule != nullptr) {
+    ApplyRule(*value.rule, *value.anchor, instruction);
+  } else if (value.is_claimed) {
+    return;
+  } else if (!HasElements(instruction.shape()) && !instruction.has_side_effect()) {
+    value.is_lowered = true;
+  } else if (!LowerWithFamily(instruction)) {
+    LowerBuiltIn(instruction);
+    value.is_lowered = true;
+  }
+}
+
+bool Lowerer::LowerWithFamily(const Instruction& instruction) {
+  for (const KernelFamily* family : families_) {
+    for (const LoweringRule& rule : family->rules) {
+      if (rule.opcode != instruction.opcode()) continue;
+      const Instruction* last = rule.claim ? rule.claim(*this, instruction) : &instruction;
+      if (last == nullptr) continue;
+      if (last == &instruction) {
+        ApplyRule(rule, instruction, instruction);
+      } else {
+        values_[last->id()].rule = &rule;
+        values_[last->id()].anchor = &instruction;
+      }
+      return true;
+    }
+  }
+  return false;
+}
+
+void Lowerer::ApplyRule(const LoweringRule& rule, const Instruction& anchor,
+                        const Instruction& last) {
+  // A rule may read past a convert, which then need not be stored beside its operand.
+  for (const Instruction* operand : anchor.operands()) {
+    if (operand->Is(Opcode::kConvert) && values_[operand->id()].is_lowered) Consume(operand);
+  }
+  if (ok()) schedule_.Update(rule.lower(*this, anchor, last));
+  values_[last.id()].is_lowered = true;
+}
+
+void Lowerer::LowerElementwise(const Instruction& instruction) {
+  const int64_t count = instruction.shape().element_count();
+  InlineVector<View, 3> operands;
+  for (const Instruction* operand : instruction.operands()) {
+    const View view = ViewOf(operand);
+    operands.push_back(operand->rank() < instruction.rank() ? fuser_.Repeat(view, count) : view);
+  }
+  const View result =
+      fuser_.Elementwise(instruction.opcode(), instruction.type(), operands, &instruction);
+  for (const Instruction* operand : instruction.operands()) Consume(operand);
+  Define(instruction, 0, result);
+}
+
+void Lowerer::LowerBuiltIn(const Instruction& instruction) {
+  if (IsView(instruction)) {
+    LowerView(*this, instruction, true);
+    return;
+  }
+  if (IsElementwise(instruction.opcode())) return LowerElementwise(instruction);
+  switch (instruction.opcode()) {
+    case Opcode::kBitcastConvert:
+      if (const ElementType from = instruction.operand(0)->type();
+          BitWidth(from) >= 32 && BitWidth(from) == BitWidth(instruction.type()) &&
+          !IsComplex(from) && !IsComplex(instruction.type())) {
+        return LowerElementwise(instruction);
+      }
+      return LowerBitcastConvert(*this, instruction);
+    case Opcode::kCall:
+    case Opcode::kFusion:
+      return LowerCall(*this, instruction);
+    case Opcode::kConcatenate:
+      return LowerConcatenate(*this, instruction);
+    case Opcode::kConditional:
+      return LowerConditional(*this, instruction);
+    case Opcode::kDynamicSlice:
+      return LowerDynamicSlice(*this, instruction);
+    case Opcode::kDynamicUpdateSlice:
+      return LowerDynamicUpdateSlice(*this, instruction);
+    case Opcode::kMap:
+      return LowerMap(*this, instruction);
+    case Opcode::kPad:
+      return LowerPad(*this, instruction);
+    case Opcode::kReduce:
+      return LowerReduce(*this, instruction);
+    case Opcode::kReduceWindow:
+      return LowerReduceWindow(*this, instruction);
+    case Opcode::kWhile:
+      return LowerWhile(*this, instruction);
+    default:
+      schedule_.Update(Unimplemented(*this, instruction, ": none of the kernel families has it"));
+  }
+}
+
+}  // namespace picohlo

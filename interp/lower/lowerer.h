@@ -1,0 +1,130 @@
+// Walks computations and lowers their instructions. The built-in rules are in views.cc,
+// movement.cc, reductions.cc and control_flow.cc; the entry's signature is in lower.cc.
+#ifndef PICOHLO_INTERP_LOWER_LOWERER_H_
+#define PICOHLO_INTERP_LOWER_LOWERER_H_
+
+#include <cstdint>
+
+#include "interp/lower/fusion/fuser.h"
+#include "interp/lower/lowering.h"
+
+namespace picohlo {
+
+// A view with a stride for each dimension of some shape.
+struct Layout {
+  Array* array = nullptr;
+  int64_t offset = 0;
+  DimVector strides;
+};
+
+class Lowerer final : public Lowering {
+ public:
+  Lowerer(const Module& module, List<const KernelFamily*> families, const LowerOptions& options,
+          Arena& temp, Arena& persistent);
+
+  const LowerOptions& options() const override { return schedule_.options(); }
+  Isa isa() const override { return schedule_.isa(); }
+  Arena& persistent() const override { return schedule_.persistent(); }
+  Arena& temp() const override { return schedule_.temp(); }
+  Status status() const override { return schedule_.status(); }
+  Status Fail(StatusCode code, List<Piece> pieces) override { return schedule_.Fail(code, pieces); }
+  int TaskCount(int64_t work) const override { return schedule_.TaskCount(work); }
+  void Claim(const Instruction* instruction) override;
+  bool IsClaimed(const Instruction* instruction) const override;
+  StridedRegion Read(const Instruction* value, int leaf) override;
+  Region ReadDense(const Instruction* value, int leaf) override;
+  Region ReadTransposed(const Instruction* value, Dims permutation) override;
+  KnownArray Known(const Instruction* value) override;
+  Region Packed(const Instruction* constant, List<int64_t> transform, int64_t bytes,
+                FunctionRef<void(std::byte*)> pack) override;
+  Region NewResult(const Instruction* value, int leaf) override;
+  Region NewTransposedResult(const Instruction* value, Dims permutation) override;
+  Region NewResultFrom(const Instruction* value, int leaf, const Instruction* initial) override;
+  Region NewScratch(int64_t bytes) override;
+  Callee LowerCallee(const Computation& computation) override;
+  void BindInput(Address& address, Region region) override;
+  void BindOutput(Address& address, Region region) override;
+
+  bool ok() const { return schedule_.ok(); }
+  Schedule& schedule() { return schedule_; }
+  Fuser& fuser() { return fuser_; }
+
+  // The value of a token, or of an array with no elements.
+  View Nothing() { return {&nothing_}; }
+  bool IsNothing(const View& view) const { return view.array == &nothing_; }
+  // A view for each leaf, all Nothing(); null after an error.
+  View* NewLeaves(int count);
+  View NewStored(Shape shape);
+
+  // The leaves of an instruction that has been lowered.
+  List<View> Leaves(const Instruction* value) const;
+  View ViewOf(const Instruction* value, int leaf = 0);
+  void Define(const Instruction& value, int leaf, View view);
+  // One use of the value has been lowered, and does not need it in memory.
+  void Consume(const Instruction* value);
+
+  // Copies the elements if the view has no strides along `dims`.
+  Layout LayoutOf(View view, Dims dims);
+  View ViewOf(const Layout& layout, Dims dims);
+
+  // Lowers a computation at this point, given the leaves of all its parameters; gives its root's.
+  List<View> LowerComputation(const Computation& computation, List<View> arguments);
+
+ private:
+  struct Value {
+    View* leaves = nullptr;
+    // For the last instruction that a rule has claimed.
+    const LoweringRule* rule = nullptr;
+    const Instruction* anchor = nullptr;
+    bool is_claimed = false;
+    bool is_lowered = false;
+  };
+
+  bool Append(Step step, const Instruction& source, std::string_view kernel_name,
+              int64_t flops) override;
+  void LowerFreeViews(const Computation& computation);
+  void LowerInstruction(const Instruction& instruction);
+  bool LowerWithFamily(const Instruction& instruction);
+  void ApplyRule(const LoweringRule& rule, const Instruction& anchor, const Instruction& last);
+  void LowerBuiltIn(const Instruction& instruction);
+  void LowerElementwise(const Instruction& instruction);
+
+  List<const KernelFamily*> families_;
+  Schedule schedule_;
+  Constants constants_;
+  Fuser fuser_;
+  // By instruction id. A computation that has several callers is lowered anew for each.
+  Value* values_;
+  int lowered_count_ = 0;
+  Array nothing_;
+};
+
+// The shape of a leaf.
+Shape LeafShape(Shape shape, int leaf);
+
+// Ops that only make views. With `may_copy` false it declines, and gives false, rather than emit.
+bool IsView(const Instruction& instruction);
+bool LowerView(Lowerer& lowerer, const Instruction& instruction, bool may_copy);
+
+View Padded(Lowerer& lowerer, View operand, Dims dims, View value, List<PadDim> padding,
+            DimVector& padded_dims);
+void LowerPad(Lowerer& lowerer, const Instruction& pad);
+void LowerConcatenate(Lowerer& lowerer, const Instruction& concatenate);
+void LowerDynamicSlice(Lowerer& lowerer, const Instruction& slice);
+void LowerDynamicUpdateSlice(Lowerer& lowerer, const Instruction& update);
+void LowerBitcastConvert(Lowerer& lowerer, const Instruction& bitcast);
+
+void LowerReduce(Lowerer& lowerer, const Instruction& reduce);
+void LowerReduceWindow(Lowerer& lowerer, const Instruction& reduce);
+void LowerMap(Lowerer& lowerer, const Instruction& map);
+
+void LowerCall(Lowerer& lowerer, const Instruction& call);
+void LowerWhile(Lowerer& lowerer, const Instruction& loop);
+void LowerConditional(Lowerer& lowerer, const Instruction& conditional);
+// Writes values to arrays that may share memory with the state that those values are read from.
+// A target that is Nothing() is left out.
+void WriteAll(Lowerer& lowerer, List<View> values, List<View> targets);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_LOWER_LOWERER_H_

@@ -1,0 +1,198 @@
+// The ops that put elements in new places.
+#include "interp/kernels/loop/movement.h"
+
+#include <algorithm>
+
+#include "interp/lower/lowerer.h"
+
+namespace picohlo {
+namespace {
+
+// Up to this many elements, one step that fills everything beats one for each edge.
+constexpr int64_t kFillAllLimit = 8192;
+
+void Fill(Lowerer& lowerer, View value, const Layout& layout, Dims dims) {
+  if (Product(dims) == 0) return;
+  lowerer.fuser().Write(lowerer.fuser().Repeat(value, Product(dims)), lowerer.ViewOf(layout, dims));
+}
+
+// Fills what lies outside the box of `extents` that begins at `starts`.
+void FillAround(Lowerer& lowerer, View value, Layout layout, DimVector dims, Dims starts,
+                Dims extents) {
+  for (int i = 0; i < dims.size(); ++i) {
+    const int64_t end = starts[i] + extents[i];
+    const int64_t after = dims[i] - end;
+    dims[i] = starts[i];
+    Fill(lowerer, value, layout, dims);
+    dims[i] = after;
+    Fill(lowerer, value, {layout.array, layout.offset + end * layout.strides[i], layout.strides},
+         dims);
+    dims[i] = extents[i];
+    layout.offset += starts[i] * layout.strides[i];
+  }
+}
+
+// Adds the step that copies a block of `dims`, moved within the `moving` side by the start indices.
+void AddCopyBlock(Lowerer& lowerer, const Instruction& op, const StridedRegion& from,
+                  const StridedRegion& to, Dims dims) {
+  const bool reads_block = op.Is(Opcode::kDynamicSlice);
+  const List<Instruction*> indices = op.operands().from(reads_block ? 1 : 2);
+  const int width = ByteWidth(op.type());
+  PerDim<CopyBlock::Start> starts;
+  PerDim<Region> index_regions;
+  InlineVector<CopyBlock::Dim, kMaxRank + 2> block = {{}, {}};
+  Region from_first = from.first;
+  Region to_first = to.first;
+  for (int i = 0; i < dims.size(); ++i) {
+    const CopyBlock::Dim dim = {static_cast<ptrdiff_t>(dims[i]),
+                                static_cast<ptrdiff_t>(from.strides[i] * width),
+                                static_cast<ptrdiff_t>(to.strides[i] * width)};
+    if (CopyBlock::Dim& outer = block.back(); outer.from_stride == dim.extent * dim.from_stride &&
+                                              outer.to_stride == dim.extent * dim.to_stride) {
+      outer = {outer.extent * dim.extent, dim.from_stride, dim.to_stride};
+    } else if (dim.extent > 1) {
+      block.push_back(dim);
+    }
+    const int64_t limit = op.operand(0)->dims()[i] - dims[i];
+    if (const KnownArray known = lowerer.Known(indices[i]); known.data != nullptr) {
+      const int64_t index =
+          std::clamp<int64_t>(LoadIndex(indices[i]->type(), known.data), 0, limit);
+      from_first.byte_offset += reads_block ? index * dim.from_stride : 0;
+      to_first.byte_offset += reads_block ? 0 : index * dim.to_stride;
+    } else if (limit > 0) {
+      starts.push_back({{},
+                        indices[i]->type(),
+                        limit,
+                        reads_block ? dim.from_stride : 0,
+                        reads_block ? 0 : dim.to_stride});
+      index_regions.push_back(lowerer.ReadDense(indices[i], 0));
+    }
+  }
+  while (block.size() > 2 && block[0].extent == 1) block.erase(0);
+
+  Schedule& schedule = lowerer.schedule();
+  auto* kept_starts =
+      const_cast<CopyBlock::Start*>(lowerer.persistent().Copy(starts.list()).data());
+  auto* step = schedule.AddStep<CopyBlock, RunCopyBlock>(Name(op.opcode()));
+  if (step == nullptr) return;
+  step->starts = {kept_starts, starts.size()};
+  step->dims = lowerer.persistent().Copy(block.list());
+  step->copy = SelectCopy(lowerer.isa(), width);
+  step->copy.out = 0;
+  step->copy.in[0] = 1;
+  for (int i = 0; i < starts.size(); ++i) schedule.Bind(kept_starts[i].index, index_regions[i]);
+  schedule.Bind(step->from, from_first);
+  schedule.Bind(step->to, to_first);
+  schedule.CountBytes(2 * Product(dims) * width);
+}
+
+}  // namespace
+
+View Padded(Lowerer& lowerer, View operand, Dims dims, View value, List<PadDim> padding,
+            DimVector& padded_dims) {
+  // The part of the operand that negative padding leaves, and where it lands.
+  DimVector skipped;
+  DimVector kept;
+  DimVector starts;
+  bool spreads = false;
+  padded_dims.clear();
+  for (int i = 0; i < dims.size(); ++i) {
+    const PadDim pad = padding[i];
+    const int64_t step = pad.interior + 1;
+    padded_dims.push_back(pad.low + pad.high + (dims[i] > 0 ? (dims[i] - 1) * step + 1 : 0));
+    skipped.push_back(pad.low < 0 ? CeilDiv(-pad.low, step) : 0);
+    const int64_t cut = pad.high < 0 ? CeilDiv(-pad.high, step) : 0;
+    kept.push_back(std::max<int64_t>(dims[i] - skipped[i] - cut, 0));
+    starts.push_back(pad.low + skipped[i] * step);
+    spreads |= pad.interior > 0 && kept[i] > 1;
+  }
+  TempArena temp(lowerer.temp());
+  const StatusOr<Shape> shape = Shape::Array(temp, value.array->type, padded_dims);
+  if (lowerer.ok()) lowerer.schedule().Update(shape.status());
+  if (!lowerer.ok()) return lowerer.Nothing();
+  if (Product(kept) == 0) return lowerer.fuser().Repeat(value, Product(padded_dims));
+
+  Layout from = lowerer.LayoutOf(operand, dims);
+  for (int i = 0; i < dims.size(); ++i) from.offset += skipped[i] * from.strides[i];
+  if (kept == padded_dims) return lowerer.ViewOf(from, kept);
+
+  const View result = lowerer.NewStored(*shape);
+  Layout to = {result.array, 0, RowMajorStrides(padded_dims)};
+  lowerer.fuser().Settle(value);
+  if (spreads || result.count() <= kFillAllLimit) {
+    Fill(lowerer, value, to, padded_dims);
+  } else {
+    FillAround(lowerer, value, to, padded_dims, starts, kept);
+  }
+  for (int i = 0; i < dims.size(); ++i) {
+    to.offset += starts[i] * to.strides[i];
+    if (kept[i] > 1) to.strides[i] *= padding[i].interior + 1;
+  }
+  lowerer.fuser().Write(lowerer.ViewOf(from, kept), lowerer.ViewOf(to, kept));
+  return result;
+}
+
+void LowerPad(Lowerer& lowerer, const Instruction& pad) {
+  const Instruction* operand = pad.operand(0);
+  DimVector dims;
+  lowerer.Consume(operand);
+  lowerer.Define(pad, 0,
+                 Padded(lowerer, lowerer.ViewOf(operand), operand->dims(),
+                        lowerer.ViewOf(pad.operand(1)), pad.Get(attr::kPadding), dims));
+}
+
+void LowerConcatenate(Lowerer& lowerer, const Instruction& concatenate) {
+  const int64_t dim = concatenate.dimensions()[0];
+  const View result = lowerer.NewStored(concatenate.shape());
+  Layout to = {result.array, 0, RowMajorStrides(concatenate.dims())};
+  for (const Instruction* part : concatenate.operands()) {
+    if (part->dims()[dim] == 0) continue;
+    lowerer.Consume(part);
+    lowerer.fuser().Write(lowerer.ViewOf(part), lowerer.ViewOf(to, part->dims()));
+    to.offset += part->dims()[dim] * to.strides[dim];
+  }
+  lowerer.Define(concatenate, 0, result);
+}
+
+void LowerDynamicSlice(Lowerer& lowerer, const Instruction& slice) {
+  const StridedRegion from = lowerer.Read(slice.operand(0), 0);
+  const StridedRegion to = {lowerer.NewResult(&slice, 0), RowMajorStrides(slice.dims())};
+  AddCopyBlock(lowerer, slice, from, to, slice.dims());
+}
+
+void LowerDynamicUpdateSlice(Lowerer& lowerer, const Instruction& update) {
+  const Instruction* block = update.operand(1);
+  if (block->shape().element_count() == 0) {
+    return lowerer.Define(update, 0, lowerer.ViewOf(update.operand(0)));
+  }
+  // All that may read the operand is emitted before its copy, which can then be dropped.
+  const StridedRegion from = lowerer.Read(block, 0);
+  for (const Instruction* index : update.operands().from(2)) {
+    if (lowerer.Known(index).data == nullptr) lowerer.ReadDense(index, 0);
+  }
+  const StridedRegion to = {lowerer.NewResultFrom(&update, 0, update.operand(0)),
+                            RowMajorStrides(update.dims())};
+  AddCopyBlock(lowerer, update, from, to, block->dims());
+}
+
+void LowerBitcastConvert(Lowerer& lowerer, const Instruction& bitcast) {
+  const Instruction* operand = bitcast.operand(0);
+  const ElementType from = operand->type();
+  const ElementType to = bitcast.type();
+  const Region source = lowerer.ReadDense(operand, 0);
+  const Region result = lowerer.NewResult(&bitcast, 0);
+  Schedule& schedule = lowerer.schedule();
+  if (BitWidth(from) == BitWidth(to) || std::min(BitWidth(from), BitWidth(to)) >= 8) {
+    // Dropped unless the source is still needed, or is not aligned for the new type.
+    return schedule.Copy(source, result, bitcast.shape().byte_size());
+  }
+  auto* step = schedule.AddStep<RepackBits, RunRepackBits>("repack-bits");
+  if (step == nullptr) return;
+  step->from_type = from;
+  step->to_type = to;
+  step->count = std::min(operand->shape().element_count(), bitcast.shape().element_count());
+  lowerer.BindInput(step->from, source);
+  lowerer.BindOutput(step->to, result);
+}
+
+}  // namespace picohlo

@@ -1,0 +1,124 @@
+// The Lowerer as the rules of kernel families see it.
+#include "interp/kernels/loop/control.h"
+#include "interp/lower/lowerer.h"
+
+namespace picohlo {
+
+void Lowerer::Claim(const Instruction* instruction) {
+  values_[instruction->id()].is_claimed = true;
+}
+
+bool Lowerer::IsClaimed(const Instruction* instruction) const {
+  return values_[instruction->id()].is_claimed;
+}
+
+StridedRegion Lowerer::Read(const Instruction* value, int leaf) {
+  View view = ViewOf(value, leaf);
+  if (view.array->is_iota) view = fuser_.Contiguous(view);
+  const Layout layout = LayoutOf(view, LeafShape(value->shape(), leaf).dims());
+  view = {layout.array, layout.offset};
+  fuser_.Settle(view);
+  return {view.region(), layout.strides};
+}
+
+Region Lowerer::ReadDense(const Instruction* value, int leaf) {
+  const View view = fuser_.Contiguous(ViewOf(value, leaf));
+  if (ok() && values_[value->id()].leaves[leaf].array->constant == nullptr) {
+    values_[value->id()].leaves[leaf] = view;  // Later readers share the copy.
+  }
+  return view.region();
+}
+
+Region Lowerer::ReadTransposed(const Instruction* value, Dims permutation) {
+  Layout layout = LayoutOf(ViewOf(value), value->dims());
+  if (layout.array == &nothing_) return nothing_.region;
+  layout.strides = Pick(layout.strides, permutation);
+  return fuser_.Contiguous(ViewOf(layout, Pick(value->dims(), permutation))).region();
+}
+
+KnownArray Lowerer::Known(const Instruction* value) {
+  if (!ok() || !value->shape().is_array() || !values_[value->id()].is_lowered) return {};
+  const View view = ViewOf(value);
+  KnownArray known = {nullptr, RowMajorStrides(value->dims()), view.array->constant};
+  if (!known.constant || !FindStrides(view.segments, value->dims(), known.strides.data()))
+    return {};
+  known.data = view.array->literal.at(view.offset);
+  return known;
+}
+
+Region Lowerer::Packed(const Instruction* constant, List<int64_t> transform, int64_t bytes,
+                       FunctionRef<void(std::byte*)> pack) {
+  return constants_.Packed(constant->literal(), constant->Get(attr::kWeightIndex), transform, bytes,
+                           pack);
+}
+
+Region Lowerer::NewResult(const Instruction* value, int leaf) {
+  const View view = NewStored(LeafShape(value->shape(), leaf));
+  Define(*value, leaf, view);
+  return view.region();
+}
+
+Region Lowerer::NewTransposedResult(const Instruction* value, Dims permutation) {
+  const View stored = NewStored(value->shape());
+  const DimVector stored_strides = RowMajorStrides(Pick(value->dims(), permutation));
+  Layout layout = {stored.array, 0, stored_strides};
+  for (int i = 0; i < permutation.size(); ++i) layout.strides[permutation[i]] = stored_strides[i];
+  Define(*value, 0, IsNothing(stored) ? stored : ViewOf(layout, value->dims()));
+  return stored.region();
+}
+
+Region Lowerer::NewResultFrom(const Instruction* value, int leaf, const Instruction* initial) {
+  View view = ViewOf(initial);
+  if (!IsNothing(view)) view = fuser_.Duplicate(view);
+  Define(*value, leaf, view);
+  return view.region();
+}
+
+Region Lowerer::NewScratch(int64_t bytes) { return {schedule_.NewBuffer(bytes, 64)}; }
+
+Callee Lowerer::LowerCallee(const Computation& computation) {
+  // Within another callee, its steps lie among that one's, and must be jumped over.
+  Jump* bypass = schedule_.in_callee() ? schedule_.AddStep<Jump, RunJump>("jump") : nullptr;
+  const Shape result_shape = computation.root()->shape();
+  View* arguments = NewLeaves(computation.parameter_count());
+  auto* parameters = persistent().NewArray<Address>(computation.parameter_count());
+  auto* results = persistent().NewArray<Address>(result_shape.leaf_count());
+  if (!ok()) return {};
+
+  schedule_.BeginCallee();
+  const int first_step = schedule_.NextLabel();
+  for (int i = 0; i < computation.parameter_count(); ++i) {
+    arguments[i] = NewStored(computation.parameter(i)->shape());
+    schedule_.Bind(parameters[i], arguments[i].region());
+  }
+  const List<View> roots =
+      LowerComputation(computation, {arguments, computation.parameter_count()});
+  for (int i = 0; i < roots.size(); ++i) {
+    // A kernel may write a parameter, for the next call, before it has read every result.
+    const bool is_parameter = roots[i].array->is_stored() && roots[i].array->node == nullptr;
+    const View result = is_parameter ? fuser_.Duplicate(roots[i]) : fuser_.Contiguous(roots[i]);
+    schedule_.Bind(results[i], result.region());
+  }
+  const int end_step = schedule_.NextLabel();
+  if (bypass != nullptr) schedule_.SetJump(bypass->target, end_step);
+  schedule_.EndCallee();
+  return {first_step, end_step, parameters, results};
+}
+
+bool Lowerer::Append(Step step, const Instruction& source, std::string_view kernel_name,
+                     int64_t flops) {
+  schedule_.set_source(&source);
+  if (!schedule_.Append(step, kernel_name, flops)) return false;
+  schedule_.AttachCallees();
+  return true;
+}
+
+void Lowerer::BindInput(Address& address, Region region) {
+  if (!ok() || region.buffer == nullptr) return;
+  schedule_.Bind(address, region);
+  schedule_.CountBytes(region.buffer->bytes - region.byte_offset);
+}
+
+void Lowerer::BindOutput(Address& address, Region region) { BindInput(address, region); }
+
+}  // namespace picohlo

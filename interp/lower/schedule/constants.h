@@ -1,0 +1,35 @@
+// The read-only data of a program: constants, and weights as kernels want them.
+#ifndef PICOHLO_INTERP_LOWER_SCHEDULE_CONSTANTS_H_
+#define PICOHLO_INTERP_LOWER_SCHEDULE_CONSTANTS_H_
+
+#include "hlo/base/hash_table.h"
+#include "interp/lower/schedule/schedule.h"
+
+namespace picohlo {
+
+class Constants {
+ public:
+  explicit Constants(Schedule& schedule) : schedule_(schedule), entries_(schedule.temp()) {}
+
+  // The literal's elements as they are. `weight_index` is -1 for anything but a bound weight.
+  Region Plain(Literal literal, int64_t weight_index);
+  // See Lowering::Packed().
+  Region Packed(Literal literal, int64_t weight_index, List<int64_t> transform, int64_t bytes,
+                FunctionRef<void(std::byte*)> pack);
+
+ private:
+  struct Entry {
+    const std::byte* source = nullptr;
+    List<int64_t> key;
+    Buffer* buffer = nullptr;
+  };
+
+  Region RegionAt(const std::byte* data, int64_t bytes);
+
+  Schedule& schedule_;
+  HashTable<Entry> entries_;
+};
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_LOWER_SCHEDULE_CONSTANTS_H_

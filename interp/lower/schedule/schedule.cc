@@ -1,0 +1,150 @@
+#include "interp/lower/schedule/schedule.h"
+
+#include <algorithm>
+
+namespace picohlo {
+namespace {
+
+// Below this a task is over before another thread has woken up for it.
+constexpr int64_t kMinWorkPerTask = 150'000;
+// Of all buffers together, so that no sum of sizes overflows.
+constexpr int64_t kMaxTotalBytes = int64_t{1} << 61;
+
+}  // namespace
+
+Schedule::Schedule(const LowerOptions& options, Arena& temp, Arena& persistent)
+    : options_(options),
+      isa_(options.baseline_kernels ? Isa::kBase : BestIsa()),
+      temp_(temp),
+      persistent_(persistent),
+      steps_(temp),
+      callee_steps_(temp),
+      buffers_(temp),
+      callee_buffers_(temp),
+      bindings_(temp),
+      jumps_(temp) {
+  poison_.first_member = poison_.last_member = &poison_;
+}
+
+int Schedule::TaskCount(int64_t work) const {
+  return in_callee() ? 1 : std::clamp<int64_t>(work / kMinWorkPerTask, 1, options_.threads);
+}
+
+Status Schedule::status() const {
+  if (persistent_.exhausted()) return Prefixed(temp_, persistent_.status(), "persistent ");
+  return temp_.exhausted() ? temp_.status() : status_;
+}
+
+void Schedule::Update(Status status) {
+  if (status_.ok()) status_ = status;
+}
+
+Status Schedule::Fail(StatusCode code, List<Piece> pieces) {
+  if (ok()) status_ = temp_.Fail(code, pieces);
+  return status();
+}
+
+Buffer* Schedule::NewBuffer(int64_t bytes, int alignment) {
+  return NewBufferAt(Buffer::Home::kWorkspace, {}, bytes, alignment);
+}
+
+Buffer* Schedule::NewBufferAt(Buffer::Home home, Address address, int64_t bytes, int alignment) {
+  if (bytes < 0 || bytes > std::min<int64_t>(PTRDIFF_MAX, kMaxTotalBytes - total_bytes_)) {
+    Update(ResourceExhausted(*this, "an array of ", bytes, " bytes is too large for this machine"));
+  }
+  Buffer* buffer = ok() ? temp_.New<Buffer>() : nullptr;
+  if (buffer == nullptr || !buffers_.push_back(buffer)) return &poison_;
+  total_bytes_ += bytes;
+  buffer->bytes = bytes;
+  buffer->alignment = alignment;
+  buffer->home = home;
+  buffer->address = address;
+  buffer->first_member = buffer->last_member = buffer;
+  if (in_callee()) callee_buffers_.push_back(buffer);
+  return buffer;
+}
+
+bool Schedule::AppendDraft(Draft draft, std::string_view kernel_name, int64_t flops) {
+  if (!ok()) return false;
+  draft.info = {kernel_name, {}, flops, draft.info.bytes};
+  if (source_ != nullptr) {
+    draft.info.source = source_->source().empty() ? source_->name() : source_->source();
+  }
+  Advance();
+  return (in_callee() ? callee_steps_ : steps_).push_back(draft);
+}
+
+bool Schedule::Append(Step step, std::string_view kernel_name, int64_t flops) {
+  return AppendDraft({.step = step}, kernel_name, flops);
+}
+
+void Schedule::Copy(Region from, Region to, int64_t bytes) {
+  if (bytes == 0 || !AppendDraft({.from = from, .to = to, .copied_bytes = bytes}, "copy", 0))
+    return;
+  CountBytes(2 * bytes);
+  Touch(from.buffer);
+  Touch(to.buffer);
+  if (bytes == from.buffer->bytes && bytes == to.buffer->bytes) {
+    AllowOverwrite(to.buffer, from.buffer);
+  }
+}
+
+void Schedule::Bind(Address& address, Region region) {
+  if (!ok()) return;
+  Touch(region.buffer);
+  bindings_.push_back({&address, region});
+}
+
+void Schedule::CountBytes(int64_t bytes) {
+  if (ok() && !in_callee() && !steps_.empty()) steps_.back().info.bytes += bytes;
+}
+
+void Schedule::AllowOverwrite(Buffer* result, Buffer* operand) {
+  if (!ok() || in_callee() || operand->home == Buffer::Home::kReadOnly) return;
+  auto* link = temp_.New<Buffer::Predecessor>(Buffer::Predecessor{operand, result->predecessors});
+  if (link != nullptr) result->predecessors = link;
+}
+
+void Schedule::Touch(Buffer* buffer) {
+  if (!buffer->is_used()) buffer->first = position_;
+  buffer->last = position_;
+  for (const LoopSpan* loop = loop_; loop != nullptr && loop->first > buffer->first;
+       loop = loop->outer) {
+    buffer->read_in = loop;
+  }
+}
+
+void Schedule::Advance() {
+  if (!in_callee()) ++position_;
+}
+
+void Schedule::SetJump(int& target, int label) {
+  target = label;
+  // Steps of callees are never dropped or moved.
+  if (!in_callee()) jumps_.push_back(&target);
+}
+
+void Schedule::BeginLoop() {
+  Advance();
+  auto* loop = temp_.New<LoopSpan>(LoopSpan{position_, position_, loop_});
+  if (loop != nullptr) loop_ = loop;
+}
+
+void Schedule::EndLoop() {
+  if (!ok()) return;
+  loop_->last = position_;
+  loop_ = loop_->outer;
+}
+
+void Schedule::BeginCallee() {
+  Advance();
+  ++callee_depth_;
+}
+
+void Schedule::AttachCallees() {
+  if (in_callee()) return;
+  for (Buffer* buffer : callee_buffers_) Touch(buffer);
+  callee_buffers_.clear();
+}
+
+}  // namespace picohlo
