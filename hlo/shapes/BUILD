@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 picohlo_library(
     name = "shape_inference",
@@ -20,5 +20,18 @@ picohlo_library(
         ":shape_inference",
         "//hlo/base",
         "//hlo/ir",
+    ],
+)
+
+picohlo_test(
+    name = "shapes_test",
+    srcs = [
+        "shape_inference_test.cc",
+        "verifier_test.cc",
+    ],
+    deps = [
+        ":shape_inference",
+        ":verifier",
+        "//hlo/text:parser",
     ],
 )
