@@ -46,6 +46,7 @@ class Verifier {
     int deepest = 0;
     for (const Instruction* instruction : computation.instructions()) {
       Status status = CheckLinks(*instruction, deepest);
+      if (status.ok()) status = CheckTupleTraffic(*instruction);
       if (status.ok()) status = CheckShape(*instruction);
       if (!status.ok()) return Prefixed(arena_, status, *instruction, ": ");
       defined_[instruction->id()] = true;
@@ -88,6 +89,26 @@ class Verifier {
     return OkStatus();
   }
 
+  void CountElements(Shape shape) {
+    if (tuple_traffic_ > kMaxTupleTraffic) return;
+    tuple_traffic_ += shape.tuple_size();
+    for (const Shape element : shape.elements()) {
+      if (element.is_tuple()) CountElements(element);
+    }
+  }
+
+  Status CheckTupleTraffic(const Instruction& instruction) {
+    CountElements(instruction.shape());
+    for (const Computation* callee : instruction.callees()) CountElements(callee->root()->shape());
+    // A get-tuple-element looks only at what it gives, and a tuple takes only what it gives.
+    if (!instruction.Is(Opcode::kGetTupleElement) && !instruction.Is(Opcode::kTuple)) {
+      for (const Instruction* operand : instruction.operands()) CountElements(operand->shape());
+    }
+    if (tuple_traffic_ <= kMaxTupleTraffic) return OkStatus();
+    return InvalidArgument(arena_, "the module is above the limit of ", kMaxTupleTraffic,
+                           " tuple elements taken and given");
+  }
+
   Status CheckShape(const Instruction& instruction) {
     TempArena temp(arena_);
     PICOHLO_ASSIGN_OR_RETURN(const Shape inferred, InferShape(instruction, temp));
@@ -100,6 +121,7 @@ class Verifier {
   Arena& arena_;
   bool* defined_;
   uint8_t* depths_;
+  int64_t tuple_traffic_ = 0;
 };
 
 // Takes a leaf out of the list, leaving an invalid shape in its place.

@@ -1,10 +1,16 @@
 #ifndef PICOHLO_HLO_SHAPES_VERIFIER_H_
 #define PICOHLO_HLO_SHAPES_VERIFIER_H_
 
+#include <cstdint>
+
 #include "hlo/base/status.h"
 #include "hlo/ir/module.h"
 
 namespace picohlo {
+
+// The tuple elements, at every depth, that all the instructions together take and give. Shapes are
+// shared, so without this a short module could make every walk over its values very long.
+inline constexpr int64_t kMaxTupleTraffic = int64_t{1} << 26;
 
 // Checks everything that passes, the evaluator and kernels take for granted:
 // - each instruction passes InferShape, and has that shape but for which dimensions are dynamic;

@@ -46,7 +46,7 @@ class VerifierTest : public testing::Test {
     EXPECT_NE(std::string(status.message()).find(reason), std::string::npos) << status.message();
   }
 
-  std::vector<std::byte> bytes_ = std::vector<std::byte>(1 << 18);
+  std::vector<std::byte> bytes_ = std::vector<std::byte>(1 << 20);
   Arena arena_{bytes_};
   Module* module_ = nullptr;
 };
@@ -142,6 +142,18 @@ TEST_F(VerifierTest, InfersAShapeThatIsMissingOrStale) {
 TEST_F(VerifierTest, ReportsAFullArena) {
   arena_.FailAllocation(arena_.allocation_count() + 1);
   EXPECT_EQ(Verify(*module_).code(), StatusCode::kResourceExhausted);
+}
+
+TEST_F(VerifierTest, LimitsTheTupleElementsThatAShortTextCanMove) {
+  std::string text = "t0 = f32[] constant(0)\n";
+  for (int i = 1; i <= 15; ++i) {
+    const std::string half = "t" + std::to_string(i - 1);
+    text.append("t" + std::to_string(i)).append(" = tuple(" + half).append(", " + half + ")\n");
+  }
+  EXPECT_TRUE(ParseHlo(text, arena_).ok());
+  for (int i = 0; i < 512; ++i) text += "c" + std::to_string(i) + " = copy(t15)\n";
+  const std::string message = ParseHlo(text, arena_).status().message();
+  EXPECT_NE(message.find("tuple elements"), std::string::npos) << message;
 }
 
 TEST_F(VerifierTest, LimitsTheDepthOfCalls) {
