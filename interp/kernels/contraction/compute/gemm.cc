@@ -1,0 +1,205 @@
+// Matrix products and direct convolutions. A block of panels stays in the L2 cache while all the
+// rows pass by, and a tile's rows stay in L1 while it crosses the block.
+#include "interp/kernels/contraction/compute/kernels.h"
+#include "interp/kernels/contraction/compute/output.h"
+#include "interp/kernels/contraction/compute/tile.h"
+
+namespace picohlo::PICOHLO_ISA {
+namespace {
+
+// Where the rows of a tile start. The last is repeated to fill it.
+struct TileRows {
+  ptrdiff_t a[kTallTile];
+  ptrdiff_t out[kTallTile];
+};
+
+// Walks the rows of a patch.
+class RowCursor {
+ public:
+  RowCursor(const Patch& patch, ptrdiff_t row) : loops_(patch.rows), a_(patch.a), out_(patch.out) {
+    for (int i = kNestLoops - 1; row != 0; --i) {
+      index_[i] = row % loops_[i].count;
+      row /= loops_[i].count;
+      a_ += index_[i] * loops_[i].first;
+      out_ += index_[i] * loops_[i].second;
+    }
+  }
+
+  PICOHLO_INLINE void Take(ptrdiff_t count, TileRows& rows) {
+    const PairLoop inner = loops_[kInner];
+    if (count == kTallTile && index_[kInner] + kTallTile < inner.count) {
+      PICOHLO_UNROLL
+      for (int r = 0; r < kTallTile; ++r, a_ += inner.first, out_ += inner.second) {
+        rows.a[r] = a_;
+        rows.out[r] = out_;
+      }
+      index_[kInner] += kTallTile;
+      return;
+    }
+    for (int r = 0; r < kTallTile; ++r) {
+      rows.a[r] = a_;
+      rows.out[r] = out_;
+      if (r + 1 < count) Advance();
+    }
+    Advance();
+  }
+
+ private:
+  static constexpr int kInner = kNestLoops - 1;
+
+  PICOHLO_INLINE void Advance() {
+    PICOHLO_UNROLL
+    for (int i = kInner; i >= 0; --i) {
+      a_ += loops_[i].first;
+      out_ += loops_[i].second;
+      if (++index_[i] < loops_[i].count) return;
+      a_ -= index_[i] * loops_[i].first;
+      out_ -= index_[i] * loops_[i].second;
+      index_[i] = 0;
+    }
+  }
+
+  const PairLoop* loops_;
+  ptrdiff_t index_[kNestLoops] = {};
+  ptrdiff_t a_;
+  ptrdiff_t out_;
+};
+
+// Some columns of one group.
+template <typename Kind>
+struct Block {
+  const typename Kind::A* a;
+  // Of the first of the columns.
+  const typename Kind::Sum* b;
+  ptrdiff_t panel_stride;
+  ptrdiff_t first_column;
+  Output<typename Kind::Sum> output;
+};
+
+// The tiles of some rows, from column `begin` to `end` of a block.
+template <typename Kind, bool kRagged, int kRows, int kVectors>
+[[gnu::noinline]] void RunTiles(const Block<Kind>& block, const Patch& patch, const TileRows& rows,
+                                size_t begin, size_t end) {
+  using T = typename Kind::Sum;
+  const typename Kind::A* a[kRows];
+  PICOHLO_UNROLL
+  for (int r = 0; r < kRows; ++r) a[r] = block.a + rows.a[r];
+  const PairLoop* depth = patch.depth;
+  const ptrdiff_t outer_count = depth[0].count * depth[1].count;
+  for (size_t at = begin; at < end; at += size_t{kVectors} * Vec<T>::kLanes) {
+    const ptrdiff_t column = block.first_column + static_cast<ptrdiff_t>(at);
+    const auto columns = static_cast<ptrdiff_t>(end - at);
+    const T* b = block.b + static_cast<ptrdiff_t>(at / kPanelColumns<T>) * block.panel_stride +
+                 at % kPanelColumns<T> + patch.b;
+    Vec<T> sums[kRows][kVectors];
+    Clear(sums);
+    for (ptrdiff_t outer = 0, i = 0, j = 0; outer < outer_count; ++outer) {
+      ptrdiff_t a_offset = Kind::kDepthwise ? column : 0;
+      ptrdiff_t b_offset = 0;
+      if (outer != 0) {
+        if (++j == depth[1].count) j = 0, ++i;
+        a_offset += i * depth[0].first + j * depth[1].first;
+        b_offset += i * depth[0].second + j * depth[1].second;
+      }
+      ptrdiff_t remaining = depth[2].count;
+      do {
+        AddRun<Kind, kRagged>(a, a_offset, b + b_offset, depth[3], columns, sums);
+        a_offset += depth[2].first;
+        b_offset += depth[2].second;
+      } while (--remaining != 0);
+    }
+    block.output.template Write<kRagged>(sums, rows.out, column, columns);
+  }
+}
+
+template <typename Kind>
+void RunPatch(const Block<Kind>& block, const Patch& patch, Share row_share, size_t columns) {
+  constexpr int kVectors = Kind::kVectors;
+  constexpr int kRaggedVectors = kVectorBytes == 0 ? 1 : kVectors / 2;
+  const size_t whole = columns - columns % (size_t{kVectors} * Vec<typename Kind::Sum>::kLanes);
+  ptrdiff_t remaining = row_share.end - row_share.begin;
+  if (remaining == 0) return;
+  RowCursor cursor(patch, row_share.begin);
+  while (remaining > 0) {
+    const int height = NextTileRows(remaining);
+    TileRows rows;
+    cursor.Take(Least(height, remaining), rows);
+    remaining -= height;
+    if (whole != 0) {
+      if (height == kTallTile) {
+        RunTiles<Kind, false, kTallTile, kVectors>(block, patch, rows, 0, whole);
+      } else {
+        RunTiles<Kind, false, kShortTile, kVectors>(block, patch, rows, 0, whole);
+      }
+    }
+    if (whole != columns) {
+      RunTiles<Kind, true, kTallTile, kRaggedVectors>(block, patch, rows, whole, columns);
+    }
+  }
+}
+
+// Packs a block of a group into the task's scratch.
+template <typename T>
+const T* PackBlock(const Gemm& p, const Frame& frame, int task, const GroupOffsets& group,
+                   ptrdiff_t column, ptrdiff_t columns) {
+  const PanelSource& source = *p.source;
+  T* panels = frame.At<T>(p.scratch) + task * p.block_panels * p.panel_stride;
+  const ptrdiff_t first = group.b + column * source.column_stride;
+  const T* scale = frame.At<T>(p.scale);
+  if (source.scale_axis == ScaleAxis::kColumn) scale += group.channel + column;
+  PackPanels(source, frame.At(p.operands.b) + first * ByteWidth(source.type),
+             reinterpret_cast<const std::byte*>(scale), columns,
+             reinterpret_cast<std::byte*>(panels));
+  return panels;
+}
+
+template <typename Kind>
+void RunTask(const Gemm& p, const Frame& frame, int task) {
+  using T = typename Kind::Sum;
+  const ProductOperands& operands = p.operands;
+  const ptrdiff_t panels = (operands.columns + kPanelColumns<T> - 1) / kPanelColumns<T>;
+  const int row_tasks = p.split_rows ? operands.tasks : 1;
+  const Share share(operands.groups[0].count * operands.groups[1].count * panels, task,
+                    p.split_rows ? 1 : operands.tasks);
+  for (ptrdiff_t unit = share.begin; unit < share.end;) {
+    const GroupOffsets group(operands.groups, unit / panels);
+    const ptrdiff_t panel = unit % panels;
+    const ptrdiff_t count = Least(p.block_panels, Least(panels - panel, share.end - unit));
+    const ptrdiff_t column = panel * kPanelColumns<T>;
+    const ptrdiff_t columns = Least(count * kPanelColumns<T>, operands.columns - column);
+    const T* b = p.source != nullptr ? PackBlock<T>(p, frame, task, group, column, columns)
+                                     : frame.At<T>(operands.b) + group.b + panel * p.panel_stride;
+    const Block<Kind> block = {frame.At<typename Kind::A>(operands.a) + group.a, b, p.panel_stride,
+                               column, Output<T>(operands, frame, group)};
+    for (int i = 0; i < p.patch_count; ++i) {
+      const Patch& patch = p.patches[i];
+      // Shares are whole tiles, and the tasks take turns at getting the larger.
+      Share rows((patch.row_count + kTallTile - 1) / kTallTile,
+                 row_tasks == 1 ? 0 : (task + i) % row_tasks, row_tasks);
+      rows.begin = Least(rows.begin * kTallTile, patch.row_count);
+      rows.end = Least(rows.end * kTallTile, patch.row_count);
+      RunPatch(block, patch, rows, columns);
+    }
+    unit += count;
+  }
+}
+
+auto* TaskFor(const Gemm& p) {
+  switch (p.operands.sum_type) {
+    case ElementType::kF32:
+      return p.depthwise ? RunTask<Depthwise<float>> : RunTask<Dense<float>>;
+    case ElementType::kF64:
+      return p.depthwise ? RunTask<Depthwise<double>> : RunTask<Dense<double>>;
+    default:
+      return p.depthwise ? RunTask<Depthwise<int32_t>> : RunTask<Pairs>;
+  }
+}
+
+}  // namespace
+
+void RunGemm(const void* params, Frame& frame) {
+  const auto& p = *static_cast<const Gemm*>(params);
+  RunTasks(frame, p.operands.tasks, [&](int task) { TaskFor(p)(p, frame, task); });
+}
+
+}  // namespace picohlo::PICOHLO_ISA

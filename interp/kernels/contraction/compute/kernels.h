@@ -1,0 +1,188 @@
+// The fast contraction kernels and their parameters.
+//
+// All compute out[row, column] = sum over depth of a[row, depth] * b[depth, column], with vectors
+// along the columns. Offsets and strides count elements; the columns of `out` are adjacent. Sums
+// are of f32, f64 or s32, made with fused multiply-adds in an order that the parameters fix.
+#ifndef PICOHLO_INTERP_KERNELS_CONTRACTION_COMPUTE_KERNELS_H_
+#define PICOHLO_INTERP_KERNELS_CONTRACTION_COMPUTE_KERNELS_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "hlo/types/element_type.h"
+#include "interp/kernels/simd/isa.h"
+#include "interp/runtime/frame.h"
+
+namespace picohlo {
+
+// Packed `b` is cut into panels of this many bytes of columns, on every instruction set. A panel
+// holds its whole depth, and the last is filled with zeros.
+inline constexpr int kPanelBytes = 64;
+
+// The loops of a nest, outermost first: a batch or channel, and three spatial dimensions.
+inline constexpr int kNestLoops = 4;
+
+// Two arrays stepped through together.
+struct PairLoop {
+  ptrdiff_t count = 1;
+  ptrdiff_t first = 0;
+  ptrdiff_t second = 0;
+};
+
+// Independent products: the batch of a dot, or the groups of a convolution.
+struct GroupLoop {
+  ptrdiff_t count = 1;
+  ptrdiff_t a = 0;
+  ptrdiff_t b = 0;
+  ptrdiff_t out = 0;
+  // In arrays with an element for each output channel.
+  ptrdiff_t channel = 0;
+};
+
+// What happens to a finished sum, in this order.
+struct Epilogue {
+  static constexpr int kMaxAddends = 2;
+
+  int addend_count = 0;
+  Address addends[kMaxAddends];
+  // An addend lies as `out` does, or else has an element for each channel.
+  bool addend_is_full[kMaxAddends] = {};
+  // An s32 sum becomes f32, is scaled and clamped, and is rounded to even to an s8.
+  bool requantize = false;
+  bool has_channel_scales = false;
+  bool clamp = false;
+  Address channel_scales;
+  float uniform_scale = 1;
+  double low = 0;
+  double high = 0;
+};
+
+// What all the products have in common.
+struct ProductOperands {
+  Address a;
+  Address b;
+  Address out;
+  ElementType sum_type = ElementType::kF32;
+  int tasks = 1;
+  ptrdiff_t columns = 1;
+  GroupLoop groups[2];
+  Epilogue epilogue;
+};
+
+enum class ScaleAxis : uint8_t { kNone, kColumn, kDepth, kUniform };
+
+// A `b` as it lies before packing, which converts it to the type of the sums and scales it.
+struct PanelSource {
+  ElementType type = ElementType::kF32;
+  ElementType sum_type = ElementType::kF32;
+  // kDepth is the innermost loop of `depth`.
+  ScaleAxis scale_axis = ScaleAxis::kNone;
+  // Neighbours in the innermost loop share a 32-bit element, as two s16.
+  bool pairs = false;
+  ptrdiff_t column_stride = 1;
+  // Strides in the source, and in a panel.
+  PairLoop depth[kNestLoops];
+  ptrdiff_t panel_stride = 0;
+};
+
+// Outputs that use the same taps. A convolution is cut into such boxes so that no kernel tests for
+// padding or dilation; a dot is a single one.
+struct Patch {
+  ptrdiff_t a = 0;
+  ptrdiff_t b = 0;
+  ptrdiff_t out = 0;
+  ptrdiff_t row_count = 1;
+  // Strides in `a` and `out`.
+  PairLoop rows[kNestLoops];
+  // Strides in `a` and `b`. In a patch with no taps the outermost count is 0.
+  PairLoop depth[kNestLoops];
+};
+
+// Matrix products and convolutions. Each sum runs through its depth in order. With s32 sums `a` is
+// s16 and `b` is packed in pairs, unless it is depthwise.
+struct Gemm {
+  ProductOperands operands;
+  const Patch* patches = nullptr;
+  int patch_count = 0;
+  // `a` has adjacent columns too, and each output column reads only its own.
+  bool depthwise = false;
+  // Tasks share out rows; otherwise groups and panels.
+  bool split_rows = false;
+  ptrdiff_t panel_stride = 0;
+  // How many panels every row meets before the next are touched.
+  ptrdiff_t block_panels = 1;
+  // If set, each task packs a block at a time into its part of `scratch`.
+  const PanelSource* source = nullptr;
+  Address scale;
+  Address scratch;
+};
+
+// A few rows, each multiplied by a matrix that is read once and widened in registers.
+struct MatVec {
+  ProductOperands operands;
+  // Strides in `a` and `out`. The depth of `a` is adjacent.
+  PairLoop rows;
+  ElementType b_type = ElementType::kF32;
+  bool packed = false;
+  bool has_column_scales = false;
+  Address column_scales;
+  ptrdiff_t depth = 1;
+  // Where the columns are adjacent sums run in order. Otherwise the depth is adjacent, and a sum is
+  // made in 32 bytes of interleaved partial sums.
+  ptrdiff_t column_stride = 1;
+  ptrdiff_t depth_stride = 0;
+  ptrdiff_t panel_stride = 0;
+};
+
+// Float matrices so small that setting up another kernel would take longer than the product.
+struct TinyGemm {
+  static constexpr int kMaxDepth = 16;
+
+  ProductOperands operands;
+  // Strides in `a` and `out`, and in `a` and `b`.
+  PairLoop rows;
+  PairLoop depth;
+  ptrdiff_t column_stride = 1;
+};
+
+// Copies a strided array to one of f32, f64, s32 or s16 whose innermost stride is 1.
+struct Stage {
+  static constexpr int kLoops = 7;
+
+  Address from;
+  Address to;
+  ElementType from_type = ElementType::kF32;
+  ElementType to_type = ElementType::kF32;
+  // kDepth is the innermost loop.
+  ScaleAxis scale_axis = ScaleAxis::kNone;
+  Address scale;
+  // These bytes of `to` are first set to zero.
+  ptrdiff_t clear_begin = 0;
+  ptrdiff_t clear_end = 0;
+  ptrdiff_t to_offset = 0;
+  PairLoop loops[kLoops];
+};
+
+// Dense f32 to f16 or bf16.
+struct RoundSums {
+  Address from;
+  Address to;
+  ElementType type = ElementType::kBf16;
+  ptrdiff_t count = 0;
+};
+
+// Each takes the parameters that it is named after.
+PICOHLO_DECLARE_PER_ISA(void RunGemm(const void* params, Frame& frame))
+PICOHLO_DECLARE_PER_ISA(void RunMatVec(const void* params, Frame& frame))
+PICOHLO_DECLARE_PER_ISA(void RunTinyGemm(const void* params, Frame& frame))
+PICOHLO_DECLARE_PER_ISA(void RunStage(const void* params, Frame& frame))
+PICOHLO_DECLARE_PER_ISA(void RunRoundSums(const void* params, Frame& frame))
+
+// Packs `columns` columns. `data`, and `scale` if it is by column, point to the first of them.
+PICOHLO_DECLARE_PER_ISA(void PackPanels(const PanelSource& source, const std::byte* data,
+                                        const std::byte* scale, ptrdiff_t columns,
+                                        std::byte* panels))
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_CONTRACTION_COMPUTE_KERNELS_H_

@@ -1,0 +1,259 @@
+// Products whose time goes into reading `b`, and those too small to set anything up for.
+#include "interp/kernels/contraction/compute/kernels.h"
+#include "interp/kernels/contraction/compute/output.h"
+#include "interp/kernels/contraction/compute/widths.h"
+
+namespace picohlo::PICOHLO_ISA {
+namespace {
+
+// The sums that are made before any is written out.
+constexpr ptrdiff_t kChunkBytes = kVectorBytes == 0 ? 256 : 4096;
+// Independent sums, enough to hide the latency of a multiply-add.
+constexpr int kChains = 8;
+constexpr ptrdiff_t kCacheLine = 64;
+
+// The address may lie outside every array.
+PICOHLO_INLINE void Prefetch(const void* base, ptrdiff_t bytes) {
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(base) + bytes));
+}
+
+// Adds `depth` rows of `b` to the `vectors` whole vectors of sums that start at `first`.
+template <typename T, typename Stored>
+PICOHLO_INLINE void AddRows(const MatVec& p, const T* a, const Stored* b, ptrdiff_t depth,
+                            size_t first, ptrdiff_t vectors, T* sums) {
+  size_t columns[kChains];
+  const Stored* from[kChains];
+  Vec<T> chains[kChains];
+  PICOHLO_UNROLL
+  for (int v = 0; v < kChains; ++v) {
+    // Spare chains repeat the last vector.
+    columns[v] = first + Least(v, vectors - 1) * Vec<T>::kLanes;
+    from[v] = b + static_cast<ptrdiff_t>(columns[v] / kPanelColumns<T>) * p.panel_stride +
+              columns[v] % kPanelColumns<T>;
+    chains[v] = Vec<T>::Load(sums + columns[v]);
+  }
+  const ptrdiff_t stride = p.depth_stride;
+  for (ptrdiff_t k = 0, offset = 0; k < depth; ++k, offset += stride) {
+    asm("" : "+r"(offset));
+    const Vec<T> x = Vec<T>::Splat(a[k]);
+    PICOHLO_UNROLL
+    for (int v = 0; v < kChains; ++v) {
+      chains[v] = Fma(x, LoadWidened<T>(from[v] + offset), chains[v]);
+    }
+  }
+  PICOHLO_UNROLL
+  for (int v = 0; v < kChains; ++v) chains[v].Store(sums + columns[v]);
+}
+
+// For a `b` whose columns are adjacent.
+template <typename T, typename Stored>
+void SumAcross(const MatVec& p, const T* a, const Stored* b, ptrdiff_t columns, T* sums) {
+  constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
+  const ptrdiff_t vectors = (p.packed ? columns + kLanes - 1 : columns) / kLanes;
+  for (ptrdiff_t v = 0; v < vectors; ++v) Vec<T>::Zero().Store(sums + v * kLanes);
+  // Long rows are read a few at a time from end to end, which prefetchers can follow.
+  const ptrdiff_t band = p.packed || vectors <= kChains ? p.depth : 16;
+  for (ptrdiff_t k = 0; k < p.depth; k += band) {
+    for (ptrdiff_t v = 0; v < vectors; v += kChains) {
+      AddRows(p, a + k, b + k * p.depth_stride, Least(band, p.depth - k), v * kLanes, vectors - v,
+              sums);
+    }
+  }
+  const ptrdiff_t done = vectors * kLanes;
+  if (done >= columns) return;
+  Vec<T> sum = Vec<T>::Zero();
+  for (ptrdiff_t k = 0; k < p.depth; ++k) {
+    sum = Fma(Vec<T>::Splat(a[k]), LoadSome<T>(b + k * p.depth_stride + done, 1, columns - done),
+              sum);
+  }
+  sum.Store(sums + done);
+}
+
+// Each column has 32 bytes of partial sums on every target.
+template <typename T>
+constexpr int kPartialSums = 32 / sizeof(T);
+template <typename T>
+constexpr int kParts = kPartialSums<T> / Vec<T>::kLanes;
+
+// Lane c is the total of column c, added up by halves.
+template <typename T>
+PICOHLO_INLINE Vec<T> Totals(Vec<T> (&partial)[kParts<T>][Vec<T>::kLanes]) {
+  constexpr int kLanes = Vec<T>::kLanes;
+  using Bits = std::conditional_t<std::is_integral_v<T>, float, T>;
+  Vec<T> terms[kPartialSums<T>];
+  PICOHLO_UNROLL
+  for (int part = 0; part < kParts<T>; ++part) {
+    Vec<Bits> square[kLanes];
+    PICOHLO_UNROLL
+    for (int c = 0; c < kLanes; ++c) square[c] = BitCast<Bits>(partial[part][c]);
+    Transpose(square);
+    PICOHLO_UNROLL
+    for (int c = 0; c < kLanes; ++c) terms[part * kLanes + c] = BitCast<T>(square[c]);
+  }
+  if constexpr (kPartialSums<T> == 8) {
+    PICOHLO_UNROLL
+    for (int i = 0; i < 4; ++i) terms[i] = terms[i] + terms[i + 4];
+  }
+  return (terms[0] + terms[2]) + (terms[1] + terms[3]);
+}
+
+// The last `count` elements of a column, with zeros after them.
+template <typename T, typename Stored>
+[[gnu::noinline]] Vec<T> LoadTail(const Stored* from, ptrdiff_t at, ptrdiff_t count) {
+  return at < count ? LoadSome<T>(from + at, 1, LanesWithin<T>(count - at)) : Vec<T>::Zero();
+}
+
+// For a `b` whose depth is adjacent.
+template <typename T, typename Stored>
+void SumAlong(const MatVec& p, const T* a, const Stored* b, ptrdiff_t columns, T* sums) {
+  constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
+  constexpr ptrdiff_t kBytes = sizeof(Stored);
+  const ptrdiff_t whole = p.depth - p.depth % kPartialSums<T>;
+  for (ptrdiff_t column = 0; column < columns; column += kLanes) {
+    const Stored* from[kLanes];
+    Vec<T> partial[kParts<T>][kLanes];
+    PICOHLO_UNROLL
+    for (int c = 0; c < kLanes; ++c) {
+      from[c] = b + Least(column + c, columns - 1) * p.column_stride;
+      PICOHLO_UNROLL
+      for (int part = 0; part < kParts<T>; ++part) partial[part][c] = Vec<T>::Zero();
+    }
+    // Short columns are too many short streams for a prefetcher, so later ones are fetched here.
+    const ptrdiff_t ahead = 2 * kLanes * p.column_stride * kBytes;
+    for (ptrdiff_t k = 0; k < whole; k += kPartialSums<T>) {
+      PICOHLO_UNROLL
+      for (ptrdiff_t line = 0; line < kLanes * kPartialSums<T> * kBytes; line += kCacheLine) {
+        if (kLanes > 1) Prefetch(from[0], ahead + k * kLanes * kBytes + line);
+      }
+      PICOHLO_UNROLL
+      for (int part = 0; part < kParts<T>; ++part) {
+        const ptrdiff_t at = k + part * kLanes;
+        const Vec<T> x = Vec<T>::Load(a + at);
+        PICOHLO_UNROLL
+        for (int c = 0; c < kLanes; ++c) {
+          partial[part][c] = Fma(x, LoadWidened<T>(from[c] + at), partial[part][c]);
+        }
+      }
+    }
+    if (whole != p.depth) {
+      PICOHLO_UNROLL
+      for (int part = 0; part < kParts<T>; ++part) {
+        const ptrdiff_t at = whole + part * kLanes;
+        const Vec<T> x = LoadTail<T>(a, at, p.depth);
+        PICOHLO_UNROLL
+        for (int c = 0; c < kLanes; ++c) {
+          partial[part][c] = Fma(x, LoadTail<T>(from[c], at, p.depth), partial[part][c]);
+        }
+      }
+    }
+    Totals<T>(partial).Store(sums + column);
+  }
+}
+
+// Makes the sums of `columns` columns, the first of which is at offset `first` of `b`.
+template <typename T>
+void Sum(const MatVec& p, const T* a, const std::byte* b, ptrdiff_t first, ptrdiff_t columns,
+         T* sums) {
+  const auto sum = [&]<typename Stored>(Stored) {
+    const Stored* from = reinterpret_cast<const Stored*>(b) + first;
+    p.column_stride == 1 ? SumAcross(p, a, from, columns, sums)
+                         : SumAlong(p, a, from, columns, sums);
+  };
+  if constexpr (std::is_same_v<T, float>) {
+    if (p.b_type == ElementType::kBf16) return sum(Bf16{});
+    if (p.b_type == ElementType::kF16) return sum(F16{});
+    if (p.b_type == ElementType::kS8) return sum(int8_t{});
+  }
+  sum(std::conditional_t<std::is_integral_v<T>, int8_t, T>{});
+}
+
+template <bool kRagged, typename T>
+PICOHLO_INLINE void WriteVector(const Output<T>& output, const T* sums, const T* scales,
+                                ptrdiff_t row, ptrdiff_t column, ptrdiff_t columns) {
+  Vec<T> sum[1][1] = {{Vec<T>::Load(sums)}};
+  if (scales != nullptr) sum[0][0] = sum[0][0] * LoadColumns<kRagged>(scales + column, 0, columns);
+  output.template Write<kRagged>(sum, &row, column, columns);
+}
+
+template <typename T>
+void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
+  constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
+  constexpr ptrdiff_t kPanel = kPanelColumns<T>;
+  const ProductOperands& operands = p.operands;
+  const ptrdiff_t panels = (operands.columns + kPanel - 1) / kPanel;
+  const Share share(operands.groups[0].count * operands.groups[1].count * panels, task,
+                    operands.tasks);
+  ptrdiff_t panel = share.begin == 0 ? 0 : share.begin % panels;
+  ptrdiff_t group_index = share.begin == 0 ? 0 : share.begin / panels;
+  alignas(kPanelBytes) T sums[kChunkBytes / sizeof(T)];
+  for (ptrdiff_t unit = share.begin; unit < share.end;) {
+    const GroupOffsets group(operands.groups, group_index);
+    const Output<T> output(operands, frame, group);
+    const T* scales = p.has_column_scales ? frame.At<T>(p.column_scales) + group.channel : nullptr;
+    const ptrdiff_t count =
+        Least(kChunkBytes / kPanelBytes, Least(panels - panel, share.end - unit));
+    const ptrdiff_t column = panel * kPanel;
+    const ptrdiff_t columns = Least(count * kPanel, operands.columns - column);
+    for (ptrdiff_t r = 0; r < p.rows.count; ++r) {
+      Sum(p, frame.At<T>(operands.a) + group.a + r * p.rows.first, frame.At(operands.b),
+          group.b + panel * p.panel_stride, columns, sums);
+      const ptrdiff_t row = r * p.rows.second;
+      ptrdiff_t c = 0;
+      for (; c + kLanes <= columns; c += kLanes) {
+        WriteVector<false>(output, sums + c, scales, row, column + c, kLanes);
+      }
+      if (c < columns) WriteVector<true>(output, sums + c, scales, row, column + c, columns - c);
+    }
+    unit += count;
+    panel += count;
+    if (panel == panels) panel = 0, ++group_index;
+  }
+}
+
+template <typename T>
+void RunTinyTask(const TinyGemm& p, const Frame& frame, int task) {
+  const ProductOperands& operands = p.operands;
+  const Share share(operands.groups[0].count * operands.groups[1].count, task, operands.tasks);
+  for (ptrdiff_t index = share.begin; index < share.end; ++index) {
+    const GroupOffsets group(operands.groups, index);
+    const Output<T> output(operands, frame, group);
+    for (ptrdiff_t column = 0; column < operands.columns; column += Vec<T>::kLanes) {
+      const ptrdiff_t columns = LanesWithin<T>(operands.columns - column);
+      const T* b = frame.At<T>(operands.b) + group.b + column * p.column_stride;
+      Vec<T> weights[TinyGemm::kMaxDepth];
+      for (ptrdiff_t k = 0; k < p.depth.count; ++k) {
+        weights[k] = LoadSome<T>(b + k * p.depth.second, p.column_stride, columns);
+      }
+      for (ptrdiff_t r = 0; r < p.rows.count; ++r) {
+        const T* a = frame.At<T>(operands.a) + group.a + r * p.rows.first;
+        Vec<T> sum[1][1] = {{Vec<T>::Zero()}};
+        for (ptrdiff_t k = 0; k < p.depth.count; ++k) {
+          sum[0][0] = Fma(Vec<T>::Splat(a[k * p.depth.first]), weights[k], sum[0][0]);
+        }
+        const ptrdiff_t row = r * p.rows.second;
+        output.template Write<true>(sum, &row, column, columns);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void RunMatVec(const void* params, Frame& frame) {
+  const auto& p = *static_cast<const MatVec*>(params);
+  RunTasks(frame, p.operands.tasks, [&](int task) {
+    if (p.operands.sum_type == ElementType::kF32) return RunMatVecTask<float>(p, frame, task);
+    if (p.operands.sum_type == ElementType::kF64) return RunMatVecTask<double>(p, frame, task);
+    RunMatVecTask<int32_t>(p, frame, task);
+  });
+}
+
+void RunTinyGemm(const void* params, Frame& frame) {
+  const auto& p = *static_cast<const TinyGemm*>(params);
+  RunTasks(frame, p.operands.tasks, [&](int task) {
+    if (p.operands.sum_type == ElementType::kF32) return RunTinyTask<float>(p, frame, task);
+    RunTinyTask<double>(p, frame, task);
+  });
+}
+
+}  // namespace picohlo::PICOHLO_ISA

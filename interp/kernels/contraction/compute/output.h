@@ -1,0 +1,164 @@
+// The end of every product: the epilogue, applied to sums that are still in registers.
+#ifndef PICOHLO_INTERP_KERNELS_CONTRACTION_COMPUTE_OUTPUT_H_
+#define PICOHLO_INTERP_KERNELS_CONTRACTION_COMPUTE_OUTPUT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "interp/kernels/contraction/compute/kernels.h"
+#include "interp/kernels/contraction/compute/widths.h"
+
+namespace picohlo::PICOHLO_ISA {
+
+template <typename T>
+inline constexpr ptrdiff_t kPanelColumns = kPanelBytes / sizeof(T);
+
+// Where one of the groups starts.
+struct GroupOffsets {
+  PICOHLO_INLINE GroupOffsets(const GroupLoop (&loops)[2], ptrdiff_t group) {
+    if (group == 0) return;
+    const ptrdiff_t outer = group / loops[1].count;
+    const ptrdiff_t inner = group % loops[1].count;
+    a = outer * loops[0].a + inner * loops[1].a;
+    b = outer * loops[0].b + inner * loops[1].b;
+    out = outer * loops[0].out + inner * loops[1].out;
+    channel = outer * loops[0].channel + inner * loops[1].channel;
+  }
+
+  ptrdiff_t a = 0;
+  ptrdiff_t b = 0;
+  ptrdiff_t out = 0;
+  ptrdiff_t channel = 0;
+};
+
+// The items from `begin` to `end` are a task's share of `count`.
+struct Share {
+  PICOHLO_INLINE Share(ptrdiff_t count, int task, int tasks) : end(count) {
+    if (tasks == 1) return;
+    begin = count / tasks * task + Least(task, count % tasks);
+    end = begin + count / tasks + (task < count % tasks ? 1 : 0);
+  }
+
+  ptrdiff_t begin = 0;
+  ptrdiff_t end;
+};
+
+template <typename Task>
+PICOHLO_INLINE void RunTasks(const Frame& frame, int tasks, const Task& task) {
+  if (tasks == 1) return task(0);
+  frame.Parallel(tasks, task);
+}
+
+// Vector `v` of a run of columns. If `kRagged`, the run has only `columns` of them.
+template <bool kRagged, typename T>
+PICOHLO_INLINE Vec<T> LoadColumns(const T* run, int v, ptrdiff_t columns) {
+  const ptrdiff_t at = ptrdiff_t{v} * Vec<T>::kLanes;
+  return kRagged ? Vec<T>::LoadPartial(run + at, LanesWithin<T>(columns - at))
+                 : Vec<T>::Load(run + at);
+}
+
+// The result of one group.
+template <typename T>
+class Output {
+ public:
+  PICOHLO_INLINE Output(const ProductOperands& p, const Frame& frame, const GroupOffsets& group)
+      : epilogue_(p.epilogue),
+        out_(frame.At(p.out) + group.out * (epilogue_.requantize ? 1 : ptrdiff_t{sizeof(T)})),
+        low_(static_cast<T>(epilogue_.low)),
+        high_(static_cast<T>(epilogue_.high)) {
+    for (int i = 0; i < epilogue_.addend_count; ++i) {
+      addends_[i] = frame.At<T>(epilogue_.addends[i]) +
+                    (epilogue_.addend_is_full[i] ? group.out : group.channel);
+    }
+    if (epilogue_.has_channel_scales) {
+      scales_ = frame.At<float>(epilogue_.channel_scales) + group.channel;
+    }
+  }
+
+  // Finishes and stores a tile whose rows are at these offsets. A row may be given twice.
+  template <bool kRagged, int kRows, int kVectors>
+  PICOHLO_INLINE void Write(Vec<T> (&sums)[kRows][kVectors], const ptrdiff_t* rows,
+                            ptrdiff_t column, ptrdiff_t columns) const {
+    for (int i = 0; i < epilogue_.addend_count; ++i) {
+      const T* addend = addends_[i] + column;
+      const ptrdiff_t row_mask = epilogue_.addend_is_full[i] ? -1 : 0;
+      Each(
+          sums, [&](Vec<T> & sum, int r, int v) __attribute__((always_inline)) {
+            sum = sum + LoadColumns<kRagged>(addend + (rows[r] & row_mask), v, columns);
+          });
+    }
+    if constexpr (std::is_integral_v<T>) {
+      if (epilogue_.requantize) return Requantize<kRagged>(sums, rows, column, columns);
+    }
+    if (epilogue_.clamp) {
+      const Vec<T> low = Vec<T>::Splat(low_);
+      const Vec<T> high = Vec<T>::Splat(high_);
+      Each(
+          sums, [&](Vec<T> & sum, int, int)
+                    __attribute__((always_inline)) { sum = Clamp(sum, low, high); });
+    }
+    T* out = reinterpret_cast<T*>(out_) + column;
+    Each(
+        sums, [&](Vec<T> & sum, int r, int v) __attribute__((always_inline)) {
+          const ptrdiff_t at = v * kLanes;
+          sum.StorePartial(out + rows[r] + at, kRagged ? LanesWithin<T>(columns - at) : kLanes);
+        });
+  }
+
+ private:
+  static constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
+
+  template <int kRows, int kVectors, typename Visitor>
+  PICOHLO_INLINE static void Each(Vec<T> (&sums)[kRows][kVectors], Visitor visit) {
+    PICOHLO_UNROLL
+    for (int r = 0; r < kRows; ++r) {
+      PICOHLO_UNROLL
+      for (int v = 0; v < kVectors; ++v) visit(sums[r][v], r, v);
+    }
+  }
+
+  // NaN stays NaN, and a zero that ties with a bound keeps its own sign.
+  PICOHLO_INLINE static Vec<T> Clamp(Vec<T> x, Vec<T> low, Vec<T> high) {
+#if defined(PICOHLO_SIMD_NEON)
+    x = Select(x < low, low, x);
+    return Select(high < x, high, x);
+#else
+    return AtMost(AtLeast(x, low), high);
+#endif
+  }
+
+  template <bool kRagged, int kRows, int kVectors>
+  PICOHLO_INLINE void Requantize(Vec<T> (&sums)[kRows][kVectors], const ptrdiff_t* rows,
+                                 ptrdiff_t column, ptrdiff_t columns) const {
+    // Adding 1.5 * 2^23 rounds to an integer, and leaves it in the low bits.
+    constexpr float kRounder = 12582912.0F;
+    VecF32 scales[kVectors];
+    PICOHLO_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
+      scales[v] = scales_ != nullptr ? LoadColumns<kRagged>(scales_ + column, v, columns)
+                                     : VecF32::Splat(epilogue_.uniform_scale);
+    }
+    const VecF32 low = VecF32::Splat(static_cast<float>(low_));
+    const VecF32 high = VecF32::Splat(static_cast<float>(high_));
+    int8_t* out = reinterpret_cast<int8_t*>(out_) + column;
+    Each(
+        sums, [&](Vec<T> & sum, int r, int v) __attribute__((always_inline)) {
+          const VecF32 scaled = AtMost(AtLeast(Convert<float>(sum) * scales[v], low), high);
+          const ptrdiff_t at = v * kLanes;
+          StoreNarrowed(BitCast<int32_t>(scaled + kRounder) - __builtin_bit_cast(int32_t, kRounder),
+                        out + rows[r] + at, kRagged ? LanesWithin<T>(columns - at) : kLanes);
+        });
+  }
+
+  const Epilogue& epilogue_;
+  std::byte* out_;
+  const T* addends_[Epilogue::kMaxAddends] = {};
+  const float* scales_ = nullptr;
+  T low_;
+  T high_;
+};
+
+}  // namespace picohlo::PICOHLO_ISA
+
+#endif  // PICOHLO_INTERP_KERNELS_CONTRACTION_COMPUTE_OUTPUT_H_

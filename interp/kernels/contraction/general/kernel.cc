@@ -1,0 +1,189 @@
+#include "interp/kernels/contraction/general/kernel.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "hlo/types/element.h"
+
+namespace picohlo {
+namespace {
+
+// Truncates and saturates; NaN becomes 0.
+uint64_t FloatToInteger(double value, ElementType type) {
+  if (value != value) return 0;
+  const int bits = BitWidth(type) - (IsSigned(type) ? 1 : 0);
+  const double limit = 2.0 * static_cast<double>(uint64_t{1} << (bits - 1));
+  if (value >= limit) return HighestBits(type);
+  if (value <= (IsSigned(type) ? -limit : 0.0)) return LowestBits(type);
+  return value < 0 ? static_cast<uint64_t>(static_cast<int64_t>(value))
+                   : static_cast<uint64_t>(value);
+}
+
+double ImaginaryPart(ElementType type, const std::byte* element) {
+  return IsComplex(type) ? LoadAsDouble(RealType(type), element + ByteWidth(type) / 2) : 0.0;
+}
+
+void ConvertElement(const ConvertOperand& p, const std::byte* from, std::byte* to) {
+  const bool from_integer = !IsFloat(p.from_type) && !IsComplex(p.from_type);
+  if (p.as_pred) {
+    const bool set = LoadAsDouble(p.from_type, from) != 0 || ImaginaryPart(p.from_type, from) != 0;
+    return StoreBits(p.to_type, set ? 1 : 0, to);
+  }
+  if (IsInteger(p.to_type)) {
+    return StoreBits(p.to_type,
+                     from_integer ? static_cast<uint64_t>(LoadInteger(p.from_type, from))
+                                  : FloatToInteger(LoadAsDouble(p.from_type, from), p.to_type),
+                     to);
+  }
+  const ElementType real = RealType(p.to_type);
+  double value = LoadAsDouble(p.from_type, from);
+  if (from_integer && real == ElementType::kF32) {
+    // By way of a double, a 64-bit integer would be rounded twice.
+    const int64_t integer = LoadInteger(p.from_type, from);
+    value = IsSigned(p.from_type) ? static_cast<float>(integer)
+                                  : static_cast<float>(static_cast<uint64_t>(integer));
+  }
+  StoreDouble(real, value, to);
+  if (IsComplex(p.to_type)) {
+    StoreDouble(real, ImaginaryPart(p.from_type, from), to + ByteWidth(real));
+  }
+}
+
+template <typename T>
+struct Complex {
+  T real;
+  T imaginary;
+};
+
+// 0 or 1, in the compute type of pred.
+struct Truth {
+  uint32_t value;
+};
+
+template <typename T>
+T MultiplyAdd(T a, T b, T sum) {
+  return sum + a * b;
+}
+
+template <typename T>
+Complex<T> MultiplyAdd(Complex<T> a, Complex<T> b, Complex<T> sum) {
+  return {sum.real + (a.real * b.real - a.imaginary * b.imaginary),
+          sum.imaginary + (a.real * b.imaginary + a.imaginary * b.real)};
+}
+
+Truth MultiplyAdd(Truth a, Truth b, Truth sum) { return {sum.value | (a.value & b.value)}; }
+
+// Adds one tap's products to `columns` sums.
+template <typename T>
+void AddTap(const GeneralContraction& p, const std::byte* lhs, const std::byte* rhs, int columns,
+            std::byte* sums) {
+  T block[GeneralContraction::kColumnBlock];
+  std::memcpy(block, sums, sizeof(block));
+  for (int64_t k = 0; k < p.depth; ++k) {
+    const T a = reinterpret_cast<const T*>(lhs)[k];
+    const T* b = reinterpret_cast<const T*>(rhs) + k * p.rhs_depth_stride;
+    for (int j = 0; j < columns; ++j) block[j] = MultiplyAdd(a, b[j], block[j]);
+  }
+  std::memcpy(sums, block, sizeof(block));
+}
+
+auto* AddTapFor(ElementType type) {
+  if (type == ElementType::kPred) return AddTap<Truth>;
+  switch (ComputeType(type)) {
+    case ElementType::kF32:
+      return AddTap<float>;
+    case ElementType::kF64:
+      return AddTap<double>;
+    case ElementType::kC64:
+      return AddTap<Complex<float>>;
+    case ElementType::kC128:
+      return AddTap<Complex<double>>;
+    default:
+      return ByteWidth(type) == 8 ? AddTap<uint64_t> : AddTap<uint32_t>;
+  }
+}
+
+// The input pixel under a tap of an output pixel, or -1 in padding or between dilated elements.
+int64_t InputPixel(List<GeneralSpatialDim> spatial, int64_t pixel, int64_t tap) {
+  int64_t input = 0;
+  int64_t stride = 1;
+  for (int i = spatial.size() - 1; i >= 0; --i) {
+    const auto& [window, input_size, output_size] = spatial[i];
+    const int64_t stored = tap % window.size;
+    const int64_t position = window.reversed != 0 ? window.size - 1 - stored : stored;
+    // Unsigned, so that a place before the input wraps to one far after it.
+    const uint64_t dilated = static_cast<uint64_t>(pixel % output_size * window.stride) +
+                             static_cast<uint64_t>(position * window.window_dilation) -
+                             static_cast<uint64_t>(window.pad_low);
+    const auto dilation = static_cast<uint64_t>(window.base_dilation);
+    if (dilated % dilation != 0 || dilated / dilation >= static_cast<uint64_t>(input_size)) {
+      return -1;
+    }
+    input += static_cast<int64_t>(dilated / dilation) * stride;
+    stride *= input_size;
+    pixel /= output_size;
+    tap /= window.size;
+  }
+  return input;
+}
+
+void RoundSums(ElementType type, const std::byte* sums, int count, std::byte* out) {
+  const ElementType compute = ComputeType(type);
+  if (compute == type) {
+    std::memcpy(out, sums, static_cast<size_t>(count) * ByteWidth(type));
+    return;
+  }
+  for (int j = 0; j < count; ++j, sums += ByteWidth(compute), out += ByteWidth(type)) {
+    if (IsFloat(type)) {
+      StoreDouble(type, LoadAsDouble(compute, sums), out);
+    } else {
+      StoreBits(type, LoadBits(compute, sums), out);
+    }
+  }
+}
+
+// One block of columns of one output pixel.
+void RunBlock(const GeneralContraction& p, const Frame& frame, int64_t index, int64_t blocks) {
+  constexpr int kBlock = GeneralContraction::kColumnBlock;
+  const int64_t column = index % blocks * kBlock;
+  const int64_t pixel = index / blocks % p.pixels;
+  const int64_t row = index / blocks / p.pixels % p.rows;
+  const int64_t group = index / blocks / p.pixels / p.rows;
+  const int columns = static_cast<int>(std::min<int64_t>(kBlock, p.columns - column));
+  const int width = ByteWidth(ComputeType(p.type));
+  const auto add_tap = AddTapFor(p.type);
+
+  std::byte sums[kBlock * sizeof(Complex<double>)] = {};
+  for (int64_t tap = 0; tap < p.taps; ++tap) {
+    const int64_t input = InputPixel(p.spatial, pixel, tap);
+    if (input < 0) continue;
+    const int64_t lhs =
+        group * p.lhs_group_stride + row * p.lhs_row_stride + input * p.lhs_pixel_stride;
+    const int64_t rhs = group * p.rhs_group_stride + tap * p.depth * p.rhs_depth_stride + column;
+    add_tap(p, frame.At(p.lhs) + lhs * width, frame.At(p.rhs) + rhs * width, columns, sums);
+  }
+  const int64_t out =
+      group * p.out_group_stride + (row * p.pixels + pixel) * p.out_pixel_stride + column;
+  RoundSums(p.type, sums, columns, frame.At(p.out) + out * ByteWidth(p.type));
+}
+
+}  // namespace
+
+void RunConvertOperand(const ConvertOperand& params, Frame& frame) {
+  for (int64_t i = 0; i < params.count; ++i) {
+    ConvertElement(params, frame.At(params.from) + i * ByteWidth(params.from_type),
+                   frame.At(params.to) + i * ByteWidth(params.to_type));
+  }
+}
+
+void RunGeneralContraction(const GeneralContraction& params, Frame& frame) {
+  const int64_t blocks = CeilDiv(params.columns, GeneralContraction::kColumnBlock);
+  const int64_t count = params.groups * params.rows * params.pixels * blocks;
+  const int64_t share = CeilDiv(count, params.tasks);
+  frame.Parallel(params.tasks, [&](int task) {
+    const int64_t end = std::min(count, (task + 1) * share);
+    for (int64_t i = task * share; i < end; ++i) RunBlock(params, frame, i, blocks);
+  });
+}
+
+}  // namespace picohlo

@@ -1,0 +1,29 @@
+// The elementwise ops after a contraction that its kernel applies.
+#ifndef PICOHLO_INTERP_KERNELS_CONTRACTION_RULES_EPILOGUE_H_
+#define PICOHLO_INTERP_KERNELS_CONTRACTION_RULES_EPILOGUE_H_
+
+#include "interp/kernels/contraction/compute/kernels.h"
+#include "interp/kernels/contraction/rules/contraction.h"
+#include "interp/lower/lowering.h"
+
+namespace picohlo {
+
+struct EpilogueMatch {
+  // All but the addresses.
+  Epilogue epilogue;
+  const Instruction* addends[Epilogue::kMaxAddends] = {};
+  const Instruction* channel_scales = nullptr;
+  // The last op that it covers, or the contraction's own.
+  const Instruction* last = nullptr;
+};
+
+// Claims the longest chain that the kernels can apply, and gives its end.
+const Instruction* ClaimEpilogue(Lowering& lowering, const Contraction& contraction);
+
+// The chain that ClaimEpilogue() ended at `last`.
+EpilogueMatch ClaimedEpilogue(Lowering& lowering, const Contraction& contraction,
+                              const Instruction& last);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_CONTRACTION_RULES_EPILOGUE_H_

@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <cstdlib>
+
+#include "interp/kernels/contraction/rules/operands.h"
+#include "interp/kernels/contraction/rules/patches.h"
+#include "interp/kernels/contraction/rules/products.h"
+
+namespace picohlo {
+namespace {
+
+// Of panels that every row meets in turn: a part of any L2 cache. It changes no result.
+constexpr int64_t kBlockBytes = int64_t{128} * 1024;
+
+// Whether a tile's steps along the depth would each touch new cache lines, so often that a
+// transposed copy pays.
+bool IsWorthTransposing(const Contraction& c, const PerAxis& strides) {
+  if (c.depthwise) return strides[kGroupAxis] != 1 && c.a.axes[0] != kGroupAxis;
+  if (std::abs(strides[kDepthAxis]) <= 16 || c.a.sizes[kDepthAxis] < 8) return false;
+  // A weight gradient has a large window, and runs along that instead.
+  if (c.is_convolution()) return c.b.SpatialSize() <= c.out.SpatialSize();
+  return c.columns() >= 128 && c.terms() >= 128;
+}
+
+Placed PlaceInput(Lowering& lowering, const Contraction& c, const InputPadding& padding) {
+  Placed a = Place(lowering, c.a);
+  if (IsWorthTransposing(c, a.strides)) a = PlaceTransposed(lowering, c.a);
+  const bool pairs = c.sum_type == ElementType::kS32 && !c.depthwise;
+  if (c.a.value->type() != c.sum_type || padding.any() ||
+      (c.depthwise && (c.columns() > 1 || a.strides[kGroupAxis] != 1))) {
+    return StageInput(lowering, c, a, pairs ? ElementType::kS16 : c.sum_type, padding);
+  }
+  return a;
+}
+
+DepthOrder ChooseDepthOrder(const Contraction& c, const Weights& weights, const PerAxis& a) {
+  const bool channels_are_far =
+      c.b.sizes[kXAxis] > 1 && !c.depthwise && std::abs(a[kDepthAxis]) > std::abs(a[kXAxis]);
+  const bool needs_innermost =
+      c.sum_type == ElementType::kS32 || weights.scale().axis == ScaleAxis::kDepth;
+  return channels_are_far && !needs_innermost ? kChannelsOutermost : kChannelsInnermost;
+}
+
+// Whether tiles read `b` where it lies about as fast as they would read panels.
+bool ReadsInPlace(const Contraction& c, const Weights& weights, const PanelLayout& layout,
+                  const PerAxis& strides) {
+  if (weights.type() != c.sum_type || weights.scale().value != nullptr) return false;
+  if (strides[kColumnAxis] != 1) return false;
+  int64_t step = 0;
+  for (const Axis axis : layout.order) {
+    if (c.b.sizes[axis] > 1) step = std::abs(strides[axis]);
+  }
+  return c.depthwise || c.rows() <= 12 || c.terms() <= 16 || step <= 4 * layout.panel_columns;
+}
+
+struct Strides {
+  const PerAxis& a;
+  const PerAxis& b;
+  const PerAxis& out;
+};
+
+Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& strides,
+                const Box& box) {
+  const auto& [a, b, out] = strides;
+  Patch patch;
+  PairLoop by_axis[kAxisCount];
+  const int64_t per_step = layout.pairs ? 2 : 1;
+  by_axis[kDepthAxis] =
+      MakeLoop(CeilDiv(c.b.sizes[kDepthAxis], per_step), a[kDepthAxis] * per_step, b[kDepthAxis]);
+  const bool has_taps =
+      std::all_of(box.begin(), box.end(), [](const Span& span) { return span.tap_count > 0; });
+  patch.rows[0] = MakeLoop(c.out.sizes[kRowAxis], a[kRowAxis], out[kRowAxis]);
+  for (int i = 0; i < kSpatialAxes; ++i) {
+    const Span& span = box[i];
+    const int axis = kZAxis + i;
+    const int64_t a_stride = has_taps ? a[axis] : 0;
+    patch.a += static_cast<ptrdiff_t>(span.first_input * a_stride);
+    patch.b += static_cast<ptrdiff_t>(has_taps ? span.first_tap * b[axis] : 0);
+    patch.out += static_cast<ptrdiff_t>(span.first_output * out[axis]);
+    patch.rows[1 + i] = MakeLoop(span.output_count, span.input_step_per_output * a_stride,
+                                 span.output_step * out[axis]);
+    by_axis[axis] =
+        MakeLoop(span.tap_count, span.input_step_per_tap * a_stride, span.tap_step * b[axis]);
+  }
+  for (int i = 0; i < kNestLoops; ++i) {
+    patch.row_count *= patch.rows[i].count;
+    if (has_taps) patch.depth[i] = by_axis[layout.order[i]];
+  }
+  JoinLoops(patch.rows, kNestLoops);
+  JoinLoops(patch.depth, kNestLoops);
+  if (!has_taps) patch.depth[0].count = 0;
+  return patch;
+}
+
+// Tasks share out whichever of rows and panels divides evenly; if both do, the larger operand.
+void SplitWork(const Contraction& c, const PanelLayout& layout, const ProductStep& step, bool packs,
+               Gemm& gemm) {
+  const int64_t panels = layout.panel_count * (c.depthwise ? 1 : c.groups());
+  const int64_t row_tiles = CeilDiv(c.rows(), 6);
+  const int tasks = step.TaskCount(std::max(panels, row_tiles));
+  const auto is_even = [&](int64_t parts) { return RoundUp(parts, tasks) * 7 <= parts * 8; };
+  const bool prefers_panels = !c.depthwise && (packs || c.groups() > 1 || c.columns() > c.rows());
+  gemm.operands.tasks = tasks;
+  gemm.split_rows = is_even(panels) ? !prefers_panels && is_even(row_tiles) : row_tiles > panels;
+}
+
+int64_t BlockPanels(const Lowering& lowering, const Contraction& c, const PanelLayout& layout,
+                    bool packs) {
+  // Whoever keeps weights in place is short of memory.
+  if (packs && lowering.options().weights_in_place) return 1;
+  const int64_t most =
+      std::max<int64_t>(1, kBlockBytes / (layout.panel_stride * ByteWidth(c.sum_type)));
+  return CeilDiv(layout.panel_count, CeilDiv(layout.panel_count, most));
+}
+
+std::string_view KernelName(const Contraction& c) {
+  if (c.depthwise) return "depthwise convolution";
+  if (c.sum_type == ElementType::kS32) {
+    return c.is_convolution() ? "integer convolution" : "integer gemm";
+  }
+  return c.is_convolution() ? "direct convolution" : "gemm";
+}
+
+}  // namespace
+
+Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weights,
+                 const Instruction& last) {
+  InputPadding padding;
+  ChoosePadding(c, padding);
+  const Placed a = PlaceInput(lowering, c, padding);
+  const PanelLayout layout(c, ChooseDepthOrder(c, weights, a.strides));
+  const bool ahead = weights.ShouldPackAhead();
+  const Placed b = ahead ? weights.PackAhead(layout) : weights.Read();
+  const bool in_place = !ahead && ReadsInPlace(c, weights, layout, b.strides);
+  const bool packs = !ahead && !in_place;
+  const bool scales = packs && weights.scale().value != nullptr;
+  const Region scale = scales ? lowering.ReadDense(weights.scale().value) : Region();
+  ProductStep step(lowering, c, last);
+
+  Gemm plan;
+  SplitWork(c, layout, step, packs, plan);
+  const int64_t block_panels = BlockPanels(lowering, c, layout, packs);
+  const int64_t block_bytes = block_panels * layout.panel_stride * ByteWidth(c.sum_type);
+  const Region scratch = packs ? lowering.NewScratch(plan.operands.tasks * block_bytes) : Region();
+  Patch* patches = lowering.persistent().NewArray<Patch>(ForEachBox(c, padding, {}));
+  auto* gemm = step.Add<Gemm>(KernelName(c), PICOHLO_FOR_ISA(lowering.isa(), RunGemm), a, b);
+  if (gemm == nullptr || patches == nullptr) return lowering.status();
+
+  const Strides strides = {a.strides, in_place ? b.strides : layout.strides, step.out_strides()};
+  ForEachBox(c, padding, [&](const Box& box) {
+    patches[gemm->patch_count++] = MakePatch(c, layout, strides, box);
+  });
+  gemm->patches = patches;
+  gemm->operands.tasks = plan.operands.tasks;
+  gemm->split_rows = plan.split_rows;
+  gemm->depthwise = c.depthwise;
+  gemm->panel_stride =
+      static_cast<ptrdiff_t>(in_place ? layout.panel_columns : layout.panel_stride);
+  gemm->block_panels = static_cast<ptrdiff_t>(block_panels);
+  if (packs) {
+    gemm->source = lowering.persistent().New<PanelSource>(weights.Source(layout, b.strides));
+    lowering.BindOutput(gemm->scratch, scratch);
+  }
+  if (scales) lowering.BindInput(gemm->scale, scale);
+  return step.Finish();
+}
+
+}  // namespace picohlo
