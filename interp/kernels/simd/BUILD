@@ -16,3 +16,15 @@ picohlo_library(
     ],
     deps = ["@eigen"],
 )
+
+picohlo_library(
+    name = "batch",
+    hdrs = ["batch.h"],
+    deps = [":vec"],
+)
+
+picohlo_library(
+    name = "vec_float",
+    hdrs = ["vec_float.h"],
+    deps = [":vec"],
+)
