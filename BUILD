@@ -1,0 +1,24 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+# Compile() with every pass and kernel.
+picohlo_library(
+    name = "picohlo",
+    srcs = ["picohlo.cc"],
+    hdrs = ["picohlo.hpp"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//hlo/base",
+        "//hlo/ir",
+        "//hlo/shapes:verifier",
+        "//hlo/text:parser",
+        "//interp/kernels/host:family",
+        "//interp/kernels/indexing:family",
+        "//interp/kernels/linalg:family",
+        "//interp/kernels/random:family",
+        "//interp/kernels/sorting:family",
+        "//interp/lower",
+        "//interp/runtime:program",
+        "//passes:bind_weights",
+        "//passes:standard",
+    ],
+)

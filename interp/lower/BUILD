@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 package(default_visibility = ["//tools/bazel:above_interp"])
 
@@ -37,5 +37,21 @@ picohlo_library(
         "//interp/kernels/loop",
         "//interp/lower/fusion",
         "//interp/lower/schedule",
+    ],
+)
+
+picohlo_test(
+    name = "lower_test",
+    srcs = [
+        "compiled.h",
+        "fusion_test.cc",
+        "memory_test.cc",
+        "program_test.cc",
+    ],
+    deps = [
+        "//:picohlo",
+        "//interp/weights:weight_store",
+        "//tools/testing:arenas",
+        "//tools/testing:engines",
     ],
 )

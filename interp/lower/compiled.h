@@ -1,0 +1,39 @@
+// For tests that look at a program, or run it by hand.
+#ifndef PICOHLO_INTERP_LOWER_COMPILED_H_
+#define PICOHLO_INTERP_LOWER_COMPILED_H_
+
+#include <algorithm>
+#include <stdexcept>
+#include <string_view>
+
+#include "picohlo.hpp"
+#include "tools/testing/heap_arena.h"
+
+namespace picohlo::test {
+
+class Compiled {
+ public:
+  explicit Compiled(std::string_view hlo, CompileOptions options = {}) {
+    options.lower.describe_steps = true;
+    HeapArena scratch;
+    const StatusOr<const Program*> program = Compile(hlo, options, scratch, persistent_);
+    if (!program.ok()) throw std::runtime_error(program.status().message());
+    program_ = *program;
+  }
+
+  const Program* operator->() const { return program_; }
+  size_t program_bytes() const { return persistent_.used_bytes(); }
+  int CountSteps(std::string_view kernel) const {
+    const List<StepInfo> steps = program_->step_infos();
+    return static_cast<int>(std::count_if(steps.begin(), steps.end(),
+                                          [&](const StepInfo& s) { return s.kernel == kernel; }));
+  }
+
+ private:
+  HeapArena persistent_;
+  const Program* program_;
+};
+
+}  // namespace picohlo::test
+
+#endif  // PICOHLO_INTERP_LOWER_COMPILED_H_

@@ -1,0 +1,150 @@
+// What is fused into one step, and that it still gives the reference's values.
+#include "interp/lower/compiled.h"
+#include "tools/testing/engines.h"
+
+namespace picohlo::test {
+namespace {
+
+constexpr char kReducers[] = R"(
+sum { a = f32[] parameter(0)  b = f32[] parameter(1)  ROOT r = f32[] add(a, b) }
+largest { a = f32[] parameter(0)  b = f32[] parameter(1)  ROOT r = f32[] maximum(a, b) }
+)";
+
+void ExpectSteps(const std::string& entry, int steps, const EngineOptions& options = {}) {
+  const std::string hlo = kReducers + entry;
+  ExpectEnginesAgree(hlo, options);
+  EXPECT_EQ(Compiled(hlo)->step_count(), steps) << hlo;
+}
+
+TEST(FusionTest, ViewsAndElementwiseOpsAreOneStep) {
+  ExpectSteps(R"(ENTRY main {
+    x = f32[37,70] parameter(0)
+    y = f32[80,37] parameter(1)
+    bias = f32[70] parameter(2)
+    cut = f32[70,37] slice(y), slice={[3:73], [0:37]}
+    turned = f32[37,70] transpose(cut), dimensions={1,0}
+    flipped = f32[37,70] reverse(turned), dimensions={1}
+    spread = f32[37,70] broadcast(bias), dimensions={1}
+    ramp = f32[37,70] iota(), iota_dimension=0
+    a = f32[37,70] multiply(x, flipped)
+    b = f32[37,70] add(a, spread)
+    c = f32[37,70] maximum(b, ramp)
+    ROOT flat = f32[2590] reshape(c)
+  })",
+              1);
+}
+
+TEST(FusionTest, SoftmaxIsOneStep) {
+  ExpectSteps(R"(ENTRY main {
+    x = f32[3,50,33] parameter(0)
+    low = f32[] constant(-inf)
+    zero = f32[] constant(0)
+    top = f32[3,50] reduce(x, low), dimensions={2}, to_apply=largest
+    tops = f32[3,50,33] broadcast(top), dimensions={0,1}
+    shifted = f32[3,50,33] subtract(x, tops)
+    e = f32[3,50,33] exponential(shifted)
+    total = f32[3,50] reduce(e, zero), dimensions={2}, to_apply=sum
+    totals = f32[3,50,33] broadcast(total), dimensions={0,1}
+    share = f32[3,50,33] divide(e, totals)
+    logs = f32[3,50] log(total)
+    ROOT both = (f32[3,50,33], f32[3,50]) tuple(share, logs)
+  })",
+              1, {.tolerance = {.relative = 2e-6}});
+}
+
+TEST(FusionTest, ReadingAnotherElementOfAValueEndsItsLoop) {
+  ExpectSteps(R"(ENTRY main {
+    x = f32[40,40] parameter(0)
+    square = f32[40,40] multiply(x, x)
+    turned = f32[40,40] transpose(square), dimensions={1,0}
+    ROOT r = f32[40,40] subtract(square, turned)
+  })",
+              2);
+}
+
+TEST(FusionTest, OperandsWhoseStridesShareNoDimensions) {
+  ExpectEnginesAgree(R"(ENTRY main {
+    x = f32[4,15] parameter(0)
+    y = f32[6,10] parameter(1)
+    a = f32[15,4] transpose(x), dimensions={1,0}
+    b = f32[10,6] transpose(y), dimensions={1,0}
+    c = f32[15,4] reshape(b)
+    d = f32[15,4] add(a, c)
+    ROOT e = f32[4,15] transpose(c), dimensions={1,0}
+  })");
+}
+
+TEST(FusionTest, AChainTooLongForOneLoopIsSplit) {
+  std::string hlo = "ENTRY main {\n v0 = s32[700] parameter(0)\n y = s32[700] parameter(1)\n";
+  for (int i = 1; i <= 300; ++i) {
+    hlo += " v" + std::to_string(i) + " = s32[700] " + (i % 2 == 0 ? "xor" : "add") + "(v" +
+           std::to_string(i - 1) + (i % 7 == 0 ? ", y)\n" : ", v" + std::to_string(i / 2) + ")\n");
+  }
+  ExpectEnginesAgree(hlo + "}");
+}
+
+TEST(FusionTest, EveryChoiceOfReducedDimensions) {
+  for (const char* shape : {"5,9,3", "2,700,17", "70,2,2100", "1,1,9000"}) {
+    for (const char* dims : {"", "0", "1", "2", "0,1", "0,2", "1,2", "0,1,2"}) {
+      ExpectEnginesAgree(std::string(kReducers) + "ENTRY main {\n x = f32[" + shape +
+                         "] parameter(0)\n y = negate(x)\n one = f32[] constant(1)\n"
+                         " ROOT r = reduce(y, one), to_apply=sum, dimensions={" +
+                         dims + "} }");
+    }
+  }
+}
+
+TEST(FusionTest, ArgmaxKeepsTheFirstOfEqualValues) {
+  for (const char* dim : {"0", "1"}) {
+    ExpectEnginesAgree(std::string(R"(
+      better {
+        a = f32[] parameter(0)  i = s32[] parameter(1)
+        b = f32[] parameter(2)  j = s32[] parameter(3)
+        keep = pred[] compare(a, b), direction=GE
+        value = f32[] select(keep, a, b)
+        index = s32[] select(keep, i, j)
+        ROOT r = (f32[], s32[]) tuple(value, index)
+      }
+      ENTRY main {
+        x = f32[19,600] parameter(0)
+        low = f32[] constant(-inf)
+        none = s32[] constant(-1)
+        at = s32[19,600] iota(), iota_dimension=)") +
+                           dim + "\n ROOT r = reduce(x, at, low, none), to_apply=better, " +
+                           "dimensions={" + dim + "} }",
+                       {.absent_kernels = {"apply"}});
+  }
+}
+
+TEST(FusionTest, AReducerWithArraysInItIsCalled) {
+  ExpectEnginesAgree(R"(
+    through_a_table {
+      a = s32[] parameter(0)
+      b = s32[] parameter(1)
+      table = s32[4] constant({3, 1, 4, 1})
+      picked = s32[1] dynamic-slice(table, b), dynamic_slice_sizes={1}
+      scalar = s32[] reshape(picked)
+      ROOT r = s32[] add(a, scalar)
+    }
+    ENTRY main {
+      x = s32[6,7] parameter(0)
+      zero = s32[] constant(0)
+      ROOT r = s32[3,4] reduce-window(x, zero), to_apply=through_a_table,
+          window={size=2x3 stride=2x2 pad=0_0x1_1}
+    })",
+                     {.kernels = {"apply"}});
+}
+
+TEST(FusionTest, ThreadsShareOutLargeLoops) {
+  ExpectEnginesAgree(std::string(kReducers) + R"(ENTRY main {
+    x = f32[2,61,63,40] parameter(0)
+    low = f32[] constant(-inf)
+    a = f32[2,61,63,40] multiply(x, x)
+    b = f32[2,61,63,40] subtract(a, x)
+    ROOT pool = f32[2,31,32,40] reduce-window(b, low), to_apply=largest,
+        window={size=1x3x3x1 stride=1x2x2x1 pad=0_0x1_1x1_1x0_0}
+  })");
+}
+
+}  // namespace
+}  // namespace picohlo::test

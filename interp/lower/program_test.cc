@@ -1,0 +1,131 @@
+// The promises of Program and Compile() to their caller.
+#include <cfenv>
+#include <thread>
+#include <vector>
+
+#include "gtest/gtest.h"
+#include "interp/lower/compiled.h"
+#include "interp/weights/weight_store.h"
+
+namespace picohlo::test {
+namespace {
+
+constexpr char kDivide[] = R"(ENTRY main {
+  x = f32[2] parameter(0)
+  y = f32[2] parameter(1)
+  ROOT quotient = f32[2] divide(x, y)
+})";
+
+constexpr char kScale[] = R"(ENTRY main {
+  w = f32[4096] parameter(0)
+  x = f32[4096] parameter(1)
+  ROOT r = f32[4096] multiply(w, x)
+})";
+
+bool Says(Status status, StatusCode code, std::string_view words) {
+  return status.code() == code &&
+         std::string_view(status.message()).find(words) != std::string::npos;
+}
+
+TEST(ProgramTest, DescribesItsArrays) {
+  const Compiled program(kDivide);
+  ASSERT_EQ(program->inputs().size(), 2);
+  EXPECT_EQ(program->inputs()[1].name, "y");
+  EXPECT_EQ(program->outputs()[0].name, "quotient");
+  EXPECT_EQ(program->outputs()[0].shape.byte_size(), 8);
+}
+
+TEST(ProgramTest, RefusesWrongBuffers) {
+  const Compiled program(kDivide);
+  std::vector<std::byte> workspace(program->workspace_bytes());
+  const float x[3] = {};
+  float out[2];
+  const InputArray good = {x, 8};
+  const InputArray askew = {reinterpret_cast<const char*>(x) + 1, 8};
+  constexpr StatusCode kInvalid = StatusCode::kInvalidArgument;
+  EXPECT_TRUE(Says(program->Run({good}, {{out, 8}}, workspace), kInvalid, "has 2 inputs"));
+  EXPECT_TRUE(Says(program->Run({good, {x, 12}}, {{out, 8}}, workspace), kInvalid, "input 1 (y)"));
+  EXPECT_TRUE(Says(program->Run({askew, good}, {{out, 8}}, workspace), kInvalid, "aligned"));
+  EXPECT_TRUE(Says(program->Run({good, good}, {{nullptr, 8}}, workspace), kInvalid, "null"));
+  workspace.pop_back();
+  EXPECT_TRUE(Says(program->Run({good, good}, {{out, 8}}, workspace),
+                   StatusCode::kResourceExhausted, "needs"));
+}
+
+TEST(ProgramTest, IgnoresAndRestoresTheCallersRoundingMode) {
+  const Compiled program(kDivide);
+  std::vector<std::byte> workspace(program->workspace_bytes());
+  const float x[] = {1, 1e-38F};
+  const float y[] = {3, 4};
+  float out[2];
+  std::fesetround(FE_DOWNWARD);
+  const Status status = program->Run({{x, 8}, {y, 8}}, {{out, 8}}, workspace);
+  const volatile float third_afterwards = *static_cast<const volatile float*>(x) / y[0];
+  std::fesetround(FE_TONEAREST);
+  ASSERT_TRUE(status.ok());
+  EXPECT_EQ(out[0], 0x1.555556p-2F);
+  EXPECT_EQ(out[1], 2.5e-39F);
+  EXPECT_EQ(third_afterwards, 0x1.555554p-2F);
+}
+
+TEST(ProgramTest, AnEndlessLoopEndsAtTheLimit) {
+  const Compiled program(R"(
+    positive { x = f32[] parameter(0)  z = f32[] constant(0)  ROOT r = compare(x, z), direction=GT }
+    grow { x = f32[] parameter(0)  ROOT r = add(x, x) }
+    ENTRY main { x = f32[] parameter(0)  ROOT w = while(x), condition=positive, body=grow })");
+  std::vector<std::byte> workspace(program->workspace_bytes());
+  const float x = 1;
+  float out = 0;
+  EXPECT_TRUE(Says(program->Run({{&x, 4}}, {{&out, 4}}, workspace, {.max_loop_iterations = 1000}),
+                   StatusCode::kDeadlineExceeded, "1000"));
+}
+
+TEST(ProgramTest, RunsOnSeveralThreadsAtOnce) {
+  const std::vector<float> weights(4096, 3);
+  const Compiled program(kScale, {.weights = {{weights.data(), 16384}}});
+  std::vector<std::jthread> threads;
+  threads.reserve(4);
+  for (const float value : {1.0F, 2.0F, 3.0F, 4.0F}) {
+    threads.emplace_back([&program, value] {
+      std::vector<std::byte> workspace(program->workspace_bytes());
+      const std::vector<float> x(4096, value);
+      std::vector<float> out(4096);
+      for (int i = 0; i < 100; ++i) {
+        ASSERT_TRUE(program->Run({{x.data(), 16384}}, {{out.data(), 16384}}, workspace).ok());
+        ASSERT_EQ(out, std::vector<float>(4096, 3 * value));
+      }
+    });
+  }
+}
+
+TEST(ProgramTest, WeightsAreCopiedSharedOrLeftInPlace) {
+  const std::vector<float> weights(4096, 3);
+  const InputArray bound[] = {{weights.data(), 16384}};
+  EXPECT_GT(Compiled(kScale, {.weights = bound}).program_bytes(), 16384U);
+  EXPECT_LT(
+      Compiled(kScale, {.weights = bound, .lower = {.weights_in_place = true}}).program_bytes(),
+      4096U);
+
+  HeapArena arena;
+  WeightStore store(arena);
+  const Compiled first(kScale, {.weights = bound, .lower = {.weight_store = &store}});
+  const size_t stored = arena.used_bytes();
+  const Compiled second(kScale, {.weights = bound, .lower = {.weight_store = &store}});
+  EXPECT_GT(stored, 16384U);
+  EXPECT_EQ(arena.used_bytes(), stored);
+  EXPECT_LT(second.program_bytes(), 4096U);
+}
+
+TEST(ProgramTest, RefusesWrongWeights) {
+  HeapArena scratch;
+  HeapArena persistent;
+  const float w[4] = {};
+  EXPECT_TRUE(Says(Compile(kDivide, {.weights = {{w, 16}}}, scratch, persistent).status(),
+                   StatusCode::kInvalidArgument, "f32[2] of parameter %x"));
+  EXPECT_TRUE(
+      Says(Compile(kDivide, {.weights = {{w, 8}, {w, 8}, {w, 8}}}, scratch, persistent).status(),
+           StatusCode::kInvalidArgument, "keep_unused"));
+}
+
+}  // namespace
+}  // namespace picohlo::test

@@ -1,0 +1,79 @@
+#include "picohlo.hpp"
+
+#include "hlo/base/float_environment.h"
+#include "hlo/base/vector.h"
+#include "hlo/shapes/verifier.h"
+#include "hlo/text/parser.h"
+#include "interp/kernels/host/family.h"
+#include "interp/kernels/indexing/family.h"
+#include "interp/kernels/linalg/family.h"
+#include "interp/kernels/random/family.h"
+#include "interp/kernels/sorting/family.h"
+#include "passes/bind_weights.h"
+#include "passes/standard.h"
+
+namespace picohlo {
+namespace {
+
+constexpr const KernelFamily* kAllKernels[] = {
+    &kHostKernels, &kIndexingKernels, &kLinalgKernels, &kRandomKernels, &kSortingKernels,
+};
+
+Status CheckWeight(const Instruction& parameter, Shape shape, int index, InputArray weight) {
+  Arena& arena = parameter.parent()->arena();
+  if (!shape.is_static() || weight.bytes != static_cast<uint64_t>(shape.byte_size())) {
+    return InvalidArgument(arena, "weight ", index, " has ", weight.bytes, " bytes, but it is for ",
+                           shape, " of ", parameter);
+  }
+  const auto alignment = static_cast<uintptr_t>(ByteWidth(RealType(shape.type())));
+  if (weight.bytes > 0 &&
+      (weight.data == nullptr || reinterpret_cast<uintptr_t>(weight.data) % alignment != 0)) {
+    return InvalidArgument(arena, "weight ", index, " is null, or not aligned to ", alignment,
+                           " bytes");
+  }
+  return OkStatus();
+}
+
+Status Bind(Module& module, List<InputArray> weights) {
+  TempArena temp(module.arena());
+  Vector<Literal> literals(temp);
+  literals.reserve(weights.size());
+  Status status = temp.status();
+  for (const Instruction* parameter : module.entry()->parameters()) {
+    parameter->shape().ForEachLeaf([&](Shape shape) {
+      const int index = literals.size();
+      if (!status.ok() || !shape.is_array() || index == weights.size()) return;
+      status = CheckWeight(*parameter, shape, index, weights[index]);
+      literals.push_back({shape, weights[index].data});
+    });
+  }
+  PICOHLO_RETURN_IF_ERROR(status);
+  if (literals.size() < weights.size()) {
+    return InvalidArgument(temp, weights.size(), " weights were given, but the module takes only ",
+                           literals.size(), " arrays; export with jax.jit(f, keep_unused=True)");
+  }
+  return BindWeights(module, literals);
+}
+
+StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& options,
+                                         Arena& persistent) {
+  const ScopedFloatEnvironment environment;
+  PICOHLO_RETURN_IF_ERROR(Bind(module, options.weights));
+  for (const Pass& pass : StandardPasses()) PICOHLO_RETURN_IF_ERROR(pass.Run(module).status());
+  return Lower(module, kAllKernels, options.lower, persistent);
+}
+
+}  // namespace
+
+StatusOr<const Program*> Compile(std::string_view text, const CompileOptions& options,
+                                 Arena& scratch, Arena& persistent) {
+  PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseHlo(text, scratch));
+  return CompileVerified(*module, options, persistent);
+}
+
+StatusOr<const Program*> Compile(Module& module, const CompileOptions& options, Arena& persistent) {
+  PICOHLO_RETURN_IF_ERROR(Verify(module));
+  return CompileVerified(module, options, persistent);
+}
+
+}  // namespace picohlo
