@@ -1,0 +1,92 @@
+// Elementwise ops computed in s32 or u32.
+#include <cstdint>
+
+#include "interp/kernels/tile/vector/lanewise.h"
+#include "interp/kernels/tile/vector/loop.h"
+#include "interp/kernels/tile/vector/vector_ops.h"
+
+namespace picohlo::PICOHLO_ISA {
+namespace {
+
+PICOHLO_INLINE VecS32 Abs(VecS32 x) { return Max(x, -x); }
+PICOHLO_INLINE VecS32 Sign(VecS32 x) { return (x < 0) - (x > 0); }
+PICOHLO_INLINE VecU32 Not(VecU32 x) { return ~x; }
+PICOHLO_INLINE VecU32 NotPred(VecU32 x) { return x ^ 1; }
+
+// A negative count of a narrow type is sign-extended, and so is past the width, as it should be.
+PICOHLO_INLINE VecU32 ShiftLeft(VecU32 x, VecU32 count, uint32_t bits) {
+  return (x << (count & 31)) & BitCast<uint32_t>(count < bits);
+}
+
+PICOHLO_INLINE VecU32 ShiftRightLogical(VecU32 x, VecU32 count, uint32_t bits) {
+  const VecU32 own_bits = x & (~uint32_t{0} >> (32 - bits));
+  return (own_bits >> (count & 31)) & BitCast<uint32_t>(count < bits);
+}
+
+PICOHLO_INLINE VecU32 ShiftRightArithmetic(VecU32 x, VecU32 count, uint32_t bits) {
+  const VecU32 from_top = Min(count, VecU32::Splat(bits - 1)) + (32 - bits);
+  return BitCast<uint32_t>(BitCast<int32_t>(x << (32 - bits)) >> BitCast<int32_t>(from_top));
+}
+
+template <auto kShift>
+constexpr TileFunction kShiftOp =
+    kMapThrough<kShift, Port<uint32_t>, Port<uint32_t>, Port<uint32_t>>;
+
+template <typename T>
+TileFunction OrderedOp(const ElementwiseSpec& spec) {
+  switch (spec.opcode) {
+    case Opcode::kCompare:
+      return IsEquality(spec.direction) ? Comparisons<uint32_t>::Equality(spec.direction)
+                                        : Comparisons<T>::Ordering(spec.direction);
+    case Opcode::kMaximum:
+      return kMap<Max<T>>;
+    case Opcode::kMinimum:
+      return kMap<Min<T>>;
+    default:
+      return nullptr;
+  }
+}
+
+TileFunction IntegerOp(const ElementwiseSpec& spec) {
+  const bool is_signed = IsSigned(spec.type);
+  switch (spec.opcode) {
+    case Opcode::kAbs:
+      return is_signed ? kMap<Abs> : nullptr;
+    case Opcode::kAdd:
+      return kMap<Add<uint32_t>>;
+    case Opcode::kAnd:
+      return kMap<And<uint32_t>>;
+    case Opcode::kMultiply:
+      return kMap<Multiply<uint32_t>>;
+    case Opcode::kNegate:
+      return kMap<Negate<uint32_t>>;
+    case Opcode::kNot:
+      return spec.type == ElementType::kPred ? kMap<NotPred> : kMap<Not>;
+    case Opcode::kOr:
+      return kMap<Or<uint32_t>>;
+    case Opcode::kSelect:
+      return kChoose<uint32_t>;
+    case Opcode::kShiftLeft:
+      return kShiftOp<ShiftLeft>;
+    case Opcode::kShiftRightArithmetic:
+      return kShiftOp<ShiftRightArithmetic>;
+    case Opcode::kShiftRightLogical:
+      return kShiftOp<ShiftRightLogical>;
+    case Opcode::kSign:
+      return is_signed ? kMap<Sign> : nullptr;
+    case Opcode::kSubtract:
+      return kMap<Subtract<uint32_t>>;
+    case Opcode::kXor:
+      return kMap<Xor<uint32_t>>;
+    default:
+      return is_signed ? OrderedOp<int32_t>(spec) : OrderedOp<uint32_t>(spec);
+  }
+}
+
+}  // namespace
+
+TileOp VectorIntegerOp(const ElementwiseSpec& spec) {
+  return {.function = IntegerOp(spec), .immediate = {Info(spec.type).bits}};
+}
+
+}  // namespace picohlo::PICOHLO_ISA

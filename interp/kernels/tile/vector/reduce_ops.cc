@@ -1,0 +1,187 @@
+// Reductions of rows. There are 128 bytes of logical lanes on every instruction set: lane i folds
+// elements i, i + lanes, ... in turn, and then the upper half of the lanes is folded into the lower
+// until one is left. A lane with no element holds an exact identity, so it may be skipped.
+#include <cstddef>
+#include <cstdint>
+
+#include "interp/kernels/simd/vec.h"
+#include "interp/kernels/tile/vector/lanewise.h"
+#include "interp/kernels/tile/vector/ports.h"
+#include "interp/kernels/tile/vector/vector_ops.h"
+
+namespace picohlo::PICOHLO_ISA {
+namespace {
+
+constexpr int kLogicalBytes = 128;
+
+// Exchanges each run of kBytes with its neighbour.
+template <int kBytes, typename T>
+PICOHLO_INLINE Vec<T> SwapRuns(Vec<T> x) {
+#if defined(PICOHLO_SIMD_AVX2)
+  const __m256 lanes = BitCast<float>(x).raw;
+  if constexpr (kBytes == 16) return BitCast<T>(VecF32{_mm256_permute2f128_ps(lanes, lanes, 1)});
+  return BitCast<T>(VecF32{_mm256_permute_ps(lanes, kBytes == 8 ? 0x4e : 0xb1)});
+#elif defined(PICOHLO_SIMD_NEON)
+  const float32x4_t lanes = BitCast<float>(x).ToPacket();
+  return BitCast<T>(
+      VecF32::FromPacket(kBytes == 8 ? vextq_f32(lanes, lanes, 2) : vrev64q_f32(lanes)));
+#else
+  return x;
+#endif
+}
+
+template <typename T, auto kCombine, UnsignedBits<T> kIdentityBits>
+class RowReducer {
+ public:
+  static void Run(const TileOp& op, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t cols) {
+    const V identity = BitCast<T>(Vec<UnsignedBits<T>>::Splat(kIdentityBits));
+    const TileSlot out = slots[op.out];
+    const TileSlot in = slots[op.in[0]];
+    const TileSlot start = slots[op.in[1]];
+    for (ptrdiff_t row = 0; row < rows; ++row) {
+      const auto* elements = reinterpret_cast<const T*>(in.data + row * in.row_stride);
+      const V total = FoldLanes<kVectorBytes / 2>(FoldVectors(elements, cols, identity));
+      Port<T>::StoreOne(out.data + row * out.row_stride,
+                        kCombine(Port<T>::LoadOne(start.data + row * start.row_stride), total));
+    }
+  }
+
+ private:
+  using V = Vec<T>;
+  static constexpr int kLanes = V::kLanes;
+  static constexpr int kLogicalLanes = kLogicalBytes / sizeof(T);
+  static constexpr int kVectors = kLogicalLanes / kLanes;
+
+  template <int kBytes>
+  PICOHLO_INLINE static V FoldLanes(V x) {
+    if constexpr (kBytes < static_cast<int>(sizeof(T))) {
+      return x;
+    } else {
+      return FoldLanes<kBytes / 2>(kCombine(x, SwapRuns<kBytes>(x)));
+    }
+  }
+
+#if defined(PICOHLO_SIMD_NONE)
+  PICOHLO_INLINE static V FoldVectors(const T* elements, ptrdiff_t count, V /*identity*/) {
+    V sums[kVectors] = {};
+    int used = count < kVectors ? static_cast<int>(count) : kVectors;
+    for (int i = 0; i < used; ++i) {
+      V sum = V::Load(elements + i);
+      for (ptrdiff_t at = i + kVectors; at < count; at += kVectors) {
+        sum = kCombine(sum, V::Load(elements + at));
+      }
+      sums[i] = sum;
+    }
+    for (int half = kVectors / 2; half > 0; half /= 2) {
+      for (; used > half; --used) {
+        sums[used - 1 - half] = kCombine(sums[used - 1 - half], sums[used - 1]);
+      }
+    }
+    return sums[0];
+  }
+#else
+  PICOHLO_INLINE static V LoadPadded(const T* elements, ptrdiff_t count, V identity) {
+    const Mask<T> present = Mask<T>::LaneIndices() < static_cast<SignedBits<T>>(count);
+    return Select(present, V::LoadPartial(elements, count), identity);
+  }
+
+  PICOHLO_INLINE static V FoldVectors(const T* elements, ptrdiff_t count, V identity) {
+    if (count <= kLanes) return LoadPadded(elements, count, identity);
+    V sums[kVectors];
+#pragma GCC unroll 8
+    for (int i = 0; i < kVectors; ++i) sums[i] = identity;
+    for (; count >= kLogicalLanes; count -= kLogicalLanes, elements += kLogicalLanes) {
+#pragma GCC unroll 8
+      for (int i = 0; i < kVectors; ++i)
+        sums[i] = kCombine(sums[i], V::Load(elements + i * kLanes));
+    }
+    if (count > 0) {
+      const ptrdiff_t whole = count / kLanes;
+      const V last = LoadPadded(elements + whole * kLanes, count % kLanes, identity);
+#pragma GCC unroll 8
+      for (int i = 0; i < kVectors; ++i) {
+        if (i <= whole)
+          sums[i] = kCombine(sums[i], i < whole ? V::Load(elements + i * kLanes) : last);
+      }
+    }
+    return FoldHalves<kVectors / 2>(sums);
+  }
+
+  template <int kHalf>
+  PICOHLO_INLINE static V FoldHalves(V (&sums)[kVectors]) {
+    if constexpr (kHalf == 0) {
+      return sums[0];
+    } else {
+#pragma GCC unroll 4
+      for (int i = 0; i < kHalf; ++i) sums[i] = kCombine(sums[i], sums[i + kHalf]);
+      return FoldHalves<kHalf / 2>(sums);
+    }
+  }
+#endif
+};
+
+template <typename T, auto kCombine, UnsignedBits<T> kIdentityBits>
+constexpr TileFunction kReduce = RowReducer<T, kCombine, kIdentityBits>::Run;
+
+template <typename T>
+constexpr UnsignedBits<T> BitsOf(double value) {
+  return __builtin_bit_cast(UnsignedBits<T>, static_cast<T>(value));
+}
+
+template <typename T>
+TileFunction FloatReduction(Opcode opcode) {
+  switch (opcode) {
+    case Opcode::kAdd:
+      return kReduce<T, Add<T>, BitsOf<T>(-0.0)>;
+    case Opcode::kMaximum:
+      return kReduce<T, Max<T>, BitsOf<T>(-__builtin_inf())>;
+    case Opcode::kMinimum:
+      return kReduce<T, Min<T>, BitsOf<T>(__builtin_inf())>;
+    case Opcode::kMultiply:
+      return kReduce<T, Multiply<T>, BitsOf<T>(1)>;
+    default:
+      return nullptr;
+  }
+}
+
+TileFunction IntegerReduction(Opcode opcode, bool is_signed) {
+  using S = int32_t;
+  using U = uint32_t;
+  switch (opcode) {
+    case Opcode::kAdd:
+      return kReduce<U, Add<U>, 0>;
+    case Opcode::kAnd:
+      return kReduce<U, And<U>, UINT32_MAX>;
+    case Opcode::kMaximum:
+      return is_signed ? kReduce<S, Max<S>, 0x80000000> : kReduce<U, Max<U>, 0>;
+    case Opcode::kMinimum:
+      return is_signed ? kReduce<S, Min<S>, INT32_MAX> : kReduce<U, Min<U>, UINT32_MAX>;
+    case Opcode::kMultiply:
+      return kReduce<U, Multiply<U>, 1>;
+    case Opcode::kOr:
+      return kReduce<U, Or<U>, 0>;
+    case Opcode::kXor:
+      return kReduce<U, Xor<U>, 0>;
+    default:
+      return nullptr;
+  }
+}
+
+}  // namespace
+
+TileOp VectorRowReduce(Opcode opcode, ElementType type) {
+  switch (type) {
+    case ElementType::kF32:
+      return {FloatReduction<float>(opcode)};
+    case ElementType::kF64:
+      return {FloatReduction<double>(opcode)};
+    case ElementType::kPred:
+    case ElementType::kS32:
+    case ElementType::kU32:
+      return {IntegerReduction(opcode, IsSigned(type))};
+    default:
+      return {};
+  }
+}
+
+}  // namespace picohlo::PICOHLO_ISA

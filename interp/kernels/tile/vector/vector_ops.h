@@ -1,0 +1,24 @@
+// The hot tile ops, compiled for each instruction set. Each function is as its namesake in
+// tile_op.h, but gives a null function for what is left to the scalar ops.
+#ifndef PICOHLO_INTERP_KERNELS_TILE_VECTOR_VECTOR_OPS_H_
+#define PICOHLO_INTERP_KERNELS_TILE_VECTOR_VECTOR_OPS_H_
+
+#include "interp/kernels/simd/isa.h"
+#include "interp/kernels/tile/tile_op.h"
+
+namespace picohlo {
+
+// These three are not given add, multiply, maximum or minimum of pred.
+PICOHLO_DECLARE_PER_ISA(TileOp VectorFloatOp(const ElementwiseSpec& spec))
+PICOHLO_DECLARE_PER_ISA(TileOp VectorIntegerOp(const ElementwiseSpec& spec))
+PICOHLO_DECLARE_PER_ISA(TileOp VectorRowReduce(Opcode opcode, ElementType type))
+
+PICOHLO_DECLARE_PER_ISA(TileOp VectorConvert(ElementType from, ElementType to))
+PICOHLO_DECLARE_PER_ISA(TileOp VectorWiden(ElementType type))
+PICOHLO_DECLARE_PER_ISA(TileOp VectorNarrow(ElementType type))
+PICOHLO_DECLARE_PER_ISA(TileOp VectorCopy(int width))
+PICOHLO_DECLARE_PER_ISA(TileOp VectorIota(ElementType type))
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_TILE_VECTOR_VECTOR_OPS_H_
