@@ -15,11 +15,15 @@ namespace picohlo {
 struct InputArray {
   const void* data = nullptr;
   size_t bytes = 0;
+  // The actual dimensions, for an array whose shape is not static.
+  Dims dims = {};
 };
 
 struct OutputArray {
   void* data = nullptr;
   size_t bytes = 0;
+  // If not null, it gets the actual dimensions. An array whose shape is not static needs it.
+  DimVector* dims = nullptr;
 };
 
 // The caller's threads. `run` calls `task(argument, i)` once for each i below `task_count`, on any

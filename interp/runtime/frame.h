@@ -68,6 +68,10 @@ class Frame {
   Status Fail(StatusCode code, List<Piece> pieces);
   Status status() const { return status_; }
 
+  // The caller's arrays, for the kernels that read and give actual dimensions.
+  List<InputArray> inputs;
+  List<OutputArray> outputs;
+
   // Counters of the run.
   uint64_t loop_iterations = 0;
   uint64_t rng_calls = 0;

@@ -51,6 +51,7 @@ Status Program::CheckArguments(List<InputArray> inputs, List<OutputArray> output
   for (int i = 0; i < outputs.size(); ++i) {
     PICOHLO_RETURN_IF_ERROR(
         CheckArray(frame, "output ", i, outputs_[i], outputs[i].data, outputs[i].bytes));
+    if (outputs[i].dims != nullptr) *outputs[i].dims = outputs_[i].shape.dims();
   }
   return OkStatus();
 }
@@ -75,6 +76,8 @@ Status Program::RunObserved(List<InputArray> inputs, List<OutputArray> outputs,
   auto* spaces = reinterpret_cast<uintptr_t*>(
       AlignUp(reinterpret_cast<uintptr_t>(message + kMessageBytes), alignof(uintptr_t)));
   Frame frame(steps_, spaces, message, options);
+  frame.inputs = inputs;
+  frame.outputs = outputs;
   PICOHLO_RETURN_IF_ERROR(CheckArguments(inputs, outputs, frame));
 
   uintptr_t* space = spaces + Address::kFirstArgument;
