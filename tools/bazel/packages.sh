@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Installs Debian and conda-forge packages. Sourced by bazelw and .ci/run.
 
+# shellcheck disable=SC2034  # For the scripts that source this one.
 picohlo_cache=${PICOHLO_CACHE:-$HOME/.cache/picohlo}
 needed_packages=()
 

@@ -1,0 +1,7 @@
+load("//tools/bazel:defs.bzl", "picohlo_binary")
+
+picohlo_binary(
+    name = "picohlo",
+    visibility = ["//visibility:public"],
+    deps = ["//tools/cli:main"],
+)

@@ -1,0 +1,97 @@
+load("//tools/bazel:defs.bzl", "picohlo_host_library")
+
+package(default_visibility = ["//tools:__subpackages__"])
+
+# Most of the command is plumbing, which is quicker to compile than it would be to run optimised.
+_UNOPTIMISED = [
+    "-O0",
+    "-U_FORTIFY_SOURCE",
+]
+
+picohlo_host_library(
+    name = "main",
+    srcs = [
+        "command_line.cc",
+        "command_line.h",
+        "main.cc",
+    ],
+    copts = _UNOPTIMISED,
+    deps = [
+        ":commands",
+        "@cli11//:lib",
+    ],
+)
+
+picohlo_host_library(
+    name = "commands",
+    srcs = glob(["commands/*.cc"]) + [
+        "divergence.cc",
+        "divergence.h",
+        "report.cc",
+        "report.h",
+    ],
+    hdrs = ["commands/commands.h"],
+    copts = _UNOPTIMISED,
+    deps = [
+        ":engines",
+        ":machine",
+        ":summary",
+        "//hlo/build:builder",
+        "//hlo/shapes:verifier",
+        "//hlo/text:printer",
+        "//passes:inlining",
+        "//passes:standard",
+        "//tools/arrays",
+        "//tools/npz",
+        "@nlohmann_json//:lib",
+    ],
+)
+
+picohlo_host_library(
+    name = "engines",
+    srcs = [
+        "arguments.cc",
+        "engines.cc",
+        "model.cc",
+    ],
+    hdrs = [
+        "arguments.h",
+        "engines.h",
+        "model.h",
+        "options.h",
+    ],
+    deps = [
+        "//:picohlo",
+        "//hlo/text:parser",
+        "//interp/reference:evaluator",
+        "//interp/threads",
+        "//tools/arrays",
+        "//tools/cli/support",
+        "//tools/npz",
+    ],
+)
+
+picohlo_host_library(
+    name = "machine",
+    srcs = ["machine.cc"],
+    hdrs = ["machine.h"],
+    copts = [
+        "-O2",
+        "-ffp-contract=fast",
+    ],
+    deps = [
+        "//interp/api",
+        "//interp/kernels/simd:isa",
+        "//tools/cli/support",
+    ],
+)
+
+picohlo_host_library(
+    name = "summary",
+    srcs = ["summary.cc"],
+    hdrs = ["summary.h"],
+    deps = [
+        "//hlo/types",
+        "//tools/cli/support",
+    ],
+)

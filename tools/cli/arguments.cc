@@ -1,0 +1,168 @@
+#include "tools/cli/arguments.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+
+#include "tools/arrays/seeded.h"
+#include "tools/cli/support/failure.h"
+#include "tools/npz/npz_reader.h"
+
+namespace picohlo::cli {
+namespace {
+
+// One array of a parameter.
+struct Slot {
+  const Instruction* parameter = nullptr;
+  int number = 0;
+  // Its position among the leaves of a tuple, or -1.
+  int leaf = -1;
+  Shape shape;
+};
+
+// The name that the Python function had for it: JAX prints `x` as "x.1", with the op_name "x".
+std::string_view Keyword(const Instruction& parameter) {
+  if (!parameter.source().empty()) return parameter.source();
+  const std::string_view name = parameter.name();
+  const size_t end = name.find_last_not_of("0123456789");
+  return end != std::string_view::npos && name[end] == '.' ? name.substr(0, end) : name;
+}
+
+std::string Describe(const Slot& slot) {
+  return Text(slot.leaf >= 0 ? Text("leaf ", slot.leaf, " of ") : "", "parameter ", slot.number,
+              " (", Keyword(*slot.parameter), ")");
+}
+
+std::vector<Slot> SlotsOf(const Computation& entry) {
+  std::vector<Slot> slots;
+  for (int number = 0; number < entry.parameter_count(); ++number) {
+    const Instruction* parameter = entry.parameter(number);
+    int leaf = 0;
+    parameter->shape().ForEachLeaf([&](Shape shape) {
+      const int position = parameter->shape().is_tuple() ? leaf++ : -1;
+      if (shape.is_array()) slots.push_back({parameter, number, position, shape});
+    });
+  }
+  return slots;
+}
+
+// A file of arrays; with an empty path, of none.
+class ArrayFile {
+ public:
+  ArrayFile(const std::string& path, Arena& arena) : path_(path), reader_(arena) {
+    if (!path.empty()) Check(reader_.Open(path), path);
+  }
+
+  int size() const { return static_cast<int>(reader_.entries().size()); }
+
+  // `slots` are all the module's, of which this file fills the next size().
+  void AppendTo(std::vector<Literal>& arrays, List<Slot> slots) {
+    for (const NpzEntry* entry : InOrderOf(slots, static_cast<int>(arrays.size()))) {
+      const Slot& slot = slots[static_cast<int>(arrays.size())];
+      CheckFit(*entry, slot);
+      arrays.push_back(Check(reader_.Read(*entry, slot.shape.type()), path_));
+    }
+  }
+
+ private:
+  // A keyword that names a parameter goes to it. If none does, the arrays go as they are stored.
+  std::vector<const NpzEntry*> InOrderOf(List<Slot> slots, int first) const {
+    std::vector<const NpzEntry*> order;
+    for (const NpzEntry& entry : reader_.entries()) order.push_back(&entry);
+    if (reader_.positional()) return order;
+
+    std::multimap<std::string_view, int> positions;
+    for (int i = 0; i < slots.size(); ++i) positions.emplace(Keyword(*slots[i].parameter), i);
+    std::vector<const NpzEntry*> by_name(size());
+    const NpzEntry* unknown = nullptr;
+    for (const NpzEntry* entry : order) {
+      if (positions.count(entry->name) != 1) {
+        unknown = entry;
+        continue;
+      }
+      const int position = positions.find(entry->name)->second;
+      if (position < first || position >= first + size()) {
+        throw Failure(StatusCode::kInvalidArgument, path_, "it has ", Describe(slots[position]),
+                      ", but not ", Describe(slots[FirstUnnamed(slots, first)]),
+                      "; the weights must be the first parameters, and the inputs the rest");
+      }
+      by_name[position - first] = entry;
+    }
+    if (unknown == nullptr) return by_name;
+    for (int i = 0; i < size(); ++i) {
+      if (by_name[i] == nullptr || by_name[i] == order[i]) continue;
+      throw Failure(StatusCode::kInvalidArgument, path_, "no parameter is named ", unknown->name,
+                    ", and the arrays are not stored in the parameters' order; there is none for ",
+                    Describe(slots[FirstUnnamed(slots, first)]));
+    }
+    Warn(path_, ": no parameter is named ", unknown->name, "; taking the arrays as stored");
+    return order;
+  }
+
+  int FirstUnnamed(List<Slot> slots, int first) const {
+    for (int i = first; i < first + size(); ++i) {
+      const auto& entries = reader_.entries();
+      const std::string_view keyword = Keyword(*slots[i].parameter);
+      if (std::ranges::find(entries, keyword, &NpzEntry::name) == entries.end()) return i;
+    }
+    return first;
+  }
+
+  void CheckFit(const NpzEntry& entry, const Slot& slot) const {
+    const bool type_fits = entry.header.Holds(slot.shape.type());
+    if (type_fits && entry.header.shape.dims() == slot.shape.dims()) return;
+    const std::string remedy =
+        type_fits ? "" : Text("; convert it with .astype('", NumPyName(slot.shape.type()), "')");
+    throw Failure(StatusCode::kInvalidArgument, path_, Describe(slot), " wants ", slot.shape,
+                  ", but ", entry.name, " is ", entry.header.Describe(), remedy);
+  }
+
+  const std::string& path_;
+  NpzReader reader_;
+};
+
+Failure WrongCount(const Model& model, List<Slot> slots, int weights, int inputs) {
+  const int given = weights + inputs;
+  std::string detail;
+  if (given < slots.size()) {
+    detail = Text("; there is none for ", Describe(slots[given]), ", ", slots[given].shape);
+  }
+  return {StatusCode::kInvalidArgument, model.path(),
+          Text("it takes ", Counted(slots.size(), "array"), ", but got ", given, " (", weights,
+               " from --weights, ", inputs, " from --inputs)", detail),
+          ". Note that jax.jit drops the arguments that a function does not use, ",
+          "unless it is given keep_unused=True"};
+}
+
+}  // namespace
+
+Arguments LoadArguments(const Model& model, MissingInputs missing) {
+  const Options& options = model.options();
+  const std::vector<Slot> slots = SlotsOf(*model.module().entry());
+  ArrayFile weights(options.weights, model.arena());
+  ArrayFile inputs(options.inputs, model.arena());
+  const size_t given = weights.size() + inputs.size();
+  const bool must_be_all = missing == MissingInputs::kError || !options.inputs.empty();
+  if (given > slots.size() || (given < slots.size() && must_be_all)) {
+    throw WrongCount(model, slots, weights.size(), inputs.size());
+  }
+
+  Arguments arguments{.weight_count = weights.size()};
+  weights.AppendTo(arguments.arrays, slots);
+  inputs.AppendTo(arguments.arrays, slots);
+  arrays::Random random(options.seed);
+  for (size_t i = given; missing == MissingInputs::kSeeded && i < slots.size(); ++i) {
+    if (!slots[i].shape.is_bounded()) {
+      throw Failure(StatusCode::kInvalidArgument, model.path(), Describe(slots[i]), " is ",
+                    slots[i].shape, ", so --inputs must give its size");
+    }
+    const Shape shape = slots[i].shape.WithDynamicDims(0);
+    std::byte* elements = AllocateElements(model.arena(), shape);
+    Check(model.arena().status(), model.path());
+    arrays::FillSeeded(shape, arrays::Values::kModerate, random, elements);
+    arguments.arrays.emplace_back(shape, elements);
+  }
+  return arguments;
+}
+
+}  // namespace picohlo::cli

@@ -1,0 +1,145 @@
+#include "tools/cli/command_line.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <string>
+
+#include "tools/cli/commands/commands.h"
+
+namespace picohlo::cli {
+namespace {
+
+constexpr int kUsageError = 2;
+constexpr int kMaxThreads = 256;
+
+// Unlike CLI::Range, this refuses NaN.
+CLI::Validator NumberUpTo(double limit) {
+  const auto check = [limit](const std::string& text) -> std::string {
+    char* end = nullptr;
+    const double value = std::strtod(text.c_str(), &end);
+    if (!text.empty() && *end == '\0' && value >= 0 && value <= limit) return "";
+    return text + " is not a number from 0 to " + std::to_string(static_cast<int64_t>(limit));
+  };
+  return {check, ""};
+}
+
+// An empty path, as from an unset shell variable, would pass for an option that was not given.
+CLI::Option* AddPath(CLI::App& app, const char* name, std::string& path, const char* help) {
+  const auto check = [](const std::string& text) { return text.empty() ? "is empty" : ""; };
+  return app.add_option(name, path, help)->type_name("FILE")->check(check);
+}
+
+CLI::Option* AddModule(CLI::App& app, Options& options) {
+  return AddPath(app, "MODULE", options.module, "The module, as text");
+}
+
+void AddCompileOptions(CLI::App& app, Options& options) {
+  AddModule(app, options)->required();
+  AddPath(app, "--weights", options.weights, ".npz of the first parameters, bound when compiling");
+  app.add_option("--threads", options.threads, "Threads of the tiled engine (default 1)")
+      ->check(CLI::Range(1, kMaxThreads));
+  app.add_flag("--weights-in-place", options.weights_in_place, "Make no packed copy of weights");
+  app.add_flag("--baseline-kernels", options.baseline_kernels, "Use no optional CPU extension");
+  app.add_option("--arena-bytes", options.arena_bytes, "Limit each of the engine's arenas")
+      ->check(NumberUpTo(1e15));
+}
+
+void AddRunOptions(CLI::App& app, Options& options) {
+  AddCompileOptions(app, options);
+  AddPath(app, "--inputs", options.inputs, ".npz of the other parameters");
+  app.add_option("--seed", options.seed, "For the rng op and for made-up inputs (default 0)")
+      ->check(NumberUpTo(1e18));
+  app.add_option("--max-iterations", options.max_iterations, "Stop after this many loop iterations")
+      ->check(NumberUpTo(1e18));
+}
+
+void DefineRun(CLI::App& app, Options& options) {
+  AddRunOptions(app, options);
+  AddPath(app, "--output", options.output, ".npz to write; without it, results are printed");
+  CLI::Option* engine = app.add_option("--engine", "The default is tiled")
+                            ->check(CLI::IsMember({"tiled", "reference"}));
+  app.add_flag("--trace", options.trace, "Print each instruction's result (reference engine)");
+  app.callback([engine, &options] {
+    const std::string name = engine->empty() ? "" : engine->results()[0];
+    if (options.trace && name == "tiled") {
+      throw CLI::ValidationError("--trace", "needs the reference engine: the tiled one fuses");
+    }
+    if (options.trace || name == "reference") options.engine = Engine::kReference;
+  });
+}
+
+void DefineBench(CLI::App& app, Options& options) {
+  AddRunOptions(app, options);
+  app.add_option("--seconds", options.seconds, "How long to time runs (default 1)")
+      ->check(NumberUpTo(3600));
+  app.add_flag("--profile", options.profile, "Also time each step, and the machine's limits");
+  app.add_flag("--json", options.json, "Print one JSON object");
+}
+
+void DefinePlan(CLI::App& app, Options& options) {
+  AddCompileOptions(app, options);
+  app.add_flag("--json", options.json, "Print one JSON object");
+}
+
+void DefineOpt(CLI::App& app, Options& options) {
+  CLI::Option* module = AddModule(app, options);
+  app.add_option("--passes", options.passes, "Passes to run in order, as a,b,c")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(PassNames()).description(""));
+  app.add_flag("--list", options.list_passes, "List the passes")->excludes(module);
+  app.callback([&options] {
+    if (options.module.empty() && !options.list_passes) throw CLI::RequiredError("MODULE");
+  });
+}
+
+void DefineCheck(CLI::App& app, Options& options) {
+  AddRunOptions(app, options);
+  app.add_option("--rtol", options.rtol, "Relative tolerance")->check(NumberUpTo(1e18));
+  app.add_option("--atol", options.atol, "Absolute tolerance")->check(NumberUpTo(1e18));
+}
+
+void DefineGraph(CLI::App& app, Options& options) { AddModule(app, options)->required(); }
+
+struct Subcommand {
+  const char* name;
+  const char* help;
+  void (*define)(CLI::App&, Options&);
+  void (*command)(const Options&);
+};
+
+constexpr Subcommand kSubcommands[] = {
+    {"run", "Run a module", DefineRun, RunCommand},
+    {"bench", "Time compiling and running a module", DefineBench, BenchCommand},
+    {"plan", "Show a module's steps and the memory that it needs", DefinePlan, PlanCommand},
+    {"opt", "Run passes on a module and print it", DefineOpt, OptCommand},
+    {"check", "Find the instruction at which the two engines part", DefineCheck, CheckCommand},
+    {"graph", "Print a module for Graphviz", DefineGraph, GraphCommand},
+};
+
+}  // namespace
+
+CommandLine ParseCommandLine(int argc, const char* const* argv) {
+  CommandLine line;
+  CLI::App app("Compiles and runs HLO modules.", "picohlo");
+  app.require_subcommand(0, 1);
+  for (const Subcommand& each : kSubcommands) {
+    each.define(*app.add_subcommand(each.name, each.help), line.options);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return {.exit_status = app.exit(error) == 0 ? 0 : kUsageError};
+  }
+  for (const Subcommand& each : kSubcommands) {
+    if (app.got_subcommand(each.name)) line.command = each.command;
+  }
+  if (line.command == nullptr) {
+    std::cerr << app.help();
+    line.exit_status = kUsageError;
+  }
+  return line;
+}
+
+}  // namespace picohlo::cli

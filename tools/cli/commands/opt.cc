@@ -1,0 +1,59 @@
+#include <algorithm>
+
+#include "hlo/shapes/verifier.h"
+#include "hlo/text/printer.h"
+#include "passes/standard.h"
+#include "tools/cli/commands/commands.h"
+#include "tools/cli/model.h"
+#include "tools/cli/support/failure.h"
+
+namespace picohlo::cli {
+namespace {
+
+constexpr std::string_view kStandard = "standard";
+
+List<Pass> PassesNamed(std::string_view name) {
+  if (name == kStandard) return StandardPasses();
+  const List<Pass> all = AllPasses();
+  return {std::ranges::find(all, name, &Pass::name), 1};
+}
+
+void ListPasses() {
+  const auto print = [](std::string_view name, std::string_view summary) {
+    PrintLine(Format("%-24s ", std::string(name).c_str()), summary);
+  };
+  for (const Pass& pass : AllPasses()) print(pass.name, pass.summary);
+  print(kStandard, "The passes that compiling runs, in their order");
+}
+
+void PrintModule(const Model& model) {
+  TextWriter counter;
+  Check(PrintHlo(model.module(), counter), model.path());
+  std::string text(counter.needed_bytes(), '\0');
+  TextWriter writer(text.data(), text.size());
+  Check(PrintHlo(model.module(), writer), model.path());
+  Print(text);
+}
+
+}  // namespace
+
+std::vector<std::string> PassNames() {
+  std::vector<std::string> names;
+  for (const Pass& pass : AllPasses()) names.emplace_back(pass.name);
+  names.emplace_back(kStandard);
+  return names;
+}
+
+void OptCommand(const Options& options) {
+  if (options.list_passes) return ListPasses();
+  const Model model(options);
+  for (const std::string& name : options.passes) {
+    for (const Pass& pass : PassesNamed(name)) {
+      Check(pass.Run(model.module()), Text(model.path(), ": in ", pass.name));
+      Check(Verify(model.module()), Text(model.path(), ": after ", pass.name));
+    }
+  }
+  PrintModule(model);
+}
+
+}  // namespace picohlo::cli

@@ -1,0 +1,185 @@
+#include "tools/cli/divergence.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "hlo/build/builder.h"
+#include "passes/inlining.h"
+#include "tools/arrays/compare.h"
+#include "tools/cli/engines.h"
+#include "tools/cli/support/failure.h"
+
+namespace picohlo::cli {
+namespace {
+
+// Each takes a compile.
+constexpr int kMaxIterationsSearched = 256;
+
+arrays::Tolerance ToleranceFor(ElementType type, const Options& options) {
+  if (!options.rtol && !options.atol) return arrays::RoundingTolerance(type);
+  return {.absolute = options.atol.value_or(0), .relative = options.rtol.value_or(0)};
+}
+
+// The instructions up to `last` whose values are needed after it, and `last` itself.
+std::vector<Instruction*> LiveAfter(const Computation& computation, int last) {
+  std::vector<bool> computed(computation.module().id_limit());
+  std::vector<Instruction*> live;
+  for (Instruction* next = computation.first(); std::ssize(live) <= last; next = next->next()) {
+    computed[next->id()] = true;
+    live.push_back(next);
+  }
+  std::erase_if(live, [&, newest = live.back()](const Instruction* instruction) {
+    if (instruction == newest) return false;
+    // As results they would be copied, and bound weights would not be folded as they otherwise are.
+    if (instruction->Is(Opcode::kParameter) || instruction->Is(Opcode::kConstant)) return true;
+    for (const Use* use : instruction->uses()) {
+      if (!computed[use->user()->id()]) return false;
+    }
+    return !instruction->is_root();
+  });
+  return live;
+}
+
+class Search {
+ public:
+  explicit Search(const Model& model)
+      : model_(model), options_(ReferenceOptions(model.options())), engine_(model) {}
+
+  std::optional<std::string> InModule(const Arguments& arguments) {
+    std::optional<std::string> whole = Compare(Copy(), arguments, {});
+    if (!whole) return std::nullopt;
+    const std::optional<std::string> narrowed =
+        InComputation(*Inlined(model_.Parse(model_.arena())).entry(), arguments);
+    return narrowed ? narrowed : whole;
+  }
+
+ private:
+  // Compiling changes a module, so each comparison is of a new one. Parsing and inlining are
+  // deterministic: ids and positions are the same in all.
+  Module& Copy() {
+    scratch_.Clear();
+    return model_.Parse(*scratch_);
+  }
+
+  Module& Inlined(Module& module) const {
+    Check(InlineCalls(module), model_.path());
+    return module;
+  }
+
+  // `results` are the elements of the root, or empty if it is the module's own.
+  std::optional<std::string> Compare(Module& module, const Arguments& arguments,
+                                     const std::vector<Instruction*>& results) {
+    std::vector<std::string> names;
+    for (const Instruction* result :
+         results.empty() ? std::vector{module.entry()->root()} : results) {
+      const std::string source = result->source().empty() ? "" : Text(" of ", result->source());
+      result->shape().ForEachLeaf([&](Shape leaf) {
+        if (leaf.is_array()) names.push_back(Text(*result, source));
+      });
+    }
+    const std::vector<Literal> want = ArraysOf(
+        Check(EvaluateModule(module, arguments.arrays, *scratch_, options_), model_.path()));
+    engine_.Compile(module, arguments.weights());
+    engine_.Bind(arguments.inputs());
+    engine_.Run();
+    for (size_t i = 0; i < want.size(); ++i) {
+      const arrays::Tolerance tolerance = ToleranceFor(want[i].type(), model_.options());
+      const auto difference = arrays::Difference(engine_.results()[i], want[i], tolerance);
+      if (difference) return Text(names[i], ": ", *difference);
+    }
+    return std::nullopt;
+  }
+
+  std::optional<std::string> CompareUpTo(const Computation& original, int last,
+                                         const Arguments& arguments) {
+    Module& module = Inlined(Copy());
+    // Its callers come after a computation.
+    for (Computation* computation : module.reversed_computations()) {
+      module.set_entry(computation);
+      if (computation->id() == original.id()) break;
+      module.Remove(computation);
+    }
+    module.aliases.clear();
+    Computation& entry = *module.entry();
+    const std::vector<Instruction*> live = LiveAfter(entry, last);
+    Builder builder(&entry);
+    Check(builder.SetRoot(builder.Tuple(live)), model_.path());
+    return Compare(module, arguments, live);
+  }
+
+  std::optional<std::string> InComputation(const Computation& computation,
+                                           const Arguments& arguments) {
+    int agree = -1;
+    int part = computation.instruction_count() - 1;
+    std::optional<std::string> finding = CompareUpTo(computation, part, arguments);
+    if (!finding) return std::nullopt;
+    while (part - agree > 1) {
+      const int middle = agree + (part - agree) / 2;
+      std::optional<std::string> at_middle = CompareUpTo(computation, middle, arguments);
+      (at_middle ? part : agree) = middle;
+      if (at_middle) finding = std::move(at_middle);
+    }
+    const Instruction* culprit = computation.first();
+    for (int i = 0; i < part; ++i) culprit = culprit->next();
+    const std::optional<std::string> inside = InCallees(*culprit, arguments);
+    return inside ? inside : finding;
+  }
+
+  std::optional<std::string> InCallees(const Instruction& caller, const Arguments& arguments) {
+    if (caller.Is(Opcode::kWhile)) return InLoop(caller, ValueOf(*caller.operand(0), arguments));
+    if (!caller.Is(Opcode::kConditional)) return std::nullopt;
+    const Literal selector = ValueOf(*caller.operand(0), arguments);
+    int64_t branch = selector.GetInteger();
+    if (selector.type() == ElementType::kPred) branch = 1 - branch;
+    if (branch < 0 || branch >= caller.callees().size()) branch = caller.callees().size() - 1;
+    const Literal operand = ValueOf(*caller.operand(branch + 1), arguments);
+    const auto finding = InComputation(*caller.callee(branch), {ArraysOf(operand)});
+    if (!finding) return std::nullopt;
+    return Text("branch ", branch, " of ", caller, ", ", *finding);
+  }
+
+  // Each iteration starts from the reference's state. If none differs alone, errors add up.
+  std::optional<std::string> InLoop(const Instruction& loop, Literal state) {
+    for (int i = 0; i < kMaxIterationsSearched; ++i) {
+      for (const Computation* callee : loop.callees()) {
+        if (const auto finding = InComputation(*callee, {ArraysOf(state)})) {
+          return Text("iteration ", i, " of ", loop, ", ", *finding);
+        }
+        const Literal result =
+            Check(EvaluateComputation(*callee, {state}, model_.arena(), options_), model_.path());
+        if (callee != loop.callee(0)) {
+          state = result;
+        } else if (result.GetInteger() == 0) {
+          return std::nullopt;
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  // By the reference engine, given the arguments of the instruction's computation.
+  Literal ValueOf(Instruction& instruction, const Arguments& arguments) {
+    Computation& computation = *instruction.parent();
+    Module& module = computation.module();
+    Instruction* const root = computation.root();
+    module.set_entry(&computation);
+    computation.set_root(&instruction);
+    const StatusOr<Literal> value =
+        EvaluateModule(module, arguments.arrays, model_.arena(), options_);
+    computation.set_root(root);
+    return Check(value, model_.path());
+  }
+
+  const Model& model_;
+  const EvaluateOptions options_;
+  ReservedArena scratch_;
+  TiledEngine engine_;
+};
+
+}  // namespace
+
+std::optional<std::string> FindDivergence(const Model& model, const Arguments& arguments) {
+  return Search(model).InModule(arguments);
+}
+
+}  // namespace picohlo::cli

@@ -1,0 +1,22 @@
+// Narrows a wrong result down to an instruction.
+#ifndef PICOHLO_TOOLS_CLI_DIVERGENCE_H_
+#define PICOHLO_TOOLS_CLI_DIVERGENCE_H_
+
+#include <optional>
+#include <string>
+
+#include "tools/cli/arguments.h"
+#include "tools/cli/model.h"
+
+namespace picohlo::cli {
+
+// If the engines' results differ: the instruction before which they agree on every live value and
+// after which they do not, and how. It looks into calls, loops and branches.
+//
+// The tiled engine keeps no value that it can fuse away, so this bisects: it compiles the module
+// cut off after some instruction, with the values that are then live as its results.
+std::optional<std::string> FindDivergence(const Model& model, const Arguments& arguments);
+
+}  // namespace picohlo::cli
+
+#endif  // PICOHLO_TOOLS_CLI_DIVERGENCE_H_

@@ -1,0 +1,65 @@
+// The two engines, set up as the command line says.
+#ifndef PICOHLO_TOOLS_CLI_ENGINES_H_
+#define PICOHLO_TOOLS_CLI_ENGINES_H_
+
+#include <span>
+#include <vector>
+
+#include "interp/reference/evaluator.h"
+#include "interp/threads/thread_pool.h"
+#include "picohlo.hpp"
+#include "tools/cli/model.h"
+#include "tools/cli/support/reserved_arena.h"
+
+namespace picohlo::cli {
+
+EvaluateOptions ReferenceOptions(const Options& options);
+
+// The arrays of a value, depth first.
+std::vector<Literal> ArraysOf(const Literal& value);
+
+// A program, with the memory and threads to compile and run it.
+class TiledEngine {
+ public:
+  enum class Steps : uint8_t { kAnonymous, kDescribed };
+
+  explicit TiledEngine(const Model& model, Steps steps = Steps::kAnonymous);
+
+  // From the model's text. Each call replaces the program and its results.
+  void Compile(List<Literal> weights);
+  // The same from a module, whose arena is the scratch.
+  void Compile(Module& module, List<Literal> weights);
+  // Makes room for running the program on these inputs.
+  void Bind(List<Literal> inputs);
+  void Run(FunctionRef<void(int)> after_step = {});
+
+  const Program& program() const { return *program_; }
+  const std::vector<Literal>& results() const { return results_; }
+  ParallelFor parallel_for() const { return run_options_.parallel_for; }
+  size_t compile_arena_bytes() const { return compile_arena_bytes_; }
+  size_t program_bytes() const { return program_bytes_; }
+
+ private:
+  CompileOptions Prepare(List<Literal> weights);
+  void Keep(const StatusOr<const Program*>& program, const Arena& scratch);
+
+  const Model& model_;
+  const Steps steps_;
+  ThreadPool pool_;
+  RunOptions run_options_;
+  ReservedArena scratch_;
+  ReservedArena persistent_;
+  ReservedArena buffers_;
+  const Program* program_ = nullptr;
+  size_t compile_arena_bytes_ = 0;
+  size_t program_bytes_ = 0;
+  std::vector<InputArray> weights_;
+  std::vector<InputArray> inputs_;
+  std::vector<OutputArray> outputs_;
+  std::vector<Literal> results_;
+  std::span<std::byte> workspace_;
+};
+
+}  // namespace picohlo::cli
+
+#endif  // PICOHLO_TOOLS_CLI_ENGINES_H_

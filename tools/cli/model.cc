@@ -1,0 +1,14 @@
+#include "tools/cli/model.h"
+
+#include "hlo/text/parser.h"
+#include "tools/cli/support/failure.h"
+#include "tools/cli/support/read_file.h"
+
+namespace picohlo::cli {
+
+Model::Model(const Options& options)
+    : options_(options), text_(ReadFile(options.module)), module_(&Parse(*arena_)) {}
+
+Module& Model::Parse(Arena& arena) const { return *Check(ParseHlo(text_, arena), path()); }
+
+}  // namespace picohlo::cli

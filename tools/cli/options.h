@@ -1,0 +1,43 @@
+// What the command line says. docs/command.md describes it.
+#ifndef PICOHLO_TOOLS_CLI_OPTIONS_H_
+#define PICOHLO_TOOLS_CLI_OPTIONS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace picohlo::cli {
+
+enum class Engine : uint8_t { kTiled, kReference };
+
+struct Options {
+  // Paths; empty if not given.
+  std::string module;
+  std::string weights;
+  std::string inputs;
+  std::string output;
+
+  Engine engine = Engine::kTiled;
+  int threads = 1;
+  bool weights_in_place = false;
+  bool baseline_kernels = false;
+  // Of each arena. If it is 0, as much as the machine has.
+  size_t arena_bytes = 0;
+  uint64_t seed = 0;
+  uint64_t max_iterations = 0;
+
+  bool trace = false;
+  bool json = false;
+  bool profile = false;
+  double seconds = 1;
+  std::optional<double> rtol;
+  std::optional<double> atol;
+  std::vector<std::string> passes;
+  bool list_passes = false;
+};
+
+}  // namespace picohlo::cli
+
+#endif  // PICOHLO_TOOLS_CLI_OPTIONS_H_

@@ -1,0 +1,19 @@
+load("//tools/bazel:defs.bzl", "picohlo_host_library")
+
+picohlo_host_library(
+    name = "support",
+    srcs = [
+        "read_file.cc",
+        "reserved_arena.cc",
+        "text.cc",
+    ],
+    hdrs = [
+        "failure.h",
+        "read_file.h",
+        "reserved_arena.h",
+        "stopwatch.h",
+        "text.h",
+    ],
+    visibility = ["//tools:__subpackages__"],
+    deps = ["//hlo/base"],
+)

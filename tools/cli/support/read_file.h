@@ -1,0 +1,13 @@
+#ifndef PICOHLO_TOOLS_CLI_SUPPORT_READ_FILE_H_
+#define PICOHLO_TOOLS_CLI_SUPPORT_READ_FILE_H_
+
+#include <string>
+
+namespace picohlo::cli {
+
+// A file or pipe of at most kMaxTextBytes. Throws a Failure.
+std::string ReadFile(const std::string& path);
+
+}  // namespace picohlo::cli
+
+#endif  // PICOHLO_TOOLS_CLI_SUPPORT_READ_FILE_H_

@@ -1,0 +1,47 @@
+#include "tools/cli/support/reserved_arena.h"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <new>
+
+#include "hlo/base/poison.h"
+
+namespace picohlo::cli {
+namespace {
+
+constexpr size_t kMebibyte = size_t{1} << 20;
+
+size_t DefaultBytes() {
+#ifdef PICOHLO_ASAN
+  // Poisoning touches an eighth of the reservation.
+  return 256 * kMebibyte;
+#else
+  // A command has up to five arenas, and needs room for its heap and threads too.
+  constexpr size_t kSharesOfAddressSpace = 8;
+  rlimit limit{.rlim_cur = RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  const size_t memory = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  return std::min<size_t>(memory, limit.rlim_cur / kSharesOfAddressSpace);
+#endif
+}
+
+}  // namespace
+
+ReservedArena::Mapping::Mapping(size_t bytes) {
+  for (size_t size = bytes != 0 ? bytes : DefaultBytes();; size /= 2) {
+    void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start != MAP_FAILED) {
+      bytes_ = {static_cast<std::byte*>(start), size};
+      return;
+    }
+    if (bytes != 0 || size < kMebibyte) throw std::bad_alloc();
+  }
+}
+
+ReservedArena::Mapping::~Mapping() { munmap(bytes_.data(), bytes_.size()); }
+
+}  // namespace picohlo::cli
