@@ -9,16 +9,32 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "pipeline",
+    srcs = ["pipeline.cc"],
+    hdrs = ["pipeline.h"],
+    deps = [
+        ":pass",
+        "//hlo/shapes:verifier",
+    ],
+)
+
+picohlo_library(
     name = "standard",
     srcs = ["standard.cc"],
     hdrs = ["standard.h"],
     deps = [
+        ":algebraic_simplification",
         ":batch_norm_expansion",
+        ":branch_simplification",
+        ":constant_folding",
         ":cse",
         ":dce",
         ":inlining",
+        ":loop_hoisting",
+        ":loop_simplification",
         ":pass",
         ":tuple_simplification",
+        ":weight_folding",
     ],
 )
 
@@ -32,12 +48,48 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "algebraic_simplification",
+    srcs = ["algebraic_simplification.cc"],
+    hdrs = ["algebraic_simplification.h"],
+    deps = [
+        ":pass",
+        "//passes/algebra",
+        "//passes/support:rewriter",
+    ],
+)
+
+picohlo_library(
     name = "batch_norm_expansion",
     srcs = ["batch_norm_expansion.cc"],
     hdrs = ["batch_norm_expansion.h"],
     deps = [
         ":pass",
         "//passes/support:rewriter",
+    ],
+)
+
+picohlo_library(
+    name = "branch_simplification",
+    srcs = ["branch_simplification.cc"],
+    hdrs = ["branch_simplification.h"],
+    deps = [
+        ":pass",
+        "//passes/support:constants",
+        "//passes/support:control_flow",
+        "//passes/support:dead_code",
+    ],
+)
+
+picohlo_library(
+    name = "constant_folding",
+    srcs = ["constant_folding.cc"],
+    hdrs = ["constant_folding.h"],
+    deps = [
+        ":pass",
+        "//hlo/build:builder",
+        "//interp/reference:evaluator",
+        "//passes/support:constants",
+        "//passes/support:dead_code",
     ],
 )
 
@@ -72,11 +124,52 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "loop_hoisting",
+    srcs = ["loop_hoisting.cc"],
+    hdrs = ["loop_hoisting.h"],
+    deps = [
+        ":pass",
+        "//hlo/clone",
+        "//hlo/clone:instruction_map",
+        "//passes/support:constants",
+        "//passes/support:control_flow",
+        "//passes/support:dead_code",
+    ],
+)
+
+picohlo_library(
+    name = "loop_simplification",
+    srcs = ["loop_simplification.cc"],
+    hdrs = ["loop_simplification.h"],
+    deps = [
+        ":pass",
+        "//hlo/clone:instruction_map",
+        "//passes/support:constants",
+        "//passes/support:control_flow",
+        "//passes/support:dead_code",
+    ],
+)
+
+picohlo_library(
     name = "tuple_simplification",
     srcs = ["tuple_simplification.cc"],
     hdrs = ["tuple_simplification.h"],
     deps = [
         ":pass",
+        "//passes/support:rewriter",
+    ],
+)
+
+picohlo_library(
+    name = "weight_folding",
+    srcs = ["weight_folding.cc"],
+    hdrs = ["weight_folding.h"],
+    deps = [
+        ":pass",
+        "//hlo/match",
+        "//passes/algebra",
+        "//passes/support:constants",
+        "//passes/support:dead_code",
         "//passes/support:rewriter",
     ],
 )

@@ -1,18 +1,67 @@
 #include "passes/standard.h"
 
+#include "passes/algebraic_simplification.h"
 #include "passes/batch_norm_expansion.h"
+#include "passes/branch_simplification.h"
+#include "passes/constant_folding.h"
 #include "passes/cse.h"
 #include "passes/dce.h"
 #include "passes/inlining.h"
+#include "passes/loop_hoisting.h"
+#include "passes/loop_simplification.h"
 #include "passes/tuple_simplification.h"
+#include "passes/weight_folding.h"
 
 namespace picohlo {
 namespace {
 
-constexpr Pass kStandardPasses[] = {kInlining, kBatchNormExpansion, kTupleSimplification, kCse,
-                                    kDce};
+// Simplification comes before folding, so that scalars are folded and not their broadcasts. It can
+// make a call of a conditional, so inlining follows it.
+constexpr Pass kStandardPasses[] = {
+    // Flatten the module, and bring the weights to where they are used.
+    kInlining,
+    kDce,
+    kBatchNormExpansion,
+    kTupleSimplification,
+    kLoopSimplification,
+    kBranchSimplification,
+    // Compute what the weights alone decide.
+    kAlgebraicSimplification,
+    kCse,
+    kConstantFolding,
+    kAlgebraicSimplification,
+    kInlining,
+    kTupleSimplification,
+    kDce,
+    // Once more, for the constants and branches that this uncovered.
+    kLoopSimplification,
+    kBranchSimplification,
+    kConstantFolding,
+    kWeightFolding,
+    kLoopHoisting,
+    kLoopSimplification,
+    // Tidy up.
+    kConstantFolding,
+    kAlgebraicSimplification,
+    kInlining,
+    kCse,
+    kTupleSimplification,
+    kDce,
+};
 
-constexpr Pass kAllPasses[] = {kCse, kDce, kBatchNormExpansion, kInlining, kTupleSimplification};
+constexpr Pass kAllPasses[] = {
+    kCse,
+    kDce,
+    kBatchNormExpansion,
+    kConstantFolding,
+    kWeightFolding,
+    kLoopHoisting,
+    kInlining,
+    kAlgebraicSimplification,
+    kBranchSimplification,
+    kLoopSimplification,
+    kTupleSimplification,
+};
 
 }  // namespace
 

@@ -23,3 +23,14 @@ picohlo_library(
         "//hlo/build:builder",
     ],
 )
+
+picohlo_library(
+    name = "control_flow",
+    srcs = ["control_flow.cc"],
+    hdrs = ["control_flow.h"],
+    deps = [
+        ":dead_code",
+        "//hlo/build:builder",
+        "//hlo/clone",
+    ],
+)

@@ -1,0 +1,59 @@
+// The families of algebraic rewrites. Each is a Rewrite (see passes/support/rewriter.h) that takes
+// any op for which MayRewrite() holds and whose result is not an empty array.
+//
+// All keep NaN, infinities, signed zeros, wrap-around and the rounding of narrow floats.
+#ifndef PICOHLO_PASSES_ALGEBRA_REWRITES_H_
+#define PICOHLO_PASSES_ALGEBRA_REWRITES_H_
+
+#include "hlo/build/builder.h"
+
+namespace picohlo::algebra {
+
+// The widest concatenation that a rewrite searches or makes.
+inline constexpr int kMaxParts = 64;
+
+// No dynamic size and no sharding is near `op`: rewrites would lose them.
+bool MayRewrite(const Instruction* op);
+
+// Identities, and cheaper forms, of elementwise arithmetic.
+Instruction* SimplifyArithmetic(Builder& b, Instruction* op);
+// Merges broadcasts with the views around them, and sinks them below elementwise ops.
+Instruction* SimplifyBroadcasts(Builder& b, Instruction* op);
+// Empty operands and pads of dot and convolution.
+Instruction* SimplifyContractions(Builder& b, Instruction* op);
+// Branches and loops whose course is known.
+Instruction* SimplifyControlFlow(Builder& b, Instruction* op);
+// Conversions, comparisons and selections.
+Instruction* SimplifyConversions(Builder& b, Instruction* op);
+Instruction* SimplifyReductions(Builder& b, Instruction* op);
+// Reshapes, transposes and reversals.
+Instruction* SimplifyReshapes(Builder& b, Instruction* op);
+// Slices, pads and concatenations.
+Instruction* SimplifySlices(Builder& b, Instruction* op);
+// Moves transposes into the dimension numbers of dot and convolution.
+Instruction* FoldTransposes(Builder& b, Instruction* op);
+
+// `element` is a constant of one element, or any scalar.
+Instruction* SplatTo(Builder& b, Instruction* element, Dims dims);
+
+// Every element of `value` is known, and `x opcode value` is `x` for every x.
+bool IsRightIdentity(Opcode opcode, Instruction* value);
+
+// Adds a `pad` to a window over its result. Says no if it crops or dilates, or the window does.
+bool AddPadding(const PadDim& pad, WindowDim& window);
+
+// The dimensions whose size is not 1.
+DimVector LongDims(Dims dims);
+
+inline bool IsIncreasing(Dims dims) {
+  for (int i = 1; i < dims.size(); ++i) {
+    if (dims[i - 1] > dims[i]) return false;
+  }
+  return true;
+}
+
+inline bool IsEmptyArray(const Instruction* value) { return value->dims().Contains(0); }
+
+}  // namespace picohlo::algebra
+
+#endif  // PICOHLO_PASSES_ALGEBRA_REWRITES_H_

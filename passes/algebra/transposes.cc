@@ -1,0 +1,64 @@
+#include "passes/algebra/rewrites.h"
+
+namespace picohlo::algebra {
+namespace {
+
+// The dot or convolution `op` on other operands, with some attributes changed.
+Instruction* Amend(Builder& b, const Instruction* op, Shape shape, List<Instruction*> operands,
+                   List<Attribute> changed) {
+  InlineVector<Attribute, OpInfo::kMaxAttributes + 1> attributes = op->attributes();
+  attributes.append(changed);
+  return b.Op(shape, op->opcode(), operands, attributes);
+}
+
+// A dot cannot say that its free dimensions change their order; such a transpose stays.
+Instruction* FoldIntoDot(Builder& b, Instruction* op, int side) {
+  const Instruction* transpose = op->operand(side);
+  if (!transpose->Is(Opcode::kTranspose)) return nullptr;
+  const auto batch = side == 0 ? attr::kLhsBatchDims : attr::kRhsBatchDims;
+  const auto contracting = side == 0 ? attr::kLhsContractingDims : attr::kRhsContractingDims;
+  const Dims permutation = transpose->dimensions();
+  const DimVector free = OtherDims(transpose->rank(), op->Get(batch), op->Get(contracting));
+  if (!IsIncreasing(Pick(permutation, free))) return nullptr;
+  InlineVector<Instruction*, 2> operands = op->operands();
+  operands[side] = transpose->operand(0);
+  return Amend(b, op, op->shape(), operands,
+               {batch(Pick(permutation, op->Get(batch))),
+                contracting(Pick(permutation, op->Get(contracting)))});
+}
+
+using Labels = InlineVector<int64_t, 3 * kMaxRank>;
+
+Instruction* FoldIntoConvolution(Builder& b, Instruction* op, int side) {
+  const Instruction* transpose = op->operand(side);
+  if (!transpose->Is(Opcode::kTranspose)) return nullptr;
+  Labels labels = op->Get(attr::kDimLabels);
+  for (int i = side * op->rank(); i < (side + 1) * op->rank(); ++i) {
+    labels[i] = transpose->dimensions()[labels[i]];
+  }
+  InlineVector<Instruction*, 2> operands = op->operands();
+  operands[side] = transpose->operand(0);
+  return Amend(b, op, op->shape(), operands, {attr::kDimLabels(labels)});
+}
+
+Instruction* FoldIntoConvolutionOutput(Builder& b, Instruction* transpose) {
+  const Instruction* op = transpose->operand(0);
+  if (!op->Is(Opcode::kConvolution) || op->sole_user() == nullptr) return nullptr;
+  Labels labels = op->Get(attr::kDimLabels);
+  for (int i = 2 * op->rank(); i < labels.size(); ++i) {
+    labels[i] = transpose->dimensions().IndexOf(labels[i]);
+  }
+  return Amend(b, op, transpose->shape(), op->operands(), {attr::kDimLabels(labels)});
+}
+
+}  // namespace
+
+Instruction* FoldTransposes(Builder& b, Instruction* op) {
+  if (op->Is(Opcode::kTranspose)) return FoldIntoConvolutionOutput(b, op);
+  if (!op->Is(Opcode::kDot) && !op->Is(Opcode::kConvolution)) return nullptr;
+  const auto fold = op->Is(Opcode::kDot) ? FoldIntoDot : FoldIntoConvolution;
+  Instruction* folded = fold(b, op, 0);
+  return folded != nullptr ? folded : fold(b, op, 1);
+}
+
+}  // namespace picohlo::algebra

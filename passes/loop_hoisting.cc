@@ -1,0 +1,208 @@
+#include "passes/loop_hoisting.h"
+
+#include "hlo/clone/clone.h"
+#include "hlo/clone/instruction_map.h"
+#include "passes/support/constants.h"
+#include "passes/support/control_flow.h"
+#include "passes/support/dead_code.h"
+
+namespace picohlo {
+namespace {
+
+// It may run even if the loop makes no iteration: it ends, cannot fail and has no effect.
+bool MayRunEarly(const Instruction* op) {
+  switch (op->opcode()) {
+    case Opcode::kCall:
+    case Opcode::kConditional:
+    case Opcode::kCustomCall:
+    case Opcode::kFusion:
+    case Opcode::kOptimizationBarrier:
+    case Opcode::kParameter:
+    case Opcode::kTuple:
+    case Opcode::kWhile:
+      return false;
+    default:
+      return !op->has_side_effect() && !Info(op->opcode()).Has(OpInfo::kCollective) &&
+             !op->shape().is_token();
+  }
+}
+
+// Packing applies the scale.
+bool IsScaledWeight(const Instruction* op) {
+  return op->Is(Opcode::kMultiply) && IsConstantView(op->operand(0)) &&
+         IsConstantView(op->operand(1));
+}
+
+// The plan for one loop.
+class Hoister {
+ public:
+  Hoister(Instruction* loop, Arena& temp) : loop_(loop), facts_(temp), carried_(temp) {}
+
+  // Says whether there is anything to hoist.
+  bool Classify() {
+    bool found = false;
+    for (const Instruction* op : Body(loop_).instructions()) {
+      const Facts facts = FactsOf(op);
+      if (facts.is_invariant) facts_.Set(op, facts);
+      found = found || facts.moves;
+    }
+    return found;
+  }
+
+  Status Hoist() {
+    MarkNeeds();
+    PICOHLO_RETURN_IF_ERROR(CopyOut());
+    for (Computation* callee : loop_->callees()) {
+      PICOHLO_RETURN_IF_ERROR(UseByElements(callee->parameter(0)));
+    }
+    PICOHLO_RETURN_IF_ERROR(UseByElements(loop_));
+    return Carry();
+  }
+
+ private:
+  struct Facts {
+    bool is_invariant = false;
+    // It is computed outside only. Other invariants are copied there if they are needed.
+    bool moves = false;
+    bool needed_inside = false;
+    bool needed_outside = false;
+    // The bytes that are really behind it: those of a broadcast are its operand's.
+    int64_t footprint = 0;
+    Instruction* outside = nullptr;
+  };
+
+  Facts FactsOf(const Instruction* op) const {
+    if (!op->shape().is_static()) return {};
+    const int64_t bytes = op->shape().byte_size();
+    if (const int64_t index = ElementIndex(op, Body(loop_).parameter(0)); index >= 0) {
+      return {.is_invariant = PassesAlong(loop_, index), .footprint = bytes};
+    }
+    if (!MayRunEarly(op)) return {};
+    if (op->Is(Opcode::kConstant)) return {.is_invariant = true, .footprint = bytes};
+    int64_t read = 0;
+    for (const Instruction* operand : op->operands()) {
+      const Facts facts = facts_.Get(operand);
+      if (!facts.is_invariant) return {};
+      if (read < bytes) read += facts.footprint;
+    }
+    if (op->Is(Opcode::kGetTupleElement)) {
+      return {.is_invariant = true, .moves = facts_.Get(op->operand(0)).moves, .footprint = bytes};
+    }
+    const bool is_free = IsView(op) || op->operand_count() == 0 || IsScaledWeight(op);
+    const bool is_heavy = op->Is(Opcode::kDot) || op->Is(Opcode::kConvolution);
+    const bool moves = !is_free && (is_heavy || bytes <= read || IsTiny(op->shape()));
+    return {
+        .is_invariant = true, .moves = moves, .footprint = moves || bytes < read ? bytes : read};
+  }
+
+  void MarkNeeds() {
+    for (const Instruction* op : Body(loop_).reversed_instructions()) {
+      Facts facts = facts_.Get(op);
+      facts.needed_inside = facts.needed_inside || op->is_root();
+      facts.needed_outside = facts.needed_outside || facts.moves;
+      if (facts.is_invariant) facts_.Set(op, facts);
+      const bool stays = !facts.is_invariant || (facts.needed_inside && !facts.moves);
+      for (const Instruction* operand : op->operands()) {
+        Facts of_operand = facts_.Get(operand);
+        if (!of_operand.is_invariant) continue;
+        of_operand.needed_inside |= stays;
+        of_operand.needed_outside |= facts.needed_outside;
+        facts_.Set(operand, of_operand);
+      }
+    }
+  }
+
+  Status CopyOut() {
+    Builder b = Builder::Before(loop_);
+    TempArena temp(b.arena());
+    Vector<Instruction*> operands(temp);
+    for (Instruction* op : Body(loop_).instructions()) {
+      Facts facts = facts_.Get(op);
+      if (!facts.needed_outside) continue;
+      if (const int64_t index = ElementIndex(op, Body(loop_).parameter(0)); index >= 0) {
+        facts.outside = b.Element(loop_->operand(0), index);
+      } else {
+        operands.clear();
+        for (const Instruction* operand : op->operands()) {
+          operands.push_back(facts_.Get(operand).outside);
+        }
+        PICOHLO_ASSIGN_OR_RETURN(facts.outside,
+                                 CloneInstruction(*op, operands, *loop_->parent(), loop_));
+      }
+      facts_.Set(op, facts);
+      if (facts.moves && facts.needed_inside) carried_.push_back(op);
+      PICOHLO_RETURN_IF_ERROR(b.status());
+    }
+    return OkStatus();
+  }
+
+  // Appends the hoisted values to the state.
+  Status Carry() {
+    Computation& body = Body(loop_);
+    TempArena temp(body.arena());
+    Vector<Instruction*> values(temp);
+    for (const Instruction* op : carried_) values.push_back(facts_.Get(op).outside);
+    PICOHLO_ASSIGN_OR_RETURN(Instruction* const init,
+                             Repack(loop_->operand(0), nullptr, values, loop_));
+    const int old_size = loop_->shape().tuple_size();
+    loop_->SetOperand(0, init);
+    loop_->set_shape(init->shape());
+    for (Computation* callee : loop_->callees()) callee->parameter(0)->set_shape(init->shape());
+
+    Builder b = Builder::Before(body.parameter(0)->next());
+    for (int i = 0; i < carried_.size(); ++i) {
+      values[i] = b.Element(body.parameter(0), old_size + i);
+      PICOHLO_RETURN_IF_ERROR(b.Replace(carried_[i], values[i]));
+    }
+    PICOHLO_ASSIGN_OR_RETURN(Instruction* const next,
+                             Repack(body.root(), nullptr, values, nullptr));
+    body.set_root(next);
+    RemoveDeadInstructions(body);
+    return OkStatus();
+  }
+
+  Instruction* loop_;
+  InstructionMap<Facts> facts_;
+  // The instructions of the body whose values come in through the state.
+  Vector<Instruction*> carried_;
+};
+
+// A state that gained one element for each instruction would still be within the limits.
+bool HasRoom(const Instruction* loop) {
+  return loop->shape().leaf_count() + Body(loop).instruction_count() < kMaxTupleNodes / 4;
+}
+
+StatusOr<bool> HoistFrom(Instruction* loop, CalleeOwnership& ownership) {
+  TempArena temp(loop->parent()->arena());
+  if (!Hoister(loop, temp).Classify()) return false;
+  PICOHLO_RETURN_IF_ERROR(ownership.Own(loop));
+  // The body may be a copy now, and the new elements are read right after its parameter.
+  Body(loop).MoveBefore(Body(loop).parameter(0), Body(loop).first());
+  Hoister hoister(loop, temp);
+  hoister.Classify();
+  PICOHLO_RETURN_IF_ERROR(temp.status());
+  PICOHLO_RETURN_IF_ERROR(hoister.Hoist());
+  return true;
+}
+
+}  // namespace
+
+StatusOr<bool> HoistLoopInvariants(Module& module) {
+  TempArena temp(module.arena());
+  CalleeOwnership ownership(module, temp);
+  PICOHLO_RETURN_IF_ERROR(temp.status());
+  bool changed = false;
+  // Inner loops first, so that work rises through all of a nest.
+  for (Computation* computation : module.computations()) {
+    for (Instruction* op : computation->instructions()) {
+      if (!IsEditableLoop(op) || !HasRoom(op) || !ownership.MayInspect(op)) continue;
+      PICOHLO_ASSIGN_OR_RETURN(const bool hoisted, HoistFrom(op, ownership));
+      changed |= hoisted;
+    }
+    if (changed) RemoveDeadInstructions(*computation);
+  }
+  PICOHLO_RETURN_IF_ERROR(temp.status());
+  return changed;
+}
+
+}  // namespace picohlo

@@ -1,0 +1,14 @@
+#ifndef PICOHLO_PASSES_PIPELINE_H_
+#define PICOHLO_PASSES_PIPELINE_H_
+
+#include "passes/pass.h"
+
+namespace picohlo {
+
+// Runs each pass once, in order, on a verified module. With `verify` it checks the module after
+// each pass that changed it, and an error names that pass.
+Status RunPasses(Module& module, List<Pass> passes, bool verify = false);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_PASSES_PIPELINE_H_

@@ -1,0 +1,69 @@
+// What the passes share that change the state of a loop or the operand of a branch.
+#ifndef PICOHLO_PASSES_SUPPORT_CONTROL_FLOW_H_
+#define PICOHLO_PASSES_SUPPORT_CONTROL_FLOW_H_
+
+#include <cstdint>
+
+#include "hlo/build/builder.h"
+
+namespace picohlo {
+
+// Lets a pass edit a callee in place, by first copying one that has other callers.
+class CalleeOwnership {
+ public:
+  // Check the status of `temp` afterwards.
+  CalleeOwnership(Module& module, Arena& temp);
+
+  // Asked before looking into the callees of `op`. Says no once the shared ones add up to much more
+  // than the module: copies of nested, shared loops could grow exponentially.
+  bool MayInspect(const Instruction* op);
+
+  // Makes `op` the only caller of its callee `i`, or of all of them.
+  Status Own(Instruction* op, int i);
+  Status Own(Instruction* op);
+
+ private:
+  void CountCallsOf(const Computation& computation);
+
+  // By computation id.
+  Vector<int> caller_counts_;
+  int64_t copy_budget_ = 0;
+};
+
+inline Computation& Condition(const Instruction* loop) { return *loop->callee(0); }
+inline Computation& Body(const Instruction* loop) { return *loop->callee(1); }
+
+// A `while` on a static tuple, with no sharding that would have to follow a change of its state.
+bool IsEditableLoop(const Instruction* op);
+
+// The body gives element `i` of the state back as it got it.
+bool PassesAlong(const Instruction* loop, int64_t i);
+
+// The index that `op` takes from `tuple`, or -1 if it is no get-tuple-element of that.
+inline int64_t ElementIndex(const Instruction* op, const Instruction* tuple) {
+  return op->Is(Opcode::kGetTupleElement) && op->operand(0) == tuple ? op->Get(attr::kIndex) : -1;
+}
+
+// Afterwards `tuple` is not the root, and only get-tuple-element uses it.
+Status UseByElements(Instruction* tuple);
+
+// A new tuple ahead of `before`, or at the end, of the elements of `tuple` whose entry in
+// `new_indices` is not negative, and then `added`. With no `new_indices` all elements stay.
+StatusOr<Instruction*> Repack(Instruction* tuple, const int* new_indices, List<Instruction*> added,
+                              Instruction* before);
+
+// Gives a tuple that is used by elements its new shape, and its users their new indices. Those
+// whose index is negative have no uses, and are removed.
+Status Reindex(Instruction* tuple, Shape shape, const int* new_indices);
+
+// Puts a copy of an IsConstantView() of another computation in the place of `value`.
+Status ReplaceByConstant(Instruction* value, const Instruction* constant);
+
+// Reindexes the parameter of a callee, after replacing each element that has an entry in
+// `constants` and removing dead code.
+Status NarrowParameter(Computation& callee, Shape shape, const int* new_indices,
+                       const Instruction* const* constants);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_PASSES_SUPPORT_CONTROL_FLOW_H_
