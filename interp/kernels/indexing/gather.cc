@@ -1,7 +1,5 @@
 #include "interp/kernels/indexing/gather.h"
 
-#include <cstring>
-
 #include "interp/kernels/indexing/copy_run.h"
 
 namespace picohlo {
@@ -32,10 +30,6 @@ void RunGather(const GatherParams& params, Frame& frame) {
     WalkRuns(params.walk, frame.At(params.indices), runs * task / params.tasks,
              runs * (task + 1) / params.tasks, copy);
   });
-}
-
-void RunZeroFill(const ZeroFillParams& params, Frame& frame) {
-  std::memset(frame.At(params.result), 0, params.bytes);
 }
 
 }  // namespace picohlo

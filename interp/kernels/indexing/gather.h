@@ -18,14 +18,6 @@ struct GatherParams {
 // Copies windows of the operand, whose starts are clamped, to the result.
 void RunGather(const GatherParams& params, Frame& frame);
 
-struct ZeroFillParams {
-  int64_t bytes = 0;
-  Address result;
-};
-
-// What is gathered from an operand with no elements.
-void RunZeroFill(const ZeroFillParams& params, Frame& frame);
-
 }  // namespace picohlo
 
 #endif  // PICOHLO_INTERP_KERNELS_INDEXING_GATHER_H_

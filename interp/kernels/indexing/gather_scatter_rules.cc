@@ -46,14 +46,15 @@ WalkDim TakeLast(PerDim<WalkDim>& dims) {
   return last;
 }
 
-// Neither the operand nor the packed array is empty.
-IndexWalk PlanWalk(const Addressing& a, Arena& persistent) {
+// Walks the packed array's dimensions in `order`. Neither it nor the operand is empty.
+IndexWalk PlanWalk(const Addressing& a, Dims order, Arena& persistent) {
   const DimVector operand_window_dims =
       OtherDims(a.operand.dims.size(), a.collapsed_dims, a.operand_batching_dims);
   const DimVector index_dims = OtherDims(a.indices.dims.size(), {a.index_vector_dim});
   DimVector window = DimVector::Filled(a.operand.dims.size(), 1);
   PerDim<WalkDim> dims;
-  for (int i = 0, next_index_dim = 0; i < a.packed.dims.size(); ++i) {
+  int next_index_dim = 0;
+  for (const int64_t i : order) {
     WalkDim dim = {.size = a.packed.dims[i], .packed_stride = a.packed.strides[i]};
     if (const int at = a.window_dims.IndexOf(i); at >= 0) {
       window[operand_window_dims[at]] = dim.size;
@@ -83,15 +84,6 @@ IndexWalk PlanWalk(const Addressing& a, Arena& persistent) {
   return walk;
 }
 
-Status LowerEmptyGather(Lowering& lowering, const Instruction& op) {
-  const Region result = lowering.NewResult(&op);
-  auto* params = lowering.AddStep<ZeroFillParams, RunZeroFill>(op, "gather_nothing");
-  if (params == nullptr) return lowering.status();
-  params->bytes = op.shape().byte_size();
-  lowering.BindOutput(params->result, result);
-  return lowering.status();
-}
-
 // It gives its second half of parameters, in order.
 bool IsAssignment(const Computation& combiner) {
   if (combiner.has_side_effect()) return false;
@@ -119,7 +111,6 @@ ScatterParams* AddScatterStep(Lowering& lowering, const Instruction& op) {
 }  // namespace
 
 Status LowerGather(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
-  if (op.operand(0)->shape().element_count() == 0) return LowerEmptyGather(lowering, op);
   const StridedRegion operand = lowering.Read(op.operand(0));
   const StridedRegion indices = lowering.Read(op.operand(1));
   const Region result = lowering.NewResult(&op);
@@ -135,7 +126,7 @@ Status LowerGather(Lowering& lowering, const Instruction& op, const Instruction&
                            .start_dims = op.Get(attr::kStartIndexMap),
                            .operand_batching_dims = op.Get(attr::kOperandBatchingDims),
                            .index_batching_dims = op.Get(attr::kStartIndicesBatchingDims)},
-                          lowering.persistent());
+                          Sequence(op.rank()), lowering.persistent());
   params->width = ByteWidth(op.type());
   params->tasks = lowering.TaskCount(op.shape().element_count());
   lowering.BindInput(params->operand, operand.first);
@@ -172,6 +163,8 @@ Status LowerScatter(Lowering& lowering, const Instruction& op, const Instruction
   ScatterParams* params = AddScatterStep(lowering, op);
   if (params == nullptr) return lowering.status();
   const Dims dims = op.operand(0)->dims();
+  DimVector window_by_window = OtherDims(update_dims.size(), op.Get(attr::kUpdateWindowDims));
+  window_by_window.append(op.Get(attr::kUpdateWindowDims));
   params->walk = PlanWalk({.operand = {dims, RowMajorStrides(dims)},
                            .indices = {index_array->dims(), indices.strides},
                            .packed = {update_dims, update_strides},
@@ -182,7 +175,7 @@ Status LowerScatter(Lowering& lowering, const Instruction& op, const Instruction
                            .start_dims = op.Get(attr::kScatterDimsToOperandDims),
                            .operand_batching_dims = op.Get(attr::kInputBatchingDims),
                            .index_batching_dims = op.Get(attr::kScatterIndicesBatchingDims)},
-                          lowering.persistent());
+                          window_by_window, lowering.persistent());
   params->arrays = {arrays, count};
   lowering.BindInput(params->indices, indices.first);
   for (int i = 0; i < count; ++i) {

@@ -1,8 +1,8 @@
 // The addressing that gather and scatter share.
 //
 // Both pair each element of a "packed" array (gather's result, scatter's updates) with an element
-// of the operand. In row-major order the packed array falls into runs, each of which lies within
-// one window and so needs its indices read once.
+// of the operand. The packed array falls into runs, each of which lies within one window and so
+// needs its indices read once.
 #ifndef PICOHLO_INTERP_KERNELS_INDEXING_INDEX_WALK_H_
 #define PICOHLO_INTERP_KERNELS_INDEXING_INDEX_WALK_H_
 

@@ -1,5 +1,5 @@
-// Each kernel changes its results in place, taking the updates in row-major order. It skips a
-// window that is not wholly within bounds.
+// Each kernel changes its results in place, one window after another in the row-major order of the
+// indices. It skips a window that is not wholly within bounds.
 #ifndef PICOHLO_INTERP_KERNELS_INDEXING_SCATTER_H_
 #define PICOHLO_INTERP_KERNELS_INDEXING_SCATTER_H_
 

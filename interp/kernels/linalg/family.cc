@@ -45,9 +45,6 @@ void AddFftStep(Lowering& lowering, const Instruction& op, Dims dims, int axis, 
 
 Status LowerFft(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
   const Instruction* operand = op.operand(0);
-  if (operand->shape().element_count() == 0) {
-    return InvalidArgument(lowering, op, ": an operand with no elements has no transform");
-  }
   const bool to_real = op.Get(attr::kFftType) == FftType::kIrfft;
   const Shape spectrum = to_real ? operand->shape() : op.shape();
   const auto add_step =

@@ -20,14 +20,15 @@ struct Matrix {
   T& operator()(int64_t row, int64_t col) const { return data[row + col * stride]; }
   // The part of a column from `row` down.
   T* column(int64_t col, int64_t row = 0) const { return data + row + col * stride; }
-  // All from this element on.
-  Matrix From(int64_t row, int64_t col) const {
-    Matrix corner = *this;
-    corner.rows -= row;
-    corner.cols -= col;
-    if (corner.cols > 0) corner.data = column(col, row);
-    return corner;
+  Matrix Block(int64_t row, int64_t col, int64_t row_count, int64_t column_count) const {
+    Matrix block = *this;
+    block.rows = row_count;
+    block.cols = column_count;
+    if (row_count > 0 && column_count > 0) block.data = column(col, row);
+    return block;
   }
+  // All from this element on.
+  Matrix From(int64_t row, int64_t col) const { return Block(row, col, rows - row, cols - col); }
 
   T* data = nullptr;
   int64_t rows = 0;

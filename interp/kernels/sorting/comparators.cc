@@ -49,11 +49,12 @@ std::optional<SortKey> MatchSortKey(const Computation& comparator) {
 
   const Instruction* lhs = root.operand(0);
   const Instruction* rhs = root.operand(1);
-  bool total = root.Get(attr::kComparisonOrder) == ComparisonOrder::kTotal;
+  const bool total = root.Get(attr::kComparisonOrder) == ComparisonOrder::kTotal;
+  FloatOrder order = total || !IsFloat(lhs->type()) ? FloatOrder::kTotal : FloatOrder::kPartial;
   if (total && Canonicalized(*lhs) != nullptr && Canonicalized(*rhs) != nullptr) {
     lhs = Canonicalized(*lhs);
     rhs = Canonicalized(*rhs);
-    total = false;
+    order = FloatOrder::kNanGreatest;
   }
   if (!lhs->Is(Opcode::kParameter) || !rhs->Is(Opcode::kParameter) || IsComplex(lhs->type())) {
     return std::nullopt;
@@ -62,7 +63,7 @@ std::optional<SortKey> MatchSortKey(const Computation& comparator) {
   if (rhs->Get(attr::kParameterNumber) != (number ^ 1)) return std::nullopt;
   const bool swapped = number % 2 == 1;
   return SortKey{static_cast<int>(number / 2),
-                 {lhs->type(), total, (direction == Comparison::kGt) != swapped}};
+                 {lhs->type(), order, (direction == Comparison::kGt) != swapped}};
 }
 
 }  // namespace picohlo

@@ -57,7 +57,7 @@ Status LowerTopK(Lowering& lowering, const Instruction& op, const Instruction& /
   TopKParams plan = {.rows = Product(shape.dims().first(shape.rank() - 1)),
                      .length = shape.dims().back(),
                      .k = op.Get(attr::kK),
-                     .order = {shape.type(), true, op.Get(attr::kLargest)}};
+                     .order = {shape.type(), FloatOrder::kTotal, op.Get(attr::kLargest)}};
   plan.tasks = TaskCount(lowering, shape.element_count(), plan.rows);
   const Region input = lowering.ReadDense(op.operand(0));
   const Region values = lowering.NewResult(&op, 0);

@@ -23,12 +23,11 @@ void LoadCodes(ElementType type, const std::byte* elements, int64_t stride, int6
 
 // From sign and magnitude.
 void OrderFloatCodes(KeyOrder order, uint64_t sign, int64_t count, uint64_t* codes) {
-  const uint64_t all = sign | (sign - 1);
-  if (!order.total) {
+  const uint64_t all = order.mask();
+  const bool minus_zero_is_nan = Info(order.type).encoding == FloatEncoding::kMinusZeroNan;
+  if (order.floats != FloatOrder::kTotal) {
     const uint64_t highest = HighestBits(order.type);
-    const bool minus_zero_is_nan = Info(order.type).encoding == FloatEncoding::kMinusZeroNan;
     for (int64_t i = 0; i < count; ++i) {
-      // Zeros share the key of +0, so making room for NaN at the top needs no more bits.
       const uint64_t magnitude = codes[i] & ~sign;
       const bool is_nan = minus_zero_is_nan ? codes[i] == sign : magnitude > highest;
       const uint64_t key = codes[i] >= sign ? sign - 1 - magnitude : sign - 1 + magnitude;
@@ -37,6 +36,10 @@ void OrderFloatCodes(KeyOrder order, uint64_t sign, int64_t count, uint64_t* cod
     return;
   }
   for (int64_t i = 0; i < count; ++i) codes[i] ^= codes[i] >= sign ? all : sign;
+  // That NaN counts as negative, and so comes first.
+  for (int64_t i = 0; minus_zero_is_nan && i < count; ++i) {
+    if (codes[i] < sign) codes[i] = (codes[i] + 1) % sign;
+  }
 }
 
 }  // namespace
@@ -48,8 +51,7 @@ void MakeOrderKeys(KeyOrder order, const std::byte* elements, int64_t stride, in
   if (IsFloat(order.type) && Info(order.type).encoding != FloatEncoding::kPowerOfTwo) {
     OrderFloatCodes(order, sign, count, keys);
   }
-  const uint64_t flip =
-      (IsSigned(order.type) ? sign : 0) ^ (order.descending ? sign | (sign - 1) : 0);
+  const uint64_t flip = (IsSigned(order.type) ? sign : 0) ^ (order.descending ? order.mask() : 0);
   for (int64_t i = 0; flip != 0 && i < count; ++i) keys[i] ^= flip;
 }
 

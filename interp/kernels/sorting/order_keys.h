@@ -9,11 +9,22 @@
 
 namespace picohlo {
 
+enum class FloatOrder : uint8_t {
+  // IEEE's total order.
+  kTotal,
+  // The zeros are equal; NaNs are equal, and greatest.
+  kNanGreatest,
+  // That of `<`. The keys are those of kNanGreatest, but NanKey() is neither above nor below any.
+  kPartial,
+};
+
 struct KeyOrder {
+  uint64_t mask() const { return UINT64_MAX >> (64 - BitWidth(type)); }
+  uint64_t NanKey() const { return descending ? 0 : mask(); }
+
   // Not complex.
   ElementType type = ElementType::kInvalid;
-  // For floats: IEEE's total order. Otherwise the zeros are equal, and NaNs equal and greatest.
-  bool total = false;
+  FloatOrder floats = FloatOrder::kTotal;
   bool descending = false;
 };
 

@@ -71,6 +71,11 @@ const uint64_t* SortPositions(const SortParams& params, const std::byte* element
   uint64_t* keys = items + 2 * length;
   MakeOrderKeys(params.order, elements, params.inner, length, keys);
   std::iota(items, items + length, uint64_t{0});
+  if (params.order.floats == FloatOrder::kPartial) {
+    return MergeSort(items, length, [keys, nan = params.order.NanKey()](uint64_t a, uint64_t b) {
+      return (keys[a] != nan) & (keys[b] != nan) & (keys[a] < keys[b]);
+    });
+  }
   return MergeSort(items, length, [keys](uint64_t a, uint64_t b) { return keys[a] < keys[b]; });
 }
 

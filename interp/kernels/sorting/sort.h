@@ -22,7 +22,8 @@ struct SortParams {
   // The u64s that each task needs.
   int64_t scratch_words() const { return (keys_fit_beside_positions() ? 2 : 3) * length; }
   bool keys_fit_beside_positions() const {
-    return BitWidth(order.type) <= 32 && length <= UINT32_MAX;
+    return BitWidth(order.type) <= 32 && length <= UINT32_MAX &&
+           order.floats != FloatOrder::kPartial;
   }
 
   int64_t outer = 0;
