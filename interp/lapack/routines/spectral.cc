@@ -1,0 +1,211 @@
+// Eigenvalues and singular values. A matrix that is not finite, or on which the iteration does not
+// converge, gives NaN and an `info` of 1.
+#include <algorithm>
+
+#include "interp/lapack/algorithms/balance.h"
+#include "interp/lapack/algorithms/basics.h"
+#include "interp/lapack/algorithms/diagonalize.h"
+#include "interp/lapack/algorithms/eigenvectors.h"
+#include "interp/lapack/algorithms/householder.h"
+#include "interp/lapack/algorithms/reductions.h"
+#include "interp/lapack/algorithms/schur.h"
+#include "interp/lapack/routines/routines.h"
+
+namespace picohlo::linalg {
+namespace {
+
+constexpr ElementType kS32 = ElementType::kS32;
+constexpr Orientation kAdjoint = {.transposed = true, .conjugated = true};
+
+template <typename T>
+void SyevdAs(Call& call) {
+  const bool wants_vectors = call.Letter("mode", "NV") == 'V';
+  const bool upper = call.Letter("uplo", "LU") == 'U';
+  const int64_t n = call.operand_dim(0, 0);
+  const Matrix<T> a = call.NewMatrix<T>(n, n);
+  const Matrix<T> vectors = call.NewMatrix<T>(wants_vectors ? n : 0, n);
+  const Matrix<double> d = call.NewMatrix<double>(n, 1);
+  auto* e = call.NewVector<double>(n);
+  T* taus = call.NewVector<T>(n);
+  T* work = call.NewVector<T>(n);
+  const ArraySpec matrix = {call.type(), {n, n}};
+  if (!call.Declare({matrix}, {matrix, {call.real_type(), {n}}, {kS32}}) || n == 0) return;
+
+  call.Read(0, a, upper ? kAdjoint : Orientation());
+  for (int64_t j = 0; j < n; ++j) {
+    std::fill_n(a.column(j), j, T(0));
+    a(j, j) = Re(a(j, j));
+  }
+  const double scale = Normalize(AsReal(a));
+  if (scale == 0) return call.Abandon(1);
+  ReduceToTridiagonal(a, d.data, e, taus, work);
+  if (wants_vectors) MultiplyReflectors(a, taus, n - 1, 1, vectors);
+  if (!DiagonalizeTridiagonal(d.data, e, AsReal(vectors))) return call.Abandon(1);
+  Scale(d, scale);
+  call.Write(0, vectors);
+  call.Write(1, d);
+}
+
+// A wide matrix is decomposed as its adjoint, so that `a` is always tall.
+template <typename T>
+void GesvdAs(Call& call) {
+  const char mode = call.Letter("mode", "ASN");
+  const int64_t m = call.operand_dim(0, 0);
+  const int64_t n = call.operand_dim(0, 1);
+  const int64_t k = std::min(m, n);
+  const bool wide = m < n;
+  // Vectors that are not computed may be declared at either size.
+  const bool full =
+      mode == 'A' || (mode == 'N' && call.result_dim(2, 1) + call.result_dim(3, 0) > 2 * k);
+  const Matrix<T> a = call.NewMatrix<T>(std::max(m, n), k);
+  const Matrix<T> row_reflectors = call.NewMatrix<T>(k, k);
+  const Matrix<T> u = call.NewMatrix<T>(mode == 'N' ? 0 : a.rows, full ? a.rows : k);
+  const Matrix<T> v = call.NewMatrix<T>(mode == 'N' ? 0 : k, k);
+  const Matrix<double> d = call.NewMatrix<double>(k, 1);
+  auto* e = call.NewVector<double>(k);
+  T* taus = call.NewVector<T>(2 * k);
+  T* work = call.NewVector<T>(a.rows);
+  const ArraySpec matrix = {call.type(), {m, n}};
+  if (!call.Declare({matrix}, {matrix,
+                               {call.real_type(), {k}},
+                               {call.type(), {m, full ? m : k}},
+                               {call.type(), {full ? n : k, n}},
+                               {kS32}})) {
+    return;
+  }
+
+  call.Read(0, a, wide ? kAdjoint : Orientation());
+  const double scale = Normalize(AsReal(a));
+  if (scale == 0) return call.Abandon(1);
+  ReduceToBidiagonal(a, row_reflectors, d.data, e, taus, work);
+  if (mode != 'N') {
+    MultiplyReflectors(a, taus, k, 0, u);
+    MultiplyReflectors(row_reflectors, taus + k, k - 1, 1, v);
+  }
+  if (!DiagonalizeBidiagonal(d.data, e, AsReal(u), AsReal(v))) return call.Abandon(1);
+  Scale(d, scale);
+  call.Write(1, d);
+  call.Write(2, wide ? v : u);
+  call.Write(3, wide ? u : v, kAdjoint);
+}
+
+// a = scale * B z t z^H B^-1, where B is the balancing.
+template <typename T>
+struct SchurForm {
+  SchurForm(Call& call, int64_t n, bool wants_vectors)
+      : t(call.NewMatrix<T>(n, n)),
+        z(call.NewMatrix<T>(wants_vectors ? n : 0, n)),
+        values(call.NewMatrix<Complex<double>>(n, 1)),
+        balancing{call.NewVector<int32_t>(n), call.NewVector<double>(n)},
+        taus(call.NewVector<T>(n)),
+        work(call.NewVector<T>(n)) {}
+
+  // Says whether it succeeded. Without `rescale`, B is a permutation.
+  bool Compute(const Call& call, bool rescale) {
+    call.Read(0, t);
+    scale = Normalize(AsReal(t));
+    if (scale == 0) return false;
+    Balance(t, rescale, balancing, work);
+    ReduceToHessenberg(t, 0, t.rows, taus, work);
+    if (z.rows > 0) MultiplyReflectors(t, taus, t.rows - 1, 1, z);
+    return ReduceToSchur(t, z, values.data, work);
+  }
+
+  // Those of a real matrix take two results: the real and the imaginary parts.
+  void WriteValues(const Call& call, int first_result) const {
+    const Matrix<double> parts = AsReal(Matrix<Complex<double>>(values.data, 1, values.rows));
+    Scale(parts, scale);
+    if (kIsComplex<T>) return call.Write(first_result, values);
+    for (int i = 0; i < 2; ++i) call.Write(first_result + i, parts.Block(i, 0, 1, parts.cols));
+  }
+
+  Matrix<T> t;
+  Matrix<T> z;
+  Matrix<Complex<double>> values;
+  Balancing balancing;
+  T* taus;
+  T* work;
+  double scale = 1;
+};
+
+template <typename T>
+void GeesAs(Call& call) {
+  const bool wants_vectors = call.Letter("mode", "NV") == 'V';
+  call.Letter("sort", "N");
+  const int64_t n = call.operand_dim(0, 0);
+  SchurForm<T> form(call, n, wants_vectors);
+  const ArraySpec matrix = {call.type(), {n, n}};
+  const ArraySpec values = {call.type(), {n}};
+  InlineVector<ArraySpec, 6> results = {matrix, matrix, values, {kS32}, {kS32}};
+  if (!kIsComplex<T>) results.insert(2, values);
+  if (!call.Declare({matrix}, results)) return;
+
+  if (!form.Compute(call, false)) return call.Abandon(1);
+  for (int64_t j = 0; wants_vectors && j < n; ++j) {
+    for (int64_t i = 0; i < n; ++i) form.work[form.balancing.origins[i]] = form.z(i, j);
+    std::copy_n(form.work, n, form.z.column(j));
+  }
+  Scale(AsReal(form.t), form.scale);
+  call.Write(0, form.t);
+  call.Write(1, form.z);
+  form.WriteValues(call, 2);
+}
+
+template <typename T>
+void GeevAs(Call& call) {
+  const bool wants_left = call.Letter("compute_left", "NV") == 'V';
+  const bool wants_right = call.Letter("compute_right", "NV") == 'V';
+  const int64_t n = call.operand_dim(0, 0);
+  SchurForm<T> form(call, n, wants_left || wants_right);
+  const int64_t size = form.z.rows;
+  EigenSystem system = {
+      .values = form.values.data, .balancing = form.balancing, .real = !kIsComplex<T>};
+  if constexpr (kIsComplex<T>) {
+    system.t = form.t;
+    system.z = form.z;
+  } else {
+    system.t = call.NewMatrix<Complex<double>>(size, size);
+    system.z = call.NewMatrix<Complex<double>>(size, size);
+  }
+  system.work = call.NewVector<Complex<double>>(2 * size);
+  const Matrix<Complex<double>> vectors = call.NewMatrix<Complex<double>>(size, size);
+  const ArraySpec values = {call.type(), {n}};
+  const ArraySpec basis = {call.complex_type(), {n, n}};
+  const ArraySpec results[] = {values, values, basis, basis, {kS32}};
+  if (!call.Declare({{call.type(), {n, n}}}, List(results).from(kIsComplex<T> ? 1 : 0))) return;
+
+  if (!form.Compute(call, true)) return call.Abandon(1);
+  if constexpr (!kIsComplex<T>) {
+    if (size > 0) SplitConjugatePairs(form.t, form.z, system);
+  }
+  const int left_result = kIsComplex<T> ? 1 : 2;
+  if (wants_left) {
+    FindEigenvectors(system, Side::kLeft, vectors);
+    call.Write(left_result, vectors);
+  }
+  if (wants_right) {
+    FindEigenvectors(system, Side::kRight, vectors);
+    call.Write(left_result + 1, vectors);
+  }
+  form.WriteValues(call, 0);
+}
+
+}  // namespace
+
+void Gees(Call& call) {
+  WithDoubleScalar(call, [&]<typename T>(T) { GeesAs<T>(call); });
+}
+
+void Geev(Call& call) {
+  WithDoubleScalar(call, [&]<typename T>(T) { GeevAs<T>(call); });
+}
+
+void Gesvd(Call& call) {
+  WithDoubleScalar(call, [&]<typename T>(T) { GesvdAs<T>(call); });
+}
+
+void Syevd(Call& call) {
+  WithDoubleScalar(call, [&]<typename T>(T) { SyevdAs<T>(call); });
+}
+
+}  // namespace picohlo::linalg
