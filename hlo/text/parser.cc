@@ -24,8 +24,8 @@ struct Definition {
 
   Computation* computation = nullptr;
   const char* start = nullptr;
-  // Null for instructions that stand alone, with no computation around them.
-  const char* brace = nullptr;
+  // Its position is null for instructions that stand alone, with no computation around them.
+  Scanner::Mark brace;
   Scanner::Mark next_instruction;
   Shape result;  // From the signature, if there is one.
   State state = State::kUnread;
@@ -75,7 +75,7 @@ class ModuleParser {
     }
     if (!bare) {
       if (in_.Consume('(')) definition->result = ReadSignature();
-      definition->brace = in_.Position();
+      definition->brace = in_.MarkHere();
       in_.Expect('{');
     }
     definition->next_instruction = in_.MarkHere();
@@ -116,9 +116,9 @@ class ModuleParser {
   // Finds the computations after `current`, without reading their instructions.
   void OutlineRest(const Definition& current) {
     outlined_ = true;
-    if (current.brace == nullptr) return;
+    if (current.brace.position == nullptr) return;
     do {
-      in_.MoveTo(definitions_.back()->brace);
+      in_.ReturnTo(definitions_.back()->brace);
       in_.SkipNested();
       ReadTail();
     } while (ReadHead());
@@ -132,7 +132,7 @@ class ModuleParser {
         waiting_.pop_back();
         continue;
       }
-      if (definition.state == Definition::State::kUnread && ++open_count_ > kMaxCallDepth + 1) {
+      if (definition.state == Definition::State::kUnread && ++open_count_ > kMaxCallDepth) {
         in_.Fail(definition.start, {"calls are nested deeper than the limit of ", kMaxCallDepth});
       }
       definition.state = Definition::State::kOpen;
@@ -143,7 +143,7 @@ class ModuleParser {
   // Says whether it reached the end, rather than an error or a callee that is not complete.
   bool ReadInstructions(Definition& definition) {
     in_.ReturnTo(definition.next_instruction);
-    while (definition.brace != nullptr ? !in_.Consume('}') : !in_.AtEnd()) {
+    while (definition.brace.position != nullptr ? !in_.Consume('}') : !in_.AtEnd()) {
       definition.next_instruction = in_.MarkHere();
       instructions_.Read(definition.computation);
       if (!in_.ok() || !FindCallees(definition)) return false;

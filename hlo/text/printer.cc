@@ -161,6 +161,8 @@ class Printer {
 
   void PrintAttributes(const Instruction& instruction) {
     if (instruction.Is(Opcode::kParameter) || instruction.Is(Opcode::kConstant)) return;
+    // XLA requires these two, which the IR has no use for.
+    if (instruction.Is(Opcode::kFusion)) out_ << ", kind=kLoop";
     if (instruction.Is(Opcode::kOutfeed) && instruction.operand_count() > 0) {
       out_ << ", outfeed_shape=" << instruction.operand(0)->shape();
     }

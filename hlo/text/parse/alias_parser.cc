@@ -12,6 +12,9 @@ struct Part {
   int leaf = 0;
 };
 
+// Only an array of a known size has memory to share.
+bool HasMemory(Shape shape) { return shape.is_array() && shape.is_bounded(); }
+
 // {0,2}
 Part ParseIndex(Scanner& in, Part part) {
   in.Expect('{');
@@ -48,16 +51,11 @@ Part ParseParameterPart(Scanner& in, List<Part> parameters) {
 void ParsePairs(Scanner& in, List<Part> parameters, Module& module) {
   in.Expect('{');
   for (int i = 0; in.HasItem(i, '}'); ++i) {
-    const char* at = in.Position();
     const Part result = ParseIndex(in, {module.entry()->root()->shape()});
     in.Expect(':');
     const Part parameter = ParseParameterPart(in, parameters);
-    // A tuple itself has no memory to share.
-    if (!result.shape.is_array() || !parameter.shape.is_array()) continue;
-    if (result.shape == parameter.shape) {
+    if (HasMemory(result.shape) && HasMemory(parameter.shape)) {
       module.aliases.push_back({result.leaf, parameter.leaf});
-    } else if (result.shape.byte_size() != parameter.shape.byte_size()) {
-      in.Fail(at, {"the result ", result.shape, " cannot alias the parameter ", parameter.shape});
     }
   }
 }
@@ -72,7 +70,7 @@ class FreeResults {
     if (next_ == nullptr) return;
     for (const Alias& alias : module.aliases) leaves[alias.result_leaf] = Shape();
     for (int leaf = leaves.size() - 1; leaf >= 0; --leaf) {
-      if (!leaves[leaf].is_array()) continue;
+      if (!HasMemory(leaves[leaf])) continue;
       Part* queue = Find(leaves[leaf]);
       next_[leaf] = queue != nullptr ? queue->leaf : -1;
       if (queue != nullptr) {
@@ -105,7 +103,7 @@ void ParseDonors(Scanner& in, List<Part> parameters, Module& module, Arena& temp
   in.Expect('{');
   for (int i = 0; in.HasItem(i, '}'); ++i) {
     const Part donor = ParseParameterPart(in, parameters);
-    const int result = donor.shape.is_array() ? results.Take(donor.shape) : -1;
+    const int result = HasMemory(donor.shape) ? results.Take(donor.shape) : -1;
     if (result >= 0) module.aliases.push_back({result, donor.leaf});
   }
 }

@@ -21,10 +21,6 @@ bool SameIgnoringCase(std::string_view a, std::string_view b) {
   return true;
 }
 
-void CheckRank(Scanner& in, int index) {
-  if (index == kMaxRank) in.Fail(in.Position(), {"rank is above the limit of ", kMaxRank});
-}
-
 }  // namespace
 
 Attribute AttributeParser::Parse(AttributeId id) {

@@ -6,29 +6,46 @@ namespace {
 // The tiles of a layout's details, such as "(8,128)(2,1)".
 std::string_view Tiles(const Layout& layout) {
   std::string_view rest = layout.details;
-  while (!rest.empty() && rest[0] != 'T') rest.remove_prefix(1);
-  if (rest.empty()) return {};
-  rest.remove_prefix(1);
+  const size_t start = rest.find('T');
+  if (start == std::string_view::npos) return {};
+  rest.remove_prefix(start + 1);
   size_t size = 0;
-  while (size < rest.size() && (IsDigit(rest[size]) || rest[size] < '0')) ++size;
+  while (size < rest.size() && rest[size] == '(') {
+    const size_t closer = rest.find(')', size);
+    size = closer == std::string_view::npos ? rest.size() : closer + 1;
+  }
   return {rest.data(), size};
 }
 
-int TileRank(std::string_view tiles) {
-  int rank = tiles.empty() ? 0 : 1;
-  for (size_t i = 0; i < tiles.size() && tiles[i] != ')'; ++i) rank += tiles[i] == ',' ? 1 : 0;
-  return rank;
+// The sizes of the outermost tile. Sizes that are not plain numbers, or are too large, give 0.
+DimVector FirstTile(std::string_view tiles) {
+  DimVector sizes;
+  for (size_t i = 0; i < tiles.size() && tiles[i] != ')'; ++i) {
+    if (tiles[i] == '(' || tiles[i] == ',') {
+      sizes.push_back(0);
+    } else if (IsDigit(tiles[i]) && sizes.back() <= kMaxElements) {
+      sizes.back() = sizes.back() * 10 + (tiles[i] - '0');
+    } else {
+      return {0};
+    }
+  }
+  return sizes;
 }
 
 // Tiles can be ignored if they cut both sides alike. The dimensions are in the order of memory.
 bool TilesCancel(const Layout& from, Dims from_dims, const Layout& to, Dims to_dims) {
-  const std::string_view tiles = Tiles(from);
-  if (tiles != Tiles(to) || tiles.find('*') != std::string_view::npos) return false;
-  const auto from_end = [](Dims dims, int i) {
-    return i <= dims.size() ? dims[dims.size() - i] : 1;
+  const DimVector tile = FirstTile(Tiles(from));
+  if (Tiles(from) != Tiles(to) || tile.Contains(0)) return false;
+  const auto size_under = [&tile](Dims dims, int i) {
+    const int dim = dims.size() - tile.size() + i;
+    return dim >= 0 ? dims[dim] : 1;
   };
-  for (int i = 1; i <= TileRank(tiles) && i <= kMaxRank; ++i) {
-    if (from_end(from_dims, i) != from_end(to_dims, i)) return false;
+  for (int i = 0; i < tile.size(); ++i) {
+    const int64_t a = size_under(from_dims, i);
+    const int64_t b = size_under(to_dims, i);
+    // Whole rows of tiles follow one another in memory however the outer dimensions are split.
+    const bool whole_rows = i == 0 && a % tile[0] == 0 && b % tile[0] == 0;
+    if (a != b && !whole_rows) return false;
   }
   return true;
 }

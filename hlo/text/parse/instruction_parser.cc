@@ -46,8 +46,8 @@ std::string_view PresentName(List<Renamed> table, std::string_view name) {
   return name;
 }
 
-// It is written between the parentheses, or is not part of the text at all.
-bool IsUnnamed(Opcode opcode) {
+// Its own attribute is written between the parentheses.
+bool HasInlineAttribute(Opcode opcode) {
   return opcode == Opcode::kParameter || opcode == Opcode::kConstant;
 }
 
@@ -174,7 +174,7 @@ bool InstructionParser::ReadTableAttribute(std::string_view name) {
   AttributeId id =
       name == "frontend_attributes" ? AttributeId::kFrontendAttributes : AttributeId::kNone;
   for (const AttributeId candidate : Info(head_.opcode).attributes()) {
-    if (!IsUnnamed(head_.opcode) && present == Info(candidate).name) id = candidate;
+    if (!HasInlineAttribute(head_.opcode) && present == Info(candidate).name) id = candidate;
   }
   if (id == AttributeId::kNone) return false;
   if (Has(id)) {

@@ -9,9 +9,9 @@ namespace {
 void RefuseElided(Scanner& in) {
   const char* start = in.Position();
   if (in.Consume('{') && in.Consume("...")) {
-    in.Fail(start, {"the values of this constant were left out ({...}). In JAX, pass the array as "
-                    "an argument, or export with lowered.compiler_ir('hlo').as_hlo_text("
-                    "print_large_constants=True); for XLA's dumps add --xla_dump_large_constants"});
+    in.Fail(start, {"the values of this constant were left out as {...}. In JAX, export with "
+                    "lowered.as_text('hlo') or as_hlo_text(print_large_constants=True); for XLA's "
+                    "dumps, add --xla_dump_large_constants"});
   }
   in.MoveTo(start);
 }

@@ -17,6 +17,10 @@ DimVector Layout::MajorToMinor(int rank) const {
   return order;
 }
 
+void CheckRank(Scanner& in, int index) {
+  if (index == kMaxRank) in.Fail(in.Position(), {"rank is above the limit of ", kMaxRank});
+}
+
 bool ShapeParser::AtShape() {
   if (in_.Peek() == '(') return true;
   const char* start = in_.Position();
@@ -74,7 +78,8 @@ Shape ShapeParser::ParseNested(int depth, Layout* layout) {
   }
   DimVector dims;
   DimMask dynamic = 0;
-  for (int i = 0; !dims.full() && in_.HasItem(i, ']'); ++i) {
+  for (int i = 0; in_.HasItem(i, ']'); ++i) {
+    CheckRank(in_, i);
     const bool unbounded = in_.Consume('?');
     if (unbounded || (in_.Peek() == '<' && in_.Consume("<="))) dynamic |= DimMask{1} << i;
     if (!unbounded && !IsDigit(in_.Peek())) in_.FailExpecting("a dimension's size");

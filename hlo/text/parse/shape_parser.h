@@ -24,6 +24,9 @@ struct Layout {
   std::string_view details;
 };
 
+// Fails if a list with an item for each dimension cannot have one at `index`.
+void CheckRank(Scanner& in, int index);
+
 // Reads shapes into the scanner's arena, where equal ones share their memory.
 class ShapeParser {
  public:
