@@ -136,33 +136,50 @@ StatusOr<bool> SimplifyLoop(Instruction* loop, CalleeOwnership& ownership) {
   return true;
 }
 
+StatusOr<bool> BypassLoopsOf(Computation& computation) {
+  bool changed = false;
+  for (Instruction* op = computation.first(); op != nullptr; op = op->next()) {
+    if (!IsEditableLoop(op)) continue;
+    PICOHLO_ASSIGN_OR_RETURN(const bool bypassed, BypassLoop(op));
+    changed |= bypassed;
+  }
+  return changed;
+}
+
+StatusOr<bool> SimplifyLoopsOf(Computation& computation, CalleeOwnership& ownership) {
+  bool changed = false;
+  for (Instruction* op = computation.first(); op != nullptr; op = op->next()) {
+    if (!IsEditableLoop(op) || !ownership.MayInspect(op)) continue;
+    PICOHLO_ASSIGN_OR_RETURN(const bool narrowed, SimplifyLoop(op, ownership));
+    changed |= narrowed;
+  }
+  if (changed) RemoveDeadInstructions(computation);
+  return changed;
+}
+
 }  // namespace
 
 StatusOr<bool> SimplifyLoops(Module& module) {
   bool changed = false;
   // Inner loops first, so that an outer one sees what they pass along.
   for (Computation* computation : module.computations()) {
-    for (Instruction* op = computation->first(); op != nullptr; op = op->next()) {
-      if (!IsEditableLoop(op)) continue;
-      PICOHLO_ASSIGN_OR_RETURN(const bool bypassed, BypassLoop(op));
-      changed |= bypassed;
-    }
+    PICOHLO_ASSIGN_OR_RETURN(const bool bypassed, BypassLoopsOf(*computation));
+    changed |= bypassed;
   }
   TempArena temp(module.arena());
   CalleeOwnership ownership(module, temp);
   PICOHLO_RETURN_IF_ERROR(temp.status());
   // Outer loops first, so that a constant sinks through all of a nest.
   for (Computation* computation : module.reversed_computations()) {
-    bool narrowed_any = false;
-    for (Instruction* op = computation->first(); op != nullptr; op = op->next()) {
-      if (!IsEditableLoop(op) || !ownership.MayInspect(op)) continue;
-      PICOHLO_ASSIGN_OR_RETURN(const bool narrowed, SimplifyLoop(op, ownership));
-      narrowed_any |= narrowed;
-    }
-    if (narrowed_any) RemoveDeadInstructions(*computation);
-    changed |= narrowed_any;
+    PICOHLO_ASSIGN_OR_RETURN(const bool narrowed, SimplifyLoopsOf(*computation, ownership));
+    changed |= narrowed;
   }
-  return changed;
+  if (!changed) return false;
+  // And outward again, for the state that only an inner loop's unused state needed.
+  for (Computation* computation : module.computations()) {
+    PICOHLO_RETURN_IF_ERROR(SimplifyLoopsOf(*computation, ownership).status());
+  }
+  return true;
 }
 
 }  // namespace picohlo
