@@ -19,6 +19,7 @@ picohlo_library(
         "//interp/lower",
         "//interp/runtime:program",
         "//passes:bind_weights",
+        "//passes:pipeline",
         "//passes:standard",
     ],
 )

@@ -10,6 +10,7 @@
 #include "interp/kernels/random/family.h"
 #include "interp/kernels/sorting/family.h"
 #include "passes/bind_weights.h"
+#include "passes/pipeline.h"
 #include "passes/standard.h"
 
 namespace picohlo {
@@ -59,7 +60,7 @@ StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& o
                                          Arena& persistent) {
   const ScopedFloatEnvironment environment;
   PICOHLO_RETURN_IF_ERROR(Bind(module, options.weights));
-  for (const Pass& pass : StandardPasses()) PICOHLO_RETURN_IF_ERROR(pass.Run(module).status());
+  PICOHLO_RETURN_IF_ERROR(RunPasses(module, StandardPasses(), options.verify_passes));
   return Lower(module, kAllKernels, options.lower, persistent);
 }
 
