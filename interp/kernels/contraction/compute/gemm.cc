@@ -103,7 +103,7 @@ template <typename Kind, bool kRagged, int kRows, int kVectors>
       }
       ptrdiff_t remaining = depth[2].count;
       do {
-        AddRun<Kind, kRagged>(a, a_offset, b + b_offset, depth[3], columns, sums);
+        AddRun<Kind, kRagged>(a, a_offset, b + b_offset, depth[3], columns, sums, NoLookahead());
         a_offset += depth[2].first;
         b_offset += depth[2].second;
       } while (--remaining != 0);

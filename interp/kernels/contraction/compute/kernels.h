@@ -145,6 +145,42 @@ struct TinyGemm {
   ptrdiff_t column_stride = 1;
 };
 
+// One spatial axis of a Winograd convolution.
+struct WinogradAxis {
+  // Of one tile: 4 or 2 for a window of 3, and 1 for a window of 1.
+  int outputs = 1;
+  ptrdiff_t tiles = 1;
+  ptrdiff_t dilation = 1;
+  ptrdiff_t pad_low = 0;
+  ptrdiff_t input_size = 1;
+  ptrdiff_t output_size = 1;
+  ptrdiff_t a_stride = 0;
+  ptrdiff_t out_stride = 0;
+};
+
+// An f32 convolution with a 3x3 or 1x3 window and no stride. Tiles of the input are transformed,
+// multiplied by transformed weights at each of their points, and transformed back. The tiles are
+// 4x4, 2x2 or 1x4 outputs, and the depth of `a` is adjacent and at least 8.
+struct Winograd {
+  ProductOperands operands;
+  // Strides in `a` and `out`.
+  PairLoop batch;
+  WinogradAxis y;
+  WinogradAxis x;
+  ptrdiff_t depth = 0;
+  // A panel has a part for each point of a tile.
+  ptrdiff_t points = 0;
+  ptrdiff_t weights_point_stride = 0;
+  // Tasks share out blocks of tiles; otherwise each transforms all of them, and takes some panels.
+  bool split_tiles = false;
+  ptrdiff_t block_tiles = 0;
+  // Each task has a block of transformed inputs, one of sums for a panel, and `depth` zeros.
+  Address scratch;
+  ptrdiff_t inputs_point_stride = 0;
+  ptrdiff_t sums_point_stride = 0;
+  ptrdiff_t task_stride = 0;
+};
+
 // Copies a strided array to one of f32, f64, s32 or s16 whose innermost stride is 1.
 struct Stage {
   static constexpr int kLoops = 7;
@@ -175,6 +211,7 @@ struct RoundSums {
 PICOHLO_DECLARE_PER_ISA(void RunGemm(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunMatVec(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunTinyGemm(const void* params, Frame& frame))
+PICOHLO_DECLARE_PER_ISA(void RunWinograd(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunStage(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunRoundSums(const void* params, Frame& frame))
 
@@ -182,6 +219,9 @@ PICOHLO_DECLARE_PER_ISA(void RunRoundSums(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void PackPanels(const PanelSource& source, const std::byte* data,
                                         const std::byte* scale, ptrdiff_t columns,
                                         std::byte* panels))
+
+// Transforms, in place, a panel whose first parts hold the taps of the window.
+PICOHLO_DECLARE_PER_ISA(void TransformWinogradPanel(const Winograd& params, float* panel))
 
 }  // namespace picohlo
 

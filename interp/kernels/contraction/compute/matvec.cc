@@ -10,12 +10,6 @@ namespace {
 constexpr ptrdiff_t kChunkBytes = kVectorBytes == 0 ? 256 : 4096;
 // Independent sums, enough to hide the latency of a multiply-add.
 constexpr int kChains = 8;
-constexpr ptrdiff_t kCacheLine = 64;
-
-// The address may lie outside every array.
-PICOHLO_INLINE void Prefetch(const void* base, ptrdiff_t bytes) {
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(base) + bytes));
-}
 
 // Adds `depth` rows of `b` to the `vectors` whole vectors of sums that start at `first`.
 template <typename T, typename Stored>

@@ -83,10 +83,9 @@ class Output {
     for (int i = 0; i < epilogue_.addend_count; ++i) {
       const T* addend = addends_[i] + column;
       const ptrdiff_t row_mask = epilogue_.addend_is_full[i] ? -1 : 0;
-      Each(
-          sums, [&](Vec<T> & sum, int r, int v) __attribute__((always_inline)) {
-            sum = sum + LoadColumns<kRagged>(addend + (rows[r] & row_mask), v, columns);
-          });
+      Each(sums, [&](Vec<T>& sum, int r, int v) PICOHLO_INLINE_LAMBDA {
+        sum = sum + LoadColumns<kRagged>(addend + (rows[r] & row_mask), v, columns);
+      });
     }
     if constexpr (std::is_integral_v<T>) {
       if (epilogue_.requantize) return Requantize<kRagged>(sums, rows, column, columns);
@@ -94,16 +93,13 @@ class Output {
     if (epilogue_.clamp) {
       const Vec<T> low = Vec<T>::Splat(low_);
       const Vec<T> high = Vec<T>::Splat(high_);
-      Each(
-          sums, [&](Vec<T> & sum, int, int)
-                    __attribute__((always_inline)) { sum = Clamp(sum, low, high); });
+      Each(sums, [&](Vec<T>& sum, int, int) PICOHLO_INLINE_LAMBDA { sum = Clamp(sum, low, high); });
     }
     T* out = reinterpret_cast<T*>(out_) + column;
-    Each(
-        sums, [&](Vec<T> & sum, int r, int v) __attribute__((always_inline)) {
-          const ptrdiff_t at = v * kLanes;
-          sum.StorePartial(out + rows[r] + at, kRagged ? LanesWithin<T>(columns - at) : kLanes);
-        });
+    Each(sums, [&](Vec<T>& sum, int r, int v) PICOHLO_INLINE_LAMBDA {
+      const ptrdiff_t at = v * kLanes;
+      sum.StorePartial(out + rows[r] + at, kRagged ? LanesWithin<T>(columns - at) : kLanes);
+    });
   }
 
  private:
@@ -142,13 +138,12 @@ class Output {
     const VecF32 low = VecF32::Splat(static_cast<float>(low_));
     const VecF32 high = VecF32::Splat(static_cast<float>(high_));
     int8_t* out = reinterpret_cast<int8_t*>(out_) + column;
-    Each(
-        sums, [&](Vec<T> & sum, int r, int v) __attribute__((always_inline)) {
-          const VecF32 scaled = AtMost(AtLeast(Convert<float>(sum) * scales[v], low), high);
-          const ptrdiff_t at = v * kLanes;
-          StoreNarrowed(BitCast<int32_t>(scaled + kRounder) - __builtin_bit_cast(int32_t, kRounder),
-                        out + rows[r] + at, kRagged ? LanesWithin<T>(columns - at) : kLanes);
-        });
+    Each(sums, [&](Vec<T>& sum, int r, int v) PICOHLO_INLINE_LAMBDA {
+      const VecF32 scaled = AtMost(AtLeast(Convert<float>(sum) * scales[v], low), high);
+      const ptrdiff_t at = v * kLanes;
+      StoreNarrowed(BitCast<int32_t>(scaled + kRounder) - __builtin_bit_cast(int32_t, kRounder),
+                    out + rows[r] + at, kRagged ? LanesWithin<T>(columns - at) : kLanes);
+    });
   }
 
   const Epilogue& epilogue_;

@@ -62,11 +62,27 @@ struct Pairs {
   }
 };
 
+// Brings the weights that come next into the cache, a little on each step along the depth.
+struct Lookahead {
+  PICOHLO_INLINE void operator()() {
+    Prefetch(base, offset);
+    offset += step;
+  }
+
+  const void* base;
+  ptrdiff_t offset;
+  ptrdiff_t step;
+};
+
+struct NoLookahead {
+  PICOHLO_INLINE void operator()() const {}
+};
+
 // Adds the products of one run of the depth, which is not empty, to a tile.
-template <typename Kind, bool kRagged, int kRows, int kVectors, typename T = typename Kind::Sum>
+template <typename Kind, bool kRagged, int kRows, int kVectors, typename T, typename Ahead>
 PICOHLO_INLINE void AddRun(const typename Kind::A* const (&a)[kRows], ptrdiff_t a_offset,
                            const T* b, const PairLoop& run, ptrdiff_t columns,
-                           Vec<T> (&sums)[kRows][kVectors]) {
+                           Vec<T> (&sums)[kRows][kVectors], Ahead&& lookahead) {
   ptrdiff_t remaining = run.count;
   const ptrdiff_t a_stride = run.first;
   const ptrdiff_t b_stride = run.second;
@@ -90,6 +106,7 @@ PICOHLO_INLINE void AddRun(const typename Kind::A* const (&a)[kRows], ptrdiff_t 
         sums[r][v] = Kind::MultiplyAdd(x, weights[v], sums[r][v]);
       }
     }
+    lookahead();
     a_offset += a_stride;
     b_offset += b_stride;
   } while (--remaining != 0);

@@ -26,8 +26,7 @@ double ImaginaryPart(ElementType type, const std::byte* element) {
 void ConvertElement(const ConvertOperand& p, const std::byte* from, std::byte* to) {
   const bool from_integer = !IsFloat(p.from_type) && !IsComplex(p.from_type);
   if (p.as_pred) {
-    const bool set = LoadAsDouble(p.from_type, from) != 0 || ImaginaryPart(p.from_type, from) != 0;
-    return StoreBits(p.to_type, set ? 1 : 0, to);
+    return StoreBits(p.to_type, LoadAsDouble(p.from_type, from) != 0 ? 1 : 0, to);
   }
   if (IsInteger(p.to_type)) {
     return StoreBits(p.to_type,
@@ -70,6 +69,9 @@ Complex<T> MultiplyAdd(Complex<T> a, Complex<T> b, Complex<T> sum) {
   return {sum.real + (a.real * b.real - a.imaginary * b.imaginary),
           sum.imaginary + (a.real * b.imaginary + a.imaginary * b.real)};
 }
+
+float MultiplyAdd(float a, float b, float sum) { return __builtin_fmaf(a, b, sum); }
+double MultiplyAdd(double a, double b, double sum) { return __builtin_fma(a, b, sum); }
 
 Truth MultiplyAdd(Truth a, Truth b, Truth sum) { return {sum.value | (a.value & b.value)}; }
 

@@ -22,6 +22,8 @@ Status LowerContraction(Lowering& lowering, const Instruction& op, const Instruc
   const Weights weights(lowering, contraction);
   if (contraction.IsTiny()) return LowerTinyGemm(lowering, contraction, weights, last);
   if (IsMatVec(contraction, weights)) return LowerMatVec(lowering, contraction, weights, last);
+  if (WinogradTileSize(contraction, weights) != 0)
+    return LowerWinograd(lowering, contraction, weights, last);
   return LowerGemm(lowering, contraction, weights, last);
 }
 

@@ -142,7 +142,7 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   const int64_t block_bytes = block_panels * layout.panel_stride * ByteWidth(c.sum_type);
   const Region scratch = packs ? lowering.NewScratch(plan.operands.tasks * block_bytes) : Region();
   Patch* patches = lowering.persistent().NewArray<Patch>(ForEachBox(c, padding, {}));
-  auto* gemm = step.Add<Gemm>(KernelName(c), PICOHLO_FOR_ISA(lowering.isa(), RunGemm), a, b);
+  auto* gemm = step.Add(plan, KernelName(c), PICOHLO_FOR_ISA(lowering.isa(), RunGemm), a, b);
   if (gemm == nullptr || patches == nullptr) return lowering.status();
 
   const Strides strides = {a.strides, in_place ? b.strides : layout.strides, step.out_strides()};
@@ -150,8 +150,6 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
     patches[gemm->patch_count++] = MakePatch(c, layout, strides, box);
   });
   gemm->patches = patches;
-  gemm->operands.tasks = plan.operands.tasks;
-  gemm->split_rows = plan.split_rows;
   gemm->depthwise = c.depthwise;
   gemm->panel_stride =
       static_cast<ptrdiff_t>(in_place ? layout.panel_columns : layout.panel_stride);

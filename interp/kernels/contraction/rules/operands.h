@@ -43,13 +43,15 @@ class ProductStep {
   // How many tasks the work deserves, of at most `parts`.
   int TaskCount(int64_t parts) const;
 
-  // Adds the step, and fills in all its ProductOperands but `tasks`. Null after an error.
+  // Adds a step like `plan`, and fills in all its ProductOperands but `tasks`. Null after an error.
   template <typename Params>
-  Params* Add(std::string_view name, void (*run)(const void*, Frame&), const Placed& a,
-              const Placed& b) {
+  Params* Add(const Params& plan, std::string_view name, void (*run)(const void*, Frame&),
+              const Placed& a, const Placed& b) {
     auto* params =
         lowering_.AddStep<Params>(*contraction_.op, name, 2 * contraction_.multiply_adds(), run);
-    if (params != nullptr) Fill(params->operands, a, b);
+    if (params == nullptr) return nullptr;
+    *params = plan;
+    Fill(params->operands, a, b);
     return params;
   }
 

@@ -15,6 +15,11 @@ bool IsMatVec(const Contraction& contraction, const Weights& weights);
 Status LowerMatVec(Lowering& lowering, const Contraction& contraction, const Weights& weights,
                    const Instruction& last);
 
+// The outputs along each side of a tile, or 0 if a direct convolution is the better.
+int WinogradTileSize(const Contraction& contraction, const Weights& weights);
+Status LowerWinograd(Lowering& lowering, const Contraction& contraction, const Weights& weights,
+                     const Instruction& last);
+
 // Takes every contraction for which ChoosePadding() is true.
 Status LowerGemm(Lowering& lowering, const Contraction& contraction, const Weights& weights,
                  const Instruction& last);

@@ -130,13 +130,14 @@ PanelSource Weights::Source(const PanelLayout& layout, const PerAxis& strides) c
   return source;
 }
 
-Placed Weights::PackAhead(const PanelLayout& layout) const {
+Placed Weights::PackAhead(const PanelLayout& layout, FunctionRef<void(std::byte*)> finish) const {
   const Contraction& c = contraction_;
   const PanelSource source = Source(layout, known_strides_);
-  InlineVector<int64_t, 2 * kAxisCount + 8> transform = {known_data_ - constant_->literal().data(),
+  InlineVector<int64_t, 2 * kAxisCount + 9> transform = {known_data_ - constant_->literal().data(),
                                                          static_cast<int64_t>(c.sum_type),
                                                          layout.order[0],
                                                          layout.columns,
+                                                         layout.panel_stride,
                                                          c.is_convolution() ? 1 : 0,
                                                          static_cast<int64_t>(scale_.axis)};
   transform.append(view_.sizes);
@@ -148,15 +149,25 @@ Placed Weights::PackAhead(const PanelLayout& layout) const {
   const int width = ByteWidth(c.sum_type);
   const int64_t groups = c.depthwise ? 1 : c.groups();
   const int64_t group_bytes = layout.strides[kGroupAxis] * width;
-  const bool scale_by_group = scale_.axis == ScaleAxis::kColumn && c.is_convolution();
+  const int64_t panel_bytes = layout.panel_stride * width;
+  // Panels are finished while they are still in the cache.
+  const int64_t step = finish ? 4 * layout.panel_columns : layout.columns;
+  const auto pack_panels = PICOHLO_FOR_ISA(lowering_.isa(), PackPanels);
   const auto pack = [&](std::byte* panels) {
     for (int64_t group = 0; group < groups; ++group) {
       const int64_t first = group / view_.sizes[kGroupAxis] * known_strides_[kOuterGroupAxis] +
                             group % view_.sizes[kGroupAxis] * known_strides_[kGroupAxis];
-      const auto pack_panels = PICOHLO_FOR_ISA(lowering_.isa(), PackPanels);
-      pack_panels(source, known_data_ + first * ByteWidth(type()),
-                  known_scale_ + (scale_by_group ? group * layout.columns * width : 0),
-                  static_cast<ptrdiff_t>(layout.columns), panels + group * group_bytes);
+      for (int64_t column = 0; column < layout.columns; column += step) {
+        const int64_t columns = std::min(step, layout.columns - column);
+        const int64_t channel = (c.is_convolution() ? group * layout.columns : 0) + column;
+        std::byte* to = panels + group * group_bytes + column / layout.panel_columns * panel_bytes;
+        pack_panels(source,
+                    known_data_ + (first + column * source.column_stride) * ByteWidth(type()),
+                    known_scale_ + (scale_.axis == ScaleAxis::kColumn ? channel * width : 0),
+                    static_cast<ptrdiff_t>(columns), to);
+        for (int64_t i = 0; finish && i * layout.panel_columns < columns; ++i)
+          finish(to + i * panel_bytes);
+      }
     }
   };
   return {lowering_.Packed(constant_, transform, groups * group_bytes, pack), layout.strides};

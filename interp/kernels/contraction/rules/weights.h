@@ -46,7 +46,8 @@ class Weights {
   // The strides of the columns and of the depth where it is known; ShouldPackAhead() is true.
   const PerAxis& known_strides() const { return known_strides_; }
   // Packs them, scaled and with the window's reversal undone; ShouldPackAhead() is true.
-  Placed PackAhead(const PanelLayout& layout) const;
+  // `finish` may rework each panel; what it does must follow from the layout.
+  Placed PackAhead(const PanelLayout& layout, FunctionRef<void(std::byte*)> finish = {}) const;
 
   // Where they lie, unscaled, with the window's reversal undone. For a depthwise kernel the columns
   // run across all the groups.

@@ -1,0 +1,138 @@
+#include <algorithm>
+
+#include "interp/kernels/contraction/rules/operands.h"
+#include "interp/kernels/contraction/rules/products.h"
+
+namespace picohlo {
+namespace {
+
+constexpr int64_t kPanel = kPanelBytes / sizeof(float);
+constexpr int64_t kTileRows = 6;
+
+WinogradAxis MakeAxis(const Contraction& c, Axis axis, int tile_size) {
+  const WindowDim& window = c.window[axis - kZAxis];
+  const int outputs = window.size == 1 ? 1 : tile_size;
+  const int64_t dilation = window.window_dilation;
+  const int64_t size = c.out.sizes[axis];
+  const int64_t span = outputs * dilation;
+  return {.outputs = outputs,
+          .tiles = static_cast<ptrdiff_t>(size / span * dilation + std::min(dilation, size % span)),
+          .dilation = static_cast<ptrdiff_t>(dilation),
+          .pad_low = static_cast<ptrdiff_t>(window.pad_low),
+          .input_size = static_cast<ptrdiff_t>(c.a.sizes[axis]),
+          .output_size = static_cast<ptrdiff_t>(size)};
+}
+
+Winograd MakePlan(const Contraction& c, int tile_size) {
+  Winograd plan;
+  plan.batch.count = static_cast<ptrdiff_t>(c.out.sizes[kRowAxis]);
+  plan.y = MakeAxis(c, kYAxis, tile_size);
+  plan.x = MakeAxis(c, kXAxis, tile_size);
+  plan.depth = static_cast<ptrdiff_t>(c.a.sizes[kDepthAxis]);
+  plan.points = ptrdiff_t{plan.y.outputs == 1 ? 1 : tile_size + 2} * (tile_size + 2);
+  return plan;
+}
+
+int64_t TileCount(const Winograd& plan) {
+  return int64_t{plan.batch.count} * plan.y.tiles * plan.x.tiles;
+}
+
+// Costs are in multiply-adds of a row of a panel.
+double Cost(const Contraction& c, const Winograd& plan) {
+  // Fetching a row of a panel from memory, and transforming a point of a tile of a panel's width.
+  constexpr double kFetch = 14;
+  constexpr double kTransform = 7;
+  const auto tiles = static_cast<double>(RoundUp(TileCount(plan), 2));
+  const auto depth = static_cast<double>(plan.depth);
+  const auto panels = static_cast<double>(CeilDiv(c.columns(), kPanel));
+  return static_cast<double>(plan.points) * (std::max(tiles, kFetch) * depth * panels +
+                                             tiles * kTransform * (depth / kPanel + panels));
+}
+
+bool HasWinogradWindow(const Contraction& c) {
+  const auto& [z, y, x] = c.window;
+  for (const WindowDim& window : c.window) {
+    if (window.stride != 1 || window.base_dilation != 1) return false;
+  }
+  return x.size == 3 && (y.size == 3 || y.size == 1) && z.size == 1 && z.pad_low == 0 &&
+         c.out.sizes[kZAxis] == 1;
+}
+
+// Blocks are large enough to pay for streaming the weights, and small enough for the L2 cache.
+void SplitWork(const Contraction& c, const ProductStep& step, Winograd& plan) {
+  constexpr int64_t kCachedWeights = int64_t{48} * 1024;
+  const int64_t tiles = TileCount(plan);
+  const int64_t panels = CeilDiv(c.columns(), kPanel);
+  const int64_t wanted = plan.points * plan.depth * c.columns() <= kCachedWeights ? 12 : 24;
+  const int tasks = step.TaskCount(std::max(panels, tiles / kTileRows));
+  plan.operands.tasks = tasks;
+  plan.split_tiles = tiles >= tasks * wanted || panels < tasks;
+  const int64_t share = plan.split_tiles ? CeilDiv(tiles, tasks) : tiles;
+  const int64_t block = std::min(share, RoundUp(CeilDiv(share, CeilDiv(share, wanted)), kTileRows));
+  plan.block_tiles = static_cast<ptrdiff_t>(block);
+  // An odd number of cache lines keeps the points of a tile in different sets of the cache.
+  plan.inputs_point_stride =
+      static_cast<ptrdiff_t>((CeilDiv(block * plan.depth, kPanel) | 1) * kPanel);
+  plan.sums_point_stride = static_cast<ptrdiff_t>(((block + 3) | 1) * kPanel);
+  plan.task_stride = plan.points * (plan.inputs_point_stride + plan.sums_point_stride) +
+                     static_cast<ptrdiff_t>(RoundUp(plan.depth, kPanel));
+}
+
+}  // namespace
+
+int WinogradTileSize(const Contraction& c, const Weights& weights) {
+  // It costs accuracy and memory, so a small gain is not enough.
+  constexpr double kWorthwhile = 0.8;
+  constexpr int64_t kFewestChannels = 16;
+  if (c.sum_type != ElementType::kF32 || c.a.value->type() != ElementType::kF32 ||
+      c.groups() != 1 || !weights.ShouldPackAhead() || !HasWinogradWindow(c) ||
+      c.a.sizes[kDepthAxis] < kFewestChannels) {
+    return 0;
+  }
+  double best = kWorthwhile * static_cast<double>(c.rows()) * static_cast<double>(c.terms()) *
+                static_cast<double>(CeilDiv(c.columns(), kPanel));
+  int best_size = 0;
+  for (const int size : {2, 4}) {
+    if (size == 2 && c.b.sizes[kYAxis] == 1) continue;
+    if (const double cost = Cost(c, MakePlan(c, size)); cost < best) {
+      best = cost;
+      best_size = size;
+    }
+  }
+  return best_size;
+}
+
+Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& weights,
+                     const Instruction& last) {
+  Winograd plan = MakePlan(c, WinogradTileSize(c, weights));
+  Placed a = Place(lowering, c.a);
+  if (a.strides[kDepthAxis] != 1) a = PlaceTransposed(lowering, c.a);
+
+  plan.weights_point_stride = static_cast<ptrdiff_t>((plan.depth | 1) * kPanel);
+  PanelLayout layout(c, kChannelsInnermost);
+  layout.strides[kXAxis] = plan.weights_point_stride;
+  layout.strides[kYAxis] = 3 * layout.strides[kXAxis];
+  layout.panel_stride = int64_t{plan.points} * plan.weights_point_stride;
+  layout.strides[kGroupAxis] = layout.panel_count * layout.panel_stride;
+  const Placed b = weights.PackAhead(layout, [&](std::byte* panel) {
+    PICOHLO_FOR_ISA(lowering.isa(), TransformWinogradPanel)(plan, reinterpret_cast<float*>(panel));
+  });
+
+  ProductStep step(lowering, c, last);
+  SplitWork(c, step, plan);
+  const PerAxis& out = step.out_strides();
+  plan.batch = MakeLoop(plan.batch.count, a.strides[kRowAxis], out[kRowAxis]);
+  plan.y.a_stride = static_cast<ptrdiff_t>(a.strides[kYAxis]);
+  plan.x.a_stride = static_cast<ptrdiff_t>(a.strides[kXAxis]);
+  plan.y.out_stride = static_cast<ptrdiff_t>(out[kYAxis]);
+  plan.x.out_stride = static_cast<ptrdiff_t>(out[kXAxis]);
+  const Region scratch =
+      lowering.NewScratch(int64_t{plan.task_stride} * plan.operands.tasks * int64_t{sizeof(float)});
+  Winograd* params = step.Add(plan, plan.x.outputs == 4 ? "winograd 4" : "winograd 2",
+                              PICOHLO_FOR_ISA(lowering.isa(), RunWinograd), a, b);
+  if (params == nullptr) return lowering.status();
+  lowering.BindOutput(params->scratch, scratch);
+  return step.Finish();
+}
+
+}  // namespace picohlo
