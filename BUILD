@@ -11,6 +11,7 @@ picohlo_library(
         "//hlo/ir",
         "//hlo/shapes:verifier",
         "//hlo/text:parser",
+        "//interp/kernels/contraction:families",
         "//interp/kernels/host:family",
         "//interp/kernels/indexing:family",
         "//interp/kernels/linalg:family",

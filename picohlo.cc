@@ -4,6 +4,7 @@
 #include "hlo/base/vector.h"
 #include "hlo/shapes/verifier.h"
 #include "hlo/text/parser.h"
+#include "interp/kernels/contraction/families.h"
 #include "interp/kernels/host/family.h"
 #include "interp/kernels/indexing/family.h"
 #include "interp/kernels/linalg/family.h"
@@ -17,7 +18,13 @@ namespace picohlo {
 namespace {
 
 constexpr const KernelFamily* kAllKernels[] = {
-    &kHostKernels, &kIndexingKernels, &kLinalgKernels, &kRandomKernels, &kSortingKernels,
+    &kFastContractionKernels,
+    &kGeneralContractionKernels,
+    &kHostKernels,
+    &kIndexingKernels,
+    &kLinalgKernels,
+    &kRandomKernels,
+    &kSortingKernels,
 };
 
 Status CheckWeight(const Instruction& parameter, Shape shape, int index, InputArray weight) {
