@@ -19,12 +19,23 @@ picohlo_host_library(
 )
 
 picohlo_host_library(
+    name = "engine_options",
+    hdrs = ["engine_options.h"],
+    deps = [
+        ":arenas",
+        "//interp/api",
+        "//tools/arrays",
+    ],
+)
+
+picohlo_host_library(
     name = "differential",
     srcs = ["differential.cc"],
     hdrs = ["differential.h"],
     linkopts = ["-pthread"],
     deps = [
         ":arenas",
+        ":engine_options",
         "//:picohlo",
         "//hlo/base",
         "//hlo/text:parser",

@@ -2,41 +2,13 @@
 #ifndef PICOHLO_TOOLS_TESTING_DIFFERENTIAL_H_
 #define PICOHLO_TOOLS_TESTING_DIFFERENTIAL_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "interp/api/custom_call.h"
-#include "tools/arrays/compare.h"
-#include "tools/arrays/seeded.h"
-#include "tools/testing/heap_arena.h"
+#include "tools/testing/engine_options.h"
 
 namespace picohlo::test {
-
-using arrays::Tolerance;
-using arrays::Values;
-
-struct EngineOptions {
-  // So many of the first arrays among the parameters are bound as weights.
-  int weights = 0;
-  bool weights_in_place = false;
-  // Of the inputs, and of what `infeed` gives. The default keeps sums exact, needing no tolerance.
-  Values values = Values::kSmallIntegers;
-  uint64_t seed = 1;
-  // Between the engines. Runs of the tiled engine must always have the same bits, NaNs aside.
-  Tolerance tolerance;
-  // In place of `tolerance`, for the first so many results.
-  std::vector<Tolerance> result_tolerances;
-  // Each must be part of the kernel name of some step; and of none.
-  std::vector<std::string> kernels;
-  std::vector<std::string> absent_kernels;
-  List<CustomCall> custom_calls;
-  // Of each arena.
-  size_t arena_bytes = kDefaultArenaBytes;
-};
 
 // Evaluates the module as it is written, and compares that with what Compile() makes of it: for one
 // thread; for three, with donated inputs in place; and with the baseline kernels. Results and what

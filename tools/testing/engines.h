@@ -1,4 +1,4 @@
-// GoogleTest expectations on HLO text. See differential.h for the options, and what is checked.
+// GoogleTest expectations on HLO text. See differential.h for what is checked.
 //
 //   test::ExpectEnginesAgree(R"(ENTRY main { ... })", {.weights = 1, .kernels = {"gemm"}});
 #ifndef PICOHLO_TOOLS_TESTING_ENGINES_H_

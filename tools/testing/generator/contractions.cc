@@ -1,0 +1,157 @@
+#include <algorithm>
+
+#include "tools/testing/generator/recipes.h"
+
+namespace picohlo::test::generator {
+namespace {
+
+struct Types {
+  ElementType lhs;
+  ElementType rhs;
+  ElementType result;
+};
+
+Types AnyTypes(Scope& s) {
+  using enum ElementType;
+  const auto any = [&](Kinds kinds) {
+    const ElementType type = s.AnyType(kinds);
+    return type == kF8E8M0Fnu ? kF32 : type;  // It has no small whole numbers.
+  };
+  switch (s.random.Between(0, 9)) {
+    case 0:
+      return {s.random.Choose({kS8, kU8}), s.random.Choose({kS8, kS8, kS4}), kS32};
+    case 1:
+      return {any(kFloats), any(kFloats | kIntegers), any(kFloats)};
+    case 2:
+      return {any(kIntegers | kPreds), any(kIntegers), any(kIntegers)};
+    case 3:
+    case 4:
+    case 5:
+      return {kF32, kF32, kF32};
+    default:
+      const ElementType type = any(kAllKinds);
+      return {type, type, type};
+  }
+}
+
+// Sums of integers wrap, so theirs are exact whatever the operands.
+Instruction* Operand(Scope& s, const Types& types, ElementType type, Dims dims) {
+  return IsInteger(types.result) ? s.Get(type, dims) : s.Small(type, dims);
+}
+
+// Scales, biases and residuals, which passes fold into weights and kernels apply to a hot tile.
+Instruction* AddEpilogue(Scope& s, Instruction* y, int64_t feature_dim) {
+  Builder& b = s.b;
+  for (int64_t ops = s.random.Between(0, 2); ops > 0 && BitWidth(y->type()) >= 32; --ops) {
+    const DimVector mapping =
+        feature_dim >= 0 && !s.random.OneIn(3) ? DimVector{feature_dim} : s.Subset(y->rank());
+    Instruction* term =
+        b.Broadcast(s.Small(y->type(), Pick(y->dims(), mapping)), y->dims(), mapping);
+    y = b.Op(s.random.Choose({Opcode::kAdd, Opcode::kSubtract, Opcode::kMultiply}), {y, term});
+  }
+  if (!IsFloat(RealType(y->type()))) return y;
+  // Folding changes the sign of a zero, and would round a later scale or bias that is not small.
+  Instruction* zero = b.Splat(y->shape(), 0);
+  if (IsFloat(y->type()) && s.random.OneIn(3)) return b.Max(y, zero);
+  return IsFloat(y->type())
+             ? b.Select(b.Compare(y, Comparison::kEq, zero), zero, y)
+             : b.Convert(b.Convert(b.Add(b.Op(Opcode::kReal, {y}), b.Op(Opcode::kImag, {y})),
+                                   ElementType::kS32),
+                         y->type());
+}
+
+// Up to two sizes, whose product is at most `most`.
+DimVector Group(Scope& s, int64_t most, int64_t usual_count) {
+  DimVector sizes;
+  for (int64_t count = s.random.OneIn(3) ? s.random.Between(0, 2) : usual_count; count > 0;
+       --count) {
+    sizes.push_back(s.AnySize(std::max<int64_t>(most / std::max<int64_t>(Product(sizes), 1), 1)));
+  }
+  return sizes;
+}
+
+// An operand whose dimensions are those of `sizes`, in order or shuffled.
+struct Arranged {
+  Arranged(Scope& s, Dims sizes) : dims(sizes) {
+    positions = s.random.OneIn(2) ? Sequence(sizes.size()) : s.Permutation(sizes.size());
+    for (int i = 0; i < sizes.size(); ++i) dims[positions[i]] = sizes[i];
+  }
+
+  DimVector dims;
+  DimVector positions;
+};
+
+DimVector Join(Dims first, Dims second, Dims third = {}) {
+  DimVector joined = first;
+  joined.append(second);
+  joined.append(third);
+  return joined;
+}
+
+// The side of a square of about as many elements as the scope allows.
+int64_t Side(const Scope& s) {
+  int64_t side = 2;
+  while (side * side < s.max_elements) ++side;
+  return side;
+}
+
+}  // namespace
+
+void Dot(Scope& s, Opcode opcode) {
+  const Types types = AnyTypes(s);
+  const DimVector batch = Group(s, 3, 0);
+  const DimVector rows = Group(s, Side(s), 1);
+  const DimVector columns = Group(s, 2 * Side(s), 1);
+  const DimVector summed = Group(s, 2 * Side(s), 1);
+  const Arranged lhs(s, Join(batch, rows, summed));
+  const Arranged rhs(s, Join(batch, summed, columns));
+  const Dims left = lhs.positions;
+  const Dims right = rhs.positions;
+  Instruction* y =
+      s.b.Op(Shape::Scalar(types.result), opcode,
+             {Operand(s, types, types.lhs, lhs.dims), Operand(s, types, types.rhs, rhs.dims)},
+             {attr::kLhsBatchDims(left.first(batch.size())),
+              attr::kRhsBatchDims(right.first(batch.size())),
+              attr::kLhsContractingDims(left.from(batch.size() + rows.size())),
+              attr::kRhsContractingDims(right.from(batch.size()).first(summed.size()))});
+  s.Keep(AddEpilogue(s, y, y->rank() - 1));
+}
+
+void Convolution(Scope& s, Opcode opcode) {
+  const Types types = AnyTypes(s);
+  const int64_t side = Side(s);
+  const bool depthwise = s.random.OneIn(5);
+  const int64_t groups =
+      depthwise ? std::max<int64_t>(s.AnySize(side + 1), 1) : s.random.Choose({1, 1, 1, 2, 3});
+  const bool of_batch = !depthwise && s.random.OneIn(3);
+  const int64_t batch = s.AnySize(2) * (of_batch ? groups : 1);
+  const int64_t inputs = depthwise ? 1 : s.AnySize(std::min<int64_t>(side / 2, 33));
+  const int64_t outputs =
+      groups * (depthwise ? s.random.Choose({1, 1, 2}) : s.AnySize(std::min<int64_t>(side, 33)));
+  DimVector image, taps;
+  PerDim<WindowDim> window;
+  for (int64_t rank = s.random.Choose({0, 1, 1, 2, 2, 2, 2, 3}); rank > 0; --rank) {
+    image.push_back(s.AnySize(std::max<int64_t>(2 * side / (Product(image) + 1), 2)));
+    window.push_back(AnyWindowDim(s, image.back()));
+    window.back().reversed = s.random.OneIn(6) ? 1 : 0;
+    taps.push_back(window.back().size);
+  }
+  Arranged lhs(s, Join({batch, inputs * (of_batch ? 1 : groups)}, image));
+  Arranged rhs(s, Join({inputs, outputs}, taps));
+  DimVector out = s.Permutation(lhs.dims.size());
+  if (s.random.OneIn(2)) {  // Features last, as JAX's users mostly have them.
+    const int rank = image.size();
+    lhs.dims = Join({batch}, image, {lhs.dims[lhs.positions[1]]});
+    rhs.dims = Join(taps, {inputs, outputs});
+    out = lhs.positions = Join({0, rank + 1}, Sequence(rank + 1).list().from(1));
+    rhs.positions = Join({rank, rank + 1}, Sequence(rank));
+  }
+  Instruction* y =
+      s.b.Op(Shape::Scalar(types.result), opcode,
+             {Operand(s, types, types.lhs, lhs.dims), Operand(s, types, types.rhs, rhs.dims)},
+             {attr::kDimLabels(Join(lhs.positions, rhs.positions, out)), attr::kWindow(window),
+              (of_batch ? attr::kBatchGroupCount : attr::kFeatureGroupCount)(groups)});
+  if (s.b.ok()) s.Keep(AddEpilogue(s, y, out[1]));
+}
+
+}  // namespace picohlo::test::generator

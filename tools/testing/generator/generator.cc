@@ -1,0 +1,86 @@
+#include "tools/testing/generator/generator.h"
+
+#include "tools/testing/generator/recipes.h"
+
+namespace picohlo::test {
+namespace {
+
+using generator::Scope;
+
+// Most programs are tiny, to be cheap. A few span several tiles and tasks.
+int64_t AnyMaxElements(arrays::Random& random) {
+  if (random.OneIn(150)) return 20000;
+  return random.OneIn(12) ? 1500 : random.Choose({20, 60, 140});
+}
+
+ElementType AnyUsualType(arrays::Random& random) {
+  if (random.OneIn(3))
+    return static_cast<ElementType>(random.Between(1, static_cast<int>(ElementType::kC128)));
+  return random.OneIn(4) ? ElementType::kS32 : ElementType::kF32;
+}
+
+// The approximate values, then nearly all that nothing uses, and a few that something does.
+Instruction* ChooseResults(Scope& s, EngineOptions& options) {
+  std::vector<Instruction*> results;
+  for (const auto& [value, tolerance] : s.draft.approximate) {
+    results.push_back(value);
+    options.result_tolerances.push_back(tolerance);
+  }
+  for (Instruction* value : s.values()) {
+    if (value->has_uses() ? s.random.OneIn(10) : !s.random.OneIn(10)) results.push_back(value);
+  }
+  if (results.empty()) results.push_back(s.Any());
+  if (s.random.OneIn(10)) results.push_back(s.b.Tuple({s.Any(), s.token(), s.Any()}));
+  return results.size() == 1 ? results[0] : s.b.Tuple(results);
+}
+
+// The entry's parameters are arrays, so their numbers are their leaves.
+void DonateParameters(Module& module, arrays::Random& random) {
+  std::vector<Shape> results;
+  module.entry()->root()->shape().ForEachLeaf([&](Shape leaf) { results.push_back(leaf); });
+  for (int i = 0; i < module.entry()->parameter_count(); ++i) {
+    std::vector<int> matches;
+    for (int leaf = 0; leaf < std::ssize(results); ++leaf) {
+      if (results[leaf] == module.entry()->parameter(i)->shape()) matches.push_back(leaf);
+    }
+    if (matches.empty() || random.OneIn(4)) continue;
+    const int leaf = random.Choose(matches);
+    module.aliases.push_back({leaf, i});
+    results[leaf] = Shape();
+  }
+}
+
+}  // namespace
+
+StatusOr<RandomProgram> GenerateProgram(uint64_t seed, Arena& arena, ProgramSize size) {
+  RandomProgram program;
+  PICOHLO_ASSIGN_OR_RETURN(program.module, Module::Create(arena, "random"));
+  PICOHLO_ASSIGN_OR_RETURN(Computation * entry, program.module->AddComputation("main"));
+  program.module->set_entry(entry);
+
+  generator::Draft draft = {arrays::Random(seed)};
+  arrays::Random& random = draft.random;
+  draft.inputs = random.OneIn(2) ? Values::kSmallIntegers : Values::kAwkward;
+  draft.usual_type = AnyUsualType(random);
+  const bool one_op = size == ProgramSize::kOneOp;
+  Builder builder(entry);
+  Scope scope(draft, builder, generator::Freedom::kEntry, one_op ? 20 : AnyMaxElements(random));
+  if (!one_op) AddRandomOps(scope, random.Between(0, 3));
+  AddOp(scope, static_cast<Opcode>(seed % kOpcodeCount));
+  if (!one_op) AddRandomOps(scope, random.Between(1, 7));
+
+  EngineOptions& options = program.options;
+  PICOHLO_RETURN_IF_ERROR(builder.SetRoot(ChooseResults(scope, options)));
+  if (random.OneIn(2)) DonateParameters(*program.module, random);
+  options.weights =
+      random.OneIn(3) ? static_cast<int>(random.Between(0, entry->parameter_count())) : 0;
+  options.weights_in_place = random.OneIn(4);
+  options.values = draft.inputs;
+  options.seed = seed;
+  options.tolerance.signed_zeros = true;
+  options.custom_calls = generator::CustomCalls();
+  PICOHLO_RETURN_IF_ERROR(arena.status());
+  return program;
+}
+
+}  // namespace picohlo::test
