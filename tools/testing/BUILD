@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_host_library")
+load("//tools/bazel:defs.bzl", "picohlo_binary", "picohlo_host_library", "picohlo_test")
 
 package(
     default_testonly = True,
@@ -51,5 +51,40 @@ picohlo_host_library(
     deps = [
         ":differential",
         "@googletest//:gtest",
+    ],
+)
+
+picohlo_host_library(
+    name = "random_check",
+    srcs = ["random_check.cc"],
+    hdrs = ["random_check.h"],
+    deps = [
+        ":differential",
+        "//hlo/build:builder",
+        "//hlo/ir",
+        "//hlo/shapes:verifier",
+        "//hlo/text:parser",
+        "//hlo/text:printer",
+        "//passes:dce",
+        "//tools/testing/generator",
+    ],
+)
+
+picohlo_binary(
+    name = "random_programs",
+    srcs = ["random_programs.cc"],
+    deps = [
+        ":random_check",
+        "//tools/testing/generator",
+    ],
+)
+
+picohlo_test(
+    name = "testing_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":engines",
+        ":random_check",
+        "//tools/testing/generator",
     ],
 )
