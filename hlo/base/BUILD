@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 picohlo_library(
     name = "base",
@@ -21,4 +21,10 @@ picohlo_library(
         "vector.h",
     ],
     visibility = ["//visibility:public"],
+)
+
+picohlo_test(
+    name = "base_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [":base"],
 )

@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -9,5 +9,15 @@ picohlo_library(
     deps = [
         "//hlo/ir",
         "//hlo/shapes:shape_inference",
+    ],
+)
+
+picohlo_test(
+    name = "builder_test",
+    srcs = ["builder_test.cc"],
+    deps = [
+        ":builder",
+        "//hlo/shapes:verifier",
+        "//tools/testing:arenas",
     ],
 )

@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -37,5 +37,14 @@ picohlo_library(
         ":ops",
         "//hlo/base",
         "//hlo/types",
+    ],
+)
+
+picohlo_test(
+    name = "ir_test",
+    srcs = ["ir_test.cc"],
+    deps = [
+        ":ir",
+        "//tools/testing:arenas",
     ],
 )

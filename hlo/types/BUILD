@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 picohlo_library(
     name = "types",
@@ -16,4 +16,13 @@ picohlo_library(
     ],
     visibility = ["//visibility:public"],
     deps = ["//hlo/base"],
+)
+
+picohlo_test(
+    name = "types_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":types",
+        "//tools/testing:arenas",
+    ],
 )

@@ -1,0 +1,101 @@
+#include <vector>
+
+#include "gtest/gtest.h"
+#include "hlo/base/function_ref.h"
+#include "hlo/base/hash_table.h"
+#include "hlo/base/list.h"
+#include "hlo/base/vector.h"
+
+namespace picohlo {
+namespace {
+
+TEST(ListTest, SlicesSearchesAndCompares) {
+  const int64_t items[] = {0, 5, 7, 5};
+  const Dims list = items;
+  EXPECT_TRUE(list.first(2) == Dims({0, 5}));
+  EXPECT_TRUE(list.from(3) == Dims({5}));
+  EXPECT_FALSE(list == list.first(3));
+  EXPECT_EQ(list.IndexOf(5), 1);
+  EXPECT_FALSE(list.Contains(6));
+}
+
+TEST(ListTest, DimensionArithmetic) {
+  EXPECT_EQ(Product({}), 1);
+  EXPECT_TRUE(OtherDims(5, {3}, {0}) == Dims({1, 2, 4}));
+  EXPECT_TRUE(Pick({7, 8, 9}, {2, 0}) == Dims({9, 7}));
+  EXPECT_TRUE(RowMajorStrides({2, 3, 4}) == Dims({12, 4, 1}));
+  EXPECT_EQ(CeilDiv(0, 4), 0);
+  EXPECT_EQ(RoundUp(8, 4), 8);
+  EXPECT_EQ(RoundUp(9, 4), 12);
+}
+
+TEST(InlineVectorTest, EditsInPlaceAndDropsWhatDoesNotFit) {
+  InlineVector<int, 3> items = {1, 3};
+  items.insert(1, 2);
+  items.push_back(4);
+  items.insert(0, 5);
+  EXPECT_TRUE(items == List<int>({1, 2, 3}));
+  items.erase(0);
+  EXPECT_TRUE(items == List<int>({2, 3}));
+  EXPECT_GT(Sequence(100).size(), kMaxRank);
+}
+
+TEST(VectorTest, GrowsFromItsOwnItemAndKeepsWhatItHasWhenFull) {
+  std::byte bytes[2048];
+  Arena arena(bytes);
+  Vector<int> items(arena);
+  items.push_back(7);
+  while (items.push_back(items[0])) {
+  }
+  EXPECT_TRUE(arena.exhausted());
+  EXPECT_GE(items.size(), 64);
+  for (const int item : items) EXPECT_EQ(item, 7);
+  items.truncate(2);
+  items.truncate(3);
+  EXPECT_EQ(items.size(), 2);
+}
+
+TEST(VectorTest, RefusesMoreThanAnIntCounts) {
+  std::byte bytes[1024];
+  Arena arena(bytes);
+  EXPECT_FALSE(Vector<char>(arena).reserve(int64_t{1} << 32));
+}
+
+TEST(HashTableTest, FindsItemsThroughCollisionsGrowthAndExhaustion) {
+  std::vector<std::byte> bytes(1 << 15);
+  Arena arena(bytes);
+  HashTable<int> table(arena);
+  const auto find = [&](int key) {
+    return table.Find(key % 50, [&](int item) { return item == key; });
+  };
+  EXPECT_EQ(find(0), nullptr);
+  int count = 0;
+  while (table.Insert(count % 50, count)) ++count;
+  EXPECT_GT(count, 500);
+  EXPECT_EQ(table.size(), count);
+  for (int key = 0; key < count; ++key) EXPECT_NE(find(key), nullptr) << key;
+  EXPECT_EQ(find(count), nullptr);
+}
+
+TEST(HashTableTest, TheHashSeesEachByteAndTheLength) {
+  char bytes[19] = {};
+  const uint64_t zeros = HashBytes(bytes, sizeof(bytes));
+  EXPECT_NE(HashBytes(bytes, sizeof(bytes) - 1), zeros);
+  for (char& byte : bytes) {
+    byte = 1;
+    EXPECT_NE(HashBytes(bytes, sizeof(bytes)), zeros);
+    byte = 0;
+  }
+}
+
+TEST(FunctionRefTest, CallsWhatItRefersTo) {
+  int total = 1;
+  const auto add = [&total](int amount) { return total += amount; };
+  const FunctionRef<int(int)> reference = add;
+  EXPECT_EQ(reference(2), 3);
+  EXPECT_EQ(total, 3);
+  EXPECT_FALSE(FunctionRef<void()>());
+}
+
+}  // namespace
+}  // namespace picohlo
