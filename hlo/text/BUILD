@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 # What the parser and the printer agree on.
 picohlo_library(
@@ -57,5 +57,19 @@ picohlo_library(
         "//hlo/ir",
         "//hlo/sharding",
         "//hlo/types",
+    ],
+)
+
+picohlo_test(
+    name = "text_test",
+    srcs = glob(["tests/*"]),
+    deps = [
+        ":literal_printer",
+        ":parser",
+        ":printer",
+        "//hlo/build:builder",
+        "//hlo/ir",
+        "//interp/reference:evaluator",
+        "//tools/testing:arenas",
     ],
 )
