@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_isa_library", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_isa_library", "picohlo_library", "picohlo_test")
 
 # Each family is in object files of its own, so a program links only those that it names.
 picohlo_library(
@@ -32,5 +32,16 @@ picohlo_isa_library(
         "//hlo/types",
         "//interp/kernels/simd:vec",
         "//interp/runtime:frame",
+    ],
+)
+
+picohlo_test(
+    name = "contraction_test",
+    srcs = glob(["tests/*"]),
+    deps = [
+        "//hlo/base",
+        "//hlo/ir",
+        "//tools/arrays",
+        "//tools/testing:engines",
     ],
 )
