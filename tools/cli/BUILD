@@ -63,6 +63,7 @@ picohlo_host_library(
     deps = [
         "//:picohlo",
         "//hlo/text:parser",
+        "//interp/lapack",
         "//interp/reference:evaluator",
         "//interp/threads",
         "//tools/arrays",

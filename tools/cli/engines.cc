@@ -1,13 +1,12 @@
 #include "tools/cli/engines.h"
 
+#include "interp/lapack/lapack.h"
 #include "tools/cli/support/failure.h"
 
 namespace picohlo::cli {
 namespace {
 
 constexpr size_t kCacheLineBytes = 64;
-
-List<CustomCall> LapackCustomCalls() { return {}; }
 
 RunOptions RunOptionsFrom(const Options& options) {
   return {.rng_seed = options.seed, .max_loop_iterations = options.max_iterations};
