@@ -27,12 +27,6 @@ bool MayRunEarly(const Instruction* op) {
   }
 }
 
-// Packing applies the scale.
-bool IsScaledWeight(const Instruction* op) {
-  return op->Is(Opcode::kMultiply) && IsConstantView(op->operand(0)) &&
-         IsConstantView(op->operand(1));
-}
-
 // The plan for one loop.
 class Hoister {
  public:

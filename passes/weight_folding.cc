@@ -1,5 +1,7 @@
 #include "passes/weight_folding.h"
 
+#include <cstring>
+
 #include "hlo/base/float_environment.h"
 #include "hlo/match/match.h"
 #include "passes/algebra/rewrites.h"
@@ -33,15 +35,40 @@ const Instruction* PerChannel(Instruction* value, int64_t dim) {
   return source_dim >= 0 && source->dims()[source_dim] == value->dims()[dim] ? source : nullptr;
 }
 
-// One op that takes the value so far and a per-channel constant.
-struct Step {
-  double At(int64_t channel) const {
-    return constant->GetDouble(constant->shape().element_count() == 1 ? 0 : channel);
+// Reads a PerChannel() constant of f32 or f64. By default, all ones.
+class ChannelValues {
+ public:
+  ChannelValues() = default;
+  explicit ChannelValues(const Instruction* constant)
+      : data_(constant->literal().data()),
+        is_f32_(constant->type() == ElementType::kF32),
+        is_splat_(constant->shape().element_count() == 1) {}
+
+  double operator[](int64_t channel) const {
+    const int64_t i = is_splat_ ? 0 : channel;
+    return is_f32_ ? Load<float>(i) : Load<double>(i);
   }
 
-  Instruction* op;
-  const Literal* constant;
-  bool constant_is_first;
+ private:
+  template <typename T>
+  double Load(int64_t i) const {
+    T value = 0;
+    std::memcpy(&value, data_ + i * sizeof(T), sizeof(T));
+    return value;
+  }
+
+  static constexpr double kOne = 1;
+
+  const std::byte* data_ = reinterpret_cast<const std::byte*>(&kOne);
+  bool is_f32_ = false;
+  bool is_splat_ = true;
+};
+
+// One op that takes the value so far and a per-channel constant.
+struct Step {
+  Instruction* op = nullptr;
+  ChannelValues constant;
+  bool constant_is_first = false;
 };
 
 using Steps = InlineVector<Step, kMaxSteps>;
@@ -56,7 +83,7 @@ Steps FindSteps(Instruction* value, int64_t dim) {
     if (!is_affine || !algebra::MayRewrite(op)) break;
     const Instruction* constant = PerChannel(op->operand(constant_is_first ? 0 : 1), dim);
     if (constant == nullptr) break;
-    steps.push_back({op, &constant->literal(), constant_is_first});
+    steps.push_back({op, ChannelValues(constant), constant_is_first});
     value = op;
   }
   return steps;
@@ -91,16 +118,17 @@ struct Affine {
 };
 
 // Says whether what it stored is finite.
-bool StoreFinite(ElementType type, double value, std::byte* elements, int64_t position) {
-  std::byte* element = elements + position * ByteWidth(type);
-  StoreDouble(type, value, element);
-  return __builtin_isfinite(LoadAsDouble(type, element)) != 0;
+template <typename T>
+bool StoreFinite(double value, std::byte* elements, int64_t position) {
+  const auto rounded = static_cast<T>(value);
+  std::memcpy(elements + position * sizeof(T), &rounded, sizeof(T));
+  return __builtin_isfinite(rounded) != 0;
 }
 
 // Weights as they stand: a view of a constant, and the per-channel scale on it, if any.
 struct Weights {
   Instruction* view = nullptr;
-  const Literal* scale = nullptr;
+  ChannelValues scale;
 };
 
 Weights FindWeights(Instruction* value, int64_t dim) {
@@ -108,7 +136,7 @@ Weights FindWeights(Instruction* value, int64_t dim) {
   for (int i = 0; i < 2 && value->Is(Opcode::kMultiply); ++i) {
     const Instruction* scale = PerChannel(value->operand(1 - i), dim);
     if (scale != nullptr && IsConstantView(value->operand(i))) {
-      return {value->operand(i), &scale->literal()};
+      return {value->operand(i), ChannelValues(scale)};
     }
   }
   return {};
@@ -134,12 +162,12 @@ StatusOr<bool> FoldSteps(Instruction* op, const Channels& channels) {
   std::byte* scale = scales ? AllocateElements(b.arena(), vector) : nullptr;
   std::byte* bias = shifts ? AllocateElements(b.arena(), vector) : nullptr;
   PICOHLO_RETURN_IF_ERROR(b.status());
+  const auto store = op->type() == ElementType::kF32 ? StoreFinite<float> : StoreFinite<double>;
   for (int64_t channel = 0; channel < count; ++channel) {
-    Affine affine;
-    if (weights.scale != nullptr) affine.scale = Step{op, weights.scale, false}.At(channel);
-    for (const Step& step : steps) affine.Then(step, step.At(channel));
-    if (scales && !StoreFinite(op->type(), affine.scale, scale, channel)) return false;
-    if (shifts && !StoreFinite(op->type(), affine.bias, bias, channel)) return false;
+    Affine affine = {.scale = weights.scale[channel]};
+    for (const Step& step : steps) affine.Then(step, step.constant[channel]);
+    if (scales && !store(affine.scale, scale, channel)) return false;
+    if (shifts && !store(affine.bias, bias, channel)) return false;
   }
 
   Instruction* result = op;

@@ -19,13 +19,13 @@ Instruction* SimplifyBroadcast(Builder& b, Instruction* op) {
   Instruction* x = op->operand(0);
   const Dims mapping = op->dimensions();
   if (!IsIncreasing(mapping)) return OrderedBroadcast(b, x, op->dims(), mapping);
-  if (x->shape().element_count() == op->shape().element_count()) return b.Reshape(x, op->dims());
+  if (x->shape().element_count() == op->shape().element_count()) return Reshaped(b, x, op->dims());
   if (x->Is(Opcode::kBroadcast)) {
     return b.Broadcast(x->operand(0), op->dims(), Pick(mapping, x->dimensions()));
   }
   if (!x->dims().Contains(1)) return nullptr;
   const DimVector kept = LongDims(x->dims());
-  return b.Broadcast(b.Reshape(x, Pick(x->dims(), kept)), op->dims(), Pick(mapping, kept));
+  return b.Broadcast(Reshaped(b, x, Pick(x->dims(), kept)), op->dims(), Pick(mapping, kept));
 }
 
 // The dimension of `to` that a reshape makes of dimension `dim` of `from` alone, or -1.

@@ -16,6 +16,15 @@ bool MayRewrite(const Instruction* op) {
   return true;
 }
 
+Instruction* Reshaped(Builder& b, Instruction* x, Dims dims) {
+  if (x->dims() == dims) return x;
+  if (x->Is(Opcode::kReshape) && x->operand(0)->shape().is_static()) x = x->operand(0);
+  if (!x->Is(Opcode::kConstant) || x->dims() == dims) return b.Reshape(x, dims);
+  const Literal view(b.ArrayShape(x->type(), dims), x->literal().data());
+  return b.Op(view.shape(), Opcode::kConstant, {},
+              {attr::kLiteral(&view), attr::kWeightIndex(x->Get(attr::kWeightIndex))});
+}
+
 Instruction* SplatTo(Builder& b, Instruction* element, Dims dims) {
   if (element->rank() > 0) {
     element = b.Constant({Shape::Scalar(element->type()), element->literal().data()});

@@ -5,12 +5,9 @@ namespace {
 
 Instruction* SimplifyReshape(Builder& b, Instruction* op) {
   Instruction* x = op->operand(0);
-  if (x->dims() == op->dims()) return x;
-  if (x->Is(Opcode::kReshape)) return b.Reshape(x->operand(0), op->dims());
-  if (!x->Is(Opcode::kConstant)) return nullptr;
-  const Literal view(op->shape(), x->literal().data());
-  return b.Op(op->shape(), Opcode::kConstant, {},
-              {attr::kLiteral(&view), attr::kWeightIndex(x->Get(attr::kWeightIndex))});
+  const bool merges =
+      x->dims() == op->dims() || x->Is(Opcode::kReshape) || x->Is(Opcode::kConstant);
+  return merges ? Reshaped(b, x, op->dims()) : nullptr;
 }
 
 Instruction* SimplifyTranspose(Builder& b, Instruction* op) {
@@ -19,7 +16,7 @@ Instruction* SimplifyTranspose(Builder& b, Instruction* op) {
     return b.Transpose(x->operand(0), Pick(x->dimensions(), op->dimensions()));
   }
   const bool moves_nothing = IsIncreasing(Pick(op->dimensions(), LongDims(op->dims())));
-  return moves_nothing ? b.Reshape(x, op->dims()) : nullptr;
+  return moves_nothing ? Reshaped(b, x, op->dims()) : nullptr;
 }
 
 Instruction* SimplifyReverse(Builder& b, Instruction* op) {

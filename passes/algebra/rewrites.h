@@ -33,6 +33,9 @@ Instruction* SimplifySlices(Builder& b, Instruction* op);
 // Moves transposes into the dimension numbers of dot and convolution.
 Instruction* FoldTransposes(Builder& b, Instruction* op);
 
+// A reshape of `x`, merged with the one that `x` may be. That of a constant is a view of its bytes.
+Instruction* Reshaped(Builder& b, Instruction* x, Dims dims);
+
 // `element` is a constant of one element, or any scalar.
 Instruction* SplatTo(Builder& b, Instruction* element, Dims dims);
 

@@ -1,4 +1,5 @@
 #include "passes/algebra/rewrites.h"
+#include "passes/support/constants.h"
 
 namespace picohlo::algebra {
 namespace {
@@ -27,6 +28,26 @@ Instruction* FoldIntoDot(Builder& b, Instruction* op, int side) {
                 contracting(Pick(permutation, op->Get(contracting)))});
 }
 
+// transpose(dot(x, y)) => dot(y, x), which is how JAX writes the gradient of a weight.
+Instruction* FoldIntoDotOutput(Builder& b, Instruction* transpose) {
+  const Instruction* op = transpose->operand(0);
+  Instruction* x = op->operand(0);
+  Instruction* y = op->operand(1);
+  // Weights do best on the right, and a complex product may round differently when swapped.
+  if (IsConstantView(y) || IsScaledWeight(y) || IsComplex(op->type())) return nullptr;
+  const Dims x_batch = op->Get(attr::kLhsBatchDims);
+  const Dims x_contracting = op->Get(attr::kLhsContractingDims);
+  const int first_of_y = x->rank() - x_contracting.size();
+  DimVector swap = Sequence(x_batch.size());
+  for (int i = first_of_y; i < op->rank(); ++i) swap.push_back(i);
+  for (int i = x_batch.size(); i < first_of_y; ++i) swap.push_back(i);
+  if (swap != transpose->dimensions()) return nullptr;
+  return b.Op(transpose->shape(), Opcode::kDot, {y, x},
+              {attr::kLhsBatchDims(op->Get(attr::kRhsBatchDims)),
+               attr::kLhsContractingDims(op->Get(attr::kRhsContractingDims)),
+               attr::kRhsBatchDims(x_batch), attr::kRhsContractingDims(x_contracting)});
+}
+
 using Labels = InlineVector<int64_t, 3 * kMaxRank>;
 
 Instruction* FoldIntoConvolution(Builder& b, Instruction* op, int side) {
@@ -43,7 +64,6 @@ Instruction* FoldIntoConvolution(Builder& b, Instruction* op, int side) {
 
 Instruction* FoldIntoConvolutionOutput(Builder& b, Instruction* transpose) {
   const Instruction* op = transpose->operand(0);
-  if (!op->Is(Opcode::kConvolution) || op->sole_user() == nullptr) return nullptr;
   Labels labels = op->Get(attr::kDimLabels);
   for (int i = 2 * op->rank(); i < labels.size(); ++i) {
     labels[i] = transpose->dimensions().IndexOf(labels[i]);
@@ -54,7 +74,10 @@ Instruction* FoldIntoConvolutionOutput(Builder& b, Instruction* transpose) {
 }  // namespace
 
 Instruction* FoldTransposes(Builder& b, Instruction* op) {
-  if (op->Is(Opcode::kTranspose)) return FoldIntoConvolutionOutput(b, op);
+  if (op->Is(Opcode::kTranspose) && op->operand(0)->sole_user() == op) {
+    if (op->operand(0)->Is(Opcode::kDot)) return FoldIntoDotOutput(b, op);
+    if (op->operand(0)->Is(Opcode::kConvolution)) return FoldIntoConvolutionOutput(b, op);
+  }
   if (!op->Is(Opcode::kDot) && !op->Is(Opcode::kConvolution)) return nullptr;
   const auto fold = op->Is(Opcode::kDot) ? FoldIntoDot : FoldIntoConvolution;
   Instruction* folded = fold(b, op, 0);

@@ -35,6 +35,12 @@ inline bool IsConstantView(const Instruction* value) {
   return value->Is(Opcode::kConstant) && value->shape().is_array();
 }
 
+// A product that costs nothing as the weights of a dot or convolution: packing applies the scale.
+inline bool IsScaledWeight(const Instruction* op) {
+  return op->Is(Opcode::kMultiply) && IsConstantView(op->operand(0)) &&
+         IsConstantView(op->operand(1));
+}
+
 }  // namespace picohlo
 
 #endif  // PICOHLO_PASSES_SUPPORT_CONSTANTS_H_

@@ -44,7 +44,8 @@ void CalleeOwnership::CountCallsOf(const Computation& computation) {
 bool CalleeOwnership::MayInspect(const Instruction* op) {
   int64_t shared = 0;
   for (const Computation* callee : op->callees()) {
-    if (caller_counts_[callee->id()] > 1) shared += callee->instruction_count();
+    if (caller_counts_[callee->id()] == 1) continue;
+    shared += callee->instruction_count() + callee->parameter(0)->shape().tuple_size();
   }
   if (shared > copy_budget_) return false;
   copy_budget_ -= shared;

@@ -24,6 +24,18 @@ TEST_F(ContractionsTest, FoldsTransposesIntoADot) {
     lhs_contracting_dims={0}, rhs_batch_dims={2}, rhs_contracting_dims={1})");
 }
 
+TEST_F(ContractionsTest, SwapsTheOperandsOfATransposedDot) {
+  ExpectRewrite(R"(
+    x = f32[4,2,3] parameter(0)
+    y = f32[2,5,4,6] parameter(1)
+    d = f32[2,3,5,6] dot(x, y), lhs_batch_dims={1}, lhs_contracting_dims={0},
+        rhs_batch_dims={0}, rhs_contracting_dims={2}
+    ROOT t = f32[2,5,6,3] transpose(d), dimensions={0,2,3,1})",
+                R"(
+    ROOT z = f32[2,5,6,3] dot(y, x), lhs_batch_dims={0}, lhs_contracting_dims={2},
+        rhs_batch_dims={1}, rhs_contracting_dims={0})");
+}
+
 TEST_F(ContractionsTest, KeepsATransposeOfFreeDimensions) {
   ExpectUnchanged(R"(
     x = f32[2,3,4] parameter(0)
