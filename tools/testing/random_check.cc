@@ -55,6 +55,14 @@ Fault FindRoundTripFault(const Module& module, const std::string& text) {
   return "printing and parsing changed the aliases";
 }
 
+bool IsApproximate(const Instruction& x) {
+  using enum Opcode;
+  if (x.Is(kGetTupleElement)) return IsApproximate(*x.operand(0));
+  return List<Opcode>({kBatchNormGrad, kBatchNormInference, kBatchNormTraining, kCholesky, kFft,
+                       kTriangularSolve})
+      .Contains(x.opcode());
+}
+
 // A module on which the engines disagree, which is cut down while they still do.
 class Shrinker {
  public:
@@ -62,7 +70,7 @@ class Shrinker {
       : text_(std::move(text)), options_(options), fault_(std::move(fault)) {}
 
   std::string Report() {
-    if (options_.result_tolerances.empty()) Shrink();
+    Shrink();
     return Concat({fault_.c_str(), "\n.weights = ", options_.weights, ", .weights_in_place = ",
                    options_.weights_in_place ? "true" : "false", ", .values = Values::",
                    options_.values == Values::kAwkward ? "kAwkward" : "kSmallIntegers",
@@ -75,10 +83,14 @@ class Shrinker {
   void Shrink() {
     TryOptions([](EngineOptions& options) { options.weights = 0; });
     TryOptions([](EngineOptions& options) { options.values = Values::kSmallIntegers; });
+    const EngineOptions stated = options_;
+    const size_t size = text_.size();
+    options_.result_tolerances.clear();
     TryEverywhere([](Builder& b, Instruction* x) {
       b.computation()->module().aliases.clear();
-      return !x->is_root() && b.SetRoot(x).ok();
+      return !x->is_root() && !IsApproximate(*x) && b.SetRoot(x).ok();
     });
+    if (text_.size() == size) options_ = stated;
     // A parameter keeps sums exact only if it is small.
     if (options_.values != Values::kSmallIntegers) return;
     TryEverywhere([](Builder& b, Instruction* x) {

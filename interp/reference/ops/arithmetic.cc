@@ -133,6 +133,15 @@ T Extreme(bool maximum, T a, T b) {
   return a_is_lower == maximum ? b : a;
 }
 
+// By the real parts, and then by the imaginary ones. A number with a NaN in it wins.
+template <typename T>
+math::Complex<T> Extreme(bool maximum, math::Complex<T> a, math::Complex<T> b) {
+  if (std::isunordered(a.re, a.im)) return a;
+  if (std::isunordered(b.re, b.im)) return b;
+  const auto less = [](auto x, auto y) { return x.re == y.re ? x.im < y.im : x.re < y.re; };
+  return (maximum ? less(a, b) : less(b, a)) ? b : a;
+}
+
 template <typename T>
 T FloatOp(Opcode opcode, T a, T b) {
   switch (opcode) {
@@ -197,9 +206,8 @@ void ComplexOp(Opcode opcode, math::Complex<T> a, math::Complex<T> b, void* resu
     case Opcode::kDivide:
       return Store(math::Divide(a, b), result);
     case Opcode::kMaximum:
-      return Store((a.re == b.re ? a.im >= b.im : a.re > b.re) ? a : b, result);
     case Opcode::kMinimum:
-      return Store((a.re == b.re ? a.im <= b.im : a.re < b.re) ? a : b, result);
+      return Store(Extreme(opcode == Opcode::kMaximum, a, b), result);
     default:
       return Store(MathFunction(opcode, a, b), result);
   }

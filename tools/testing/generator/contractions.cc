@@ -65,7 +65,7 @@ DimVector Group(Scope& s, int64_t most, int64_t usual_count) {
   DimVector sizes;
   for (int64_t count = s.random.OneIn(3) ? s.random.Between(0, 2) : usual_count; count > 0;
        --count) {
-    sizes.push_back(s.AnySize(std::max<int64_t>(most / std::max<int64_t>(Product(sizes), 1), 1)));
+    sizes.push_back(s.AnySize(std::max<int64_t>(most / Volume(sizes), 1)));
   }
   return sizes;
 }
@@ -131,7 +131,7 @@ void Convolution(Scope& s, Opcode opcode) {
   DimVector image, taps;
   PerDim<WindowDim> window;
   for (int64_t rank = s.random.Choose({0, 1, 1, 2, 2, 2, 2, 3}); rank > 0; --rank) {
-    image.push_back(s.AnySize(std::max<int64_t>(2 * side / (Product(image) + 1), 2)));
+    image.push_back(s.AnySize(std::max<int64_t>(2 * side / (Volume(image) + 1), 2)));
     window.push_back(AnyWindowDim(s, image.back()));
     window.back().reversed = s.random.OneIn(6) ? 1 : 0;
     taps.push_back(window.back().size);

@@ -34,14 +34,21 @@ Instruction* ChooseResults(Scope& s, EngineOptions& options) {
   return results.size() == 1 ? results[0] : s.b.Tuple(results);
 }
 
-// The entry's parameters are arrays, so their numbers are their leaves.
+std::vector<Shape> Leaves(List<Instruction*> values) {
+  std::vector<Shape> leaves;
+  for (const Instruction* value : values) {
+    value->shape().ForEachLeaf([&](Shape leaf) { leaves.push_back(leaf); });
+  }
+  return leaves;
+}
+
 void DonateParameters(Module& module, arrays::Random& random) {
-  std::vector<Shape> results;
-  module.entry()->root()->shape().ForEachLeaf([&](Shape leaf) { results.push_back(leaf); });
-  for (int i = 0; i < module.entry()->parameter_count(); ++i) {
+  const std::vector<Shape> parameters = Leaves(module.entry()->parameters());
+  std::vector<Shape> results = Leaves({module.entry()->root()});
+  for (int i = 0; i < std::ssize(parameters); ++i) {
     std::vector<int> matches;
     for (int leaf = 0; leaf < std::ssize(results); ++leaf) {
-      if (results[leaf] == module.entry()->parameter(i)->shape()) matches.push_back(leaf);
+      if (results[leaf] == parameters[i]) matches.push_back(leaf);
     }
     if (matches.empty() || random.OneIn(4)) continue;
     const int leaf = random.Choose(matches);

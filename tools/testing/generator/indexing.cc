@@ -20,7 +20,7 @@ struct Addressing {
       if (operand_batching.Contains(d)) continue;
       if (!s.random.OneIn(collapsed.Contains(d) ? 8 : 2)) index_map.push_back(d);
     }
-    const DimVector batch = MakeIndices(s, dims, Product(sizes));
+    const DimVector batch = MakeIndices(s, dims, Volume(sizes));
     // The window's dimensions go anywhere among those of the batch.
     const DimVector places = s.Permutation(batch.size() + window_sizes.size());
     for (int d = 0, windows = 0; d < places.size(); ++d) {
@@ -35,7 +35,7 @@ struct Addressing {
   DimVector MakeIndices(Scope& s, Dims dims, int64_t window_elements) {
     DimVector batch = Pick(dims, operand_batching);
     for (int64_t more = s.random.Between(0, 2); more > 0; --more) {
-      const int64_t room = s.max_elements / (Product(batch) * window_elements + 1);
+      const int64_t room = s.max_elements / (Volume(batch) * window_elements);
       batch.push_back(s.AnySize(std::max<int64_t>(room, 2)));
     }
     const DimVector order = s.Permutation(batch.size());

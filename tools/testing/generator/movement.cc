@@ -32,7 +32,7 @@ void Broadcast(Scope& s, Opcode) {
   Instruction* x = s.Any();
   DimVector dims = x->dims();
   for (int64_t added = s.random.Between(1, 2); added > 0; --added) {
-    dims.push_back(s.AnySize(std::max<int64_t>(s.max_elements / (Product(dims) + 1), 2)));
+    dims.push_back(s.AnySize(std::max<int64_t>(s.max_elements / Volume(dims), 2)));
   }
   // Dimension d of the result is dims[order[d]].
   DimVector order = s.Permutation(dims.size());

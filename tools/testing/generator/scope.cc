@@ -21,6 +21,12 @@ bool HasNoZero(ElementType type) { return Info(type).encoding == FloatEncoding::
 
 }  // namespace
 
+int64_t Volume(Dims dims) {
+  int64_t volume = 1;
+  for (const int64_t size : dims) volume *= std::max<int64_t>(size, 1);
+  return volume;
+}
+
 ElementType Scope::AnyType(Kinds kinds) {
   using enum ElementType;
   if (IsOf(kinds, draft.usual_type) && !random.OneIn(3)) return draft.usual_type;
@@ -89,9 +95,15 @@ Instruction* Scope::Any(Kinds kinds, int min_rank) {
 
 Instruction* Scope::Find(ElementType type, Dims dims, bool small) {
   if (freedom != Freedom::kScalars && random.OneIn(4)) return View(type, dims, small);
+  // Only the entry makes results of what is left unused.
   Instruction* x = Recent([&](const Instruction* value) {
-    return value->dims() == dims && (value->type() == type || random.OneIn(3));
+    return depth > 0 && !value->has_uses() && !value->dims().Contains(0) && !random.OneIn(3);
   });
+  if (x == nullptr) {
+    x = Recent([&](const Instruction* value) {
+      return value->dims() == dims && (value->type() == type || random.OneIn(3));
+    });
+  }
   if (x == nullptr && freedom != Freedom::kScalars && (depth > 0 || random.OneIn(3))) {
     x = Recent([](const Instruction* value) { return value->shape().element_count() > 0; });
   }
@@ -102,26 +114,23 @@ Instruction* Scope::Find(ElementType type, Dims dims, bool small) {
 
 // What kernels read through strides.
 Instruction* Scope::View(ElementType type, Dims dims, bool small) {
-  switch (random.Between(0, 4)) {
+  switch (random.Between(0, 6)) {
     case 0: {
       const DimVector order = Permutation(dims.size());
       DimVector before = dims;
       for (int d = 0; d < dims.size(); ++d) before[order[d]] = dims[d];
       return b.Transpose(Find(type, before, small), order);
     }
-    case 1: {
-      DimVector before;
-      PerDim<SliceDim> ranges;
-      for (const int64_t size : dims) {
-        const bool whole = random.OneIn(2) || Product(dims) > 4 * max_elements;
-        const int64_t start = whole ? 0 : random.Between(0, 2);
-        const int64_t stride = whole || !random.OneIn(3) ? 1 : 2;
-        ranges.push_back({start, start + size * stride, stride});
-        before.push_back(ranges.back().limit + (whole ? 0 : random.Between(0, 1)));
-      }
-      return b.Slice(Find(type, before, small), ranges);
-    }
+    case 1:
+      return SliceView(type, dims, small);
     case 2:
+      return PadView(type, dims, small);
+    case 3: {
+      const ElementType narrow = random.Choose({ElementType::kS8, ElementType::kBf16});
+      Instruction* x = Convert(Find(narrow, dims, small), type);
+      return small ? MakeSmall(x) : x;
+    }
+    case 4:
       return b.Op(Opcode::kReverse, {Find(type, dims, small)},
                   {attr::kDimensions(Subset(dims.size()))});
     default: {
@@ -129,6 +138,34 @@ Instruction* Scope::View(ElementType type, Dims dims, bool small) {
       return b.Broadcast(Find(type, Pick(dims, mapping), small), dims, mapping);
     }
   }
+}
+
+Instruction* Scope::SliceView(ElementType type, Dims dims, bool small) {
+  DimVector before;
+  PerDim<SliceDim> ranges;
+  for (const int64_t size : dims) {
+    const bool whole = random.OneIn(2) || Volume(dims) > 4 * max_elements;
+    const int64_t start = whole ? 0 : random.Between(0, 2);
+    const int64_t stride = whole || !random.OneIn(3) ? 1 : 2;
+    ranges.push_back({start, start + size * stride, stride});
+    before.push_back(ranges.back().limit + (whole ? 0 : random.Between(0, 1)));
+  }
+  return b.Slice(Find(type, before, small), ranges);
+}
+
+// Zeros along one dimension, which a window's own padding may take over.
+Instruction* Scope::PadView(ElementType type, Dims dims, bool small) {
+  if (dims.empty()) return Find(type, dims, small);
+  const int64_t d = random.Between(0, dims.size() - 1);
+  PerDim<PadDim> padding = PerDim<PadDim>::Filled(dims.size(), {});
+  DimVector before = dims;
+  before[d] = random.Between(std::max<int64_t>(dims[d] - 3, 0), dims[d] + 1);
+  padding[d].interior = before[d] > 1 && 2 * before[d] < dims[d] + 3 && random.OneIn(2) ? 1 : 0;
+  padding[d].low = random.Between(-1, 2);
+  padding[d].high = dims[d] - padding[d].low - before[d] - (before[d] - 1) * padding[d].interior;
+  Instruction* zero = b.Scalar(type, 0);
+  draft.small.push_back(zero);
+  return b.Pad(Find(type, before, small), zero, padding);
 }
 
 // Repeats and cuts the elements of an array to fill `dims`.
@@ -145,9 +182,11 @@ Instruction* Scope::Refit(Instruction* x, Dims dims) {
 
 Instruction* Scope::Source(ElementType type, Dims dims, bool small) {
   if (freedom == Freedom::kEntry && !random.OneIn(5)) {
-    Instruction* parameter = Parameter(b.ArrayShape(type, dims));
-    if (draft.inputs == Values::kSmallIntegers) draft.small.push_back(parameter);
-    return small ? MakeSmall(parameter) : parameter;
+    const Shape shape = b.ArrayShape(type, dims);
+    Instruction* input =
+        random.OneIn(20) ? b.Element(Parameter(b.TupleShape({shape, shape})), 1) : Parameter(shape);
+    if (draft.inputs == Values::kSmallIntegers) draft.small.push_back(input);
+    return small ? MakeSmall(input) : input;
   }
   const Values values = small || random.OneIn(2) ? Values::kSmallIntegers : Values::kAwkward;
   if (Product(dims) <= kMaxConstantElements) return Constant(type, dims, values);
@@ -228,7 +267,7 @@ Instruction* Scope::Convert(Instruction* x, ElementType type) {
 
 void Scope::Keep(Instruction* value) {
   const Shape shape = value->shape();
-  if (shape.is_array() && shape.element_count() <= 8 * max_elements && shape.rank() <= 6) {
+  if (shape.is_array() && Volume(shape.dims()) <= 8 * max_elements && shape.rank() <= 6) {
     values_.push_back(value);
   }
   for (int i = 0; i < shape.tuple_size(); ++i) {

@@ -24,6 +24,9 @@ inline constexpr Kinds kAllKinds = kPreds | kIntegers | kFloats | kComplexes;
 // No whole number that is called small is above this in magnitude.
 inline constexpr int64_t kSmall = 4;
 
+// The element count, with a size of 0 taken for 1: a view of an empty array may grow from that.
+int64_t Volume(Dims dims);
+
 // What the computations of one program share.
 struct Draft {
   struct Approximate {
@@ -104,6 +107,8 @@ class Scope {
   Instruction* Recent(FunctionRef<bool(const Instruction*)> suits);
   Instruction* Find(ElementType type, Dims dims, bool small);
   Instruction* View(ElementType type, Dims dims, bool small);
+  Instruction* SliceView(ElementType type, Dims dims, bool small);
+  Instruction* PadView(ElementType type, Dims dims, bool small);
   Instruction* Refit(Instruction* x, Dims dims);
   Instruction* Source(ElementType type, Dims dims, bool small);
 
