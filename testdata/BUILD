@@ -1,0 +1,8 @@
+load(":defs.bzl", "picohlo_case_tests")
+
+exports_files(
+    glob(["digits/*"]),
+    visibility = ["//tools/bazel:project"],
+)
+
+picohlo_case_tests(name = "cases_test")
