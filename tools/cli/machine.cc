@@ -4,6 +4,7 @@
 #include <cstring>
 #include <vector>
 
+#include "hlo/base/function_ref.h"
 #include "interp/kernels/simd/isa.h"
 #include "tools/cli/support/stopwatch.h"
 
@@ -14,13 +15,14 @@ using Floats4 [[gnu::vector_size(16)]] = float;
 using Floats8 [[gnu::vector_size(32)]] = float;
 
 // The fastest of several tries, in nanoseconds: other work can only slow one down.
-template <typename Task>
-double BestTime(int tries, ParallelFor threads, int thread_count, Task task) {
-  const auto call = [](void* erased, int index) { (*static_cast<Task*>(erased))(index); };
+double BestTime(int tries, ParallelFor threads, int thread_count,
+                FunctionRef<void(int attempt, int index)> task) {
   std::vector<double> times;
-  for (int i = 0; i < tries; ++i) {
+  for (int attempt = 0; attempt < tries; ++attempt) {
+    auto bound = [&](int index) { task(attempt, index); };
+    const auto call = [](void* erased, int i) { (*static_cast<decltype(bound)*>(erased))(i); };
     const Stopwatch watch;
-    threads.run(threads.context, thread_count, call, &task);
+    threads.run(threads.context, thread_count, call, &bound);
     times.push_back(watch.ElapsedMicroseconds() * 1e3);
   }
   return std::ranges::min(times);
@@ -59,15 +61,21 @@ double MultiplyAddBest() { return MultiplyAdd<Floats4, 24>(); }
 
 double MeasurePeakGflops(ParallelFor threads, int thread_count) {
   const double operations = MultiplyAddBest() * thread_count;
-  return operations / BestTime(50, threads, thread_count, [](int) { MultiplyAddBest(); });
+  return operations / BestTime(50, threads, thread_count, [](int, int) { MultiplyAddBest(); });
 }
 
 double MeasureMemoryBandwidth(ParallelFor threads, int thread_count) {
-  const size_t share = (size_t{128} << 20) / thread_count;
-  std::vector<char> from(share * thread_count, 1);
+  // Each try is short enough to escape interruption, and copies a part that has left the caches.
+  constexpr int kParts = 32;
+  const size_t share = (size_t{8} << 20) / thread_count;
+  const size_t part_bytes = share * thread_count;
+  const std::vector<char> from(kParts * part_bytes, 1);
   std::vector<char> to(from.size());
-  const auto copy = [&](int i) { std::memcpy(&to[i * share], &from[i * share], share); };
-  return 2.0 * static_cast<double>(from.size()) / BestTime(5, threads, thread_count, copy);
+  const auto copy = [&](int attempt, int index) {
+    const size_t start = attempt % kParts * part_bytes + index * share;
+    std::memcpy(&to[start], &from[start], share);
+  };
+  return 2.0 * static_cast<double>(part_bytes) / BestTime(2 * kParts, threads, thread_count, copy);
 }
 
 }  // namespace picohlo::cli

@@ -128,6 +128,7 @@ class Grid {
     std::vector<int64_t> positions;
     CollectPositions(0, 0, positions);
     cells_ = Cells(array, positions);
+    std::ranges::replace(cells_, std::string("True"), std::string(" True"));
     Write(0);
   }
 

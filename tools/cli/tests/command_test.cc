@@ -1,0 +1,278 @@
+// Runs the command as a user does.
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <zip.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "tools/npz/npz_reader.h"
+#include "tools/npz/npz_writer.h"
+
+namespace picohlo {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr char kSubtract[] = R"(HloModule subtract
+ENTRY main {
+  left.1 = f32[2] parameter(0)
+  right.1 = f32[2] parameter(1)
+  unused = f32[2] negate(left.1)
+  ROOT difference = f32[2] subtract(left.1, right.1)
+})";
+
+// The engines add in different orders, which shows when there is no tolerance.
+constexpr char kSumInALoop[] = R"(
+add {
+  a = f32[] parameter(0)
+  b = f32[] parameter(1)
+  ROOT c = f32[] add(a, b)
+}
+total {
+  x = f32[64,999] parameter(0)
+  zero = f32[] constant(0)
+  ROOT culprit = f32[64] reduce(x, zero), dimensions={1}, to_apply=add
+}
+first_time {
+  state = (pred[], f32[64,999], f32[64]) parameter(0)
+  ROOT go = pred[] get-tuple-element(state), index=0
+}
+body {
+  state = (pred[], f32[64,999], f32[64]) parameter(0)
+  x = f32[64,999] get-tuple-element(state), index=1
+  square = f32[64,999] multiply(x, x)
+  cube = f32[64,999] multiply(x, square)
+  sums = f32[64] call(cube), to_apply=total
+  flipped = f32[64] negate(sums)
+  stop = pred[] constant(false)
+  ROOT next = (pred[], f32[64,999], f32[64]) tuple(stop, x, flipped)
+}
+ENTRY main {
+  x = f32[64,999] parameter(0)
+  y = f32[64] parameter(1)
+  go = pred[] constant(true)
+  start = (pred[], f32[64,999], f32[64]) tuple(go, x, y)
+  loop = (pred[], f32[64,999], f32[64]) while(start), condition=first_time, body=body
+  last = f32[64] get-tuple-element(loop), index=2
+  ROOT size = f32[64] abs(last)
+})";
+
+constexpr char kDigits[] = "digits/module.hlo --weights digits/weights.npz ";
+
+struct Outcome {
+  int status = 0;
+  std::string out;
+  std::string error;
+};
+
+testing::AssertionResult Has(const std::string& text, const std::string& part) {
+  if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << '"' << part << "\" is not in:\n" << text;
+}
+
+double JsonNumber(const std::string& json, const std::string& key) {
+  const std::string start = '"' + key + "\":";
+  return Has(json, start) ? std::stod(json.substr(json.find(start) + start.size())) : -1;
+}
+
+class CommandTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    fs::remove_all(folder_);
+    fs::create_directory(folder_);
+    fs::create_symlink(fs::absolute("testdata/digits"), folder_ / "digits");
+    Write("subtract.hlo", kSubtract);
+    Save("both.npz", {Floats({5, 7}), Floats({1, 2.5})});
+  }
+
+  // Paths are relative to the test's folder, as they are to the user's under `bazel run`.
+  Outcome Picohlo(const std::string& words) const {
+    const std::string line = "BUILD_WORKING_DIRECTORY=" + Path("") + " tools/picohlo " + words +
+                             " >" + Path("out") + " 2>" + Path("error");
+    const int status = std::system(line.c_str());
+    return {WEXITSTATUS(status), Read("out"), Read("error")};
+  }
+
+  std::string Output(const std::string& words) const {
+    const Outcome outcome = Picohlo(words);
+    EXPECT_EQ(outcome.status, 0) << outcome.error;
+    return outcome.out;
+  }
+
+  std::string Error(const std::string& words) const {
+    const Outcome outcome = Picohlo(words);
+    EXPECT_EQ(outcome.status, 1) << outcome.error;
+    return outcome.error;
+  }
+
+  std::string Path(const std::string& name) const { return folder_ / name; }
+  void Write(const std::string& name, const char* text) const { std::ofstream(Path(name)) << text; }
+  std::string Read(const std::string& name) const {
+    return (std::ostringstream() << std::ifstream(Path(name)).rdbuf()).str();
+  }
+
+  Literal Floats(List<float> values) {
+    return {*Shape::Array(arena_, ElementType::kF32, {values.size()}), arena_.Copy(values).data()};
+  }
+
+  void Save(const std::string& name, List<Literal> arrays, List<const char*> keywords = {}) {
+    ASSERT_TRUE(WriteNpz(Path(name), arrays, arena_).ok());
+    zip_t* archive = zip_open(Path(name).c_str(), 0, nullptr);
+    for (int i = 0; i < keywords.size(); ++i) zip_file_rename(archive, i, keywords[i], 0);
+    ASSERT_EQ(zip_close(archive), 0);
+  }
+
+  const fs::path folder_ = testing::TempDir() + "command";
+  std::vector<std::byte> memory_ = std::vector<std::byte>(1 << 16);
+  Arena arena_{memory_};
+};
+
+TEST_F(CommandTest, RunPrintsResultsOnEitherEngine) {
+  for (const std::string flags : {"", "--threads 2", "--engine reference"}) {
+    EXPECT_EQ(Output("run subtract.hlo --inputs both.npz " + flags),
+              "result 0: f32[2]\n[4.  4.5]\n");
+  }
+}
+
+TEST_F(CommandTest, RunWritesTheOutputAndPrintsNothing) {
+  EXPECT_EQ(Output("run subtract.hlo --weights both.npz --output y.npz"), "");
+  NpzReader reader(arena_);
+  ASSERT_TRUE(reader.Open(Path("y.npz")).ok());
+  ASSERT_EQ(reader.entries().size(), 1U);
+  EXPECT_TRUE(*reader.Read(reader.entries()[0], ElementType::kF32) == Floats({4, 4.5}));
+}
+
+TEST_F(CommandTest, AFailedRunLeavesTheOutputAlone) {
+  Write("forever.hlo", R"(
+    same { ROOT x = pred[] parameter(0) }
+    ENTRY main {
+      yes = pred[] constant(true)
+      ROOT y = pred[] while(yes), condition=same, body=same
+    })");
+  Write("y.npz", "old");
+  EXPECT_TRUE(Has(Error("run forever.hlo --max-iterations 9 --output y.npz"),
+                  "DEADLINE_EXCEEDED: forever.hlo: "));
+  EXPECT_EQ(Read("y.npz"), "old");
+}
+
+TEST_F(CommandTest, TracePrintsEachInstruction) {
+  EXPECT_TRUE(Has(Output("run subtract.hlo --inputs both.npz --trace"),
+                  "subtract %difference (line 6) = f32[2] [4. 4.5]\n"));
+}
+
+TEST_F(CommandTest, AWrongCountNamesWhatIsMissingAndTheUsualCause) {
+  Save("one.npz", {Floats({1, 2})});
+  const std::string too_few = Error("run subtract.hlo --inputs one.npz");
+  EXPECT_TRUE(Has(too_few, "INVALID_ARGUMENT: subtract.hlo: it takes 2 arrays, but got 1"));
+  EXPECT_TRUE(Has(too_few, "none for parameter 1 (right), f32[2]"));
+  EXPECT_TRUE(Has(Error("run subtract.hlo --weights one.npz --inputs both.npz"), "keep_unused"));
+}
+
+TEST_F(CommandTest, AWrongShapeOrTypeNamesTheParameter) {
+  Save("long.npz", {Floats({1, 2}), Floats({1, 2, 3})});
+  EXPECT_EQ(Error("run subtract.hlo --inputs long.npz"),
+            "INVALID_ARGUMENT: long.npz: parameter 1 (right) wants f32[2], but arr_1 is "
+            "float32[3]\n");
+  const double doubles[] = {1, 2};
+  Save("wide.npz", {{*Shape::Array(arena_, ElementType::kF64, {2}), doubles}, Floats({1, 2})});
+  EXPECT_TRUE(Has(Error("run subtract.hlo --inputs wide.npz"),
+                  "(left) wants f32[2], but arr_0 is float64[2]; convert it with "
+                  ".astype('float32')"));
+}
+
+TEST_F(CommandTest, KeywordsGoToTheParametersThatTheyName) {
+  Save("named.npz", {Floats({1, 2}), Floats({5, 7})}, {"right.npy", "left.npy"});
+  EXPECT_TRUE(Has(Output("run subtract.hlo --inputs named.npz"), "[4. 5.]"));
+
+  Save("unknown.npz", {Floats({1, 2}), Floats({5, 7})}, {"b.npy", "a.npy"});
+  const Outcome as_stored = Picohlo("run subtract.hlo --inputs unknown.npz");
+  EXPECT_TRUE(Has(as_stored.out, "[-4. -5.]"));
+  EXPECT_TRUE(Has(as_stored.error, "warning: unknown.npz: no parameter is named"));
+
+  Save("typo.npz", {Floats({1, 2}), Floats({5, 7})}, {"right.npy", "lft.npy"});
+  EXPECT_TRUE(Has(Error("run subtract.hlo --inputs typo.npz"), "no parameter is named lft"));
+
+  Save("left.npz", {Floats({1, 2})}, {"left.npy"});
+  Save("right.npz", {Floats({1, 2})}, {"right.npy"});
+  EXPECT_TRUE(Has(Error("run subtract.hlo --weights right.npz --inputs left.npz"),
+                  "it has parameter 1 (right), but not parameter 0 (left)"));
+}
+
+TEST_F(CommandTest, ErrorsNameTheFile) {
+  EXPECT_TRUE(Has(Error("run none.hlo"), "NOT_FOUND: none.hlo: "));
+  EXPECT_TRUE(Has(Error("run subtract.hlo --inputs none.npz"), "NOT_FOUND: none.npz: "));
+  EXPECT_TRUE(Has(Error("run subtract.hlo --inputs subtract.hlo"), "subtract.hlo: not a .npz"));
+  Write("bad.hlo", "ENTRY main {\n  x = f32[2] parameter(0) }}");
+  EXPECT_TRUE(Has(Error("graph bad.hlo"), "INVALID_ARGUMENT: bad.hlo:2:"));
+}
+
+TEST_F(CommandTest, AWrongCommandLineGivesStatus2) {
+  for (const char* words :
+       {"", "walk", "run", "run m --engine jit", "run m --threads 0", "run m --seed -1",
+        "run m --output ''", "run m --trace --engine tiled", "bench m --seconds nan", "opt",
+        "opt m --passes dce,nonesuch", "plan m --inputs i"}) {
+    EXPECT_EQ(Picohlo(words).status, 2) << words;
+  }
+  EXPECT_TRUE(Has(Output("run --help"), "--weights"));
+}
+
+TEST_F(CommandTest, BenchReportsTimesAndSizes) {
+  const std::string json = Output(std::string("bench --seconds 0.01 --json ") + kDigits);
+  for (const char* key : {"compile_us", "run_us", "workspace_bytes", "compile_arena_bytes"}) {
+    EXPECT_GT(JsonNumber(json, key), 0) << key;
+  }
+}
+
+TEST_F(CommandTest, ProfileCountsTheStepsOfALoopAndMeasuresTheMachine) {
+  Write("loop.hlo", kSumInALoop);
+  const std::string json = Output("bench loop.hlo --seconds 0 --profile --json");
+  for (const char* key : {"peak_gflop_per_s", "memory_gb_per_s", "calls", "us"}) {
+    EXPECT_GT(JsonNumber(json, key), 0) << key;
+  }
+}
+
+TEST_F(CommandTest, PlanGivesSizesThatAreEnough) {
+  const std::string json = Output(std::string("plan --json ") + kDigits);
+  EXPECT_TRUE(Has(json, R"("shape":"u8[32,8,8,1]")"));
+  EXPECT_GE(JsonNumber(json, "workspace_bytes"), JsonNumber(json, "workspace_lower_bound"));
+  const auto needed = static_cast<int64_t>(
+      std::max(JsonNumber(json, "compile_arena_bytes"), JsonNumber(json, "program_bytes")));
+  const std::string plan = std::string("plan ") + kDigits + "--arena-bytes ";
+  EXPECT_TRUE(Has(Output(plan + std::to_string(needed * 5 / 4)), "Conv_0"));
+  EXPECT_TRUE(Has(Error(plan + std::to_string(needed / 2)), "RESOURCE_EXHAUSTED"));
+}
+
+TEST_F(CommandTest, OptRunsTheNamedPassesAndPrintsAModuleThatRuns) {
+  EXPECT_TRUE(Has(Output("opt --list"), "dce "));
+  EXPECT_TRUE(Has(Output("opt subtract.hlo"), "negate"));
+  const std::string optimised = Output("opt --passes cse,dce subtract.hlo");
+  EXPECT_FALSE(Has(optimised, "negate"));
+  Write("optimised.hlo", optimised.c_str());
+  EXPECT_TRUE(Has(Output("run optimised.hlo --inputs both.npz"), "[4.  4.5]"));
+}
+
+TEST_F(CommandTest, CheckNamesTheInstructionInsideALoopAndACall) {
+  Write("loop.hlo", kSumInALoop);
+  EXPECT_EQ(Output("check loop.hlo"), "the engines agree\n");
+  const std::string error = Error("check loop.hlo --rtol 0");
+  EXPECT_TRUE(Has(error, "the engines part at iteration 0 of while %loop"));
+  EXPECT_TRUE(Has(error, "reduce %culprit (line 10): "));
+}
+
+TEST_F(CommandTest, GraphEscapesNames) {
+  Write("names.hlo", R"(ENTRY main {
+    x = f32[] parameter(0), metadata={op_name="a\"];b&c\\"}
+    ROOT y = f32[] negate(x)
+  })");
+  const std::string graph = Output("graph names.hlo");
+  EXPECT_TRUE(Has(graph, R"(\na\"];b&amp;c\\", style=filled];)"));
+  EXPECT_TRUE(Has(graph, "n1 -> n2;"));
+}
+
+}  // namespace
+}  // namespace picohlo
