@@ -1,0 +1,56 @@
+# Consumers never load this package, so it may use rules that only Bazel 7 has built in.
+load("//tools/bazel:defs.bzl", "picohlo_host_library")
+
+# libpicohlo.a with every dependency in it, for other build systems.
+cc_static_library(
+    name = "picohlo",
+    deps = [
+        "//:picohlo",
+        "//hlo/text:printer",
+        "//interp/lapack",
+        "//interp/reference:evaluator",
+    ],
+)
+
+# The check as a build step, which runs on the host whatever the target platform is.
+genrule(
+    name = "no_heap",
+    srcs = [":picohlo"],
+    outs = ["no_heap.ok"],
+    cmd = "$(location no_heap.sh) $(NM) $(SRCS) && touch $@",
+    tags = ["manual"],
+    toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+    tools = ["no_heap.sh"],
+)
+
+# buildifier: disable=native-sh-test
+sh_test(
+    name = "no_heap_test",
+    size = "small",
+    srcs = ["no_heap_test.sh"],
+    args = [
+        "$(rootpath no_heap.sh)",
+        "$(NM)",
+        "$(rootpath :picohlo)",
+        "$(rootpath :planted_archive)",
+    ],
+    data = [
+        "no_heap.sh",
+        ":picohlo",
+        ":planted_archive",
+    ],
+    tags = ["no-sanitizer"],
+    toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+)
+
+cc_static_library(
+    name = "planted_archive",
+    testonly = True,
+    deps = [":planted"],
+)
+
+picohlo_host_library(
+    name = "planted",
+    testonly = True,
+    srcs = ["planted.cc"],
+)
