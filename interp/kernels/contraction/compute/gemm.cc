@@ -74,46 +74,59 @@ struct Block {
   ptrdiff_t panel_stride;
   ptrdiff_t first_column;
   Output<typename Kind::Sum> output;
+  Lookahead lookahead;
 };
+
+// Adds the two innermost loops of the depth to a tile.
+template <typename Kind, bool kRagged, int kRows, int kVectors, typename T>
+PICOHLO_INLINE void AddRuns(const typename Kind::A* const (&a)[kRows], ptrdiff_t a_offset,
+                            const T* b, const PairLoop* depth, ptrdiff_t columns,
+                            Vec<T> (&sums)[kRows][kVectors], Lookahead& lookahead) {
+  for (ptrdiff_t remaining = depth[2].count;; a_offset += depth[2].first, b += depth[2].second) {
+    AddRun<Kind, kRagged>(a, a_offset, b, depth[3], columns, sums, lookahead);
+    if (--remaining == 0) return;
+  }
+}
 
 // The tiles of some rows, from column `begin` to `end` of a block.
 template <typename Kind, bool kRagged, int kRows, int kVectors>
-[[gnu::noinline]] void RunTiles(const Block<Kind>& block, const Patch& patch, const TileRows& rows,
+[[gnu::noinline]] void RunTiles(Block<Kind>& block, const Patch& patch, const TileRows& rows,
                                 size_t begin, size_t end) {
   using T = typename Kind::Sum;
   const typename Kind::A* a[kRows];
   PICOHLO_UNROLL
-  for (int r = 0; r < kRows; ++r) a[r] = block.a + rows.a[r];
+  for (int r = 0; r < kRows; ++r) {
+    a[r] = block.a + rows.a[r];
+    asm("" : "+r"(a[r]));
+  }
   const PairLoop* depth = patch.depth;
-  const ptrdiff_t outer_count = depth[0].count * depth[1].count;
+  const bool is_deep = depth[0].count != 1 || depth[1].count != 1;
+  Lookahead lookahead = block.lookahead;
   for (size_t at = begin; at < end; at += size_t{kVectors} * Vec<T>::kLanes) {
     const ptrdiff_t column = block.first_column + static_cast<ptrdiff_t>(at);
     const auto columns = static_cast<ptrdiff_t>(end - at);
+    const ptrdiff_t a_offset = Kind::kDepthwise ? column : 0;
     const T* b = block.b + static_cast<ptrdiff_t>(at / kPanelColumns<T>) * block.panel_stride +
                  at % kPanelColumns<T> + patch.b;
     Vec<T> sums[kRows][kVectors];
     Clear(sums);
-    for (ptrdiff_t outer = 0, i = 0, j = 0; outer < outer_count; ++outer) {
-      ptrdiff_t a_offset = Kind::kDepthwise ? column : 0;
-      ptrdiff_t b_offset = 0;
-      if (outer != 0) {
-        if (++j == depth[1].count) j = 0, ++i;
-        a_offset += i * depth[0].first + j * depth[1].first;
-        b_offset += i * depth[0].second + j * depth[1].second;
+    if (__builtin_expect(is_deep, 0)) {
+      for (ptrdiff_t i = 0; i < depth[0].count; ++i) {
+        for (ptrdiff_t j = 0; j < depth[1].count; ++j) {
+          AddRuns<Kind, kRagged>(a, a_offset + i * depth[0].first + j * depth[1].first,
+                                 b + i * depth[0].second + j * depth[1].second, depth, columns, sums, lookahead);
+        }
       }
-      ptrdiff_t remaining = depth[2].count;
-      do {
-        AddRun<Kind, kRagged>(a, a_offset, b + b_offset, depth[3], columns, sums, NoLookahead());
-        a_offset += depth[2].first;
-        b_offset += depth[2].second;
-      } while (--remaining != 0);
+    } else {
+      AddRuns<Kind, kRagged>(a, a_offset, b, depth, columns, sums, lookahead);
     }
     block.output.template Write<kRagged>(sums, rows.out, column, columns);
   }
+  block.lookahead.address = lookahead.address;
 }
 
 template <typename Kind>
-void RunPatch(const Block<Kind>& block, const Patch& patch, Share row_share, size_t columns) {
+void RunPatch(Block<Kind>& block, const Patch& patch, Share row_share, size_t columns) {
   constexpr int kVectors = Kind::kVectors;
   constexpr int kRaggedVectors = kVectorBytes == 0 ? 1 : kVectors / 2;
   const size_t whole = columns - columns % (size_t{kVectors} * Vec<typename Kind::Sum>::kLanes);
@@ -169,8 +182,11 @@ void RunTask(const Gemm& p, const Frame& frame, int task) {
     const ptrdiff_t columns = Least(count * kPanelColumns<T>, operands.columns - column);
     const T* b = p.source != nullptr ? PackBlock<T>(p, frame, task, group, column, columns)
                                      : frame.At<T>(operands.b) + group.b + panel * p.panel_stride;
-    const Block<Kind> block = {frame.At<typename Kind::A>(operands.a) + group.a, b, p.panel_stride,
-                               column, Output<T>(operands, frame, group)};
+    // What follows the last block is most often the next layer's weights.
+    const T* next = b + (p.lookahead_step != 0 ? count * p.panel_stride : 0);
+    Block<Kind> block = {frame.At<typename Kind::A>(operands.a) + group.a, b, p.panel_stride,
+                         column, Output<T>(operands, frame, group),
+                         {reinterpret_cast<uintptr_t>(next), p.lookahead_step}};
     for (int i = 0; i < p.patch_count; ++i) {
       const Patch& patch = p.patches[i];
       // Shares are whole tiles, and the tasks take turns at getting the larger.

@@ -41,16 +41,19 @@ struct GroupLoop {
 
 // What happens to a finished sum, in this order.
 struct Epilogue {
-  static constexpr int kMaxAddends = 2;
+  static constexpr int kMaxResiduals = 2;
 
-  int addend_count = 0;
-  Address addends[kMaxAddends];
-  // An addend lies as `out` does, or else has an element for each channel.
-  bool addend_is_full[kMaxAddends] = {};
-  // An s32 sum becomes f32, is scaled and clamped, and is rounded to even to an s8.
+  // An element for each channel.
+  bool has_bias = false;
+  Address bias;
+  // They lie as `out` does.
+  int residual_count = 0;
+  Address residuals[kMaxResiduals];
+  // An s32 sum becomes f32, is scaled and bounded, and is rounded to even to an s8.
   bool requantize = false;
   bool has_channel_scales = false;
-  bool clamp = false;
+  bool has_low = false;
+  bool has_high = false;
   Address channel_scales;
   float uniform_scale = 1;
   double low = 0;
@@ -111,6 +114,8 @@ struct Gemm {
   ptrdiff_t panel_stride = 0;
   // How many panels every row meets before the next are touched.
   ptrdiff_t block_panels = 1;
+  // The bytes of the next block to prefetch on each step of a tile.
+ uintptr_t lookahead_step = 0;
   // If set, each task packs a block at a time into its part of `scratch`.
   const PanelSource* source = nullptr;
   Address scale;

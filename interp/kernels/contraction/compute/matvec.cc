@@ -55,12 +55,14 @@ void SumAcross(const MatVec& p, const T* a, const Stored* b, ptrdiff_t columns, 
   }
   const ptrdiff_t done = vectors * kLanes;
   if (done >= columns) return;
+  // The last vector overlaps the one before, if there is one.
+  const ptrdiff_t first = vectors > 0 ? columns - kLanes : 0;
   Vec<T> sum = Vec<T>::Zero();
   for (ptrdiff_t k = 0; k < p.depth; ++k) {
-    sum = Fma(Vec<T>::Splat(a[k]), LoadSome<T>(b + k * p.depth_stride + done, 1, columns - done),
+    sum = Fma(Vec<T>::Splat(a[k]), LoadSome<T>(b + k * p.depth_stride + first, 1, columns - first),
               sum);
   }
-  sum.Store(sums + done);
+  sum.Store(sums + first);
 }
 
 // Each column has 32 bytes of partial sums on every target.
@@ -101,24 +103,20 @@ template <typename T, typename Stored>
 template <typename T, typename Stored>
 void SumAlong(const MatVec& p, const T* a, const Stored* b, ptrdiff_t columns, T* sums) {
   constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
-  constexpr ptrdiff_t kBytes = sizeof(Stored);
+  
   const ptrdiff_t whole = p.depth - p.depth % kPartialSums<T>;
-  for (ptrdiff_t column = 0; column < columns; column += kLanes) {
+  // Each lane has a share of the columns, so that it reads one long stream.
+  const ptrdiff_t share = (columns + kLanes - 1) / kLanes;
+  for (ptrdiff_t column = 0; column < share; ++column) {
     const Stored* from[kLanes];
     Vec<T> partial[kParts<T>][kLanes];
     PICOHLO_UNROLL
     for (int c = 0; c < kLanes; ++c) {
-      from[c] = b + Least(column + c, columns - 1) * p.column_stride;
+      from[c] = b + Least(column + c * share, columns - 1) * p.column_stride;
       PICOHLO_UNROLL
       for (int part = 0; part < kParts<T>; ++part) partial[part][c] = Vec<T>::Zero();
     }
-    // Short columns are too many short streams for a prefetcher, so later ones are fetched here.
-    const ptrdiff_t ahead = 2 * kLanes * p.column_stride * kBytes;
     for (ptrdiff_t k = 0; k < whole; k += kPartialSums<T>) {
-      PICOHLO_UNROLL
-      for (ptrdiff_t line = 0; line < kLanes * kPartialSums<T> * kBytes; line += kCacheLine) {
-        if (kLanes > 1) Prefetch(from[0], ahead + k * kLanes * kBytes + line);
-      }
       PICOHLO_UNROLL
       for (int part = 0; part < kParts<T>; ++part) {
         const ptrdiff_t at = k + part * kLanes;
@@ -140,7 +138,10 @@ void SumAlong(const MatVec& p, const T* a, const Stored* b, ptrdiff_t columns, T
         }
       }
     }
-    Totals<T>(partial).Store(sums + column);
+    T totals[kLanes];
+    Totals<T>(partial).Store(totals);
+    PICOHLO_UNROLL
+    for (int c = 0; c < kLanes; ++c) sums[column + c * share] = totals[c];
   }
 }
 

@@ -63,16 +63,20 @@ template <typename T>
 class Output {
  public:
   PICOHLO_INLINE Output(const ProductOperands& p, const Frame& frame, const GroupOffsets& group)
-      : epilogue_(p.epilogue),
-        out_(frame.At(p.out) + group.out * (epilogue_.requantize ? 1 : ptrdiff_t{sizeof(T)})),
-        low_(static_cast<T>(epilogue_.low)),
-        high_(static_cast<T>(epilogue_.high)) {
-    for (int i = 0; i < epilogue_.addend_count; ++i) {
-      addends_[i] = frame.At<T>(epilogue_.addends[i]) +
-                    (epilogue_.addend_is_full[i] ? group.out : group.channel);
+      : out_(frame.At(p.out) + group.out * (p.epilogue.requantize ? 1 : ptrdiff_t{sizeof(T)})),
+        low_(static_cast<T>(p.epilogue.low)),
+        high_(static_cast<T>(p.epilogue.high)),
+        uniform_scale_(p.epilogue.uniform_scale),
+        has_low_(p.epilogue.has_low),
+        has_high_(p.epilogue.has_high),
+        requantize_(p.epilogue.requantize) {
+    const Epilogue& epilogue = p.epilogue;
+    if (epilogue.has_bias) bias_ = frame.At<T>(epilogue.bias) + group.channel;
+    for (int i = 0; i < epilogue.residual_count; ++i) {
+      residuals_[i] = frame.At<T>(epilogue.residuals[i]) + group.out;
     }
-    if (epilogue_.has_channel_scales) {
-      scales_ = frame.At<float>(epilogue_.channel_scales) + group.channel;
+    if (epilogue.has_channel_scales) {
+      scales_ = frame.At<float>(epilogue.channel_scales) + group.channel;
     }
   }
 
@@ -80,25 +84,38 @@ class Output {
   template <bool kRagged, int kRows, int kVectors>
   PICOHLO_INLINE void Write(Vec<T> (&sums)[kRows][kVectors], const ptrdiff_t* rows,
                             ptrdiff_t column, ptrdiff_t columns) const {
-    for (int i = 0; i < epilogue_.addend_count; ++i) {
-      const T* addend = addends_[i] + column;
-      const ptrdiff_t row_mask = epilogue_.addend_is_full[i] ? -1 : 0;
+    if (bias_ != nullptr) {
+      const T* bias = bias_ + column;
+      Each(sums, [&](Vec<T>& sum, int, int v) PICOHLO_INLINE_LAMBDA {
+        sum = sum + LoadColumns<kRagged>(bias, v, columns);
+      });
+    }
+    for (const T* const* residual = residuals_; *residual != nullptr; ++residual) {
+      const T* first = *residual + column;
+      asm("" : "+r"(first));
       Each(sums, [&](Vec<T>& sum, int r, int v) PICOHLO_INLINE_LAMBDA {
-        sum = sum + LoadColumns<kRagged>(addend + (rows[r] & row_mask), v, columns);
+        sum = sum + LoadColumns<kRagged>(first + rows[r], v, columns);
       });
     }
     if constexpr (std::is_integral_v<T>) {
-      if (epilogue_.requantize) return Requantize<kRagged>(sums, rows, column, columns);
+      if (requantize_) return Requantize<kRagged>(sums, rows, column, columns);
     }
-    if (epilogue_.clamp) {
+    if (has_low_) {
       const Vec<T> low = Vec<T>::Splat(low_);
+      Each(sums, [&](Vec<T>& sum, int, int) PICOHLO_INLINE_LAMBDA { sum = Raise(sum, low); });
+    }
+    if (has_high_) {
       const Vec<T> high = Vec<T>::Splat(high_);
-      Each(sums, [&](Vec<T>& sum, int, int) PICOHLO_INLINE_LAMBDA { sum = Clamp(sum, low, high); });
+      Each(sums, [&](Vec<T>& sum, int, int) PICOHLO_INLINE_LAMBDA { sum = Cap(sum, high); });
     }
     T* out = reinterpret_cast<T*>(out_) + column;
+    // Or the compiler would add the column to each row's offset.
+    asm("" : "+r"(out));
+    T* row = nullptr;
     Each(sums, [&](Vec<T>& sum, int r, int v) PICOHLO_INLINE_LAMBDA {
+      if (v == 0) row = out + rows[r];
       const ptrdiff_t at = v * kLanes;
-      sum.StorePartial(out + rows[r] + at, kRagged ? LanesWithin<T>(columns - at) : kLanes);
+      sum.StorePartial(row + at, kRagged ? LanesWithin<T>(columns - at) : kLanes);
     });
   }
 
@@ -114,15 +131,14 @@ class Output {
     }
   }
 
-  // NaN stays NaN, and a zero that ties with a bound keeps its own sign.
-  PICOHLO_INLINE static Vec<T> Clamp(Vec<T> x, Vec<T> low, Vec<T> high) {
+  // NaN stays NaN, and a zero that ties with a bound keeps its own sign, as NEON's would not.
 #if defined(PICOHLO_SIMD_NEON)
-    x = Select(x < low, low, x);
-    return Select(high < x, high, x);
+  PICOHLO_INLINE static Vec<T> Raise(Vec<T> x, Vec<T> low) { return Select(x < low, low, x); }
+  PICOHLO_INLINE static Vec<T> Cap(Vec<T> x, Vec<T> high) { return Select(high < x, high, x); }
 #else
-    return AtMost(AtLeast(x, low), high);
+  PICOHLO_INLINE static Vec<T> Raise(Vec<T> x, Vec<T> low) { return AtLeast(x, low); }
+  PICOHLO_INLINE static Vec<T> Cap(Vec<T> x, Vec<T> high) { return AtMost(x, high); }
 #endif
-  }
 
   template <bool kRagged, int kRows, int kVectors>
   PICOHLO_INLINE void Requantize(Vec<T> (&sums)[kRows][kVectors], const ptrdiff_t* rows,
@@ -133,7 +149,7 @@ class Output {
     PICOHLO_UNROLL
     for (int v = 0; v < kVectors; ++v) {
       scales[v] = scales_ != nullptr ? LoadColumns<kRagged>(scales_ + column, v, columns)
-                                     : VecF32::Splat(epilogue_.uniform_scale);
+                                     : VecF32::Splat(uniform_scale_);
     }
     const VecF32 low = VecF32::Splat(static_cast<float>(low_));
     const VecF32 high = VecF32::Splat(static_cast<float>(high_));
@@ -146,12 +162,17 @@ class Output {
     });
   }
 
-  const Epilogue& epilogue_;
   std::byte* out_;
-  const T* addends_[Epilogue::kMaxAddends] = {};
+  const T* bias_ = nullptr;
+  // Ends with a null.
+  const T* residuals_[Epilogue::kMaxResiduals + 1] = {};
   const float* scales_ = nullptr;
   T low_;
   T high_;
+  float uniform_scale_;
+  bool has_low_;
+  bool has_high_;
+  bool requantize_;
 };
 
 }  // namespace picohlo::PICOHLO_ISA

@@ -140,6 +140,17 @@ void ForEachPoint(const PairLoop* loops, int count, FunctionRef<void(ptrdiff_t, 
   }
 }
 
+// Copies whole blocks, which compilers vectorise, and says how many elements they hold.
+template <typename Stored>
+PICOHLO_INLINE ptrdiff_t WidenToS16(const Stored* __restrict from, int16_t* __restrict to, ptrdiff_t count) {
+  constexpr ptrdiff_t kBlock = 32;
+  ptrdiff_t done = 0;
+  for (; done + kBlock <= count; done += kBlock) {
+    for (ptrdiff_t i = 0; i < kBlock; ++i) to[done + i] = from[done + i];
+  }
+  return done;
+}
+
 // Copies the two innermost loops.
 template <typename T, typename Stored>
 void StageRuns(const Stage& p, const Stored* from, const T* scale, std::byte* to, ptrdiff_t first) {
@@ -148,7 +159,18 @@ void StageRuns(const Stage& p, const Stored* from, const T* scale, std::byte* to
   const ScaleAxis scale_axis = p.scale_axis;
   const bool to_s16 = p.to_type == ElementType::kS16;
   for (ptrdiff_t r = 0; r < runs.count; ++r) {
-    for (ptrdiff_t i = 0; i < run.count; i += Vec<T>::kLanes) {
+    ptrdiff_t i = 0;
+    if (run.first == 1 && scale_axis == ScaleAxis::kNone) {
+      const Stored* source = from + r * runs.first;
+      const ptrdiff_t at = first + r * runs.second;
+      if constexpr (std::is_integral_v<T>) {
+        if (to_s16) i = WidenToS16(source, reinterpret_cast<int16_t*>(to) + at, run.count);
+      }
+      for (; !to_s16 && i + Vec<T>::kLanes <= run.count; i += Vec<T>::kLanes) {
+        LoadWidened<T>(source + i).Store(reinterpret_cast<T*>(to) + at + i);
+      }
+    }
+    for (; i < run.count; i += Vec<T>::kLanes) {
       const ptrdiff_t count = Least(Vec<T>::kLanes, run.count - i);
       const ptrdiff_t at = first + r * runs.second + i;
       Vec<T> x = LoadSome<T>(from + r * runs.first + i * run.first, run.first, count);

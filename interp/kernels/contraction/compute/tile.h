@@ -48,9 +48,8 @@ struct Pairs {
 #if defined(PICOHLO_SIMD_AVX2)
     const __m256i products =
         _mm256_madd_epi16(__builtin_bit_cast(__m256i, a.raw), __builtin_bit_cast(__m256i, b.raw));
-    sum = sum + VecS32{__builtin_bit_cast(VecS32::Raw, products)};
-    // Otherwise g++ makes all the products first, and spills them.
-    asm volatile("" : "+x"(sum.raw));
+    // Given an ordinary addition, g++ moves and spills the sums.
+    asm("vpaddd %1, %0, %0" : "+x"(sum.raw) : "x"(products));
     return sum;
 #elif defined(PICOHLO_SIMD_NEON)
     const int16x8_t pair = vreinterpretq_s16_s32(a.raw);
@@ -64,25 +63,15 @@ struct Pairs {
 
 // Brings the weights that come next into the cache, a little on each step along the depth.
 struct Lookahead {
-  PICOHLO_INLINE void operator()() {
-    Prefetch(base, offset);
-    offset += step;
-  }
-
-  const void* base;
-  ptrdiff_t offset;
-  ptrdiff_t step;
-};
-
-struct NoLookahead {
-  PICOHLO_INLINE void operator()() const {}
+  uintptr_t address;
+  uintptr_t step;
 };
 
 // Adds the products of one run of the depth, which is not empty, to a tile.
-template <typename Kind, bool kRagged, int kRows, int kVectors, typename T, typename Ahead>
+template <typename Kind, bool kRagged, int kRows, int kVectors, typename T>
 PICOHLO_INLINE void AddRun(const typename Kind::A* const (&a)[kRows], ptrdiff_t a_offset,
                            const T* b, const PairLoop& run, ptrdiff_t columns,
-                           Vec<T> (&sums)[kRows][kVectors], Ahead&& lookahead) {
+                           Vec<T> (&sums)[kRows][kVectors], Lookahead& lookahead) {
   ptrdiff_t remaining = run.count;
   const ptrdiff_t a_stride = run.first;
   const ptrdiff_t b_stride = run.second;
@@ -106,7 +95,10 @@ PICOHLO_INLINE void AddRun(const typename Kind::A* const (&a)[kRows], ptrdiff_t 
         sums[r][v] = Kind::MultiplyAdd(x, weights[v], sums[r][v]);
       }
     }
-    lookahead();
+    if constexpr (!Kind::kDepthwise && kVectorBytes != 0) {
+      __builtin_prefetch(reinterpret_cast<const void*>(lookahead.address), 0, 2);
+      lookahead.address += lookahead.step;
+    }
     a_offset += a_stride;
     b_offset += b_stride;
   } while (--remaining != 0);

@@ -19,13 +19,6 @@ enum class Bf16 : uint16_t {};
 
 PICOHLO_INLINE ptrdiff_t Least(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }
 
-inline constexpr ptrdiff_t kCacheLine = 64;
-
-// The address may lie outside every array.
-PICOHLO_INLINE void Prefetch(const void* base, ptrdiff_t bytes) {
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(base) + bytes));
-}
-
 // How many lanes of a vector lie within the `count` elements that remain, which may be negative.
 template <typename T>
 PICOHLO_INLINE ptrdiff_t LanesWithin(ptrdiff_t count) {

@@ -193,10 +193,10 @@ template <int kRows>
 void MultiplyPoints(const Winograd& p, const float* inputs, ptrdiff_t tiles, const float* weights,
                     float* sums) {
   const ptrdiff_t passes = (tiles + kTallTile - 1) / kTallTile;
-  const ptrdiff_t step = (kPanelBytes + passes - 1) / passes;
+  const uintptr_t step = (kPanelBytes + passes - 1) / passes;
   for (ptrdiff_t point = 0; point < p.points; ++point) {
-    Lookahead lookahead = {weights, p.weights_point_stride * ptrdiff_t{sizeof(float)}, step};
-    for (ptrdiff_t tile = 0; tile < tiles; lookahead.offset += step * p.depth) {
+    Lookahead lookahead = {reinterpret_cast<uintptr_t>(weights + p.weights_point_stride), step};
+    for (ptrdiff_t tile = 0; tile < tiles; lookahead.address += step * p.depth) {
       const int height = NextTileRows(tiles - tile);
       (height == kTallTile ? MultiplyRows<kTallTile>
                            : MultiplyRows<kShortTile>)(inputs + tile * p.depth, tiles - tile,

@@ -60,13 +60,18 @@ class Matcher {
   bool TakeAddend() {
     Epilogue& epilogue = match_.epilogue;
     const Instruction* add = Next(Opcode::kAdd);
-    if (add == nullptr || epilogue.addend_count == Epilogue::kMaxAddends) return false;
+    if (add == nullptr) return false;
     const Instruction* other = OtherOperand(add);
-    const Instruction* bias = PerChannel(other);
-    // Any other broadcast would have to be written out.
-    if (bias == nullptr && other->Is(Opcode::kBroadcast)) return false;
-    epilogue.addend_is_full[epilogue.addend_count] = bias == nullptr;
-    match_.addends[epilogue.addend_count++] = bias != nullptr ? bias : other;
+    if (const Instruction* bias = PerChannel(other)) {
+      // Sums are not reordered, so a bias must come first.
+      if (epilogue.has_bias || epilogue.residual_count > 0) return false;
+      epilogue.has_bias = true;
+      match_.bias = bias;
+    } else {
+      // Any other broadcast would have to be written out.
+      if (other->Is(Opcode::kBroadcast) || epilogue.residual_count == Epilogue::kMaxResiduals) return false;
+      match_.residuals[epilogue.residual_count++] = other;
+    }
     match_.last = add;
     return true;
   }
@@ -89,8 +94,10 @@ class Matcher {
   void TakeBounds() {
     Epilogue& epilogue = match_.epilogue;
     const bool is_integer = match_.last->type() == ElementType::kS32;
-    double low = is_integer ? INT32_MIN : -HUGE_VAL;
-    double high = is_integer ? INT32_MAX : HUGE_VAL;
+    const double lowest = is_integer ? INT32_MIN : -HUGE_VAL;
+const double highest = is_integer ? INT32_MAX : HUGE_VAL;
+double low = lowest;
+double high = highest;
     for (int i = 0; i < kMaxBounds; ++i) {
       double next_low = low;
       double next_high = high;
@@ -99,7 +106,8 @@ class Matcher {
       high = std::min(high, next_high);
       // Bounds that cross depend on their order.
       if (user == nullptr || low > high) return;
-      epilogue.clamp = true;
+      epilogue.has_low = low != lowest;
+epilogue.has_high = high != highest;
       epilogue.low = low;
       epilogue.high = high;
       match_.last = user;
@@ -143,7 +151,7 @@ class Matcher {
     const auto is_s8 = [](double x) {
       return x >= INT8_MIN && x <= INT8_MAX && x == static_cast<int>(x);
     };
-    return epilogue.clamp && is_s8(epilogue.low) && is_s8(epilogue.high) &&
+    return epilogue.has_low && is_s8(epilogue.low) && is_s8(epilogue.high) &&
            Take(Opcode::kConvert, ElementType::kS8);
   }
 

@@ -11,7 +11,8 @@ namespace picohlo {
 struct EpilogueMatch {
   // All but the addresses.
   Epilogue epilogue;
-  const Instruction* addends[Epilogue::kMaxAddends] = {};
+  const Instruction* bias = nullptr;
+const Instruction* residuals[Epilogue::kMaxResiduals] = {};
   const Instruction* channel_scales = nullptr;
   // The last op that it covers, or the contraction's own.
   const Instruction* last = nullptr;

@@ -154,8 +154,12 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   gemm->panel_stride =
       static_cast<ptrdiff_t>(in_place ? layout.panel_columns : layout.panel_stride);
   gemm->block_panels = static_cast<ptrdiff_t>(block_panels);
+  if (ahead) {
+    const int64_t passes = CeilDiv(c.rows(), int64_t{6} * (plan.split_rows ? plan.operands.tasks : 1));
+    gemm->lookahead_step = passes > kPanelBytes ? 0 : CeilDiv(kPanelBytes, passes);
+  }
   if (packs) {
-    gemm->source = lowering.persistent().New<PanelSource>(weights.Source(layout, b.strides));
+gemm->source = lowering.persistent().New<PanelSource>(weights.Source(layout, b.strides));
     lowering.BindOutput(gemm->scratch, scratch);
   }
   if (scales) lowering.BindInput(gemm->scale, scale);

@@ -83,10 +83,9 @@ ProductStep::ProductStep(Lowering& lowering, const Contraction& contraction,
       contraction_(contraction),
       match_(ClaimedEpilogue(lowering, contraction, last)) {
   const DimVector order = ResultOrder(contraction, last, out_.strides);
-  for (int i = 0; i < match_.epilogue.addend_count; ++i) {
-    addends_[i] = match_.epilogue.addend_is_full[i]
-                      ? lowering.ReadTransposed(match_.addends[i], order)
-                      : lowering.ReadDense(match_.addends[i]);
+  if (match_.bias != nullptr) bias_ = lowering.ReadDense(match_.bias);
+  for (int i = 0; i < match_.epilogue.residual_count; ++i) {
+    residuals_[i] = lowering.ReadTransposed(match_.residuals[i], order);
   }
   if (match_.channel_scales != nullptr) channel_scales_ = lowering.ReadDense(match_.channel_scales);
   result_ = lowering.NewTransposedResult(&last, order);
@@ -114,8 +113,9 @@ void ProductStep::Fill(ProductOperands& operands, const Placed& a, const Placed&
   operands.epilogue = match_.epilogue;
   lowering_.BindInput(operands.a, a.first);
   lowering_.BindInput(operands.b, b.first);
-  for (int i = 0; i < match_.epilogue.addend_count; ++i) {
-    lowering_.BindInput(operands.epilogue.addends[i], addends_[i]);
+  if (match_.bias != nullptr) lowering_.BindInput(operands.epilogue.bias, bias_);
+  for (int i = 0; i < match_.epilogue.residual_count; ++i) {
+    lowering_.BindInput(operands.epilogue.residuals[i], residuals_[i]);
   }
   if (match_.channel_scales != nullptr) {
     lowering_.BindInput(operands.epilogue.channel_scales, channel_scales_);

@@ -64,7 +64,8 @@ class ProductStep {
   Lowering& lowering_;
   const Contraction& contraction_;
   EpilogueMatch match_;
-  Region addends_[Epilogue::kMaxAddends];
+  Region bias_;
+Region residuals_[Epilogue::kMaxResiduals];
   Region channel_scales_;
   Region result_;
   Placed out_;
