@@ -102,6 +102,9 @@ double high = highest;
       double next_low = low;
       double next_high = high;
       const Instruction* user = NextBound(next_low, next_high);
+      // -0 is below +0 for the ops, but not for the comparisons here.
+      const auto is_minus_zero = [](double bound) { return bound == 0 && std::signbit(bound); };
+      if (is_minus_zero(next_low) || is_minus_zero(next_high)) return;
       low = std::max(low, next_low);
       high = std::min(high, next_high);
       // Bounds that cross depend on their order.
