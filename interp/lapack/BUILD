@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 picohlo_library(
     name = "algorithms",
@@ -20,5 +20,19 @@ picohlo_library(
         "//hlo/types",
         "//interp/api",
         "//interp/kernels/linalg:matrices",
+    ],
+)
+
+picohlo_test(
+    name = "lapack_test",
+    srcs = glob([
+        "tests/*.cc",
+        "tests/*.h",
+    ]),
+    deps = [
+        ":lapack",
+        "//hlo/types",
+        "//tools/arrays",
+        "//tools/testing:arenas",
     ],
 )

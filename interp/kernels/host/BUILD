@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 picohlo_library(
     name = "kernels",
@@ -20,5 +20,14 @@ picohlo_library(
         "//hlo/base",
         "//hlo/ir",
         "//interp/lower:lowering",
+    ],
+)
+
+picohlo_test(
+    name = "host_test",
+    srcs = ["host_test.cc"],
+    deps = [
+        "//:picohlo",
+        "//tools/testing:engines",
     ],
 )

@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 picohlo_library(
     name = "scalar",
@@ -55,4 +55,10 @@ picohlo_library(
         "//hlo/ir",
         "//interp/lower:lowering",
     ],
+)
+
+picohlo_test(
+    name = "linalg_test",
+    srcs = ["linalg_test.cc"],
+    deps = ["//tools/testing:engines"],
 )

@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 picohlo_library(
     name = "generators",
@@ -35,5 +35,15 @@ picohlo_library(
         ":kernels",
         "//hlo/ir",
         "//interp/lower:lowering",
+    ],
+)
+
+picohlo_test(
+    name = "random_test",
+    srcs = ["random_test.cc"],
+    deps = [
+        ":generators",
+        "//hlo/types",
+        "//tools/testing:engines",
     ],
 )

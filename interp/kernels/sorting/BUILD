@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 picohlo_library(
     name = "kernels",
@@ -33,4 +33,10 @@ picohlo_library(
         "//hlo/ir",
         "//interp/lower:lowering",
     ],
+)
+
+picohlo_test(
+    name = "sorting_test",
+    srcs = ["sorting_test.cc"],
+    deps = ["//tools/testing:engines"],
 )

@@ -16,19 +16,19 @@ constexpr double kNegligible = 0x1p-900;
 // Whether h(k, k - 1) can be dropped: it is small beside its neighbours, and by Ahues and Tisseur's
 // test the eigenvalue near h(k, k) would not notice.
 template <typename T>
-bool IsNegligible(Matrix<T> h, int64_t k) {
+bool IsNegligible(Matrix<T> h, int64_t k, double epsilon) {
   const double below = Abs1(h(k, k - 1));
   if (below <= kNegligible) return true;
   double beside = Abs1(h(k - 1, k - 1)) + Abs1(h(k, k));
   if (beside == 0) {
     beside = (k >= 2 ? Abs1(h(k - 1, k - 2)) : 0) + (k + 1 < h.rows ? Abs1(h(k + 1, k)) : 0);
   }
-  if (below > kEpsilon * beside) return false;
+  if (below > epsilon * beside) return false;
   const double above = Abs1(h(k - 1, k));
   const double value = Abs1(h(k, k));
   const double gap = Abs1(h(k - 1, k - 1) - h(k, k));
   const double scale = below + above + value + gap;
-  return below * (above / scale) <= std::max(kNegligible, kEpsilon * value * (gap / scale));
+  return below * (above / scale) <= std::max(kNegligible, epsilon * value * (gap / scale));
 }
 
 // Of a number whose size is near 1 or below.
@@ -149,14 +149,14 @@ void ReadValues(Matrix<T> t, C128* values) {
 }  // namespace
 
 template <typename T>
-bool ReduceToSchur(Matrix<T> h, Matrix<T> z, C128* values, T* work) {
+bool ReduceToSchur(Matrix<T> h, Matrix<T> z, double epsilon, C128* values, T* work) {
   const int64_t n = h.rows;
   for (int64_t j = 0; j + 2 < n; ++j) std::fill(h.column(j, j + 2), h.column(j, n), T(0));
   int64_t sweeps_left = kSweepsPerValue * std::max<int64_t>(n, 10);
   int64_t sweeps = 0;
   for (int64_t last = n - 1; last > 0;) {
     int64_t first = last;
-    while (first > 0 && !IsNegligible(h, first)) --first;
+    while (first > 0 && !IsNegligible(h, first, epsilon)) --first;
     if (first > 0) h(first, first - 1) = 0;
     if (last - first < (kIsComplex<T> ? 1 : 2)) {
       if constexpr (!kIsComplex<T>) {
@@ -174,7 +174,7 @@ bool ReduceToSchur(Matrix<T> h, Matrix<T> z, C128* values, T* work) {
   return true;
 }
 
-template bool ReduceToSchur(Matrix<double>, Matrix<double>, C128*, double*);
-template bool ReduceToSchur(Matrix<C128>, Matrix<C128>, C128*, C128*);
+template bool ReduceToSchur(Matrix<double>, Matrix<double>, double, C128*, double*);
+template bool ReduceToSchur(Matrix<C128>, Matrix<C128>, double, C128*, C128*);
 
 }  // namespace picohlo::linalg

@@ -11,8 +11,11 @@ namespace picohlo::linalg {
 //
 // The result is triangular, except that a real one has a block ((a, b), (c, a)) with b c < 0 for
 // each conjugate pair of `values`, of which the one above the real axis comes first.
+//
+// `epsilon` is that of the type that the results are for. Stopping there, as LAPACK does, also
+// tends to find the values in its order.
 template <typename T>
-bool ReduceToSchur(Matrix<T> h, Matrix<T> z, Complex<double>* values, T* work);
+bool ReduceToSchur(Matrix<T> h, Matrix<T> z, double epsilon, Complex<double>* values, T* work);
 
 }  // namespace picohlo::linalg
 

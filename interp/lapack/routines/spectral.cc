@@ -1,6 +1,7 @@
 // Eigenvalues and singular values. A matrix that is not finite, or on which the iteration does not
 // converge, gives NaN and an `info` of 1.
 #include <algorithm>
+#include <limits>
 
 #include "interp/lapack/algorithms/balance.h"
 #include "interp/lapack/algorithms/basics.h"
@@ -108,7 +109,9 @@ struct SchurForm {
     Balance(t, rescale, balancing, work);
     ReduceToHessenberg(t, 0, t.rows, taus, work);
     if (z.rows > 0) MultiplyReflectors(t, taus, t.rows - 1, 1, z);
-    return ReduceToSchur(t, z, values.data, work);
+    const bool single = call.real_type() == ElementType::kF32;
+    return ReduceToSchur(t, z, single ? std::numeric_limits<float>::epsilon() : kEpsilon,
+                         values.data, work);
   }
 
   // Those of a real matrix take two results: the real and the imaginary parts.

@@ -1,0 +1,197 @@
+#include <string>
+
+#include "gtest/gtest.h"
+#include "tools/testing/engines.h"
+
+namespace picohlo::test {
+namespace {
+
+using arrays::Concat;
+
+constexpr const char* kOnePerWidth[] = {"u4", "bf16", "f32", "s64", "c128"};
+
+std::string Combiner(const char* name, const char* type, const std::string& root) {
+  return Concat({name, " {\n a = ", type, "[] parameter(0)\n b = ", type,
+                 "[] parameter(1)\n ROOT r = ", std::string_view(root), "\n}\n"});
+}
+
+std::string Binary(const char* type, const char* op) {
+  return Combiner("combine", type, Concat({type, "[] ", op}));
+}
+
+TEST(GatherTest, CopiesRowsOfEveryWidthAndClampsEveryIndexType) {
+  for (const char* type : kOnePerWidth) {
+    for (const char* index : {"s32", "s64", "u64", "s8"}) {
+      const std::string hlo =
+          Concat({"ENTRY main {\n x = ", type, "[4,9] parameter(0)\n i = ", index,
+                  "[3,67] parameter(1)\n ROOT g = ", type, R"([3,67,9] gather(x, i),
+        offset_dims={2}, collapsed_slice_dims={0}, start_index_map={0}, index_vector_dim=2,
+        slice_sizes={1,9}
+      })"});
+      ExpectEnginesAgree(hlo, {.values = Values::kAwkward, .kernels = {"gather"}});
+    }
+  }
+}
+
+constexpr char kBatchedGather[] = R"(ENTRY main {
+  x = f32[6,3,5,7] parameter(0)
+  i = s32[2,4,3] parameter(1)
+  t = f32[7,3,6,5] transpose(x), dimensions={3,1,0,2}
+  r = f32[7,3,6,5] reverse(t), dimensions={0,3}
+  ROOT g = f32[2,4,3,3] gather(r, i), offset_dims={0,2}, collapsed_slice_dims={2},
+    start_index_map={3,2}, operand_batching_dims={1}, start_indices_batching_dims={2},
+    index_vector_dim=0, slice_sizes={2,1,1,3}
+})";
+
+TEST(GatherTest, ReadsViewsWithBatchingDimensions) {
+  ExpectEnginesAgree(kBatchedGather, {.values = Values::kModerate});
+  ExpectEnginesAgree(kBatchedGather, {.weights = 1});
+}
+
+TEST(GatherTest, SplitsLongLinesAmongThreads) {
+  ExpectEnginesAgree(R"(ENTRY main {
+    x = f32[8,40] parameter(0)
+    i = s32[4001] parameter(1)
+    ROOT g = f32[40,4001] gather(x, i), offset_dims={0}, collapsed_slice_dims={0},
+      start_index_map={0}, index_vector_dim=1, slice_sizes={1,40}
+  })",
+                     {.values = Values::kModerate});
+}
+
+TEST(GatherTest, TakesEmptyIndexVectors) {
+  ExpectEnginesAgree(R"(ENTRY main {
+    x = s32[5] parameter(0)
+    i = s32[3,0] parameter(1)
+    ROOT g = s32[3,2] gather(x, i), offset_dims={1}, collapsed_slice_dims={}, start_index_map={},
+      index_vector_dim=1, slice_sizes={2}
+  })");
+}
+
+// Its windows overlap, are sometimes out of bounds, and are not contiguous among the updates.
+std::string OverlappingScatter(const char* type, const char* op) {
+  return Binary(type, op) +
+         Concat({"ENTRY main {\n x = ", type,
+                 "[6,9] parameter(0)\n i = s32[70,1] parameter(1)\n u = ", type,
+                 "[3,70,9] parameter(2)\n ROOT s = ", type, R"([6,9] scatter(x, i, u),
+      update_window_dims={0,2}, inserted_window_dims={}, scatter_dims_to_operand_dims={0},
+      index_vector_dim=1, to_apply=combine
+    })"});
+}
+
+TEST(ScatterTest, AssignsWindowsInOrder) {
+  for (const char* type : kOnePerWidth) {
+    ExpectEnginesAgree(OverlappingScatter(type, "copy(b)"), {.values = Values::kModerate});
+  }
+}
+
+TEST(ScatterTest, AddsInOrderWithoutCalling) {
+  for (const char* type : {"f32", "f64", "s32", "u64"}) {
+    ExpectEnginesAgree(OverlappingScatter(type, "add(b, a)"),
+                       {.values = Values::kModerate, .kernels = {"scatter_add"}});
+  }
+}
+
+TEST(ScatterTest, CallsOtherCombiners) {
+  for (const char* type : kOnePerWidth) {
+    ExpectEnginesAgree(OverlappingScatter(type, "subtract(b, a)"), {.kernels = {"scatter_call"}});
+  }
+}
+
+constexpr char kVariadicScatter[] = R"(combine {
+  a = f32[] parameter(0)
+  b = s8[] parameter(1)
+  c = f32[] parameter(2)
+  d = s8[] parameter(3)
+  larger = f32[] maximum(a, c)
+  ROOT r = (f32[], s8[]) tuple(larger, d)
+}
+ENTRY main {
+  x = f32[3,4] parameter(0)
+  y = s8[3,4] parameter(1)
+  i = s64[5,3] parameter(2)
+  u = f32[5,3] parameter(3)
+  v = s8[5,3] parameter(4)
+  ROOT s = (f32[3,4], s8[3,4]) scatter(x, y, i, u, v), update_window_dims={},
+    inserted_window_dims={1}, scatter_dims_to_operand_dims={1}, input_batching_dims={0},
+    scatter_indices_batching_dims={1}, index_vector_dim=2, to_apply=combine
+})";
+
+TEST(ScatterTest, UpdatesSeveralArraysWithBatchingDimensions) {
+  ExpectEnginesAgree(kVariadicScatter);
+}
+
+TEST(ScatterTest, ReadsUpdatesAndIndicesThatAreViewsOfItsOperand) {
+  ExpectEnginesAgree(R"(assign {
+    a = s32[] parameter(0)
+    ROOT b = s32[] parameter(1)
+  }
+  ENTRY main {
+    p = s32[200] parameter(0)
+    x = s32[200] add(p, p)
+    u = s32[200] reverse(x), dimensions={0}
+    ROOT s = s32[200] scatter(x, u, x), update_window_dims={}, inserted_window_dims={0},
+      scatter_dims_to_operand_dims={0}, index_vector_dim=1, to_apply=assign
+  })",
+                     {.values = Values::kModerate, .kernels = {"scatter_assign"}});
+}
+
+TEST(ScatterTest, TakesBroadcastAndEmptyUpdates) {
+  for (const int count : {0, 1, 9}) {
+    ExpectEnginesAgree(
+        Binary("f32", "add(a, b)") +
+        Concat({"ENTRY main {\n x = f32[4,5] parameter(0)\n one = f32[] parameter(1)\n i = s32[",
+                count, "] parameter(2)\n u = f32[", count, R"(,5] broadcast(one), dimensions={}
+      s = f32[4,5] scatter(x, i, u), update_window_dims={1}, inserted_window_dims={0},
+        scatter_dims_to_operand_dims={0}, index_vector_dim=1, to_apply=combine
+      ROOT both = (f32[4,5], f32[4,5]) tuple(s, x)
+    })"}));
+  }
+}
+
+struct Pool {
+  const char* operand;
+  const char* source;
+  const char* window;
+};
+
+constexpr Pool kPools[] = {
+    {"[3,6,5,23]", "[3,3,2,23]", "size=1x2x2x1 stride=1x2x2x1"},
+    {"[2,3,7,6]", "[2,3,4,6]", "size=1x1x3x3 stride=1x1x2x1 pad=0_0x0_0x1_1x1_1"},
+    {"[5,4]", "[8,4]", "size=2x1 pad=5_-1x0_0"},
+    {"[9,2]", "[17,2]", "size=3x1 lhs_dilate=3x1 rhs_dilate=4x1"},
+    {"[4,3]", "[4,3]", "size=1x1"},
+    {"[2,3]", "[2,0]", "size=1x4"},
+};
+
+std::string PoolGradient(const Pool& pool, const char* type, const char* direction,
+                         const char* op) {
+  return Combiner("choose", type, Concat({"pred[] compare(a, b), direction=", direction})) +
+         Binary(type, op) +
+         Concat({"ENTRY main {\n x = ", type, pool.operand, " parameter(0)\n g = ", type,
+                 pool.source, " parameter(1)\n initial = ", type, "[] parameter(2)\n ROOT r = ",
+                 type, pool.operand, " select-and-scatter(x, g, initial), window={", pool.window,
+                 "}, select=choose, scatter=combine\n}"});
+}
+
+TEST(SelectAndScatterTest, RoutesPoolGradientsThroughTiesAndNan) {
+  for (const Pool& pool : kPools) {
+    ExpectEnginesAgree(PoolGradient(pool, "f32", "GE", "add(a, b)"), {.values = Values::kAwkward});
+    ExpectEnginesAgree(PoolGradient(pool, "f32", "LE", "add(a, b)"),
+                       {.absent_kernels = {"select_and_scatter"}});
+  }
+}
+
+TEST(SelectAndScatterTest, CallsOtherComputations) {
+  for (const Pool& pool : kPools) {
+    ExpectEnginesAgree(PoolGradient(pool, "s16", "GT", "subtract(a, b)"));
+  }
+}
+
+TEST(IndexingTest, SurvivesAllocationFailures) {
+  ExpectSurvivesAllocationFailures(kBatchedGather);
+  ExpectSurvivesAllocationFailures(kVariadicScatter);
+  ExpectSurvivesAllocationFailures(PoolGradient(kPools[2], "s16", "GT", "subtract(a, b)"));
+}
+
+}  // namespace
+}  // namespace picohlo::test

@@ -1,0 +1,118 @@
+#include <string>
+
+#include "gtest/gtest.h"
+#include "tools/testing/engines.h"
+
+namespace picohlo::test {
+namespace {
+
+using arrays::Concat;
+
+struct Precision {
+  const char* real;
+  const char* complex;
+  double error;
+};
+constexpr Precision kPrecisions[] = {{"f32", "c64", 2e-6}, {"f64", "c128", 1e-14}};
+
+// All four transforms over the last of `leading` dimensions and one of `length`.
+std::string Transforms(const Precision& precision, const char* leading, const char* outer_lengths,
+                       int length) {
+  const std::string signal = Concat({precision.real, "[", leading, length, "]"});
+  const std::string whole = Concat({precision.complex, "[", leading, length, "]"});
+  const std::string half = Concat({precision.complex, "[", leading, length / 2 + 1, "]"});
+  const std::string lengths = Concat({", fft_length={", outer_lengths, length, "}\n"});
+  return "ENTRY main {\n x = " + signal + " parameter(0)\n y = " + whole +
+         " parameter(1)\n z = " + half + " parameter(2)\n a = " + whole + " fft(y), fft_type=FFT" +
+         lengths + " b = " + whole + " fft(y), fft_type=IFFT" + lengths + " c = " + half +
+         " fft(x), fft_type=RFFT" + lengths + " d = " + signal + " fft(z), fft_type=IRFFT" +
+         lengths + " ROOT r = (" + whole + ", " + whole + ", " + half + ", " + signal +
+         ") tuple(a, b, c, d)\n}";
+}
+
+EngineOptions Within(double error) {
+  return {.values = Values::kModerate, .tolerance = {.of_largest = error}};
+}
+
+TEST(FftTest, TransformsPowersOfTwoSmallFactorsAndLargePrimes) {
+  for (const Precision& precision : kPrecisions) {
+    for (const int length : {1, 2, 3, 4, 6, 8, 17, 34, 45, 77, 97, 128, 130}) {
+      ExpectEnginesAgree(Transforms(precision, "2,", "", length), Within(precision.error));
+    }
+  }
+}
+
+TEST(FftTest, TransformsSeveralDimensions) {
+  for (const Precision& precision : kPrecisions) {
+    ExpectEnginesAgree(Transforms(precision, "19,", "19,", 5), Within(precision.error));
+    ExpectEnginesAgree(Transforms(precision, "9,6,5,", "6,5,", 16), Within(precision.error));
+    ExpectEnginesAgree(Transforms(precision, "0,", "", 4));
+  }
+}
+
+// Defines `a`, three matrices that are far from singular, and are not symmetric.
+std::string DominantMatrices(const char* type, int n, int diagonal) {
+  const std::string dims = Concat({"[3,", n, ",", n, "]"});
+  const std::string shape = type + dims;
+  return "ENTRY main {\n x = " + shape + " parameter(0)\n i = s32" + dims +
+         " iota(), iota_dimension=1\n j = s32" + dims + " iota(), iota_dimension=2\n on = pred" +
+         dims + " compare(i, j), direction=EQ\n k = s32[] constant(" + std::to_string(diagonal) +
+         ")\n ks = s32" + dims + " broadcast(k), dimensions={}\n d = " + shape +
+         " convert(ks)\n a = " + shape + " select(on, d, x)\n";
+}
+
+struct Case {
+  const char* type;
+  double error;
+};
+constexpr Case kCases[] = {{"bf16", 0x1p-7}, {"f16", 0x1p-10}, {"f32", 2e-6},
+                           {"f64", 1e-14},   {"c64", 2e-6},    {"c128", 1e-14}};
+
+std::string Cholesky(const char* type, int n, int diagonal, const char* lower) {
+  return DominantMatrices(type, n, diagonal) +
+         Concat({"ROOT l = ", type, "[3,", n, ",", n, "] cholesky(a), lower=", lower, "\n}"});
+}
+
+TEST(CholeskyTest, ReadsOneTriangleAndClearsTheOther) {
+  for (const Case& c : kCases) {
+    ExpectEnginesAgree(Cholesky(c.type, 1, 2, "true"), Within(c.error));
+    ExpectEnginesAgree(Cholesky(c.type, 9, 16, "true"), Within(c.error));
+    ExpectEnginesAgree(Cholesky(c.type, 6, 16, "false"), Within(c.error));
+  }
+}
+
+TEST(CholeskyTest, GivesNanUnlessPositiveDefinite) {
+  ExpectEnginesAgree(Cholesky("f32", 3, 0, "true"));
+  ExpectEnginesAgree(Cholesky("c128", 2, 1, "false"), Within(1e-14));
+}
+
+// The bits of `form` choose the side, the triangle and the diagonal.
+std::string Solve(const char* type, int form, const char* transpose) {
+  const auto flag = [&](int bit) { return (form & bit) != 0 ? "true" : "false"; };
+  const char* dims = (form & 1) != 0 ? "[3,6,2]" : "[3,2,6]";
+  return DominantMatrices(type, 6, 4) +
+         Concat({"b = ", type, dims, " parameter(1)\n ROOT s = ", type, dims,
+                 " triangular-solve(a, b), left_side=", flag(1), ", lower=", flag(2),
+                 ", unit_diagonal=", flag(4), ", transpose_a=", transpose, "\n}"});
+}
+
+TEST(TriangularSolveTest, SolvesEveryForm) {
+  for (int form = 0; form < 8; ++form) {
+    for (const char* transpose : {"NO_TRANSPOSE", "TRANSPOSE", "ADJOINT"}) {
+      ExpectEnginesAgree(Solve("c64", form, transpose), Within(2e-6));
+    }
+  }
+}
+
+TEST(TriangularSolveTest, SolvesInEveryType) {
+  for (const Case& c : kCases) ExpectEnginesAgree(Solve(c.type, 3, "ADJOINT"), Within(c.error));
+}
+
+TEST(LinalgTest, SurvivesAllocationFailures) {
+  ExpectSurvivesAllocationFailures(Transforms(kPrecisions[0], "2,", "2,", 34));
+  ExpectSurvivesAllocationFailures(Cholesky("f32", 2, 4, "true"));
+  ExpectSurvivesAllocationFailures(Solve("f32", 0, "TRANSPOSE"));
+}
+
+}  // namespace
+}  // namespace picohlo::test

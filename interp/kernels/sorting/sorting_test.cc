@@ -1,0 +1,119 @@
+#include <string>
+
+#include "gtest/gtest.h"
+#include "tools/testing/engines.h"
+
+namespace picohlo::test {
+namespace {
+
+using arrays::Concat;
+
+constexpr const char* kTypes[] = {"pred", "s4",       "u8",       "s32",        "s64",
+                                  "u64",  "f4e2m1fn", "f8e4m3fn", "f8e4m3fnuz", "f8e8m0fnu",
+                                  "bf16", "f32",      "f64"};
+
+// Sorts positions along with the keys, so that instability shows. `body` compares a and b.
+std::string ArgSort(const char* type, const char* dims, int axis, std::string_view body) {
+  return Concat({"less {\n i = s32[] parameter(0)\n j = s32[] parameter(1)\n a = ",
+                 type,
+                 "[] parameter(2)\n b = ",
+                 type,
+                 "[] parameter(3)\n",
+                 body,
+                 "\n}\nENTRY main {\n x = ",
+                 type,
+                 dims,
+                 " parameter(0)\n at = s32",
+                 dims,
+                 " iota(), iota_dimension=",
+                 axis,
+                 "\n ROOT s = (s32",
+                 dims,
+                 ", ",
+                 type,
+                 dims,
+                 ") sort(at, x), dimensions={",
+                 axis,
+                 "}, to_apply=less\n}"});
+}
+
+TEST(SortTest, SortsByKeyInEveryOrder) {
+  for (const char* type : kTypes) {
+    const char* finest = IsFloat(ElementTypeNamed(type)) ? "(a, b), direction=GT, type=TOTALORDER"
+                                                         : "(a, b), direction=GT";
+    for (const char* comparison : {"(a, b), direction=LT", "(b, a), direction=LT", finest}) {
+      ExpectEnginesAgree(
+          ArgSort(type, "[2,67]", 1, Concat({"ROOT r = pred[] compare", comparison})),
+          {.values = Values::kAwkward, .kernels = {"sort_by_key"}});
+    }
+  }
+}
+
+TEST(SortTest, RecognisesTheFloatComparatorOfJax) {
+  for (const char* type : {"f16", "f32", "f64"}) {
+    std::string body =
+        Concat({"zero = ", type, "[] constant(0)\n nan = ", type, "[] constant(nan)\n"});
+    for (const char* x : {"a", "b"}) {
+      body += Concat({x,    "0 = pred[] compare(",
+                      x,    ", zero), direction=EQ\n",
+                      x,    "1 = ",
+                      type, "[] select(",
+                      x,    "0, zero, ",
+                      x,    ")\n",
+                      x,    "2 = pred[] compare(",
+                      x,    ", ",
+                      x,    "), direction=NE\n",
+                      x,    "3 = ",
+                      type, "[] select(",
+                      x,    "2, nan, ",
+                      x,    "1)\n"});
+    }
+    body += "ROOT r = pred[] compare(a3, b3), direction=LT, type=TOTALORDER";
+    ExpectEnginesAgree(ArgSort(type, "[300]", 0, body),
+                       {.values = Values::kAwkward, .kernels = {"sort_by_key"}});
+  }
+}
+
+TEST(SortTest, SortsAlongAnyAxisOfAnyLength) {
+  constexpr char kLess[] = "ROOT r = pred[] compare(a, b), direction=LT";
+  for (const char* dims : {"[3,1,2]", "[2,0,3]", "[2,16,3]", "[30,9,20]"}) {
+    for (const int axis : {0, 1}) ExpectEnginesAgree(ArgSort("s32", dims, axis, kLess));
+  }
+}
+
+constexpr char kByMagnitude[] = R"(p = f32[] abs(a)
+  q = f32[] abs(b)
+  ROOT r = pred[] compare(p, q), direction=LT)";
+
+TEST(SortTest, CallsOtherComparators) {
+  ExpectEnginesAgree(ArgSort("c64", "[37,2]", 0, kByMagnitude), {.kernels = {"sort_by_call"}});
+}
+
+TEST(SortTest, SurvivesComparatorsThatAreNotOrders) {
+  for (const char* body :
+       {"ROOT r = pred[] constant(true)", "ROOT r = pred[] compare(a, b), direction=NE",
+        "ROOT r = pred[] compare(a, j), direction=LT"}) {
+    ExpectEnginesAgree(ArgSort("s32", "[45]", 0, body), {.kernels = {"sort_by_call"}});
+  }
+}
+
+std::string TopK(const char* type, int k, const char* largest) {
+  return Concat({"ENTRY main {\n x = ", type, "[3,130] parameter(0)\n ROOT t = (", type, "[3,", k,
+                 "], s32[3,", k, "]) topk(x), k=", k, ", largest=", largest, "\n}"});
+}
+
+TEST(TopKTest, UsesTheTotalOrderAndPrefersEarlierElements) {
+  for (const char* type : kTypes) {
+    ExpectEnginesAgree(TopK(type, 130, "true"), {.values = Values::kAwkward});
+    ExpectEnginesAgree(TopK(type, 7, "false"), {.values = Values::kAwkward});
+  }
+  for (const int k : {0, 1, 65}) ExpectEnginesAgree(TopK("f32", k, "true"));
+}
+
+TEST(SortingTest, SurvivesAllocationFailures) {
+  ExpectSurvivesAllocationFailures(ArgSort("c64", "[5]", 0, kByMagnitude));
+  ExpectSurvivesAllocationFailures(TopK("f32", 2, "true"));
+}
+
+}  // namespace
+}  // namespace picohlo::test

@@ -1,0 +1,142 @@
+#include <algorithm>
+#include <cmath>
+
+#include "gtest/gtest.h"
+#include "interp/lapack/tests/harness.h"
+
+namespace picohlo::test {
+namespace {
+
+bool IsAscending(std::vector<Number> values) {
+  return std::is_sorted(values.begin(), values.end(),
+                        [](Number a, Number b) { return a.real() < b.real(); });
+}
+
+std::vector<Dense> Syevd(const Lapack& lapack, const Dense& a, char mode, char uplo) {
+  return lapack.Call(lapack.is_complex() ? "heevd" : "syevd",
+                     Letters({{"mode", mode}, {"uplo", uplo}}), {lapack.Matrix(a)},
+                     {lapack.Matrix(a).slot, lapack.Reals({a.rows}), Lapack::Integers({})});
+}
+
+std::vector<Dense> Gesdd(const Lapack& lapack, const Dense& a, char mode) {
+  const int64_t k = std::min(a.rows, a.cols);
+  return lapack.Call(
+      "gesdd", Letters({{"mode", mode}}), {lapack.Matrix(a)},
+      {lapack.Matrix(a).slot, lapack.Reals({k}), lapack.Scalars({a.rows, mode == 'S' ? k : a.rows}),
+       lapack.Scalars({mode == 'S' ? k : a.cols, a.cols}), Lapack::Integers({})});
+}
+
+// The values, the left and the right vectors, and `info`.
+std::vector<Dense> Geev(const Lapack& lapack, const Dense& a, char vectors) {
+  const int64_t n = a.rows;
+  std::vector<Slot> results = {lapack.Scalars({n}), lapack.Complexes({n, n}),
+                               lapack.Complexes({n, n}), Lapack::Integers({})};
+  if (!lapack.is_complex()) results.insert(results.begin(), lapack.Scalars({n}));
+  auto out = lapack.Call("geev", Letters({{"compute_left", vectors}, {"compute_right", vectors}}),
+                         {lapack.Matrix(a)}, results);
+  if (!lapack.is_complex()) {
+    for (int64_t i = 0; i < n; ++i) out[0].items[i].imag(out[1](i).real());
+    out.erase(out.begin() + 1);
+  }
+  return out;
+}
+
+TEST(SyevdTest, DiagonalizesEitherTriangleInAscendingOrder) {
+  ForEachMatrix(true, [](const Lapack& lapack, const Dense& a) {
+    const Dense hermitian = Dense::Of(a.rows, a.rows, [&](int64_t i, int64_t j) {
+      return i == j ? a(i, j).real() : i > j ? a(i, j) : std::conj(a(j, i));
+    });
+    const auto out = Syevd(lapack, a, 'V', 'L');
+    EXPECT_EQ(out[2](0), 0.0);
+    EXPECT_TRUE(IsAscending(out[1].items));
+    lapack.ExpectOrthonormal(out[0]);
+    lapack.ExpectNear(out[0] * Diagonal(out[1], a.rows, a.rows) * Adjoint(out[0]), hermitian);
+    EXPECT_EQ(Syevd(lapack, Adjoint(a), 'N', 'U')[1].items, out[1].items);
+  });
+}
+
+TEST(GesddTest, DecomposesInEveryModeInDescendingOrder) {
+  ForEachMatrix(false, [](const Lapack& lapack, const Dense& a) {
+    std::vector<Number> values = Gesdd(lapack, a, 'N')[1].items;
+    for (const char mode : {'A', 'S'}) {
+      const auto out = Gesdd(lapack, a, mode);
+      EXPECT_EQ(out[4](0), 0.0);
+      EXPECT_EQ(out[1].items, values);
+      lapack.ExpectOrthonormal(out[2]);
+      lapack.ExpectOrthonormal(Adjoint(out[3]));
+      lapack.ExpectNear(out[2] * Diagonal(out[1], out[2].cols, out[3].rows) * out[3], a);
+    }
+    values.emplace_back(0);
+    EXPECT_TRUE(IsAscending({values.rbegin(), values.rend()}));
+  });
+}
+
+TEST(GeevTest, FindsUnitVectorsOnBothSides) {
+  ForEachMatrix(true, [](const Lapack& lapack, const Dense& a) {
+    const auto out = Geev(lapack, a, 'V');
+    const Dense values = Diagonal(out[0], a.rows, a.rows);
+    EXPECT_EQ(out[3](0), 0.0);
+    EXPECT_EQ(Geev(lapack, a, 'N')[0].items, out[0].items);
+    lapack.ExpectNear(Adjoint(out[1]) * a, values * Adjoint(out[1]), a);
+    lapack.ExpectNear(a * out[2], out[2] * values, a);
+    for (const Dense& vectors : {out[1], out[2]}) {
+      lapack.ExpectNear(Band(Adjoint(vectors) * vectors, 0, 0), Identity(a.rows));
+    }
+    for (int64_t j = 0; j < a.rows && !lapack.is_complex(); ++j) {
+      if (out[0](j).imag() > 0) {
+        EXPECT_EQ(out[0](j + 1), std::conj(out[0](j)));
+      }
+    }
+  });
+}
+
+TEST(GeevTest, BalancesABadlyScaledMatrix) {
+  const Lapack lapack(ElementType::kF64);
+  const Dense a = lapack.Random(5, 5);
+  const Dense skewed = Dense::Of(5, 5, [&](int64_t i, int64_t j) {
+    return a(i, j) * std::ldexp(1.0, 30 * static_cast<int>(i - j));
+  });
+  const Dense got = Geev(lapack, skewed, 'N')[0];
+  const Dense want = Geev(lapack, a, 'N')[0];
+  for (const Number value : want.items) {
+    EXPECT_TRUE(std::any_of(got.items.begin(), got.items.end(),
+                            [&](Number x) { return std::abs(x - value) < 1e-13; }));
+  }
+}
+
+TEST(GeesTest, GivesAUnitarilySimilarTriangularForm) {
+  ForEachMatrix(true, [](const Lapack& lapack, const Dense& a) {
+    const Slot matrix = lapack.Matrix(a).slot;
+    std::vector<Slot> results = {matrix, matrix, lapack.Scalars({a.rows}), Lapack::Integers({}),
+                                 Lapack::Integers({})};
+    if (!lapack.is_complex()) results.insert(results.begin() + 2, lapack.Scalars({a.rows}));
+    const auto out =
+        lapack.Call("gees", Letters({{"mode", 'V'}, {"sort", 'N'}}), {lapack.Matrix(a)}, results);
+    const Dense& t = out[0];
+    EXPECT_EQ(t.items, Band(t, lapack.is_complex() ? 0 : -1, a.rows).items);
+    lapack.ExpectOrthonormal(out[1]);
+    lapack.ExpectNear(out[1] * t * Adjoint(out[1]), a);
+    for (int64_t k = 1; k < a.rows; ++k) {
+      if (t(k, k - 1) == 0.0) continue;
+      EXPECT_EQ(t(k, k), t(k - 1, k - 1));
+      EXPECT_NE(t(k, k - 1).real() < 0, t(k - 1, k).real() < 0);
+    }
+  });
+}
+
+TEST(SpectralTest, GivesNanForAMatrixThatIsNotFinite) {
+  ForEachType([](const Lapack& lapack) {
+    for (const double bad : {std::nan(""), HUGE_VAL}) {
+      Dense a = lapack.Random(4, 4);
+      a.items[4] = bad;
+      for (const auto& out :
+           {Syevd(lapack, a, 'V', 'L'), Gesdd(lapack, a, 'A'), Geev(lapack, a, 'V')}) {
+        EXPECT_TRUE(std::isnan(out[1](0).real()));
+        EXPECT_EQ(out.back()(0), 1.0);
+      }
+    }
+  });
+}
+
+}  // namespace
+}  // namespace picohlo::test
