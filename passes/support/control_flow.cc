@@ -7,7 +7,6 @@ namespace picohlo {
 namespace {
 
 constexpr int64_t kBaseCopyBudget = 1 << 14;
-constexpr int64_t kCopiesPerInstruction = 2;
 
 bool IsUsedWhole(const Instruction* tuple) {
   for (const Use* use : tuple->uses()) {
@@ -31,7 +30,7 @@ CalleeOwnership::CalleeOwnership(Module& module, Arena& temp)
   ++caller_counts_[module.entry()->id()];
   for (const Computation* computation : module.computations()) {
     CountCallsOf(*computation);
-    copy_budget_ += kCopiesPerInstruction * computation->instruction_count();
+    copy_budget_ += computation->instruction_count() / 2;
   }
 }
 

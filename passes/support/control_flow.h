@@ -14,8 +14,8 @@ class CalleeOwnership {
   // Check the status of `temp` afterwards.
   CalleeOwnership(Module& module, Arena& temp);
 
-  // Asked before looking into the callees of `op`. Says no once the shared ones add up to much more
-  // than the module: copies of nested, shared loops could grow exponentially.
+  // Asked before looking into the callees of `op`. Says no once the shared ones add up to about as
+  // much as the module: copies of nested, shared loops could grow exponentially.
   bool MayInspect(const Instruction* op);
 
   // Makes `op` the only caller of its callee `i`, or of all of them.
