@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_binary", "picohlo_host_library", "picohlo_library", "picohlo_test")
 
 package(default_visibility = ["//tools/bazel:above_interp"])
 
@@ -18,9 +18,13 @@ picohlo_library(
 
 picohlo_library(
     name = "vector_math",
-    hdrs = ["vector_math.h"],
+    hdrs = [
+        "vector_math.h",
+        "wide_math.h",
+    ],
     deps = [
         ":large_angle",
+        ":series",
         "//interp/kernels/simd:batch",
         "//interp/kernels/simd:vec",
         "//interp/kernels/simd:vec_float",
@@ -42,5 +46,32 @@ picohlo_library(
         ":large_angle",
         ":series",
         ":vector_math",
+    ],
+)
+
+picohlo_host_library(
+    name = "accuracy",
+    srcs = ["accuracy.cc"],
+    hdrs = ["accuracy.h"],
+    deps = [
+        "//hlo/ir:ops",
+        "//interp/kernels/tile",
+        "//tools/arrays",
+    ],
+)
+
+picohlo_binary(
+    name = "accuracy_sweep",
+    srcs = ["accuracy_sweep.cc"],
+    deps = [":accuracy"],
+)
+
+picohlo_test(
+    name = "math_test",
+    srcs = ["math_test.cc"],
+    deps = [
+        ":accuracy",
+        ":scalar",
+        "//tools/arrays",
     ],
 )

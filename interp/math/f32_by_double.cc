@@ -1,12 +1,11 @@
 // The rarer f32 functions. Each is computed to some 35 bits in double, by series and correctly
 // rounded operations alone, and rounded once.
-#include <bit>
-#include <cstdint>
 #include <numbers>
 
 #include "interp/math/large_angle.h"
 #include "interp/math/scalar.h"
 #include "interp/math/series.h"
+#include "interp/math/wide_math.h"
 
 namespace picohlo::math {
 namespace {
@@ -14,50 +13,17 @@ namespace {
 using std::numbers::ln2;
 using std::numbers::pi;
 
-constexpr double kInfinity = __builtin_inf();
 constexpr float kNan = __builtin_nanf("");
 
 float WithSignOf(float x, double magnitude) {
   return __builtin_copysignf(static_cast<float>(magnitude), x);
 }
 
-// For |r| <= ln 2 / 2.
-double Expm1NearZero(double r) {
-  const double square = r * r;
-  return r * Series(square, 1, 1.0 / 6, 1.0 / 120, 1.0 / 5040, 1.0 / 362880) +
-         square * Series(square, 1.0 / 2, 1.0 / 24, 1.0 / 720, 1.0 / 40320, 1.0 / 3628800);
-}
-
-// Saturates well outside the range of f32.
-double WideExp(double x) {
-  if (x > 200) return kInfinity;
-  if (x < -200) return 0;
-  constexpr double kBiasedRounder = 0x1.8p52 + 1023;
-  const double rounded = x * std::numbers::log2e + kBiasedRounder;
-  const auto scale = std::bit_cast<double>(std::bit_cast<uint64_t>(rounded) << 52);
-  return (1 + Expm1NearZero(x - (rounded - kBiasedRounder) * ln2)) * scale;
-}
-
-// log((1 + s) / (1 - s)), for |s| < 0.18.
-double TwiceAtanhNearZero(double s) {
-  const double square = s * s;
-  const double fourth = square * square;
-  return s * (Series(fourth, 2, 2.0 / 5, 2.0 / 9, 2.0 / 13) +
-              square * Series(fourth, 2.0 / 3, 2.0 / 7, 2.0 / 11, 2.0 / 15));
-}
-
-// For an x that is not a subnormal double.
-double WideLog(double x) {
-  if (!(x > 0)) return x == 0 ? -kInfinity : kNan;
-  if (x == kInfinity) return x;
-  const auto bits = std::bit_cast<int64_t>(x);
-  const int64_t exponent = (bits - std::bit_cast<int64_t>(std::numbers::sqrt2 / 2)) >> 52;
-  const auto near_one = std::bit_cast<double>(bits - (exponent << 52));
-  return static_cast<int32_t>(exponent) * ln2 + TwiceAtanhNearZero((near_one - 1) / (near_one + 1));
-}
+double WideExp(double x) { return base::WideExp(base::VecF64::Splat(x)).Lane(0); }
+double WideLog(double x) { return x >= 0 ? base::WideLog(base::VecF64::Splat(x)).Lane(0) : kNan; }
 
 double WideLog1p(double x) {
-  return __builtin_fabs(x) < 0.25 ? TwiceAtanhNearZero(x / (2 + x)) : WideLog(1 + x);
+  return __builtin_fabs(x) < 0.25 ? base::TwiceAtanhNearZero(x / (2 + x)) : WideLog(1 + x);
 }
 
 // For |t| <= tan(pi / 8).
@@ -119,7 +85,8 @@ float Cosh(float x) {
 
 float Sinh(float x) {
   const double a = __builtin_fabsf(x);
-  if (a < ln2 / 2) return WithSignOf(x, (Expm1NearZero(a) - Expm1NearZero(-a)) / 2);
+  if (a < ln2 / 2)
+    return WithSignOf(x, (base::WideExpm1NearZero(a) - base::WideExpm1NearZero(-a)) / 2);
   const double grown = WideExp(a);
   return WithSignOf(x, (grown - 1 / grown) / 2);
 }
@@ -130,21 +97,8 @@ float Tan(float x) {
 }
 
 float Power(float a, float b) {
-  if (b == 0 || a == 1) return 1;
-  // A square can lie exactly between two floats, where only exact arithmetic rounds it to even.
-  if (b == 2) return a * a;
-  bool negate = false;
-  if (__builtin_signbit(a) != 0) {
-    // Every float from 2^24 up is even.
-    const bool large = __builtin_fabsf(b) >= 0x1p24f;
-    const int32_t truncated = __builtin_fabsf(b) < 0x1p24f ? static_cast<int32_t>(b) : 0;
-    const bool whole = large || static_cast<float>(truncated) == b;
-    if (!whole && a != 0 && a != -kInfinity) return kNan;
-    negate = whole && (truncated & 1) != 0;
-    if (a == -1) return negate ? -1 : 1;
-  }
-  const auto magnitude = static_cast<float>(WideExp(b * WideLog(__builtin_fabsf(a))));
-  return negate ? -magnitude : magnitude;
+  return static_cast<float>(
+      base::WidePower(base::VecF64::Splat(a), base::VecF64::Splat(b)).Lane(0));
 }
 
 }  // namespace picohlo::math

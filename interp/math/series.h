@@ -4,12 +4,13 @@
 namespace picohlo::math {
 
 // first + x * (second + x * ...), with no fused operation, so that soft floats give the same bits.
-template <typename... Rest>
-inline double Series([[maybe_unused]] double x, double first, Rest... rest) {
+// T is double, or a vector of them.
+template <typename T, typename... Rest>
+[[gnu::always_inline]] inline T Series(T x, double first, double second, Rest... rest) {
   if constexpr (sizeof...(rest) == 0) {
-    return first;
+    return x * second + first;
   } else {
-    return first + x * Series(x, rest...);
+    return x * Series(x, second, rest...) + first;
   }
 }
 

@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_isa_library", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_isa_library", "picohlo_library", "picohlo_test")
 
 picohlo_library(
     name = "tile",
@@ -48,5 +48,17 @@ picohlo_isa_library(
         "//interp/kernels/simd:vec",
         "//interp/kernels/simd:vec_float",
         "//interp/math:vector_math",
+    ],
+)
+
+picohlo_test(
+    name = "tile_test",
+    srcs = glob(["tests/*"]),
+    deps = [
+        ":tile",
+        "//hlo/text:parser",
+        "//interp/reference:evaluator",
+        "//tools/arrays",
+        "//tools/testing:arenas",
     ],
 )

@@ -7,20 +7,31 @@ std::byte* At(const TileSlot& slot, ptrdiff_t row, ptrdiff_t col) {
   return slot.data + row * slot.row_stride + col * slot.col_stride;
 }
 
-}  // namespace
+// The first stands in for those that the function does not have.
+const TileSlot& Input(const TileOp& op, const TileSlot* slots, int index, int arity) {
+  return slots[op.in[index < arity ? index : 0]];
+}
 
-void ForEachElement(const TileOp& op, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t cols,
-                    ElementFunction function, int arity) {
-  const TileSlot& out = slots[op.out];
-  const TileSlot& a = slots[op.in[0]];
-  const TileSlot& b = slots[op.in[arity > 1 ? 1 : 0]];
-  const TileSlot& c = slots[op.in[arity > 2 ? 2 : 0]];
-  if ((rows | cols) == 1) return function(op, out.data, a.data, b.data, c.data);
+[[gnu::noinline]] void ForEachElementOfTile(const TileOp& op, const TileSlot* slots, ptrdiff_t rows,
+                                            ptrdiff_t cols, ElementFunction function, int arity) {
+  const TileSlot out = slots[op.out];
+  const TileSlot a = Input(op, slots, 0, arity);
+  const TileSlot b = Input(op, slots, 1, arity);
+  const TileSlot c = Input(op, slots, 2, arity);
   for (ptrdiff_t row = 0; row < rows; ++row) {
     for (ptrdiff_t col = 0; col < cols; ++col) {
       function(op, At(out, row, col), At(a, row, col), At(b, row, col), At(c, row, col));
     }
   }
+}
+
+}  // namespace
+
+void ForEachElement(const TileOp& op, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t cols,
+                    ElementFunction function, int arity) {
+  if ((rows | cols) != 1) return ForEachElementOfTile(op, slots, rows, cols, function, arity);
+  function(op, slots[op.out].data, Input(op, slots, 0, arity).data, Input(op, slots, 1, arity).data,
+           Input(op, slots, 2, arity).data);
 }
 
 void FoldRows(const TileOp& op, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t cols,

@@ -7,6 +7,7 @@
 #include "interp/kernels/tile/vector/loop.h"
 #include "interp/kernels/tile/vector/vector_ops.h"
 #include "interp/math/vector_math.h"
+#include "interp/math/wide_math.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace {
@@ -51,13 +52,23 @@ TileFunction Compare(Comparison direction) {
 template <typename T, Vec<T> (*kFunction)(Vec<T>)>
 constexpr TileFunction kUnary = kMap<kFunction>;
 
+// For the ops that models spend their time in.
+template <typename T, auto kFunction>
+constexpr TileFunction Arithmetic() {
+  if constexpr (sizeof(T) == 4 && kVectorBytes > 0) {
+    return Loop<kFunction, nullptr, Port<T>, Port<T>, Port<T>>::RunSpecialized;
+  } else {
+    return kMap<kFunction>;
+  }
+}
+
 template <typename T>
 TileFunction ExactOp(const ElementwiseSpec& spec) {
   switch (spec.opcode) {
     case Opcode::kAbs:
       return kMap<Abs<T>>;
     case Opcode::kAdd:
-      return kMap<Add<T>>;
+      return Arithmetic<T, Add<T>>();
     case Opcode::kCeil:
       return kUnary<T, Ceil>;
     case Opcode::kCompare:
@@ -70,11 +81,11 @@ TileFunction ExactOp(const ElementwiseSpec& spec) {
     case Opcode::kIsFinite:
       return kMapThrough<IsFinite<T>, PredPort<T>, Port<T>>;
     case Opcode::kMaximum:
-      return kMap<Max<T>>;
+      return Arithmetic<T, Max<T>>();
     case Opcode::kMinimum:
       return kMap<Min<T>>;
     case Opcode::kMultiply:
-      return kMap<Multiply<T>>;
+      return Arithmetic<T, Multiply<T>>();
     case Opcode::kNegate:
       return kMap<Negate<T>>;
     case Opcode::kRoundNearestAfz:
@@ -90,7 +101,7 @@ TileFunction ExactOp(const ElementwiseSpec& spec) {
     case Opcode::kSqrt:
       return kUnary<T, Sqrt>;
     case Opcode::kSubtract:
-      return kMap<Subtract<T>>;
+      return Arithmetic<T, Subtract<T>>();
     default:
       return nullptr;
   }
@@ -111,6 +122,9 @@ TileFunction F32Op(const ElementwiseSpec& spec) {
     PICOHLO_MATH_CASE(Logistic);
     PICOHLO_MATH_CASE(Sin);
     PICOHLO_MATH_CASE(Tanh);
+    case Opcode::kPower:
+      return Loop<WidePower<VecF64>, WidePower<Batch<double>>, F32AsF64Port, F32AsF64Port,
+                  F32AsF64Port>::Run;
     default:
       return ExactOp<float>(spec);
   }
