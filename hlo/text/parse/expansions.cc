@@ -95,6 +95,13 @@ Instruction* ExpandBitcast(Builder& b, Instruction* x, const Layout& from, Shape
   return result == x ? b.Op(Opcode::kCopy, {x}) : result;
 }
 
+int64_t TopKOfCustomCall(const InstructionSpec& spec) {
+  const bool is_top_k = spec.opcode == Opcode::kCustomCall && spec.operands.size() == 1 &&
+                        spec.shape.tuple_size() == 2 && spec.shape.element(0).rank() > 0 &&
+                        spec.attributes.Contains(attr::kCustomCallTarget("TopK"));
+  return is_top_k ? spec.shape.element(0).dims().back() : -1;
+}
+
 void SplitStartVector(Builder& b, Opcode opcode, Vector<Instruction*>& operands) {
   const int arrays = opcode == Opcode::kDynamicSlice ? 1 : 2;
   if (operands.size() != arrays + 1) return;

@@ -17,6 +17,10 @@ Instruction* ExpandBitcast(Builder& b, Instruction* x, const Layout& from, Shape
 // operands end in one, this puts its elements in its place.
 void SplitStartVector(Builder& b, Opcode opcode, Vector<Instruction*>& operands);
 
+// XLA's optimiser turns a top-k into a custom call of "TopK", which always takes the largest.
+// Gives `k` for such a call, and -1 for anything else.
+int64_t TopKOfCustomCall(const InstructionSpec& spec);
+
 }  // namespace picohlo
 
 #endif  // PICOHLO_HLO_TEXT_PARSE_EXPANSIONS_H_

@@ -3,7 +3,7 @@
 namespace picohlo {
 namespace {
 
-constexpr std::string_view kIgnoredAttributes =
+constexpr std::string_view kIgnoredModuleAttributes =
     "entry_computation_layout is_scheduled allow_spmd_sharding_propagation_to_parameters "
     "allow_spmd_sharding_propagation_to_output alias_passthrough_params origin_recovery_table "
     "debug_attributes backend_config";
@@ -12,7 +12,7 @@ void ParseAttribute(Scanner& in, Module& module, DeferredHeader& deferred) {
   const std::string_view name = in.Name("an attribute of the module");
   in.Expect('=');
   const Scanner::Mark value = in.MarkHere();
-  if (ContainsWord(kIgnoredAttributes, name)) {
+  if (ContainsWord(kIgnoredModuleAttributes, name)) {
     in.SkipValue();
   } else if (name == "frontend_attributes") {
     module.frontend_attributes = in.SkipNested();

@@ -306,8 +306,10 @@ Instruction* InstructionParser::Create(List<Computation*> callees) {
     in_.Update(at, b.status());
   }
   if (!in_.ok()) return nullptr;
-  Instruction* result = in_.Take(
-      at, head_.computation->Add({head_.opcode, head_.shape, operands_, attributes_, callees}));
+  InstructionSpec spec = {head_.opcode, head_.shape, operands_, attributes_, callees};
+  const Attribute k = attr::kK(TopKOfCustomCall(spec));
+  if (k.number >= 0) spec = {Opcode::kTopK, head_.shape, operands_, {&k, 1}};
+  Instruction* result = in_.Take(at, head_.computation->Add(spec));
   if (result == nullptr || head_.shape.valid()) return result;
   const StatusOr<Shape> inferred = InferShape(*result, in_.arena());
   if (!inferred.ok()) {

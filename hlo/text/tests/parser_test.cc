@@ -84,6 +84,12 @@ TEST(ParserTest, ReadsOlderSpellings) {
                     "dynamic-update-slice(m, m, reshape, reshape.2)"));
 }
 
+TEST(ParserTest, TheOptimisersTopKCallBecomesTheOp) {
+  const std::string call = "x = f32[2,9] parameter(0) y = (f32[2,3], s32[2,3]) custom-call(x), ";
+  EXPECT_TRUE(Gives(call + "custom_call_target=\"TopK\"", "topk(x), k=3\n"));
+  EXPECT_TRUE(Gives(call + "custom_call_target=\"MyTopK\"", "custom-call(x)"));
+}
+
 std::string Grouped(const std::string& groups) {
   return "HloModule m, num_partitions=8 e { x = f32[] parameter(0) y = f32[] "
          "collective-permute(x), "
