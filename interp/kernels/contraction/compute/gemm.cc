@@ -25,9 +25,12 @@ class RowCursor {
     }
   }
 
+  // The rows before the innermost loop starts again.
+  ptrdiff_t evenly_spaced() const { return loops_[kInner].count - index_[kInner]; }
+
   PICOHLO_INLINE void Take(ptrdiff_t count, TileRows& rows) {
     const PairLoop inner = loops_[kInner];
-    if (count == kTallTile && index_[kInner] + kTallTile < inner.count) {
+    if (count == kTallTile && kTallTile < evenly_spaced()) {
       PICOHLO_UNROLL
       for (int r = 0; r < kTallTile; ++r, a_ += inner.first, out_ += inner.second) {
         rows.a[r] = a_;
@@ -75,6 +78,7 @@ struct Block {
   ptrdiff_t first_column;
   Output<typename Kind::Sum> output;
   Lookahead lookahead;
+  bool looks_to_next_rows;
 };
 
 // Adds the two innermost loops of the depth to a tile.
@@ -110,11 +114,13 @@ template <typename Kind, bool kRagged, int kRows, int kVectors>
                  at % kPanelColumns<T> + patch.b;
     Vec<T> sums[kRows][kVectors];
     Clear(sums);
+    block.output.template PrefetchRows<kRows>(rows.out, column);
     if (__builtin_expect(is_deep, 0)) {
       for (ptrdiff_t i = 0; i < depth[0].count; ++i) {
         for (ptrdiff_t j = 0; j < depth[1].count; ++j) {
           AddRuns<Kind, kRagged>(a, a_offset + i * depth[0].first + j * depth[1].first,
-                                 b + i * depth[0].second + j * depth[1].second, depth, columns, sums, lookahead);
+                                 b + i * depth[0].second + j * depth[1].second, depth, columns,
+                                 sums, lookahead);
         }
       }
     } else {
@@ -125,25 +131,67 @@ template <typename Kind, bool kRagged, int kRows, int kVectors>
   block.lookahead.address = lookahead.address;
 }
 
+template <int kTaps, int kRows>
+[[gnu::noinline]] void RunSlidingTiles(const Block<Depthwise<float>>& block, const Patch& patch,
+                                       const TileRows& rows, size_t end) {
+  constexpr ptrdiff_t kPanel = kPanelColumns<float>;
+  const PairLoop lines = patch.depth[2];
+  const PairLoop run = patch.depth[3];
+  const float* panel = block.b + patch.b;
+  for (ptrdiff_t at = 0; at < static_cast<ptrdiff_t>(end);
+       at += kPanel, panel += block.panel_stride) {
+    const ptrdiff_t column = block.first_column + at;
+    const float* a = block.a + rows.a[0] + column;
+    const float* b = panel;
+    VecF32 sums[kRows][kTileVectors];
+    Clear(sums);
+    for (ptrdiff_t remaining = lines.count;; a += lines.first, b += lines.second) {
+      AddSlidingRun<kTaps>(a, b, run, sums);
+      if (--remaining == 0) break;
+    }
+    block.output.Write<false>(sums, rows.out, column, kPanel);
+  }
+}
+
+// Whether the patch is one for RunSlidingTiles().
+bool Slides(const Patch& patch) {
+  const PairLoop& row = patch.rows[kNestLoops - 1];
+  const PairLoop& run = patch.depth[kNestLoops - 1];
+  return patch.depth[0].count == 1 && patch.depth[1].count == 1 && run.first == row.first &&
+         (run.count == 3 || run.count == 5) && row.count >= kTallTile;
+}
+
 template <typename Kind>
 void RunPatch(Block<Kind>& block, const Patch& patch, Share row_share, size_t columns) {
   constexpr int kVectors = Kind::kVectors;
   constexpr int kRaggedVectors = kVectorBytes == 0 ? 1 : kVectors / 2;
+  constexpr bool kMaySlide = kVectorBytes != 0 && std::is_same_v<Kind, Depthwise<float>>;
   const size_t whole = columns - columns % (size_t{kVectors} * Vec<typename Kind::Sum>::kLanes);
   ptrdiff_t remaining = row_share.end - row_share.begin;
   if (remaining == 0) return;
+  const bool may_slide = kMaySlide && Slides(patch);
   RowCursor cursor(patch, row_share.begin);
   while (remaining > 0) {
-    const int height = NextTileRows(remaining);
+    const ptrdiff_t spaced = Least(remaining, cursor.evenly_spaced());
+    const int height = NextTileRows(may_slide && spaced >= kShortTile ? spaced : remaining);
     TileRows rows;
     cursor.Take(Least(height, remaining), rows);
     remaining -= height;
-    if (whole != 0) {
-      if (height == kTallTile) {
-        RunTiles<Kind, false, kTallTile, kVectors>(block, patch, rows, 0, whole);
-      } else {
-        RunTiles<Kind, false, kShortTile, kVectors>(block, patch, rows, 0, whole);
+    if (block.looks_to_next_rows) {
+      block.lookahead.address = reinterpret_cast<uintptr_t>(block.a + rows.a[kTallTile - 1] +
+                                                            patch.depth[kNestLoops - 1].count);
+    }
+    if (may_slide && spaced >= height) {
+      if constexpr (kMaySlide) {
+        const bool three = patch.depth[kNestLoops - 1].count == 3;
+        const auto tall = three ? RunSlidingTiles<3, kTallTile> : RunSlidingTiles<5, kTallTile>;
+        const auto low = three ? RunSlidingTiles<3, kShortTile> : RunSlidingTiles<5, kShortTile>;
+        (height == kTallTile ? tall : low)(block, patch, rows, whole);
       }
+    } else if (whole != 0 && height == kTallTile) {
+      RunTiles<Kind, false, kTallTile, kVectors>(block, patch, rows, 0, whole);
+    } else if (whole != 0) {
+      RunTiles<Kind, false, kShortTile, kVectors>(block, patch, rows, 0, whole);
     }
     if (whole != columns) {
       RunTiles<Kind, true, kTallTile, kRaggedVectors>(block, patch, rows, whole, columns);
@@ -184,9 +232,13 @@ void RunTask(const Gemm& p, const Frame& frame, int task) {
                                      : frame.At<T>(operands.b) + group.b + panel * p.panel_stride;
     // What follows the last block is most often the next layer's weights.
     const T* next = b + (p.lookahead_step != 0 ? count * p.panel_stride : 0);
-    Block<Kind> block = {frame.At<typename Kind::A>(operands.a) + group.a, b, p.panel_stride,
-                         column, Output<T>(operands, frame, group),
-                         {reinterpret_cast<uintptr_t>(next), p.lookahead_step}};
+    Block<Kind> block = {frame.At<typename Kind::A>(operands.a) + group.a,
+                         b,
+                         p.panel_stride,
+                         column,
+                         Output<T>(operands, frame, group),
+                         {reinterpret_cast<uintptr_t>(next), p.lookahead_step},
+                         p.looks_to_next_rows};
     for (int i = 0; i < p.patch_count; ++i) {
       const Patch& patch = p.patches[i];
       // Shares are whole tiles, and the tasks take turns at getting the larger.

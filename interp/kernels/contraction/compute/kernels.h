@@ -19,6 +19,9 @@ namespace picohlo {
 // holds its whole depth, and the last is filled with zeros.
 inline constexpr int kPanelBytes = 64;
 
+// Of a register tile, on targets with vectors.
+inline constexpr int kTileRows = 6;
+
 // The loops of a nest, outermost first: a batch or channel, and three spatial dimensions.
 inline constexpr int kNestLoops = 4;
 
@@ -114,8 +117,9 @@ struct Gemm {
   ptrdiff_t panel_stride = 0;
   // How many panels every row meets before the next are touched.
   ptrdiff_t block_panels = 1;
-  // The bytes of the next block to prefetch on each step of a tile.
- uintptr_t lookahead_step = 0;
+  // The bytes to prefetch on each step of a tile: of the next block, or of the next rows of `a`.
+  bool looks_to_next_rows = false;
+  uintptr_t lookahead_step = 0;
   // If set, each task packs a block at a time into its part of `scratch`.
   const PanelSource* source = nullptr;
   Address scale;

@@ -103,7 +103,7 @@ template <typename T, typename Stored>
 template <typename T, typename Stored>
 void SumAlong(const MatVec& p, const T* a, const Stored* b, ptrdiff_t columns, T* sums) {
   constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
-  
+
   const ptrdiff_t whole = p.depth - p.depth % kPartialSums<T>;
   // Each lane has a share of the columns, so that it reads one long stream.
   const ptrdiff_t share = (columns + kLanes - 1) / kLanes;
@@ -155,11 +155,12 @@ void Sum(const MatVec& p, const T* a, const std::byte* b, ptrdiff_t first, ptrdi
                          : SumAlong(p, a, from, columns, sums);
   };
   if constexpr (std::is_same_v<T, float>) {
-    if (p.b_type == ElementType::kBf16) return sum(Bf16{});
-    if (p.b_type == ElementType::kF16) return sum(F16{});
-    if (p.b_type == ElementType::kS8) return sum(int8_t{});
+    VisitWidening(p.b_type, ElementType::kF32, [&]<typename Stored, typename Wide>(Stored, Wide) {
+      if constexpr (std::is_same_v<Wide, float>) sum(Stored{});
+    });
+  } else {
+    sum(std::conditional_t<std::is_integral_v<T>, int8_t, T>{});
   }
-  sum(std::conditional_t<std::is_integral_v<T>, int8_t, T>{});
 }
 
 template <bool kRagged, typename T>

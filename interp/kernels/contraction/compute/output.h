@@ -80,15 +80,24 @@ class Output {
     }
   }
 
+  // Fetches the lines that Write() will store to, while the sums are being made.
+  template <int kRows>
+  PICOHLO_INLINE void PrefetchRows(const ptrdiff_t* rows, ptrdiff_t column) const {
+    if constexpr (kVectorBytes != 0 && !std::is_integral_v<T>) {
+      const T* out = reinterpret_cast<const T*>(out_) + column;
+      PICOHLO_UNROLL
+      for (int r = 0; r < kRows; ++r) __builtin_prefetch(out + rows[r], 1);
+    }
+  }
+
   // Finishes and stores a tile whose rows are at these offsets. A row may be given twice.
   template <bool kRagged, int kRows, int kVectors>
   PICOHLO_INLINE void Write(Vec<T> (&sums)[kRows][kVectors], const ptrdiff_t* rows,
                             ptrdiff_t column, ptrdiff_t columns) const {
     if (bias_ != nullptr) {
       const T* bias = bias_ + column;
-      Each(sums, [&](Vec<T>& sum, int, int v) PICOHLO_INLINE_LAMBDA {
-        sum = sum + LoadColumns<kRagged>(bias, v, columns);
-      });
+      Each(sums, [&](Vec<T>& sum, int, int v)
+                     PICOHLO_INLINE_LAMBDA { sum = sum + LoadColumns<kRagged>(bias, v, columns); });
     }
     for (const T* const* residual = residuals_; *residual != nullptr; ++residual) {
       const T* first = *residual + column;

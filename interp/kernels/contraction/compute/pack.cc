@@ -142,7 +142,8 @@ void ForEachPoint(const PairLoop* loops, int count, FunctionRef<void(ptrdiff_t, 
 
 // Copies whole blocks, which compilers vectorise, and says how many elements they hold.
 template <typename Stored>
-PICOHLO_INLINE ptrdiff_t WidenToS16(const Stored* __restrict from, int16_t* __restrict to, ptrdiff_t count) {
+PICOHLO_INLINE ptrdiff_t WidenToS16(const Stored* __restrict from, int16_t* __restrict to,
+                                    ptrdiff_t count) {
   constexpr ptrdiff_t kBlock = 32;
   ptrdiff_t done = 0;
   for (; done + kBlock <= count; done += kBlock) {

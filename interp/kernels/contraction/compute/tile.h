@@ -13,7 +13,7 @@ namespace picohlo::PICOHLO_ISA {
 
 // A tall tile is 12 of AVX2's 16 registers and 24 of NEON's 32. A short one still has enough sums
 // to hide the latency of a multiply-add, so that a shorter one would be no faster.
-inline constexpr int kTallTile = kVectorBytes == 0 ? 4 : 6;
+inline constexpr int kTallTile = kVectorBytes == 0 ? 4 : kTileRows;
 inline constexpr int kShortTile = kTallTile - 2;
 inline constexpr int kTileVectors = kVectorBytes == 32 ? 2 : 4;
 
@@ -61,7 +61,20 @@ struct Pairs {
   }
 };
 
-// Brings the weights that come next into the cache, a little on each step along the depth.
+template <typename T>
+PICOHLO_INLINE Vec<T> Broadcast(const void* from) {
+#if defined(PICOHLO_SIMD_AVX2)
+  if constexpr (std::is_integral_v<T>) {
+    // On AMD the integer broadcast takes a vector unit, and the float one does not.
+    VecF32 bits = VecF32::Splat(LoadUnaligned<float>(from));
+    asm("" : "+x"(bits.raw));
+    return BitCast<T>(bits);
+  }
+#endif
+  return Vec<T>::Splat(LoadUnaligned<T>(from));
+}
+
+// Brings what is read next into the cache, a little on each step along the depth.
 struct Lookahead {
   uintptr_t address;
   uintptr_t step;
@@ -90,7 +103,7 @@ PICOHLO_INLINE void AddRun(const typename Kind::A* const (&a)[kRows], ptrdiff_t 
         if constexpr (Kind::kDepthwise) {
           x = LoadColumns<kRagged>(a[r] + a_offset, v, columns);
         } else {
-          x = Vec<T>::Splat(LoadUnaligned<T>(a[r] + a_offset));
+          x = Broadcast<T>(a[r] + a_offset);
         }
         sums[r][v] = Kind::MultiplyAdd(x, weights[v], sums[r][v]);
       }
@@ -102,6 +115,35 @@ PICOHLO_INLINE void AddRun(const typename Kind::A* const (&a)[kRows], ptrdiff_t 
     a_offset += a_stride;
     b_offset += b_stride;
   } while (--remaining != 0);
+}
+
+// As AddRun() for a depthwise tile whose rows are as far apart as its kTaps taps, so that each
+// input is loaded once for all the rows that use it.
+template <int kTaps, int kRows, int kVectors>
+PICOHLO_INLINE void AddSlidingRun(const float* a, const float* b, const PairLoop& run,
+                                  VecF32 (&sums)[kRows][kVectors]) {
+  const ptrdiff_t a_stride = run.first;
+  const ptrdiff_t b_stride = run.second;
+  PICOHLO_UNROLL
+  for (int v = 0; v < kVectors; ++v) {
+    VecF32 weights[kTaps];
+    PICOHLO_UNROLL
+    for (int t = 0; t < kTaps; ++t) weights[t] = LoadColumns<false>(b + t * b_stride, v, 0);
+    ptrdiff_t offset = 0;
+    PICOHLO_UNROLL
+    for (int i = 0; i < kRows + kTaps - 1; ++i, offset += a_stride) {
+      asm volatile("" : "+r"(offset));
+      VecF32 x = LoadColumns<false>(a + offset, v, 0);
+#if defined(PICOHLO_SIMD_AVX2)
+      // Or it would be loaded again by each multiply-add.
+      asm volatile("" : "+x"(x.raw));
+#endif
+      PICOHLO_UNROLL
+      for (int t = 0; t < kTaps; ++t) {
+        if (i >= t && i - t < kRows) sums[i - t][v] = Fma(x, weights[t], sums[i - t][v]);
+      }
+    }
+  }
 }
 
 template <typename T, int kRows, int kVectors>

@@ -14,6 +14,8 @@
 
 namespace picohlo::PICOHLO_ISA {
 
+// In the low bits of a byte.
+enum class S4 : uint8_t {};
 enum class F16 : uint16_t {};
 enum class Bf16 : uint16_t {};
 
@@ -66,6 +68,8 @@ template <typename T, typename Stored>
 PICOHLO_INLINE Vec<T> LoadWidened(const Stored* from) {
   if constexpr (std::is_same_v<T, Stored>) {
     return Vec<T>::Load(from);
+  } else if constexpr (std::is_same_v<Stored, S4>) {
+    return Convert<T>(LoadIntegers<uint8_t>(from) << 28 >> 28);
   } else if constexpr (std::is_same_v<Stored, Bf16>) {
     return BitCast<float>(LoadIntegers<uint16_t>(from) << 16);
   } else if constexpr (std::is_same_v<Stored, F16>) {
@@ -95,7 +99,7 @@ PICOHLO_INLINE Vec<T> LoadSome(const Stored* from, ptrdiff_t stride, ptrdiff_t c
 }
 
 // Calls `visit` with a zero of the C++ type of `stored`, and one of that of `sum`, which is f32,
-// f64 or s32. These are the pairs that the fast kernels take.
+// f64 or s32. These are the pairs that the fast kernels take; a u4 is read as a u8.
 template <typename Visitor>
 PICOHLO_INLINE void VisitWidening(ElementType stored, ElementType sum, Visitor visit) {
   if (sum == ElementType::kF64) return visit(double{}, double{});
@@ -108,6 +112,7 @@ PICOHLO_INLINE void VisitWidening(ElementType stored, ElementType sum, Visitor v
   if (stored == ElementType::kBf16) return visit(Bf16{}, float{});
   if (stored == ElementType::kF16) return visit(F16{}, float{});
   if (stored == ElementType::kS8) return visit(int8_t{}, float{});
+  if (stored == ElementType::kS4) return visit(S4{}, float{});
   return visit(uint8_t{}, float{});
 }
 

@@ -28,12 +28,21 @@ constexpr Axis kConvolutionOut[] = {kRowAxis, kZAxis, kYAxis, kXAxis, kGroupAxis
 bool KernelsWiden(ElementType type, ElementType sum_type) {
   if (sum_type == kF64) return type == kF64;
   if (type == kS8 || type == kU8) return true;
-  return sum_type == kS32 ? type == kS16 : type == kF32 || type == kBf16 || type == kF16;
+  if (sum_type == kS32) return type == kS16;
+  return type == kF32 || type == kBf16 || type == kF16 || type == kS4 || type == kU4;
 }
 
 bool IsTinyProduct(int64_t rows, int64_t depth, int64_t columns) {
   return depth <= TinyGemm::kMaxDepth && rows <= 16 && columns <= 16 &&
          rows * depth * CeilDiv(columns, 8) <= 64;
+}
+
+// A constant that is widened or scaled, which only `b` can be without writing it out.
+bool IsDerivedFromConstant(const Instruction* value) {
+  const Instruction* source = value;
+  if (source->Is(Opcode::kMultiply)) source = source->operand(0);
+  if (source->Is(Opcode::kConvert)) source = source->operand(0);
+  return source != value && source->Is(Opcode::kConstant);
 }
 
 // With `swapped`, the dot is made as the transpose of rhs' * lhs'.
@@ -166,7 +175,9 @@ bool Describe(const Instruction& op, Contraction& c) {
   if (op.Is(Opcode::kDot)) {
     DescribeDot(op, false, c);
     const bool tiny = IsTinyProduct(c.rows(), c.terms(), c.columns());
-    if (!tiny && c.columns() < kFewColumns / 2 && c.rows() > c.columns()) DescribeDot(op, true, c);
+    const bool is_narrow = c.columns() < kFewColumns / 2 && c.rows() > c.columns();
+    const bool weights_are_lhs = IsDerivedFromConstant(op.operand(0)) && c.rows() >= kFewColumns;
+    if (!tiny && (is_narrow || weights_are_lhs)) DescribeDot(op, true, c);
   } else if (!DescribeConvolution(op, c)) {
     return false;
   }

@@ -69,7 +69,8 @@ class Matcher {
       match_.bias = bias;
     } else {
       // Any other broadcast would have to be written out.
-      if (other->Is(Opcode::kBroadcast) || epilogue.residual_count == Epilogue::kMaxResiduals) return false;
+      if (other->Is(Opcode::kBroadcast) || epilogue.residual_count == Epilogue::kMaxResiduals)
+        return false;
       match_.residuals[epilogue.residual_count++] = other;
     }
     match_.last = add;
@@ -95,9 +96,9 @@ class Matcher {
     Epilogue& epilogue = match_.epilogue;
     const bool is_integer = match_.last->type() == ElementType::kS32;
     const double lowest = is_integer ? INT32_MIN : -HUGE_VAL;
-const double highest = is_integer ? INT32_MAX : HUGE_VAL;
-double low = lowest;
-double high = highest;
+    const double highest = is_integer ? INT32_MAX : HUGE_VAL;
+    double low = lowest;
+    double high = highest;
     for (int i = 0; i < kMaxBounds; ++i) {
       double next_low = low;
       double next_high = high;
@@ -110,7 +111,7 @@ double high = highest;
       // Bounds that cross depend on their order.
       if (user == nullptr || low > high) return;
       epilogue.has_low = low != lowest;
-epilogue.has_high = high != highest;
+      epilogue.has_high = high != highest;
       epilogue.low = low;
       epilogue.high = high;
       match_.last = user;

@@ -12,7 +12,7 @@ struct EpilogueMatch {
   // All but the addresses.
   Epilogue epilogue;
   const Instruction* bias = nullptr;
-const Instruction* residuals[Epilogue::kMaxResiduals] = {};
+  const Instruction* residuals[Epilogue::kMaxResiduals] = {};
   const Instruction* channel_scales = nullptr;
   // The last op that it covers, or the contraction's own.
   const Instruction* last = nullptr;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "interp/kernels/contraction/rules/operands.h"
 #include "interp/kernels/contraction/rules/patches.h"
@@ -85,6 +86,14 @@ Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& 
     patch.row_count *= patch.rows[i].count;
     if (has_taps) patch.depth[i] = by_axis[layout.order[i]];
   }
+  if (c.depthwise && has_taps && box[2].output_count < kTileRows &&
+      box[1].output_count >= kTileRows) {
+    // Tiles slide down a narrow patch, and so do their taps.
+    std::swap(patch.rows[2], patch.rows[3]);
+    patch.depth[1] = by_axis[kDepthAxis];
+    patch.depth[2] = by_axis[kXAxis];
+    patch.depth[3] = by_axis[kYAxis];
+  }
   JoinLoops(patch.rows, kNestLoops);
   JoinLoops(patch.depth, kNestLoops);
   if (!has_taps) patch.depth[0].count = 0;
@@ -95,7 +104,7 @@ Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& 
 void SplitWork(const Contraction& c, const PanelLayout& layout, const ProductStep& step, bool packs,
                Gemm& gemm) {
   const int64_t panels = layout.panel_count * (c.depthwise ? 1 : c.groups());
-  const int64_t row_tiles = CeilDiv(c.rows(), 6);
+  const int64_t row_tiles = CeilDiv(c.rows(), kTileRows);
   const int tasks = step.TaskCount(std::max(panels, row_tiles));
   const auto is_even = [&](int64_t parts) { return RoundUp(parts, tasks) * 7 <= parts * 8; };
   const bool prefers_panels = !c.depthwise && (packs || c.groups() > 1 || c.columns() > c.rows());
@@ -110,6 +119,19 @@ int64_t BlockPanels(const Lowering& lowering, const Contraction& c, const PanelL
   const int64_t most =
       std::max<int64_t>(1, kBlockBytes / (layout.panel_stride * ByteWidth(c.sum_type)));
   return CeilDiv(layout.panel_count, CeilDiv(layout.panel_count, most));
+}
+
+// Few rows wait for weights that were packed ahead; otherwise it is `a` that comes from afar.
+void ChooseLookahead(const Contraction& c, bool packed_ahead, Gemm& gemm) {
+  const int64_t passes = CeilDiv(c.rows(), kTileRows * (gemm.split_rows ? gemm.operands.tasks : 1));
+  const PairLoop& row = gemm.patches[0].rows[kNestLoops - 1];
+  const PairLoop& run = gemm.patches[0].depth[kNestLoops - 1];
+  if (packed_ahead && passes <= kPanelBytes) {
+    gemm.lookahead_step = CeilDiv(kPanelBytes, passes);
+  } else if (c.b.SpatialSize() == 1 && run.first == 1 && row.first == run.count) {
+    gemm.looks_to_next_rows = true;
+    gemm.lookahead_step = CeilDiv(kTileRows * ByteWidth(c.sum_type), gemm.block_panels);
+  }
 }
 
 std::string_view KernelName(const Contraction& c) {
@@ -154,12 +176,9 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   gemm->panel_stride =
       static_cast<ptrdiff_t>(in_place ? layout.panel_columns : layout.panel_stride);
   gemm->block_panels = static_cast<ptrdiff_t>(block_panels);
-  if (ahead) {
-    const int64_t passes = CeilDiv(c.rows(), int64_t{6} * (plan.split_rows ? plan.operands.tasks : 1));
-    gemm->lookahead_step = passes > kPanelBytes ? 0 : CeilDiv(kPanelBytes, passes);
-  }
+  ChooseLookahead(c, ahead, *gemm);
   if (packs) {
-gemm->source = lowering.persistent().New<PanelSource>(weights.Source(layout, b.strides));
+    gemm->source = lowering.persistent().New<PanelSource>(weights.Source(layout, b.strides));
     lowering.BindOutput(gemm->scratch, scratch);
   }
   if (scales) lowering.BindInput(gemm->scale, scale);

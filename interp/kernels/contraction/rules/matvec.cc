@@ -6,8 +6,8 @@
 namespace picohlo {
 namespace {
 
-// Up to this many rows, widening the weights for each is cheaper than packing them for all.
-constexpr int64_t kMaxRowsForNarrowWeights = 3;
+// Up to this many rows, reading the weights for each is cheaper than packing them for all.
+constexpr int64_t kMaxRowsForUnpackedWeights = 3;
 // Reading a weight from memory takes about as long as this many multiply-adds in a tile.
 constexpr int64_t kCostOfWeight = 4;
 
@@ -29,11 +29,9 @@ Status LowerTinyGemm(Lowering& lowering, const Contraction& c, const Weights& we
 }
 
 bool IsMatVec(const Contraction& c, const Weights& weights) {
-  const ElementType type = weights.type();
-  if (!c.IsMatrixProduct() || type == ElementType::kU8 || type == ElementType::kS16) return false;
-  const bool packs_each_run = type != c.sum_type || !weights.ShouldPackAhead();
-  return c.rows() <=
-         (packs_each_run && c.sum_type != ElementType::kS32 ? kMaxRowsForNarrowWeights : 1);
+  if (!c.IsMatrixProduct()) return false;
+  if (c.sum_type == ElementType::kS32) return c.rows() == 1 && weights.type() == ElementType::kS8;
+  return c.rows() <= (weights.ShouldPackAhead() ? 1 : kMaxRowsForUnpackedWeights);
 }
 
 Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weights,

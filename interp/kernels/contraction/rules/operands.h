@@ -65,7 +65,7 @@ class ProductStep {
   const Contraction& contraction_;
   EpilogueMatch match_;
   Region bias_;
-Region residuals_[Epilogue::kMaxResiduals];
+  Region residuals_[Epilogue::kMaxResiduals];
   Region channel_scales_;
   Region result_;
   Placed out_;

@@ -7,7 +7,6 @@ namespace picohlo {
 namespace {
 
 constexpr int64_t kPanel = kPanelBytes / sizeof(float);
-constexpr int64_t kTileRows = 6;
 
 WinogradAxis MakeAxis(const Contraction& c, Axis axis, int tile_size) {
   const WindowDim& window = c.window[axis - kZAxis];

@@ -131,7 +131,7 @@ TEST(DotTest, OtherTypesTakeTheGeneralKernel) {
 TEST(DotTest, AnEmptyContractionIsZero) { ExpectEnginesAgree(Dot({{}, {3}, {0}, {5}}).Hlo()); }
 
 TEST(DotTest, ScaledWeightsAreNeverWrittenOut) {
-  for (const char* stored : {"f32", "bf16", "s8"}) {
+  for (const char* stored : {"f32", "bf16", "s8", "u8", "s4", "u4"}) {
     for (const int rows : {1, 7}) {
       for (const int scaled_dim : {0, 1}) {
         for (const int contracting_dim : {0, 1}) {
