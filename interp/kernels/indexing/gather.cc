@@ -1,5 +1,7 @@
 #include "interp/kernels/indexing/gather.h"
 
+#include <cstring>
+
 #include "interp/kernels/indexing/copy_run.h"
 
 namespace picohlo {
@@ -10,6 +12,12 @@ void GatherBatch(const IndexWalk& walk, const RunBatch& batch, const std::byte* 
                  std::byte* result) {
   const WalkDim run = walk.run;
   std::byte* to = result + batch.packed_offset * kWidth;
+  if (run.size == 1) {
+    for (int i = 0, count = batch.count; i < count; ++i) {
+      std::memcpy(to + int64_t{i} * kWidth, operand + batch.operand_offsets[i] * kWidth, kWidth);
+    }
+    return;
+  }
   for (int i = 0; i < batch.count; ++i, to += run.size * kWidth) {
     CopyRun<kWidth>(operand + batch.operand_offsets[i] * kWidth, run.operand_stride, run.size, to,
                     1);

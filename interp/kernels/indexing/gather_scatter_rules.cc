@@ -93,14 +93,22 @@ bool IsAssignment(const Computation& combiner) {
   return count == 1 && &root == combiner.parameter(1);
 }
 
+ScatterKernel MatchArithmetic(const Computation& combiner) {
+  const auto find = [&](ScatterArithmetic arithmetic) {
+    return FindArithmeticScatter(arithmetic, combiner.root()->type());
+  };
+  if (IsJust(combiner, Opcode::kAdd)) return find(ScatterArithmetic::kAdd);
+  if (IsJust(combiner, Opcode::kMaximum)) return find(ScatterArithmetic::kMaximum);
+  return IsJust(combiner, Opcode::kMinimum) ? find(ScatterArithmetic::kMinimum) : nullptr;
+}
+
 ScatterParams* AddScatterStep(Lowering& lowering, const Instruction& op) {
   const Computation& combiner = *op.callee();
   if (IsAssignment(combiner)) {
     return lowering.AddStep<ScatterParams, RunScatterAssign>(op, "scatter_assign");
   }
-  const ElementType type = op.operand(0)->type();
-  if (IsAddition(combiner) && BitWidth(type) >= 32 && !IsComplex(type)) {
-    return lowering.AddStep<ScatterParams, RunScatterAdd>(op, "scatter_add");
+  if (const ScatterKernel kernel = MatchArithmetic(combiner)) {
+    return lowering.AddStep<ScatterParams>(op, "scatter_arithmetic", 0, kernel);
   }
   const Callee callee = lowering.LowerCallee(combiner);
   auto* params = lowering.AddStep<ScatterParams, RunScatterCall>(op, "scatter_call");

@@ -16,16 +16,16 @@ int64_t LoadAs(const std::byte* element) {
 }
 
 template <typename Load>
-void AddStarts(const IndexComponent& component, const std::byte* first, int64_t byte_stride,
-               Load load, RunBatch& batch) {
-  uint64_t clamped = 0;
-  for (int i = 0; i < batch.count; ++i) {
-    const int64_t wanted = load(first + i * byte_stride);
-    const int64_t start = std::clamp<int64_t>(wanted, 0, component.last_start);
-    clamped |= static_cast<uint64_t>(start != wanted) << i;
+void AddStarts(IndexComponent component, const std::byte* first, int64_t byte_stride, Load load,
+               RunBatch& batch) {
+  for (int i = 0, count = batch.count; i < count; ++i) {
+    int64_t start = load(first + i * byte_stride);
+    if (static_cast<uint64_t>(start) > static_cast<uint64_t>(component.last_start)) [[unlikely]] {
+      start = start < 0 ? 0 : component.last_start;
+      batch.clamped |= uint64_t{1} << i;
+    }
     batch.operand_offsets[i] += start * component.operand_stride;
   }
-  batch.clamped |= clamped;
 }
 
 void AddComponents(const IndexWalk& walk, const std::byte* indices, int64_t index_offset,

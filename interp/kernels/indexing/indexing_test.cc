@@ -87,7 +87,27 @@ TEST(ScatterTest, AssignsWindowsInOrder) {
 TEST(ScatterTest, AddsInOrderWithoutCalling) {
   for (const char* type : {"f32", "f64", "s32", "u64"}) {
     ExpectEnginesAgree(OverlappingScatter(type, "add(b, a)"),
-                       {.values = Values::kModerate, .kernels = {"scatter_add"}});
+                       {.values = Values::kModerate, .kernels = {"scatter_arithmetic"}});
+  }
+}
+
+TEST(ScatterTest, TakesExtremaOfNanAndSignedZeros) {
+  for (const std::string type : {"f32", "f64", "s32", "s64", "u32"}) {
+    for (const char* op : {"maximum(a, b)", "minimum(b, a)"}) {
+      // With `n` for updates, zeros of both signs meet.
+      const std::string hlo = Binary(type.c_str(), op) + "ENTRY main {\n x = " + type +
+                              "[300] parameter(0)\n y = " + type +
+                              "[300] parameter(1)\n n = " + type +
+                              "[300] negate(x)\n i = s32[300] iota(), iota_dimension=0\n";
+      const std::string scatter = "ROOT s = " + type + "[300] scatter(x, i, ";
+      for (const char* updates : {"n", "y"}) {
+        ExpectEnginesAgree(Concat({std::string_view(hlo), std::string_view(scatter), updates,
+                                   R"(), update_window_dims={},
+          inserted_window_dims={0}, scatter_dims_to_operand_dims={0}, index_vector_dim=1, to_apply=combine
+        })"}),
+                           {.values = Values::kAwkward, .tolerance = {.signed_zeros = true}});
+      }
+    }
   }
 }
 

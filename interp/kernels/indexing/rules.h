@@ -9,10 +9,10 @@ Status LowerGather(Lowering& lowering, const Instruction& op, const Instruction&
 Status LowerScatter(Lowering& lowering, const Instruction& op, const Instruction& last);
 Status LowerSelectAndScatter(Lowering& lowering, const Instruction& op, const Instruction& last);
 
-// It gives the sum of its two parameters.
-inline bool IsAddition(const Computation& combiner) {
+// It is one op on its two parameters, in either order.
+inline bool IsJust(const Computation& combiner, Opcode opcode) {
   const Instruction& root = *combiner.root();
-  return root.Is(Opcode::kAdd) && root.operand(0)->Is(Opcode::kParameter) &&
+  return root.Is(opcode) && root.operand(0)->Is(Opcode::kParameter) &&
          root.operand(1)->Is(Opcode::kParameter) && root.operand(0) != root.operand(1) &&
          !combiner.has_side_effect();
 }

@@ -1,6 +1,8 @@
 #include "interp/kernels/indexing/scatter.h"
 
+#include <cmath>
 #include <cstring>
+#include <type_traits>
 
 #include "interp/kernels/indexing/copy_run.h"
 
@@ -20,25 +22,52 @@ void ForEachRun(const ScatterParams& params, Frame& frame, Visit visit) {
   });
 }
 
-template <typename T>
-void AddRun(const WalkDim& run, const T* __restrict updates, T* __restrict result) {
+template <ScatterArithmetic kArithmetic, typename T>
+T Combine(T a, T b) {
+  if constexpr (kArithmetic == ScatterArithmetic::kAdd) return a + b;
+  constexpr bool kLargest = kArithmetic == ScatterArithmetic::kMaximum;
+  if constexpr (std::is_floating_point_v<T>) {
+    if (std::isnan(b) || (a == b && std::signbit(a) == kLargest)) return b;
+  }
+  return (kLargest ? b > a : b < a) ? b : a;
+}
+
+template <ScatterArithmetic kArithmetic, typename T>
+void CombineRun(const WalkDim& run, const T* __restrict updates, T* __restrict result) {
   constexpr int kLanes = 4;  // A fixed count, which compilers vectorise.
   int64_t i = 0;
-  if (run.operand_stride == 1 && run.packed_stride == 1) {
+  if (kArithmetic == ScatterArithmetic::kAdd && run.operand_stride == 1 && run.packed_stride == 1) {
     for (; i + kLanes <= run.size; i += kLanes) {
       for (int lane = 0; lane < kLanes; ++lane) result[i + lane] += updates[i + lane];
     }
   }
-  for (; i < run.size; ++i) result[i * run.operand_stride] += updates[i * run.packed_stride];
+  for (; i < run.size; ++i) {
+    T& target = result[i * run.operand_stride];
+    target = Combine<kArithmetic>(target, updates[i * run.packed_stride]);
+  }
 }
 
-template <typename T>
-void ScatterAdd(const ScatterParams& params, const ScatterArray& array, Frame& frame) {
-  const T* updates = frame.At<T>(array.updates);
-  T* result = frame.At<T>(array.result);
-  ForEachRun(params, frame, [&](int64_t to, int64_t from) {
-    AddRun(params.walk.run, updates + from, result + to);
+template <ScatterArithmetic kArithmetic, typename T>
+void RunArithmetic(const void* erased, Frame& frame) {
+  const auto& params = *static_cast<const ScatterParams*>(erased);
+  const T* updates = frame.At<T>(params.arrays[0].updates);
+  T* result = frame.At<T>(params.arrays[0].result);
+  const WalkDim run = params.walk.run;
+  ForEachRun(params, frame, [=](int64_t to, int64_t from) {
+    if (run.size == 1) {
+      result[to] = Combine<kArithmetic>(result[to], updates[from]);
+    } else {
+      CombineRun<kArithmetic>(run, updates + from, result + to);
+    }
   });
+}
+
+// Sums are unsigned, so that they wrap.
+template <typename T, typename Sum = T>
+ScatterKernel KernelFor(ScatterArithmetic arithmetic) {
+  if (arithmetic == ScatterArithmetic::kAdd) return RunArithmetic<ScatterArithmetic::kAdd, Sum>;
+  return arithmetic == ScatterArithmetic::kMaximum ? RunArithmetic<ScatterArithmetic::kMaximum, T>
+                                                   : RunArithmetic<ScatterArithmetic::kMinimum, T>;
 }
 
 void CombineElement(const ScatterParams& params, int64_t to, int64_t from, Frame& frame) {
@@ -76,18 +105,13 @@ void RunScatterAssign(const ScatterParams& params, Frame& frame) {
   }
 }
 
-void RunScatterAdd(const ScatterParams& params, Frame& frame) {
-  for (const ScatterArray& array : params.arrays) {
-    if (array.type == ElementType::kF32) {
-      ScatterAdd<float>(params, array, frame);
-    } else if (array.type == ElementType::kF64) {
-      ScatterAdd<double>(params, array, frame);
-    } else if (BitWidth(array.type) == 32) {
-      ScatterAdd<uint32_t>(params, array, frame);
-    } else {
-      ScatterAdd<uint64_t>(params, array, frame);
-    }
-  }
+ScatterKernel FindArithmeticScatter(ScatterArithmetic arithmetic, ElementType type) {
+  if (type == ElementType::kF32) return KernelFor<float>(arithmetic);
+  if (type == ElementType::kF64) return KernelFor<double>(arithmetic);
+  if (!IsSigned(type) && !(IsUnsigned(type) && arithmetic == ScatterArithmetic::kAdd))
+    return nullptr;
+  if (BitWidth(type) == 32) return KernelFor<int32_t, uint32_t>(arithmetic);
+  return BitWidth(type) == 64 ? KernelFor<int64_t, uint64_t>(arithmetic) : nullptr;
 }
 
 void RunScatterCall(const ScatterParams& params, Frame& frame) {

@@ -23,8 +23,12 @@ struct ScatterParams {
 
 // Each update replaces what is there.
 void RunScatterAssign(const ScatterParams& params, Frame& frame);
-// Each update is added to what is there. The arrays are floats or integers of 32 or 64 bits.
-void RunScatterAdd(const ScatterParams& params, Frame& frame);
+
+enum class ScatterArithmetic : uint8_t { kAdd, kMaximum, kMinimum };
+using ScatterKernel = void (*)(const void* params, Frame& frame);
+// The kernel that combines one array of this type with its updates so, or null if there is none.
+ScatterKernel FindArithmeticScatter(ScatterArithmetic arithmetic, ElementType type);
+
 // What is there, then the updates, are the combiner's parameters.
 void RunScatterCall(const ScatterParams& params, Frame& frame);
 

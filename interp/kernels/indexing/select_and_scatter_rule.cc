@@ -52,7 +52,7 @@ void PlanWindows(const Instruction& op, Arena& persistent, SelectAndScatterParam
 SelectAndScatterParams* AddStep(Lowering& lowering, const Instruction& op) {
   const int sign = SelectionSign(*op.callee(0));
   const int64_t count = op.shape().element_count();
-  if (op.type() == ElementType::kF32 && sign != 0 && IsAddition(*op.callee(1)) &&
+  if (op.type() == ElementType::kF32 && sign != 0 && IsJust(*op.callee(1), Opcode::kAdd) &&
       count <= INT32_MAX) {
     auto* params = lowering.AddStep<SelectAndScatterParams, RunPoolGradient>(op, "pool_gradient");
     if (params == nullptr) return nullptr;

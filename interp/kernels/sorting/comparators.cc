@@ -1,6 +1,7 @@
 #include "interp/kernels/sorting/comparators.h"
 
 #include <cmath>
+#include <optional>
 
 namespace picohlo {
 namespace {
@@ -39,17 +40,16 @@ const Instruction* Canonicalized(const Instruction& outer) {
   return matches ? x : nullptr;
 }
 
-}  // namespace
+// For `==` if `equality`, and otherwise for `<` or `>`.
+std::optional<SortKey> MatchKey(const Instruction& compare, bool equality) {
+  if (!compare.Is(Opcode::kCompare)) return std::nullopt;
+  const Comparison direction = compare.Get(attr::kDirection);
+  const bool is_strict = direction == Comparison::kLt || direction == Comparison::kGt;
+  if (equality ? direction != Comparison::kEq : !is_strict) return std::nullopt;
 
-std::optional<SortKey> MatchSortKey(const Computation& comparator) {
-  const Instruction& root = *comparator.root();
-  if (!root.Is(Opcode::kCompare) || comparator.has_side_effect()) return std::nullopt;
-  const Comparison direction = root.Get(attr::kDirection);
-  if (direction != Comparison::kLt && direction != Comparison::kGt) return std::nullopt;
-
-  const Instruction* lhs = root.operand(0);
-  const Instruction* rhs = root.operand(1);
-  const bool total = root.Get(attr::kComparisonOrder) == ComparisonOrder::kTotal;
+  const Instruction* lhs = compare.operand(0);
+  const Instruction* rhs = compare.operand(1);
+  const bool total = compare.Get(attr::kComparisonOrder) == ComparisonOrder::kTotal;
   FloatOrder order = total || !IsFloat(lhs->type()) ? FloatOrder::kTotal : FloatOrder::kPartial;
   if (total && Canonicalized(*lhs) != nullptr && Canonicalized(*rhs) != nullptr) {
     lhs = Canonicalized(*lhs);
@@ -64,6 +64,48 @@ std::optional<SortKey> MatchSortKey(const Computation& comparator) {
   const bool swapped = number % 2 == 1;
   return SortKey{static_cast<int>(number / 2),
                  {lhs->type(), order, (direction == Comparison::kGt) != swapped}};
+}
+
+// The `rest` of `tie = a == b and rest`, where a and b are those of `key`; or null.
+const Instruction* AfterTie(const Instruction& tie, const SortKey& key) {
+  for (int i = 0; i < 2 && tie.Is(Opcode::kAnd); ++i) {
+    std::optional<SortKey> equal = MatchKey(*tie.operand(i), true);
+    if (!equal) continue;
+    equal->order.descending = key.order.descending;
+    if (*equal == key) return tie.operand(1 - i);
+  }
+  return nullptr;
+}
+
+// Appends the key of `key or tie`, and gives what decides after a tie; or null.
+const Instruction* TakeKey(const Instruction& either, SortKeys& keys) {
+  for (int i = 0; i < 2 && either.Is(Opcode::kOr); ++i) {
+    const std::optional<SortKey> key = MatchKey(*either.operand(i), false);
+    const Instruction* rest = key ? AfterTie(*either.operand(1 - i), *key) : nullptr;
+    if (!key || rest == nullptr) continue;
+    keys.push_back(*key);
+    return rest;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+SortKeys MatchSortKeys(const Computation& comparator) {
+  if (comparator.has_side_effect()) return {};
+  SortKeys keys;
+  for (const Instruction* rest = comparator.root(); rest != nullptr && !keys.full();
+       rest = TakeKey(*rest, keys)) {
+    const std::optional<SortKey> last = MatchKey(*rest, false);
+    if (!last) continue;
+    keys.push_back(*last);
+    // Sorting by one key after another is right only if each is an order.
+    for (const SortKey& key : keys) {
+      if (keys.size() > 1 && key.order.floats == FloatOrder::kPartial) return {};
+    }
+    return keys;
+  }
+  return {};
 }
 
 }  // namespace picohlo

@@ -2,20 +2,17 @@
 #ifndef PICOHLO_INTERP_KERNELS_SORTING_COMPARATORS_H_
 #define PICOHLO_INTERP_KERNELS_SORTING_COMPARATORS_H_
 
-#include <optional>
-
 #include "hlo/ir/computation.h"
 #include "interp/kernels/sorting/order_keys.h"
 
 namespace picohlo {
 
-struct SortKey {
-  int operand = 0;
-  KeyOrder order;
-};
+using SortKeys = InlineVector<SortKey, 8>;
 
-// For `<` or `>` on the elements of one operand, as they are or in JAX's canonical form for floats.
-std::optional<SortKey> MatchSortKey(const Computation& comparator);
+// The keys that a comparator orders by, the most significant first; none if it is not understood.
+// A key is `<` or `>` on the elements of one array, as they are or in JAX's canonical form for
+// floats. Several are joined as `a < b or (a == b and ...)`.
+SortKeys MatchSortKeys(const Computation& comparator);
 
 }  // namespace picohlo
 

@@ -31,16 +31,15 @@ Status LowerSort(Lowering& lowering, const Instruction& op, const Instruction& /
                      .length = dims[axis],
                      .inner = Product(dims.from(axis + 1)),
                      .arrays = {arrays, count}};
-  const std::optional<SortKey> key = MatchSortKey(*op.callee());
-  if (key) {
-    plan.key_array = key->operand;
-    plan.order = key->order;
+  plan.keys = lowering.persistent().Copy(MatchSortKeys(*op.callee()).list());
+  const bool by_key = !plan.keys.empty();
+  if (by_key) {
     plan.tasks = TaskCount(lowering, Product(dims) * kSortWork, plan.outer * plan.inner);
   }
   const Region scratch = lowering.NewScratch(plan.tasks * plan.scratch_words() * 8);
-  if (!key) plan.comparator = lowering.LowerCallee(*op.callee());
-  auto* params = key ? lowering.AddStep<SortParams, RunSortByKey>(op, "sort_by_key")
-                     : lowering.AddStep<SortParams, RunSortByCall>(op, "sort_by_call");
+  if (!by_key) plan.comparator = lowering.LowerCallee(*op.callee());
+  auto* params = by_key ? lowering.AddStep<SortParams, RunSortByKey>(op, "sort_by_key")
+                        : lowering.AddStep<SortParams, RunSortByCall>(op, "sort_by_call");
   if (params == nullptr) return lowering.status();
   *params = plan;
   lowering.BindOutput(params->scratch, scratch);

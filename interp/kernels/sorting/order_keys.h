@@ -22,10 +22,20 @@ struct KeyOrder {
   uint64_t mask() const { return UINT64_MAX >> (64 - BitWidth(type)); }
   uint64_t NanKey() const { return descending ? 0 : mask(); }
 
+  bool operator==(const KeyOrder&) const = default;
+
   // Not complex.
   ElementType type = ElementType::kInvalid;
   FloatOrder floats = FloatOrder::kTotal;
   bool descending = false;
+};
+
+// One of a sort's arrays, and the order that it is compared in.
+struct SortKey {
+  bool operator==(const SortKey&) const = default;
+
+  int array = 0;
+  KeyOrder order;
 };
 
 // The keys of `count` elements that lie `stride` elements apart. They fit in the type's bits.

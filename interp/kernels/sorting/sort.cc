@@ -58,25 +58,39 @@ void Permute(const SortParams& params, int64_t start, const uint64_t* positions,
   }
 }
 
-const uint64_t* SortPositions(const SortParams& params, const std::byte* elements,
+void MakeKeys(const SortParams& params, const SortKey& key, int64_t start, const Frame& frame,
+              uint64_t* keys) {
+  const SortArray& array = params.arrays[key.array];
+  MakeOrderKeys(key.order, frame.At(array.input) + start * array.width, params.inner, params.length,
+                keys);
+}
+
+const uint64_t* SortPositions(const SortParams& params, int64_t start, const Frame& frame,
                               uint64_t* items) {
   const int64_t length = params.length;
-  if (params.keys_fit_beside_positions()) {
-    MakeOrderKeys(params.order, elements, params.inner, length, items);
+  if (params.key_fits_beside_position()) {
+    MakeKeys(params, params.keys[0], start, frame, items);
     for (int64_t i = 0; i < length; ++i) items[i] = items[i] << 32 | i;
     items = MergeSort(items, length, [](uint64_t a, uint64_t b) { return a < b; });
     for (int64_t i = 0; i < length; ++i) items[i] &= UINT32_MAX;
     return items;
   }
   uint64_t* keys = items + 2 * length;
-  MakeOrderKeys(params.order, elements, params.inner, length, keys);
   std::iota(items, items + length, uint64_t{0});
-  if (params.order.floats == FloatOrder::kPartial) {
-    return MergeSort(items, length, [keys, nan = params.order.NanKey()](uint64_t a, uint64_t b) {
+  // Each sort is stable, so it keeps the order of the less significant keys among its ties.
+  for (int i = params.keys.size() - 1; i >= 0; --i) {
+    const KeyOrder order = params.keys[i].order;
+    MakeKeys(params, params.keys[i], start, frame, keys);
+    const auto less = [keys](uint64_t a, uint64_t b) { return keys[a] < keys[b]; };
+    const auto partial_less = [keys, nan = order.NanKey()](uint64_t a, uint64_t b) {
       return (keys[a] != nan) & (keys[b] != nan) & (keys[a] < keys[b]);
-    });
+    };
+    const uint64_t* sorted = order.floats == FloatOrder::kPartial
+                                 ? MergeSort(items, length, partial_less)
+                                 : MergeSort(items, length, less);
+    if (sorted != items) std::copy_n(sorted, length, items);
   }
-  return MergeSort(items, length, [keys](uint64_t a, uint64_t b) { return keys[a] < keys[b]; });
+  return items;
 }
 
 bool CallComparator(const SortParams& params, int64_t a, int64_t b, Frame& frame) {
@@ -92,15 +106,13 @@ bool CallComparator(const SortParams& params, int64_t a, int64_t b, Frame& frame
 }  // namespace
 
 void RunSortByKey(const SortParams& params, Frame& frame) {
-  const SortArray& key = params.arrays[params.key_array];
   const int64_t lines = params.outer * params.inner;
   frame.Parallel(params.tasks, [&](int task) {
     uint64_t* items = frame.At<uint64_t>(params.scratch) + task * params.scratch_words();
     const int64_t end = lines * (task + 1) / params.tasks;
     for (int64_t line = lines * task / params.tasks; line < end; ++line) {
       const int64_t start = LineStart(params, line);
-      const std::byte* elements = frame.At(key.input) + start * key.width;
-      Permute(params, start, SortPositions(params, elements, items), frame);
+      Permute(params, start, SortPositions(params, start, frame, items), frame);
     }
   });
 }

@@ -20,10 +20,12 @@ struct SortArray {
 
 struct SortParams {
   // The u64s that each task needs.
-  int64_t scratch_words() const { return (keys_fit_beside_positions() ? 2 : 3) * length; }
-  bool keys_fit_beside_positions() const {
-    return BitWidth(order.type) <= 32 && length <= UINT32_MAX &&
-           order.floats != FloatOrder::kPartial;
+  int64_t scratch_words() const {
+    return (keys.empty() || key_fits_beside_position() ? 2 : 3) * length;
+  }
+  bool key_fits_beside_position() const {
+    return keys.size() == 1 && BitWidth(keys[0].order.type) <= 32 && length <= UINT32_MAX &&
+           keys[0].order.floats != FloatOrder::kPartial;
   }
 
   int64_t outer = 0;
@@ -33,9 +35,8 @@ struct SortParams {
   int tasks = 1;
   Address scratch;
 
-  // For RunSortByKey(): the array that decides, and how.
-  int key_array = 0;
-  KeyOrder order;
+  // For RunSortByKey(), the most significant first.
+  List<SortKey> keys;
   // For RunSortByCall().
   Callee comparator;
 };

@@ -81,6 +81,33 @@ TEST(SortTest, SortsAlongAnyAxisOfAnyLength) {
   }
 }
 
+// Orders by s8 keys, and where `tie` holds by descending f32 ones.
+std::string TwoKeys(const char* tie) {
+  return Concat({R"(less {
+    a = s8[] parameter(0)
+    b = s8[] parameter(1)
+    c = f32[] parameter(2)
+    d = f32[] parameter(3)
+    first = pred[] compare(a, b), direction=LT
+    second = pred[] compare(c, d), direction=GT, type=TOTALORDER
+    tie = pred[] compare)",
+                 tie, R"(
+    rest = pred[] and(second, tie)
+    ROOT r = pred[] or(first, rest)
+  }
+  ENTRY main {
+    x = s8[100,2] parameter(0)
+    y = f32[100,2] parameter(1)
+    ROOT s = (s8[100,2], f32[100,2]) sort(x, y), dimensions={0}, to_apply=less
+  })"});
+}
+
+TEST(SortTest, SortsBySeveralKeys) {
+  ExpectEnginesAgree(TwoKeys("(b, a), direction=EQ"), {.kernels = {"sort_by_key"}});
+  ExpectEnginesAgree(TwoKeys("(c, d), direction=EQ"), {.kernels = {"sort_by_call"}});
+  ExpectEnginesAgree(TwoKeys("(a, b), direction=NE"), {.kernels = {"sort_by_call"}});
+}
+
 constexpr char kByMagnitude[] = R"(p = f32[] abs(a)
   q = f32[] abs(b)
   ROOT r = pred[] compare(p, q), direction=LT)";

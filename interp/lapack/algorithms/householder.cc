@@ -26,6 +26,17 @@ T MakeReflector(int64_t count, T* x) {
 template <typename T>
 void ReflectColumns(const T* v, T tau, Matrix<T> a) {
   if (tau == T(0)) return;
+  // Most of the QR iteration's time goes here, where calls would cost more than the arithmetic.
+  if (a.rows == 3) {
+    for (int64_t j = 0; j < a.cols; ++j) {
+      T* x = a.column(j);
+      const T factor = tau * (x[0] + Conj(v[1]) * x[1] + Conj(v[2]) * x[2]);
+      x[0] -= factor;
+      x[1] -= factor * v[1];
+      x[2] -= factor * v[2];
+    }
+    return;
+  }
   for (int64_t j = 0; j < a.cols; ++j) {
     T* x = a.column(j);
     const T factor = -tau * (x[0] + InnerProduct(a.rows - 1, v + 1, x + 1));
