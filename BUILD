@@ -22,5 +22,7 @@ picohlo_library(
         "//passes:bind_weights",
         "//passes:pipeline",
         "//passes:standard",
+        "//passes/unranked:clustering",
+        "//passes/unranked:specialization",
     ],
 )

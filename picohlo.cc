@@ -13,6 +13,8 @@
 #include "passes/bind_weights.h"
 #include "passes/pipeline.h"
 #include "passes/standard.h"
+#include "passes/unranked/clustering.h"
+#include "passes/unranked/specialization.h"
 
 namespace picohlo {
 namespace {
@@ -68,6 +70,9 @@ StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& o
   const ScopedFloatEnvironment environment;
   PICOHLO_RETURN_IF_ERROR(Bind(module, options.weights));
   PICOHLO_RETURN_IF_ERROR(RunPasses(module, StandardPasses(), options.verify_passes));
+  const RankSpecializationOptions ranks = {options.max_target_rank};
+  PICOHLO_RETURN_IF_ERROR(
+      RunPasses(module, {kRankClustering, RankSpecializationPass(&ranks)}, options.verify_passes));
   return Lower(module, kAllKernels, options.lower, persistent);
 }
 

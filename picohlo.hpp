@@ -25,6 +25,8 @@ struct CompileOptions {
   List<InputArray> weights;
   // Checks the module after each pass, to find a faulty one.
   bool verify_passes = false;
+  // For unranked arrays: see passes/unranked/specialization.h.
+  int max_target_rank = 8;
   LowerOptions lower;
 };
 

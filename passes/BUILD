@@ -35,6 +35,8 @@ picohlo_library(
         ":pass",
         ":tuple_simplification",
         ":weight_folding",
+        "//passes/unranked:clustering",
+        "//passes/unranked:specialization",
     ],
 )
 

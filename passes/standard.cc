@@ -10,6 +10,8 @@
 #include "passes/loop_hoisting.h"
 #include "passes/loop_simplification.h"
 #include "passes/tuple_simplification.h"
+#include "passes/unranked/clustering.h"
+#include "passes/unranked/specialization.h"
 #include "passes/weight_folding.h"
 
 namespace picohlo {
@@ -57,6 +59,8 @@ constexpr Pass kAllPasses[] = {
     kWeightFolding,
     kLoopHoisting,
     kInlining,
+    kRankClustering,
+    RankSpecializationPass(),
     kAlgebraicSimplification,
     kBranchSimplification,
     kLoopSimplification,

@@ -8,6 +8,7 @@ picohlo_library(
     deps = [
         "//hlo/base",
         "//hlo/ir",
+        "//hlo/types:broadcast",
     ],
 )
 

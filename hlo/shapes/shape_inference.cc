@@ -1,6 +1,7 @@
 #include "hlo/shapes/shape_inference.h"
 
 #include "hlo/shapes/rules/inference.h"
+#include "hlo/types/broadcast.h"
 
 namespace picohlo {
 namespace shape_rules {
@@ -13,7 +14,10 @@ bool IsStructural(Opcode opcode) {
       .Contains(opcode);
 }
 
-bool TakesUnbounded(Opcode opcode) { return IsElementwise(opcode) || IsStructural(opcode); }
+bool TakesUnbounded(const Instruction& op) {
+  return IsElementwise(op.opcode()) || IsStructural(op.opcode()) ||
+         op.Get(attr::kCustomCallTarget) == kRankDispatch;
+}
 
 bool TakesTuplesOrTokens(Opcode opcode) {
   return IsStructural(opcode) ||
@@ -40,7 +44,7 @@ Status CheckOperands(const Inference& in) {
     if (shape.is_array() && !info.Accepts(shape.type())) {
       return in.Invalid({"operand ", i, " is ", shape, ", a type that ", opcode, " does not take"});
     }
-    if (!shape.is_bounded() && !TakesUnbounded(opcode)) {
+    if (!shape.is_bounded() && !TakesUnbounded(in.op())) {
       return in.Invalid({"operand ", i, " is ", shape, ", expected known ranks and bounds"});
     }
   }
@@ -214,7 +218,7 @@ StatusOr<Shape> Infer(const Inference& in) {
   PICOHLO_RETURN_IF_ERROR(CheckCallees(in));
   PICOHLO_RETURN_IF_ERROR(CheckAttributes(in));
   PICOHLO_ASSIGN_OR_RETURN(const Shape shape, ApplyRule(in));
-  if (!shape.is_bounded() && !TakesUnbounded(in.op().opcode())) {
+  if (!shape.is_bounded() && !TakesUnbounded(in.op())) {
     return in.Invalid({"the result is ", shape, ", expected known ranks and bounds"});
   }
   return shape == in.present() ? in.present() : shape;

@@ -18,6 +18,13 @@ picohlo_library(
     deps = ["//hlo/base"],
 )
 
+picohlo_library(
+    name = "broadcast",
+    hdrs = ["broadcast.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = [":types"],
+)
+
 picohlo_test(
     name = "types_test",
     srcs = glob(["*_test.cc"]),

@@ -9,6 +9,8 @@ namespace {
 
 constexpr int kMaxThreads = 1024;
 
+Address ArgumentAddress(int argument) { return {Address::kFirstArgument + argument, 0}; }
+
 // The leaves of the parameters, or of the result.
 class Signature {
  public:
@@ -33,12 +35,19 @@ class Signature {
   View* Views(Buffer::Home home, int first_space) const {
     View* views = lowerer_.NewLeaves(indices_.size());
     for (int leaf = 0; leaf < indices_.size() && lowerer_.ok(); ++leaf) {
-      if (indices_[leaf] < 0) continue;
-      views[leaf] = lowerer_.NewStored(arrays_[indices_[leaf]].shape);
+      const int index = indices_[leaf];
+      if (index < 0) continue;
+      const Shape shape = arrays_[index].shape;
+      if (!shape.is_bounded()) {
+        if (home != Buffer::Home::kReadOnly) continue;
+        views[leaf] = UnboundedInput(lowerer_, shape.type(), index, ArgumentAddress(index));
+        continue;
+      }
+      views[leaf] = lowerer_.NewStored(shape);
       if (lowerer_.IsNothing(views[leaf])) continue;
       Buffer* buffer = views[leaf].array->region.buffer;
       buffer->home = home;
-      buffer->address = {Address::kFirstArgument + first_space + indices_[leaf], 0};
+      buffer->address = ArgumentAddress(first_space + index);
     }
     return views;
   }
@@ -56,12 +65,28 @@ class Signature {
   Vector<int> indices_;
 };
 
-Status CheckStatic(const Module& module) {
-  for (const Computation* computation : module.computations()) {
-    for (const Instruction* instruction : computation->instructions()) {
-      if (instruction->shape().is_static()) continue;
-      return Unimplemented(module.arena(), *instruction, ": ", instruction->shape(),
-                           " is not a static shape");
+// It only hands on a value whose shape comes at run time, or is the one op that computes with them.
+bool TakesUnbounded(const Instruction& op) {
+  return op.Is(Opcode::kParameter) || op.Is(Opcode::kTuple) || op.Is(Opcode::kGetTupleElement) ||
+         IsRankDispatch(op);
+}
+
+Status CheckShape(const Instruction& op, Shape shape, Arena& arena) {
+  if (shape.is_static()) return OkStatus();
+  bool is_supported = TakesUnbounded(op);
+  if (!op.Is(Opcode::kGetTupleElement)) {
+    shape.ForEachLeaf([&](Shape leaf) { is_supported &= leaf.is_static() || !leaf.is_bounded(); });
+  }
+  if (is_supported) return OkStatus();
+  return Unimplemented(arena, op, ": ", shape, " is not a static shape");
+}
+
+// Only the entry may have arrays that are not static.
+Status CheckShapes(const Module& module) {
+  for (const Instruction* op : module.entry()->instructions()) {
+    PICOHLO_RETURN_IF_ERROR(CheckShape(*op, op->shape(), module.arena()));
+    for (const Instruction* operand : op->operands()) {
+      PICOHLO_RETURN_IF_ERROR(CheckShape(*op, operand->shape(), module.arena()));
     }
   }
   return OkStatus();
@@ -75,7 +100,11 @@ StatusOr<const Program*> Lower(const Module& module, List<const KernelFamily*> f
     return InvalidArgument(module.arena(), "threads is ", options.threads, ", not 1 to ",
                            kMaxThreads);
   }
-  PICOHLO_RETURN_IF_ERROR(CheckStatic(module));
+  if (options.max_elements < 0 || options.max_elements > kMaxElements) {
+    return InvalidArgument(module.arena(), "max_elements is ", options.max_elements, ", not 0 to ",
+                           kMaxElements);
+  }
+  PICOHLO_RETURN_IF_ERROR(CheckShapes(module));
   const ScopedFloatEnvironment environment;
   const Computation& entry = *module.entry();
   Lowerer lowerer(module, families, options, module.arena(), persistent);
@@ -102,6 +131,12 @@ StatusOr<const Program*> Lower(const Module& module, List<const KernelFamily*> f
   schedule.set_source(entry.root());
   const List<View> values = lowerer.LowerComputation(entry, {arguments, inputs.leaf_count()});
   WriteAll(lowerer, values, {results, outputs.leaf_count()});
+  for (int leaf = 0; leaf < values.size(); ++leaf) {
+    const int index = outputs.IndexOf(leaf);
+    if (index < 0 || outputs.array(leaf).shape.is_bounded()) continue;
+    WriteUnboundedOutput(lowerer, values[leaf], index,
+                         ArgumentAddress(inputs.array_count() + index), outputs.array(leaf));
+  }
   schedule.Advance();
   for (int i = 0; i < outputs.leaf_count(); ++i) schedule.Touch(results[i].array->region.buffer);
   return schedule.Finish(inputs.Keep(), outputs.Keep());

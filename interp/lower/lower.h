@@ -15,6 +15,8 @@ struct LowerOptions {
   // The most tasks that a step is split into. It changes no result.
   int threads = 1;
   List<CustomCall> custom_calls;
+  // For a module with unranked or unbounded arrays: the most elements that one may have in a run.
+  int64_t max_elements = 0;
   // Where packed weights go, to be shared with other programs. By default, into the program.
   WeightStore* weight_store = nullptr;
   // Reads bound weights where they lie, with no copy: they must then outlive the program.

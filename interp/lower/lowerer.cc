@@ -4,7 +4,8 @@ namespace picohlo {
 namespace {
 
 bool HasElements(Shape shape) {
-  if (!shape.is_tuple()) return shape.is_array() && shape.element_count() > 0;
+  if (!shape.is_tuple())
+    return shape.is_array() && (!shape.is_bounded() || shape.element_count() > 0);
   for (const Shape element : shape.elements()) {
     if (HasElements(element)) return true;
   }
@@ -102,6 +103,11 @@ List<View> Lowerer::LowerComputation(const Computation& computation, List<View> 
                                        kMaxInstructions, " instructions"));
       return {};
     }
+    if (!instruction->shape().is_static() && &computation != computation.module().entry()) {
+      schedule_.Update(
+          Unimplemented(*this, *instruction, ": ", instruction->shape(), " is not a static shape"));
+      return {};
+    }
     values_[instruction->id()] = {NewLeaves(instruction->shape().leaf_count())};
   }
   lowered_count_ += leaf_count;
@@ -141,6 +147,9 @@ void Lowerer::LowerInstruction(const Instruction& instruction) {
   } else if (value.is_claimed) {
     return;
   } else if (!HasElements(instruction.shape()) && !instruction.has_side_effect()) {
+    value.is_lowered = true;
+  } else if (IsRankDispatch(instruction)) {
+    LowerRankDispatch(*this, instruction);
     value.is_lowered = true;
   } else if (!LowerWithFamily(instruction)) {
     LowerBuiltIn(instruction);

@@ -1,5 +1,6 @@
 // Walks computations and lowers their instructions. The built-in rules are in views.cc,
-// movement.cc, reductions.cc and control_flow.cc; the entry's signature is in lower.cc.
+// movement.cc, reductions.cc, control_flow.cc and unranked.cc; the entry's signature is in
+// lower.cc.
 #ifndef PICOHLO_INTERP_LOWER_LOWERER_H_
 #define PICOHLO_INTERP_LOWER_LOWERER_H_
 
@@ -15,6 +16,18 @@ struct Layout {
   Array* array = nullptr;
   int64_t offset = 0;
   DimVector strides;
+};
+
+struct ShapedResult;
+
+// What is known of a shape that comes at run time.
+struct LateShape {
+  // It is the broadcast of these inputs' shapes and of `static_part`.
+  Vector<int> inputs;
+  DimVector static_part;
+  // Unless it is an input: a DimVector, and the part of the step that writes the array.
+  Region stored_dims;
+  ShapedResult* producer = nullptr;
 };
 
 class Lowerer final : public Lowering {
@@ -117,6 +130,12 @@ void LowerBitcastConvert(Lowerer& lowerer, const Instruction& bitcast);
 void LowerReduce(Lowerer& lowerer, const Instruction& reduce);
 void LowerReduceWindow(Lowerer& lowerer, const Instruction& reduce);
 void LowerMap(Lowerer& lowerer, const Instruction& map);
+
+bool IsRankDispatch(const Instruction& instruction);
+void LowerRankDispatch(Lowerer& lowerer, const Instruction& dispatch);
+View UnboundedInput(Lowerer& lowerer, ElementType type, int input, Address address);
+void WriteUnboundedOutput(Lowerer& lowerer, View value, int output, Address address,
+                          ArrayInfo& info);
 
 void LowerCall(Lowerer& lowerer, const Instruction& call);
 void LowerWhile(Lowerer& lowerer, const Instruction& loop);

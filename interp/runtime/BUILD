@@ -16,5 +16,8 @@ picohlo_library(
     srcs = ["program.cc"],
     hdrs = ["program.h"],
     visibility = ["//visibility:public"],
-    deps = [":frame"],
+    deps = [
+        ":frame",
+        "//hlo/types:broadcast",
+    ],
 )

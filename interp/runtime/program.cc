@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "hlo/base/float_environment.h"
+#include "hlo/types/broadcast.h"
 #include "interp/runtime/frame.h"
 
 namespace picohlo {
@@ -15,9 +16,8 @@ uintptr_t AlignUp(uintptr_t address, size_t alignment) {
 }
 
 Status CheckArray(Frame& frame, const char* role, int index, const ArrayInfo& info,
-                  const void* data, size_t bytes) {
-  const auto wanted = static_cast<size_t>(info.shape.byte_size());
-  if (bytes != wanted) {
+                  const void* data, size_t bytes, int64_t wanted) {
+  if (bytes != static_cast<uint64_t>(wanted)) {
     return InvalidArgument(frame, role, index, " (", info.name, ") is ", info.shape, ", ", wanted,
                            " bytes, but ", bytes, " were given");
   }
@@ -30,7 +30,50 @@ Status CheckArray(Frame& frame, const char* role, int index, const ArrayInfo& in
   return OkStatus();
 }
 
+Status CheckInput(Frame& frame, int index, const ArrayInfo& info, const InputArray& input) {
+  const bool is_static = info.shape.is_static();
+  const int64_t count = is_static ? info.shape.element_count() : CheckedCount(input.dims);
+  if (count < 0 || ((!is_static || !input.dims.empty()) && !Admits(info.shape, input.dims))) {
+    return InvalidArgument(frame, "input ", index, " (", info.name, ") is ", info.shape,
+                           ", but was given the dimensions ", input.dims);
+  }
+  return CheckArray(frame, "input ", index, info, input.data, input.bytes,
+                    count * ByteWidth(info.shape.type()));
+}
+
+// The step that writes an unbounded output checks its room.
+Status CheckOutput(Frame& frame, int index, const ArrayInfo& info, const OutputArray& output) {
+  int64_t wanted = info.shape.is_bounded() ? info.shape.byte_size() : 0;
+  if (!info.shape.is_static()) {
+    if (output.dims == nullptr) {
+      return InvalidArgument(frame, "output ", index, " (", info.name, ") is ", info.shape,
+                             ", so it needs `dims`");
+    }
+    if (output.bytes > static_cast<uint64_t>(wanted)) wanted = static_cast<int64_t>(output.bytes);
+  } else if (output.dims != nullptr) {
+    *output.dims = info.shape.dims();
+  }
+  return CheckArray(frame, "output ", index, info, output.data, output.bytes, wanted);
+}
+
 }  // namespace
+
+StatusOr<DimVector> Program::OutputDims(int output, List<InputArray> inputs) const {
+  if (output < 0 || output >= outputs_.size() || inputs.size() != inputs_.size()) {
+    return Status(StatusCode::kInvalidArgument, "no such output, or the wrong number of inputs");
+  }
+  const ArrayInfo& info = outputs_[output];
+  if (info.shape.is_bounded()) return DimVector(info.shape.dims());
+  DimVector dims = info.broadcast_dims;
+  bool is_valid = true;
+  for (const int input : info.broadcast_inputs) {
+    const Dims given = inputs[input].dims;
+    is_valid = is_valid && Admits(inputs_[input].shape, given) && CheckedCount(given) >= 0 &&
+               BroadcastWith(dims, given);
+  }
+  if (is_valid && CheckedCount(dims) >= 0) return dims;
+  return Status(StatusCode::kInvalidArgument, "the inputs' dimensions do not broadcast");
+}
 
 size_t Program::WorkspaceOverhead(int argument_count) {
   return kMessageBytes + (Address::kFirstArgument + argument_count + 1) * sizeof(uintptr_t) +
@@ -45,13 +88,10 @@ Status Program::CheckArguments(List<InputArray> inputs, List<OutputArray> output
                            outputs.size(), " were given");
   }
   for (int i = 0; i < inputs.size(); ++i) {
-    PICOHLO_RETURN_IF_ERROR(
-        CheckArray(frame, "input ", i, inputs_[i], inputs[i].data, inputs[i].bytes));
+    PICOHLO_RETURN_IF_ERROR(CheckInput(frame, i, inputs_[i], inputs[i]));
   }
   for (int i = 0; i < outputs.size(); ++i) {
-    PICOHLO_RETURN_IF_ERROR(
-        CheckArray(frame, "output ", i, outputs_[i], outputs[i].data, outputs[i].bytes));
-    if (outputs[i].dims != nullptr) *outputs[i].dims = outputs_[i].shape.dims();
+    PICOHLO_RETURN_IF_ERROR(CheckOutput(frame, i, outputs_[i], outputs[i]));
   }
   return OkStatus();
 }

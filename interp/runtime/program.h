@@ -23,6 +23,9 @@ struct ArrayInfo {
   Shape shape;
   // For a donated input: the output that may be given the same memory. Otherwise -1.
   int alias = -1;
+  // An unranked or unbounded output has the broadcast shape of these inputs and these dimensions.
+  List<int> broadcast_inputs;
+  Dims broadcast_dims;
 };
 
 // What a step does, for reports.
@@ -44,6 +47,10 @@ class Program {
   List<ArrayInfo> inputs() const { return inputs_; }
   List<ArrayInfo> outputs() const { return outputs_; }
 
+  // The dimensions that a run on these inputs, of which only `dims` is read, would give an output.
+  // For a bounded dynamic dimension, its bound.
+  StatusOr<DimVector> OutputDims(int output, List<InputArray> inputs) const;
+
   // What Run() needs, at any alignment.
   size_t workspace_bytes() const { return workspace_bytes_; }
   // The workspace if no byte were wasted: no plan with this order of steps needs less.
@@ -53,8 +60,9 @@ class Program {
   // Empty unless it was compiled with `describe_steps`.
   List<StepInfo> step_infos() const { return step_infos_; }
 
-  // Each array has exactly its shape's bytes. No output overlaps anything else, except that it may
-  // be the very memory of the input that is donated to it. The workspace needs no initial contents,
+  // An input has exactly the bytes of its actual dimensions, and an output those of OutputDims(),
+  // or if it is not static at least those. No output overlaps anything else, except that it may be
+  // the very memory of the input that is donated to it. The workspace needs no initial contents,
   // and holds the text of an error. After an error the outputs hold nothing of use.
   Status Run(List<InputArray> inputs, List<OutputArray> outputs, std::span<std::byte> workspace,
              const RunOptions& options = {}) const;

@@ -1,5 +1,6 @@
 // Ops that work on each element alone.
 #include "hlo/shapes/rules/inference.h"
+#include "hlo/types/broadcast.h"
 
 namespace picohlo::shape_rules {
 namespace {
@@ -53,16 +54,38 @@ StatusOr<ElementType> ResultType(const Inference& in) {
   }
 }
 
-// Says whether the two agree. A `?` agrees with any size, and gives way to it.
+// Says whether the two agree.
 bool Merge(Shape shape, Extents& extents) {
-  if (shape.rank() != extents.dims.size()) return false;
-  for (int d = 0; d < shape.rank(); ++d) {
-    if (extents.dims[d] == kUnbounded) extents.Set(d, shape.dim(d), false);
-    if (shape.dim(d) == kUnbounded && extents.dims[d] != kUnbounded) continue;
-    if (shape.dim(d) != extents.dims[d]) return false;
-    extents.dynamic |= shape.dynamic_dims() & DimMask{1} << d;
+  extents.dynamic |= shape.dynamic_dims();
+  return extents.dims == shape.dims();
+}
+
+// With an unranked or unbounded operand, all broadcast as in NumPy.
+StatusOr<Shape> InferBroadcast(const Inference& in, ElementType type) {
+  DimVector dims;
+  bool is_unranked = false;
+  for (int i = 0; i < in.operand_count(); ++i) {
+    const Shape shape = in.operand(i);
+    is_unranked |= shape.is_unranked();
+    if (shape.is_bounded() && !shape.is_static()) {
+      return in.Invalid({"operand ", i, " is ", shape, ", which cannot meet an unbounded array"});
+    }
+    if (!BroadcastWith(dims, shape.dims())) {
+      return in.Invalid(
+          {"operand ", i, " is ", shape, ", which does not broadcast with the others"});
+    }
   }
-  return true;
+  if (is_unranked) return Shape::Unranked(type);
+  // The declared shape may leave open a size that the operands settle.
+  const Shape declared = in.present();
+  if (declared.type() == type && !declared.is_unranked() && declared.rank() == dims.size()) {
+    for (int d = 0; d < dims.size(); ++d) {
+      if (declared.dim(d) == kUnbounded) dims[d] = kUnbounded;
+    }
+  }
+  Extents extents((Shape()));
+  extents.dims = dims;
+  return in.Array(type, extents, Shape());
 }
 
 }  // namespace
@@ -71,7 +94,7 @@ StatusOr<Shape> InferElementwise(const Inference& in) {
   PICOHLO_RETURN_IF_ERROR(CheckOperandTypes(in));
   PICOHLO_ASSIGN_OR_RETURN(const ElementType type, ResultType(in));
   for (const Instruction* operand : in.op().operands()) {
-    if (operand->shape().is_unranked()) return Shape::Unranked(type);
+    if (!operand->shape().is_bounded()) return InferBroadcast(in, type);
   }
   const Opcode opcode = in.op().opcode();
   const Shape model = in.operand(MayBeScalar(opcode, 0) ? 1 : 0);

@@ -3,12 +3,6 @@
 namespace picohlo {
 namespace {
 
-inline void RunTile(const Loop& loop, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t cols) {
-  const ptrdiff_t heights[] = {rows, 1, 1};
-  const ptrdiff_t widths[] = {cols, rows * cols, rows};
-  for (const TileOp& op : loop.ops) op.function(op, slots, heights[op.extent], widths[op.extent]);
-}
-
 // In integers, since an iota's slot is not a real address.
 inline void Advance(const Loop& loop, TileSlot* slots, int level, int64_t times) {
   const ptrdiff_t* advance = loop.advances + ptrdiff_t{level} * loop.moving.size();

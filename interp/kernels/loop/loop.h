@@ -62,6 +62,13 @@ struct Loop {
   ptrdiff_t bytes_per_task = 0;
 };
 
+// Runs the bytecode once.
+inline void RunTile(const Loop& loop, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t cols) {
+  const ptrdiff_t heights[] = {rows, 1, 1};
+  const ptrdiff_t widths[] = {cols, rows * cols, rows};
+  for (const TileOp& op : loop.ops) op.function(op, slots, heights[op.extent], widths[op.extent]);
+}
+
 void RunLoop(const Loop& loop, Frame& frame);
 
 }  // namespace picohlo

@@ -8,6 +8,7 @@ picohlo_library(
         "emit_loop.cc",
         "emit_loop.h",
         "fuser.cc",
+        "inline.cc",
         "tiling.cc",
         "tiling.h",
         "view.cc",

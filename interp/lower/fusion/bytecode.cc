@@ -166,8 +166,6 @@ void Bytecode::BindSlots(Loop& loop) {
   }
   loop.state_bytes = Loop::StateBytes(slots_.size(), tiling_.levels.size());
   loop.bytes_per_task = RoundUp(loop.state_bytes + register_bytes, 64);
-  schedule_.Bind(loop.scratch,
-                 {schedule_.NewBuffer(int64_t{loop.tasks} * loop.bytes_per_task, 64)});
 }
 
 // A result may take an operand's memory if each element is read before it is written.
@@ -192,14 +190,21 @@ void Bytecode::AllowOverwrites() {
   }
 }
 
+void Bytecode::Assemble(Loop& loop) {
+  if (!schedule_.ok()) return;
+  loop.ops = schedule_.persistent().Copy(ops_.list());
+  SetLevels(loop);
+  BindSlots(loop);
+}
+
 void Bytecode::Finish(int64_t element_count) {
   const int64_t work = element_count * ops_.size();
   Loop* loop = schedule_.AddStep<Loop, RunLoop>(tiling_.reduced != 0 ? "reduce" : "loop", work);
   if (loop == nullptr) return;
-  loop->ops = schedule_.persistent().Copy(ops_.list());
-  SetLevels(*loop);
+  Assemble(*loop);
   loop->tasks = static_cast<int>(std::min<int64_t>(schedule_.TaskCount(work), loop->units));
-  BindSlots(*loop);
+  const int64_t scratch_bytes = int64_t{loop->tasks} * loop->bytes_per_task;
+  schedule_.Bind(loop->scratch, {schedule_.NewBuffer(scratch_bytes, 64)});
   AllowOverwrites();
   for (const Operand& operand : operands_) {
     const Array& array = *operand.view.array;

@@ -49,6 +49,8 @@ class Bytecode {
 
   // Adds the step.
   void Finish(int64_t element_count);
+  // Fills in a loop that the latest step runs by itself, with scratch of its own.
+  void Assemble(Loop& loop);
 
  private:
   struct Operand {

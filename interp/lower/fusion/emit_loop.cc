@@ -41,7 +41,7 @@ class Emitter {
   Emitter(Schedule& schedule, Arena& temp, const Tiling& tiling, NodeState* states)
       : isa_(schedule.isa()), tiling_(tiling), code_(schedule, temp, tiling), states_(states) {}
 
-  void Emit(List<Node*> nodes, List<Store> stores, int64_t element_count) {
+  Bytecode& Emit(List<Node*> nodes, List<Store> stores) {
     bool reads_results = false;
     for (const Node* node : nodes) {
       // Read before any result is written over them.
@@ -55,7 +55,7 @@ class Emitter {
         if (store.node == node && &store != direct) Write(store);
       }
     }
-    code_.Finish(element_count);
+    return code_;
   }
 
  private:
@@ -206,7 +206,7 @@ class Emitter {
 
 }  // namespace
 
-void EmitLoop(Schedule& schedule, const Cluster& cluster, List<Store> stores) {
+void EmitLoop(Schedule& schedule, const Cluster& cluster, List<Store> stores, Loop* without_step) {
   // Beside the lasting end of the arena, where the schedule keeps growing.
   TempArena temp(schedule.temp());
   auto* states = temp.NewArray<NodeState>(cluster.nodes.size());
@@ -226,7 +226,13 @@ void EmitLoop(Schedule& schedule, const Cluster& cluster, List<Store> stores) {
   const Instruction* interrupted = schedule.source();
   if (cluster.source != nullptr) schedule.set_source(cluster.source);
   const Tiling tiling = ChooseTiling(cluster, needed, stores);
-  Emitter(schedule, temp, tiling, states).Emit(needed, stores, cluster.count);
+  Emitter emitter(schedule, temp, tiling, states);
+  Bytecode& code = emitter.Emit(needed, stores);
+  if (without_step != nullptr) {
+    code.Assemble(*without_step);
+  } else {
+    code.Finish(cluster.count);
+  }
   schedule.set_source(interrupted);
 }
 

@@ -6,9 +6,13 @@
 
 namespace picohlo {
 
+struct Loop;
+
 // Adds the step that computes what the stores need of a cluster. Every array that is loaded or
-// stored has its region by now.
-void EmitLoop(Schedule& schedule, const Cluster& cluster, List<Store> stores);
+// stored has its region by now. With `without_step` it fills that in instead: see
+// Bytecode::Assemble().
+void EmitLoop(Schedule& schedule, const Cluster& cluster, List<Store> stores,
+              Loop* without_step = nullptr);
 
 }  // namespace picohlo
 

@@ -10,6 +10,8 @@
 
 namespace picohlo {
 
+struct Loop;
+
 // An elementwise op or a row reduction joins the open clusters of its operands, and makes no step.
 // A cluster closes, as one step, when anything that cannot join it reads one of its values. It then
 // stores those that have pending uses; one that is asked for later all the same is computed again.
@@ -48,6 +50,12 @@ class Fuser {
   void Fold(const Computation& reducer, List<View> operands, List<View> accumulators);
   static bool CanInline(const Computation& reducer);
 
+  // It has only parameters, scalar constants, elementwise ops, and perhaps a tuple of results.
+  static bool IsElementwiseOnly(const Computation& computation);
+  // The bytecode of such a computation, for the latest step to run. The views are stored.
+  void Assemble(const Computation& computation, List<View> arguments, List<View> results,
+                Loop& loop);
+
  private:
   // Where an op is being put.
   struct Site {
@@ -66,6 +74,8 @@ class Fuser {
   Site Gather(List<View> operands, InlineVector<Node*, 3>& nodes);
   Node* AddElementwise(Site site, Opcode opcode, ElementType type, List<Node*> inputs,
                        const Instruction* instruction);
+  List<Store> Inline(Site site, const Computation& computation, List<View> arguments,
+                     int accumulators, List<View> results);
   Store StoreOf(Node* node);
   void Close(Cluster& cluster, List<Store> more = {});
   void CloseWith(View from, View to, Opcode combiner);

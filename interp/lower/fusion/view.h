@@ -9,6 +9,7 @@
 
 namespace picohlo {
 
+struct LateShape;
 struct Node;
 
 // Dense elements. They are in memory, or will be put there if something needs them to be.
@@ -24,6 +25,8 @@ struct Array {
   bool is_iota = false;
   // The instruction whose whole value `literal` is, if there is one.
   const Instruction* constant = nullptr;
+  // For an unranked or unbounded array, whose views mean nothing.
+  LateShape* late_shape = nullptr;
   // Uses that are yet to be lowered. A fused loop stores the values that have any.
   int pending_uses = 0;
 };

@@ -5,8 +5,6 @@
 namespace picohlo {
 namespace {
 
-// Below this a task is over before another thread has woken up for it.
-constexpr int64_t kMinWorkPerTask = 150'000;
 // Of all buffers together, so that no sum of sizes overflows.
 constexpr int64_t kMaxTotalBytes = int64_t{1} << 61;
 

@@ -18,6 +18,9 @@ namespace picohlo {
 // It holds the sticky error of lowering. After one, its calls do nothing.
 class Schedule {
  public:
+  // Below this a task is over before another thread has woken up for it.
+  static constexpr int64_t kMinWorkPerTask = 150'000;
+
   Schedule(const LowerOptions& options, Arena& temp, Arena& persistent);
 
   const LowerOptions& options() const { return options_; }

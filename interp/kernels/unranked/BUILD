@@ -1,0 +1,19 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+picohlo_library(
+    name = "kernels",
+    srcs = [
+        "dispatch.cc",
+        "minimum_broadcast.cc",
+    ],
+    hdrs = [
+        "dispatch.h",
+        "minimum_broadcast.h",
+    ],
+    visibility = ["//tools/bazel:above_interp"],
+    deps = [
+        "//hlo/types:broadcast",
+        "//interp/kernels/loop",
+        "//interp/runtime:frame",
+    ],
+)

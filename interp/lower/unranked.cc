@@ -1,0 +1,201 @@
+// Arrays whose shapes come at run time. Only RankDispatch computes with them.
+#include <algorithm>
+
+#include "hlo/types/broadcast.h"
+#include "interp/kernels/unranked/dispatch.h"
+#include "interp/lower/lowerer.h"
+
+namespace picohlo {
+namespace {
+
+// The registers of a tile of this many bytes are those that a static loop would have.
+constexpr int64_t kTileBytes = 2048;
+
+bool IsClass(const Instruction* operand) { return !operand->shape().is_scalar(); }
+
+bool HasSignature(const Computation& body, const Instruction& dispatch) {
+  if (body.instruction_count() > kMaxDispatchInstructions || !Fuser::IsElementwiseOnly(body) ||
+      body.parameter_count() != dispatch.operand_count() || !body.root()->Is(Opcode::kTuple) ||
+      body.root()->operand_count() != dispatch.shape().tuple_size()) {
+    return false;
+  }
+  for (int i = 0; i < body.parameter_count(); ++i) {
+    if (body.parameter(i)->type() != dispatch.operand(i)->type()) return false;
+  }
+  for (int i = 0; i < body.root()->operand_count(); ++i) {
+    if (body.root()->operand(i)->type() != dispatch.shape().element(i).type()) return false;
+  }
+  return true;
+}
+
+// A model may have written the call itself.
+Status Check(Lowerer& lowerer, const Instruction& dispatch, int class_count) {
+  const int cases = dispatch.callees().size();
+  bool is_valid = class_count >= 1 && class_count <= kMaxDispatchClasses &&
+                  dispatch.shape().tuple_size() > 0 &&
+                  (class_count == 1 ? cases == 1 : cases > class_count + 1);
+  for (const Computation* body : dispatch.callees()) is_valid &= HasSignature(*body, dispatch);
+  if (!is_valid) return InvalidArgument(lowerer, dispatch, " is not a well-formed ", kRankDispatch);
+  if (lowerer.options().max_elements > 0) return OkStatus();
+  return InvalidArgument(lowerer, dispatch, ": unranked arrays need the option max_elements");
+}
+
+void BindOperand(Lowerer& lowerer, ShapedOperand& operand, const View& view, Shape shape) {
+  operand.width = ByteWidth(shape.type());
+  lowerer.schedule().Bind(operand.data, view.region());
+  const LateShape* late = view.array->late_shape;
+  if (late == nullptr) {
+    operand.static_dims = lowerer.persistent().Copy(shape.dims());
+  } else if (late->stored_dims.buffer == nullptr) {
+    operand.source = ShapedOperand::Source::kInput;
+    operand.input = late->inputs[0];
+  } else {
+    operand.source = ShapedOperand::Source::kWorkspace;
+    lowerer.schedule().Bind(operand.stored_dims, late->stored_dims);
+  }
+}
+
+// Stands for operand or result `number` in a case's slots.
+View StandIn(Lowerer& lowerer, ElementType type, int64_t count, int number) {
+  Array* array = lowerer.fuser().NewArray(type, count);
+  const Address address = {RankDispatch::kOperandSpace, static_cast<uintptr_t>(number)};
+  array->region = {lowerer.schedule().NewBufferAt(Buffer::Home::kReadOnly, address, 0, 1)};
+  return lowerer.fuser().Whole(array);
+}
+
+// `operands` has the views of the scalars.
+void AssembleCase(Lowerer& lowerer, const Instruction& dispatch, int index, int class_count,
+                  List<View> operands, Loop& loop) {
+  const Computation& body = *dispatch.callee(index);
+  int width = 1;
+  for (const Instruction* op : body.instructions()) {
+    width = std::max(width, ByteWidth(ComputeType(op->type())));
+  }
+  const int64_t count = kTileBytes / width;
+  Vector<View> views(lowerer.temp());
+  int number = 0;
+  for (int i = 0; i < operands.size(); ++i) {
+    const Instruction* operand = dispatch.operand(i);
+    View view = operands[i];
+    if (IsClass(operand)) {
+      const bool is_array = index >= class_count || index == number;
+      view = StandIn(lowerer, operand->type(), is_array ? count : 1, number++);
+    }
+    views.push_back(view.count() == 1 ? lowerer.fuser().Repeat(view, count) : view);
+  }
+  for (const Shape result : dispatch.shape().elements()) {
+    views.push_back(StandIn(lowerer, result.type(), count, number++));
+  }
+  if (!lowerer.ok()) return;
+  lowerer.fuser().Assemble(body, views.list().first(operands.size()),
+                           views.list().from(operands.size()), loop);
+}
+
+void DefineResults(Lowerer& lowerer, const Instruction& dispatch, List<View> operands,
+                   RankDispatch& step) {
+  LateShape late = {Vector<int>(lowerer.temp())};
+  late.stored_dims = lowerer.NewScratch(sizeof(DimVector));
+  lowerer.schedule().Bind(step.dims, late.stored_dims);
+  for (int i = 0; i < operands.size(); ++i) {
+    const LateShape* source = operands[i].array->late_shape;
+    // Shapes that do not broadcast are the run's to refuse.
+    BroadcastWith(late.static_part,
+                  source ? source->static_part.list() : dispatch.operand(i)->dims());
+    for (const int input : source != nullptr ? source->inputs.list() : List<int>()) {
+      if (!late.inputs.list().Contains(input)) late.inputs.push_back(input);
+    }
+  }
+
+  const List<Shape> shapes = dispatch.shape().elements();
+  auto* results = lowerer.persistent().NewArray<ShapedResult>(shapes.size());
+  step.results = {results, shapes.size()};
+  for (int i = 0; i < shapes.size() && lowerer.ok(); ++i) {
+    View view = lowerer.Nothing();
+    if (shapes[i].is_static()) {
+      view = lowerer.NewStored(shapes[i]);
+    } else {
+      view = {lowerer.fuser().NewStoredArray(shapes[i].type(), step.max_elements)};
+      late.producer = &results[i];
+      view.array->late_shape = lowerer.temp().New<LateShape>(late);
+    }
+    results[i].shape = *shapes[i].CopyTo(lowerer.persistent());
+    lowerer.schedule().Bind(results[i].data, view.region());
+    lowerer.Define(dispatch, i, view);
+  }
+}
+
+}  // namespace
+
+bool IsRankDispatch(const Instruction& instruction) {
+  return instruction.Is(Opcode::kCustomCall) &&
+         instruction.Get(attr::kCustomCallTarget) == kRankDispatch;
+}
+
+void LowerRankDispatch(Lowerer& lowerer, const Instruction& dispatch) {
+  const auto class_count = static_cast<int>(
+      std::count_if(dispatch.operands().begin(), dispatch.operands().end(), IsClass));
+  lowerer.schedule().Update(Check(lowerer, dispatch, class_count));
+  Vector<View> operands(lowerer.temp());
+  for (const Instruction* operand : dispatch.operands()) {
+    const View view = lowerer.ViewOf(operand);
+    operands.push_back(view.array->late_shape ? view : lowerer.fuser().Contiguous(view));
+  }
+  Arena& persistent = lowerer.persistent();
+  auto* classes = persistent.NewArray<ShapedOperand>(class_count);
+  auto* fills = persistent.NewArray<TileOp>(class_count);
+  auto* cases = persistent.NewArray<Loop>(dispatch.callees().size());
+  auto* step = lowerer.schedule().AddStep<RankDispatch, RunRankDispatch>("rank-dispatch");
+  if (step == nullptr) return;
+
+  step->classes = {classes, class_count};
+  step->fills = {fills, class_count};
+  step->cases = {cases, dispatch.callees().size()};
+  step->max_elements = lowerer.options().max_elements;
+  for (int i = 0; i < operands.size(); ++i) {
+    if (!IsClass(dispatch.operand(i))) continue;
+    BindOperand(lowerer, *classes, operands[i], dispatch.operand(i)->shape());
+    *fills = SelectCopy(lowerer.isa(), classes++->width);
+    fills->out = 0;
+    fills++->in[0] = 1;
+  }
+  for (int i = 0; i < step->cases.size() && lowerer.ok(); ++i) {
+    AssembleCase(lowerer, dispatch, i, class_count, operands, cases[i]);
+    step->staging_offset = std::max(step->staging_offset, cases[i].bytes_per_task);
+  }
+  DefineResults(lowerer, dispatch, operands, *step);
+
+  const int64_t ops = std::max(cases[0].ops.size(), 1);
+  step->max_tasks = lowerer.TaskCount(step->max_elements * ops);
+  step->elements_per_task = std::max<int64_t>(Schedule::kMinWorkPerTask / ops, 1);
+  step->staging_bytes = kTileBytes;
+  step->bytes_per_task = step->staging_offset + class_count * kTileBytes;
+  lowerer.schedule().Bind(step->scratch,
+                          lowerer.NewScratch(int64_t{step->max_tasks} * step->bytes_per_task));
+}
+
+View UnboundedInput(Lowerer& lowerer, ElementType type, int input, Address address) {
+  Array* array = lowerer.fuser().NewArray(type, 1);
+  array->region = {lowerer.schedule().NewBufferAt(Buffer::Home::kReadOnly, address, 0, 1)};
+  array->late_shape = lowerer.temp().New<LateShape>(LateShape{Vector<int>(lowerer.temp())});
+  if (array->late_shape != nullptr) array->late_shape->inputs.push_back(input);
+  return {array};
+}
+
+void WriteUnboundedOutput(Lowerer& lowerer, View value, int output, Address address,
+                          ArrayInfo& info) {
+  if (!lowerer.ok()) return;
+  LateShape& late = *value.array->late_shape;
+  info.broadcast_inputs = lowerer.persistent().Copy(late.inputs.list());
+  info.broadcast_dims = lowerer.persistent().Copy(late.static_part.list());
+  if (late.producer != nullptr && late.producer->output < 0) {
+    // It is computed straight into the caller's memory.
+    late.producer->output = output;
+    value.array->region.buffer->home = Buffer::Home::kOutput;
+    value.array->region.buffer->address = address;
+  } else if (auto* copy = lowerer.schedule().AddStep<CopyShaped, RunCopyShaped>("copy")) {
+    BindOperand(lowerer, copy->from, value, info.shape);
+    copy->to = {address, info.shape, output};
+  }
+}
+
+}  // namespace picohlo
