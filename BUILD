@@ -22,6 +22,7 @@ picohlo_library(
         "//passes:bind_weights",
         "//passes:pipeline",
         "//passes:standard",
+        "//passes/dynamic:options",
         "//passes/unranked:clustering",
         "//passes/unranked:specialization",
     ],

@@ -16,6 +16,7 @@
 #include "hlo/ir/module.h"
 #include "interp/lower/lower.h"
 #include "interp/runtime/program.h"
+#include "passes/dynamic/options.h"
 
 namespace picohlo {
 
@@ -27,6 +28,10 @@ struct CompileOptions {
   bool verify_passes = false;
   // For unranked arrays: see passes/unranked/specialization.h.
   int max_target_rank = 8;
+  // For bounded dynamic dimensions.
+  List<SizeBinding> size_bindings;
+  List<DynamicMark> dynamic_marks;
+  ShapeCheck shape_check = ShapeCheck::kRunTime;
   LowerOptions lower;
 };
 
