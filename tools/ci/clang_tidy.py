@@ -17,7 +17,8 @@ from pathlib import Path
 
 CACHE = Path(os.environ.get("PICOHLO_CACHE", Path.home() / ".cache/picohlo")) / "clang-tidy"
 INCLUDE = re.compile(rb'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
-GCC_ONLY_FLAGS = {"-fno-canonical-system-headers", "-Wno-free-nonheap-object"}
+# Flags of Bazel's that clang does not know, or warns of.
+DROPPED_FLAG = re.compile(r"-fno-canonical-system-headers|-Wno-free-nonheap-object|-D__[A-Z]+__=")
 # For the files that no target of this workspace compiles for the host.
 DEFAULT_FLAGS = ["-std=c++20", "-iquote", "."]
 
@@ -35,7 +36,7 @@ def bazel_flags() -> dict[str, list[str]]:
         words = action["arguments"]
         source_index = words.index("-c") + 1
         flags[words[source_index]] = [
-            word for word in words[1 : source_index - 1] if word not in GCC_ONLY_FLAGS
+            word for word in words[1 : source_index - 1] if not DROPPED_FLAG.match(word)
         ]
     return flags
 
