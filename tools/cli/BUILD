@@ -18,6 +18,7 @@ picohlo_host_library(
     copts = _UNOPTIMISED,
     deps = [
         ":commands",
+        "//hlo/base",
         "@cli11//:lib",
     ],
 )
@@ -41,6 +42,7 @@ picohlo_host_library(
         "//hlo/text:printer",
         "//passes:inlining",
         "//passes:standard",
+        "//passes/unranked:specialization",
         "//tools/arrays",
         "//tools/npz",
         "@nlohmann_json//:lib",
@@ -63,6 +65,7 @@ picohlo_host_library(
     deps = [
         "//:picohlo",
         "//hlo/text:parser",
+        "//hlo/types:broadcast",
         "//interp/lapack",
         "//interp/reference:evaluator",
         "//interp/threads",

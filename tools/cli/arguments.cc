@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "hlo/types/broadcast.h"
 #include "tools/arrays/seeded.h"
 #include "tools/cli/support/failure.h"
 #include "tools/npz/npz_reader.h"
@@ -110,7 +111,7 @@ class ArrayFile {
 
   void CheckFit(const NpzEntry& entry, const Slot& slot) const {
     const bool type_fits = entry.header.Holds(slot.shape.type());
-    if (type_fits && entry.header.shape.dims() == slot.shape.dims()) return;
+    if (type_fits && Admits(slot.shape, entry.header.shape.dims())) return;
     const std::string remedy =
         type_fits ? "" : Text("; convert it with .astype('", NumPyName(slot.shape.type()), "')");
     throw Failure(StatusCode::kInvalidArgument, path_, Describe(slot), " wants ", slot.shape,

@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 #include <string>
 
+#include "hlo/base/limits.h"
 #include "tools/cli/commands/commands.h"
 
 namespace picohlo::cli {
@@ -34,6 +35,12 @@ CLI::Option* AddModule(CLI::App& app, Options& options) {
   return AddPath(app, "MODULE", options.module, "The module, as text");
 }
 
+void AddMaxTargetRank(CLI::App& app, Options& options) {
+  app.add_option("--max-target-rank", options.max_target_rank,
+                 "Highest rank to specialise unranked ops for (default 8)")
+      ->check(CLI::Range(1, kMaxRank));
+}
+
 void AddCompileOptions(CLI::App& app, Options& options) {
   AddModule(app, options)->required();
   AddPath(app, "--weights", options.weights, ".npz of the first parameters, bound when compiling");
@@ -41,6 +48,10 @@ void AddCompileOptions(CLI::App& app, Options& options) {
       ->check(CLI::Range(1, kMaxThreads));
   app.add_flag("--weights-in-place", options.weights_in_place, "Make no packed copy of weights");
   app.add_flag("--baseline-kernels", options.baseline_kernels, "Use no optional CPU extension");
+  AddMaxTargetRank(app, options);
+  app.add_option("--max-elements", options.max_elements,
+                 "Most elements of an unranked array (default: from the inputs)")
+      ->check(CLI::Range(int64_t{1}, kMaxElements));
   app.add_option("--arena-bytes", options.arena_bytes, "Limit each of the engine's arenas")
       ->check(NumberUpTo(1e15));
 }
@@ -88,6 +99,7 @@ void DefineOpt(CLI::App& app, Options& options) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::IsMember(PassNames()).description(""));
+  AddMaxTargetRank(app, options);
   app.add_flag("--list", options.list_passes, "List the passes")->excludes(module);
   app.callback([&options] {
     if (options.module.empty() && !options.list_passes) throw CLI::RequiredError("MODULE");

@@ -79,12 +79,14 @@ class Search {
     }
     const std::vector<Literal> want = ArraysOf(
         Check(EvaluateModule(module, arguments.arrays, *scratch_, options_), model_.path()));
+    engine_.Expect(arguments.inputs());
     engine_.Compile(module, arguments.weights());
     engine_.Bind(arguments.inputs());
     engine_.Run();
+    const std::vector<Literal> got = engine_.Results();
     for (size_t i = 0; i < want.size(); ++i) {
       const arrays::Tolerance tolerance = ToleranceFor(want[i].type(), model_.options());
-      const auto difference = arrays::Difference(engine_.results()[i], want[i], tolerance);
+      const auto difference = arrays::Difference(got[i], want[i], tolerance);
       if (difference) return Text(names[i], ": ", *difference);
     }
     return std::nullopt;

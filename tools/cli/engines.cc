@@ -1,5 +1,8 @@
 #include "tools/cli/engines.h"
 
+#include <algorithm>
+
+#include "hlo/types/broadcast.h"
 #include "interp/lapack/lapack.h"
 #include "tools/cli/support/failure.h"
 
@@ -15,9 +18,29 @@ RunOptions RunOptionsFrom(const Options& options) {
 std::vector<InputArray> BytesOf(List<Literal> arrays) {
   std::vector<InputArray> bytes;
   for (const Literal& array : arrays) {
-    bytes.push_back({array.data(), static_cast<size_t>(array.shape().byte_size())});
+    bytes.push_back(
+        {array.data(), static_cast<size_t>(array.shape().byte_size()), array.shape().dims()});
   }
   return bytes;
+}
+
+// No elementwise result is larger than all the inputs and static arrays of the entry broadcast
+// together, with the largest size counting where they differ.
+int64_t MaxElements(const Computation& entry, List<Literal> inputs) {
+  DimVector largest = DimVector::Filled(kMaxRank, 1);
+  const auto cover = [&largest](Dims dims) {
+    for (int i = 0; i < dims.size(); ++i) {
+      int64_t& size = largest[kMaxRank - dims.size() + i];
+      size = std::max(size, dims[i]);
+    }
+  };
+  for (const Literal& input : inputs) cover(input.shape().dims());
+  for (const Instruction* op : entry.instructions()) {
+    if (op->shape().is_bounded()) continue;
+    for (const Instruction* operand : op->operands()) cover(operand->dims());
+  }
+  const int64_t count = CheckedCount(largest);
+  return count < 0 ? kMaxElements : count;
 }
 
 }  // namespace
@@ -41,6 +64,7 @@ TiledEngine::TiledEngine(const Model& model, Steps steps)
       persistent_(model.options().arena_bytes),
       buffers_(model.options().arena_bytes) {
   run_options_.parallel_for = pool_.parallel_for();
+  max_elements_ = model.options().max_elements;
 }
 
 CompileOptions TiledEngine::Prepare(List<Literal> weights) {
@@ -51,8 +75,10 @@ CompileOptions TiledEngine::Prepare(List<Literal> weights) {
   }
   weights_ = BytesOf(weights);
   return {.weights = weights_,
+          .max_target_rank = options.max_target_rank,
           .lower = {.threads = options.threads,
                     .custom_calls = LapackCustomCalls(),
+                    .max_elements = max_elements_,
                     .weights_in_place = options.weights_in_place,
                     .describe_steps = steps_ == Steps::kDescribed,
                     .baseline_kernels = options.baseline_kernels}};
@@ -62,6 +88,11 @@ void TiledEngine::Keep(const StatusOr<const Program*>& program, const Arena& scr
   program_ = Check(program, model_.path());
   compile_arena_bytes_ = scratch.peak_bytes();
   program_bytes_ = persistent_->peak_bytes();
+}
+
+void TiledEngine::Expect(List<Literal> inputs) {
+  const int64_t given = model_.options().max_elements;
+  max_elements_ = given > 0 ? given : MaxElements(*model_.module().entry(), inputs);
 }
 
 void TiledEngine::Compile(List<Literal> weights) {
@@ -78,15 +109,27 @@ void TiledEngine::Bind(List<Literal> inputs) {
   if (workspace_.data() != nullptr) buffers_.Clear();
   inputs_ = BytesOf(inputs);
   outputs_.clear();
-  results_.clear();
-  for (const ArrayInfo& output : program_->outputs()) {
-    const size_t bytes = output.shape.byte_size();
-    outputs_.push_back({buffers_->Allocate(bytes, kCacheLineBytes), bytes});
-    results_.emplace_back(output.shape, outputs_.back().data);
+  output_dims_.resize(program_->outputs().size());
+  for (int i = 0; i < program_->outputs().size(); ++i) {
+    // Where there are no such dimensions, the run says why.
+    const StatusOr<DimVector> dims = program_->OutputDims(i, inputs_);
+    const int64_t count = dims.ok() ? Product(*dims) : 0;
+    const size_t bytes = count * ByteWidth(program_->outputs()[i].shape.type());
+    outputs_.push_back({buffers_->Allocate(bytes, kCacheLineBytes), bytes, &output_dims_[i]});
   }
   void* workspace = buffers_->Allocate(program_->workspace_bytes(), kCacheLineBytes);
   Check(buffers_->status(), model_.path());
   workspace_ = {static_cast<std::byte*>(workspace), program_->workspace_bytes()};
+}
+
+std::vector<Literal> TiledEngine::Results() {
+  std::vector<Literal> results;
+  for (int i = 0; i < program_->outputs().size(); ++i) {
+    const ElementType type = program_->outputs()[i].shape.type();
+    results.emplace_back(Check(Shape::Array(*buffers_, type, output_dims_[i]), model_.path()),
+                         outputs_[i].data);
+  }
+  return results;
 }
 
 void TiledEngine::Run(FunctionRef<void(int)> after_step) {

@@ -25,6 +25,8 @@ class TiledEngine {
 
   explicit TiledEngine(const Model& model, Steps steps = Steps::kAnonymous);
 
+  // Later programs get room for these inputs, if the module's arrays are unranked.
+  void Expect(List<Literal> inputs);
   // From the model's text. Each call replaces the program and its results.
   void Compile(List<Literal> weights);
   // The same from a module, whose arena is the scratch.
@@ -34,7 +36,8 @@ class TiledEngine {
   void Run(FunctionRef<void(int)> after_step = {});
 
   const Program& program() const { return *program_; }
-  const std::vector<Literal>& results() const { return results_; }
+  // Of the latest run, at their actual sizes.
+  std::vector<Literal> Results();
   ParallelFor parallel_for() const { return run_options_.parallel_for; }
   size_t compile_arena_bytes() const { return compile_arena_bytes_; }
   size_t program_bytes() const { return program_bytes_; }
@@ -56,7 +59,8 @@ class TiledEngine {
   std::vector<InputArray> weights_;
   std::vector<InputArray> inputs_;
   std::vector<OutputArray> outputs_;
-  std::vector<Literal> results_;
+  std::vector<DimVector> output_dims_;
+  int64_t max_elements_ = 0;
   std::span<std::byte> workspace_;
 };
 

@@ -23,6 +23,9 @@ struct Options {
   int threads = 1;
   bool weights_in_place = false;
   bool baseline_kernels = false;
+  int max_target_rank = 8;
+  // If it is 0, it is worked out from the inputs.
+  int64_t max_elements = 0;
   // Of each arena. If it is 0, as much as the machine has.
   size_t arena_bytes = 0;
   uint64_t seed = 0;

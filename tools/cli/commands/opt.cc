@@ -3,6 +3,7 @@
 #include "hlo/shapes/verifier.h"
 #include "hlo/text/printer.h"
 #include "passes/standard.h"
+#include "passes/unranked/specialization.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/model.h"
 #include "tools/cli/support/failure.h"
@@ -47,8 +48,10 @@ std::vector<std::string> PassNames() {
 void OptCommand(const Options& options) {
   if (options.list_passes) return ListPasses();
   const Model model(options);
+  const RankSpecializationOptions ranks = {options.max_target_rank};
   for (const std::string& name : options.passes) {
-    for (const Pass& pass : PassesNamed(name)) {
+    for (Pass pass : PassesNamed(name)) {
+      if (pass.name == RankSpecializationPass().name) pass = RankSpecializationPass(&ranks);
       Check(pass.Run(model.module()), Text(model.path(), ": in ", pass.name));
       Check(Verify(model.module()), Text(model.path(), ": after ", pass.name));
     }

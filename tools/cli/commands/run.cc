@@ -31,10 +31,11 @@ void RunReference(const Model& model, const Arguments& arguments) {
 
 void RunTiled(const Model& model, const Arguments& arguments) {
   TiledEngine engine(model);
+  engine.Expect(arguments.inputs());
   engine.Compile(arguments.weights());
   engine.Bind(arguments.inputs());
   engine.Run();
-  Deliver(model, engine.results());
+  Deliver(model, engine.Results());
 }
 
 }  // namespace
