@@ -39,25 +39,24 @@ Instruction* Operand(Scope& s, const Types& types, ElementType type, Dims dims) 
   return IsInteger(types.result) ? s.Get(type, dims) : s.Small(type, dims);
 }
 
-// Scales, biases and residuals, which passes fold into weights and kernels apply to a hot tile.
-Instruction* AddEpilogue(Scope& s, Instruction* y, int64_t feature_dim) {
-  Builder& b = s.b;
-  for (int64_t ops = s.random.Between(0, 2); ops > 0 && BitWidth(y->type()) >= 32; --ops) {
-    const DimVector mapping =
-        feature_dim >= 0 && !s.random.OneIn(3) ? DimVector{feature_dim} : s.Subset(y->rank());
-    Instruction* term =
-        b.Broadcast(s.Small(y->type(), Pick(y->dims(), mapping)), y->dims(), mapping);
-    y = b.Op(s.random.Choose({Opcode::kAdd, Opcode::kSubtract, Opcode::kMultiply}), {y, term});
-  }
-  if (!IsFloat(RealType(y->type()))) return y;
-  // Folding changes the sign of a zero, and would round a later scale or bias that is not small.
-  Instruction* zero = b.Splat(y->shape(), 0);
-  if (IsFloat(y->type()) && s.random.OneIn(3)) return b.Max(y, zero);
-  return IsFloat(y->type())
-             ? b.Select(b.Compare(y, Comparison::kEq, zero), zero, y)
-             : b.Convert(b.Convert(b.Add(b.Op(Opcode::kReal, {y}), b.Op(Opcode::kImag, {y})),
-                                   ElementType::kS32),
-                         y->type());
+// Often a constant, which passes fold into and kernels pack ahead, and perhaps a scaled one.
+Instruction* Weights(Scope& s, const Types& types, Dims dims) {
+  constexpr int64_t kMostElements = 2000;
+  if (Volume(dims) > kMostElements || s.random.OneIn(2)) return Operand(s, types, types.rhs, dims);
+  Instruction* w = s.Constant(types.rhs, dims, arrays::Values::kSmallIntegers);
+  if (types.rhs != ElementType::kF32 || dims.empty() || !s.random.OneIn(3)) return w;
+  const int64_t d = s.random.Between(0, dims.size() - 1);
+  Instruction* scale = s.Constant(types.rhs, {dims[d]}, arrays::Values::kSmallIntegers);
+  return s.b.Mul(w, s.b.Broadcast(scale, dims, {d}));
+}
+
+// Zeros around the spatial dimensions, which the window's own padding may take over.
+Instruction* PadImage(Scope& s, Instruction* x, Dims spatial_dims) {
+  if (!s.b.ok() || !s.random.OneIn(5)) return x;
+  PerDim<PadDim> padding = PerDim<PadDim>::Filled(x->rank(), {});
+  for (const int64_t d : spatial_dims)
+    padding[d] = {s.random.Between(0, 1), s.random.Between(0, 1)};
+  return s.b.Pad(x, s.b.Scalar(x->type(), 0), padding);
 }
 
 // Up to two sizes, whose product is at most `most`.
@@ -109,7 +108,7 @@ void Dot(Scope& s, Opcode opcode) {
   const Dims right = rhs.positions;
   Instruction* y =
       s.b.Op(Shape::Scalar(types.result), opcode,
-             {Operand(s, types, types.lhs, lhs.dims), Operand(s, types, types.rhs, rhs.dims)},
+             {Operand(s, types, types.lhs, lhs.dims), Weights(s, types, rhs.dims)},
              {attr::kLhsBatchDims(left.first(batch.size())),
               attr::kRhsBatchDims(right.first(batch.size())),
               attr::kLhsContractingDims(left.from(batch.size() + rows.size())),
@@ -148,7 +147,8 @@ void Convolution(Scope& s, Opcode opcode) {
   }
   Instruction* y =
       s.b.Op(Shape::Scalar(types.result), opcode,
-             {Operand(s, types, types.lhs, lhs.dims), Operand(s, types, types.rhs, rhs.dims)},
+             {PadImage(s, Operand(s, types, types.lhs, lhs.dims), lhs.positions.list().from(2)),
+              Weights(s, types, rhs.dims)},
              {attr::kDimLabels(Join(lhs.positions, rhs.positions, out)), attr::kWindow(window),
               (of_batch ? attr::kBatchGroupCount : attr::kFeatureGroupCount)(groups)});
   if (s.b.ok()) s.Keep(AddEpilogue(s, y, out[1]));

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tools/testing/generator/recipes.h"
 
 namespace picohlo::test::generator {
@@ -10,7 +12,11 @@ Instruction* AnyValue(Scope& s, int depth = 0) {
   for (int64_t n = s.random.Choose({0, 1, 2, 2, 2, 3, 3}); n > 0; --n) {
     elements.push_back(AnyValue(s, depth + 1));
   }
-  return s.b.Tuple(elements);
+  const auto is_constant = [](const Instruction* x) { return x->Is(Opcode::kConstant); };
+  if (!s.b.ok() || !std::ranges::all_of(elements, is_constant)) return s.b.Tuple(elements);
+  std::vector<Literal> literals;
+  for (const Instruction* element : elements) literals.push_back(element->literal());
+  return s.b.Constant(*Literal::Tuple(s.b.arena(), literals));
 }
 
 Instruction* ValueOf(Scope& s, Shape shape) {

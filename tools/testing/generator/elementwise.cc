@@ -58,6 +58,7 @@ void Select(Scope& s, Opcode) {
   Instruction* x = s.Any();
   Instruction* predicate =
       s.random.OneIn(2) ? AnyComparison(s, x) : s.Get(ElementType::kPred, OwnDimsOrNone(s, x));
+  if (s.random.OneIn(6)) predicate = s.b.Op(Opcode::kNot, {predicate});
   s.Keep(s.b.Select(predicate, x, SecondOperand(s, x)));
 }
 

@@ -9,7 +9,7 @@ using generator::Scope;
 
 // Most programs are tiny, to be cheap. A few span several tiles and tasks.
 int64_t AnyMaxElements(arrays::Random& random) {
-  if (random.OneIn(150)) return 20000;
+  if (random.OneIn(150)) return random.OneIn(6) ? 80000 : 20000;
   return random.OneIn(12) ? 1500 : random.Choose({20, 60, 140});
 }
 
@@ -84,6 +84,7 @@ StatusOr<RandomProgram> GenerateProgram(uint64_t seed, Arena& arena, ProgramSize
   options.weights_in_place = random.OneIn(4);
   options.values = draft.inputs;
   options.seed = seed;
+  if (scope.max_elements > 10000) options.arena_bytes = size_t{256} << 20;
   options.tolerance.signed_zeros = true;
   options.custom_calls = generator::CustomCalls();
   PICOHLO_RETURN_IF_ERROR(arena.status());

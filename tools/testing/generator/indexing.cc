@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 
 #include "tools/testing/generator/recipes.h"
 
@@ -61,6 +62,14 @@ struct Addressing {
   Instruction* indices = nullptr;
 };
 
+// As JAX writes a sort's key: the zeros are equal, and every NaN is the greatest.
+Instruction* JaxKey(Builder& b, Instruction* x) {
+  Instruction* zero = b.Scalar(x->type(), 0);
+  Instruction* nan = b.Scalar(x->type(), std::numeric_limits<double>::quiet_NaN());
+  Instruction* plain = b.Select(b.Compare(x, Comparison::kEq, zero), zero, x);
+  return b.Select(b.Compare(x, Comparison::kNe, x), nan, plain);
+}
+
 // Orders by the first `keys` operands. Each comparison is a strict weak order.
 Instruction* Comparator(Scope& s, List<Instruction*> operands, int keys) {
   Builder& b = s.b;
@@ -78,6 +87,9 @@ Instruction* Comparator(Scope& s, List<Instruction*> operands, int keys) {
     };
     if (IsComplex(type)) {
       for (size_t i : {2 * key, 2 * key + 1}) x[i] = b.Convert(x[i], ElementType::kS32);
+    }
+    if (IsFloat(type) && s.random.OneIn(2)) {
+      for (size_t i : {2 * key, 2 * key + 1}) x[i] = JaxKey(b, x[i]);
     }
     Instruction* by_key = compare(s.random.Choose({Comparison::kLt, Comparison::kGt}));
     precedes =

@@ -109,6 +109,7 @@ void Concatenate(Scope& s, Opcode) {
     if (s.random.OneIn(2)) dims[dimension] = s.random.Between(0, 3);
     Instruction* part = s.Get(x->type(), dims);
     parts.insert(s.random.OneIn(2) ? parts.begin() : parts.end(), part);
+    if (s.random.OneIn(6)) parts = {s.b.Concatenate(parts, dimension)};
   }
   s.Keep(s.b.Concatenate(parts, dimension));
 }

@@ -25,6 +25,10 @@ Combiner AnyCombiner(Scope& s, List<ElementType> types, int64_t terms);
 // Of any stride, padding and dilation, for a dimension of `size`.
 WindowDim AnyWindowDim(Scope& s, int64_t size);
 
+// Goes on from a dot or convolution of small numbers as a layer of a network would, to a value that
+// later ops may use. `feature_dim` is -1 if there is none.
+Instruction* AddEpilogue(Scope& s, Instruction* y, int64_t feature_dim);
+
 // The targets that CallCustom() names.
 List<CustomCall> CustomCalls();
 

@@ -83,6 +83,11 @@ void AddReduction(Scope& s, Opcode opcode, Instruction* x, int64_t terms, Attrib
       operands.push_back(combiner.needs_small ? s.Small(type, {}) : s.Get(type, {}));
     }
   }
+  if (opcode == Opcode::kReduceWindow && types.size() == 1 && s.random.OneIn(4)) {
+    PerDim<PadDim> padding;  // Which the window's own padding may take over.
+    for (int d = 0; d < x->rank(); ++d) padding.push_back({s.random.OneIn(3), s.random.OneIn(3)});
+    operands[0] = s.b.Pad(operands[0], operands[1], padding);
+  }
   s.Keep(s.b.Op(opcode, operands, {attribute}, {combiner.computation}));
 }
 
@@ -105,6 +110,13 @@ Combiner AnyCombiner(Scope& s, List<ElementType> types, int64_t terms) {
   std::vector<ElementType> parameters(types.begin(), types.end());
   parameters.insert(parameters.end(), types.begin(), types.end());
   if (s.random.OneIn(5)) return {AnyScalarFunction(s, parameters, types)};
+
+  if (types.size() == 1 && s.random.OneIn(terms == 1 ? 3 : 20)) {
+    return {s.Callee(Freedom::kScalars, [&](Scope& inner) {  // The last element wins.
+      inner.Parameter(Shape::Scalar(types[0]));
+      return inner.Parameter(Shape::Scalar(types[0]));
+    })};
+  }
 
   Combiner combiner;
   combiner.computation = s.Callee(Freedom::kScalars, [&](Scope& inner) {
@@ -168,9 +180,13 @@ void ReduceWindow(Scope& s, Opcode opcode) {
 }
 
 void SelectAndScatter(Scope& s, Opcode opcode) {
-  Instruction* x = s.Any(kAllKinds, 1);
+  const bool of_max_pool = s.random.OneIn(3);  // Its gradient, with the features last.
+  Instruction* x = of_max_pool ? s.Get(ElementType::kF32,
+                                       {s.AnySize(4), s.AnySize(4), s.AnySize(s.max_elements / 4)})
+                               : s.Any(kAllKinds, 1);
   const ElementType type = x->type();
   PerDim<WindowDim> window = AnyWindow(s, x->dims());
+  if (of_max_pool && s.b.ok()) window.back() = {};
   DimVector source_dims;
   for (int d = 0; d < window.size(); ++d) {
     const WindowDim& w = window[d];
@@ -179,12 +195,14 @@ void SelectAndScatter(Scope& s, Opcode opcode) {
     source_dims.push_back(slack < 0 ? 0 : slack / w.stride + 1);
   }
   Computation* select = s.Callee(Freedom::kScalars, [&](Scope& inner) {
-    const auto direction = static_cast<Comparison>(inner.random.Between(0, 5));
+    const auto direction =
+        of_max_pool ? Comparison::kGe : static_cast<Comparison>(inner.random.Between(0, 5));
     const Shape scalar = Shape::Scalar(type);
     return inner.b.Op(Opcode::kCompare, {inner.Parameter(scalar), inner.Parameter(scalar)},
                       {attr::kDirection(direction)});
   });
-  Computation* scatter = AnyCombiner(s, {type}, 1).computation;
+  Computation* scatter =
+      of_max_pool ? s.b.Reducer(Opcode::kAdd, type) : AnyCombiner(s, {type}, 1).computation;
   s.Keep(s.b.Op(opcode, {x, s.Get(type, source_dims), s.Get(type, {})}, {attr::kWindow(window)},
                 {select, scatter}));
 }
