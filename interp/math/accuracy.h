@@ -11,7 +11,7 @@ namespace picohlo::math {
 
 struct MeasuredFunction {
   Opcode opcode;
-  // What docs/ops.md promises: the worst error that accuracy_sweep found, rounded up.
+  // What docs/ops.md promises: the worst error that any sweep has found, rounded up.
   double max_ulps;
   // A function of one argument ignores `b`.
   double (*exact)(double a, double b);

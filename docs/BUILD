@@ -1,0 +1,4 @@
+exports_files(
+    ["ops.md"],
+    visibility = ["//tools/docs:__pkg__"],
+)
