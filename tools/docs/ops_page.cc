@@ -53,7 +53,7 @@ constexpr char kEdges[] = R"(
 | `convert` to a float | one rounding, to nearest even |
 | `convert` from complex to any other kind | converts the real part |
 | `maximum`, `minimum` of floats | NaN if either is NaN; -0 is below +0 |
-| `compare`, `maximum`, `minimum` of complex numbers | by real part, then by imaginary part |
+| `compare`, `maximum`, `minimum` of complex numbers | by real part, then by imaginary part; `maximum` and `minimum` keep a NaN |
 | `compare` with `type=TOTALORDER` | -NaN < -inf < -0 < +0 < +inf < +NaN |
 | subnormals | kept, as operands and as results |
 | sign and payload of a computed NaN | unspecified |
