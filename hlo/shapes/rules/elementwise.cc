@@ -83,9 +83,9 @@ StatusOr<Shape> InferBroadcast(const Inference& in, ElementType type) {
       if (declared.dim(d) == kUnbounded) dims[d] = kUnbounded;
     }
   }
-  Extents extents((Shape()));
-  extents.dims = dims;
-  return in.Array(type, extents, Shape());
+  Extents extents;
+  for (const int64_t size : dims) extents.Append(size, size == kUnbounded);
+  return in.Array(type, extents);
 }
 
 }  // namespace
