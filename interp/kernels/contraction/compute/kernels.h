@@ -143,7 +143,8 @@ struct MatVec {
   ptrdiff_t panel_stride = 0;
 };
 
-// Float matrices so small that setting up another kernel would take longer than the product.
+// Float matrices so small that setting up another kernel would take longer than the product. All
+// the groups have the same channels.
 struct TinyGemm {
   static constexpr int kMaxDepth = 16;
 
@@ -167,9 +168,10 @@ struct WinogradAxis {
   ptrdiff_t out_stride = 0;
 };
 
-// An f32 convolution with a 3x3 or 1x3 window and no stride. Tiles of the input are transformed,
+// A convolution with a 3x3 or 1x3 window and no stride. Tiles of the input are transformed,
 // multiplied by transformed weights at each of their points, and transformed back. The tiles are
-// 4x4, 2x2 or 1x4 outputs, and the depth of `a` is adjacent and at least 8.
+// 4x4, 2x2 or 1x4 outputs, and the depth of `a` is adjacent and at least 8. With s32 sums `a` is
+// s8, the depth is even, tiles are 2x2, and the result is exact if four times it fits.
 struct Winograd {
   ProductOperands operands;
   // Strides in `a` and `out`.
@@ -177,6 +179,8 @@ struct Winograd {
   WinogradAxis y;
   WinogradAxis x;
   ptrdiff_t depth = 0;
+  // The 32-bit elements that hold the depth once it is transformed.
+  ptrdiff_t steps = 0;
   // A panel has a part for each point of a tile.
   ptrdiff_t points = 0;
   ptrdiff_t weights_point_stride = 0;
@@ -230,7 +234,7 @@ PICOHLO_DECLARE_PER_ISA(void PackPanels(const PanelSource& source, const std::by
                                         std::byte* panels))
 
 // Transforms, in place, a panel whose first parts hold the taps of the window.
-PICOHLO_DECLARE_PER_ISA(void TransformWinogradPanel(const Winograd& params, float* panel))
+PICOHLO_DECLARE_PER_ISA(void TransformWinogradPanel(const Winograd& params, std::byte* panel))
 
 }  // namespace picohlo
 

@@ -207,29 +207,44 @@ void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
 }
 
 template <typename T>
+PICOHLO_INLINE void MultiplyTiny(const TinyGemm& p, const T* a, const T* b, const Output<T>& output,
+                                 ptrdiff_t out) {
+  for (ptrdiff_t column = 0; column < p.operands.columns; column += Vec<T>::kLanes) {
+    const ptrdiff_t columns = LanesWithin<T>(p.operands.columns - column);
+    Vec<T> weights[TinyGemm::kMaxDepth];
+    for (ptrdiff_t k = 0; k < p.depth.count; ++k) {
+      weights[k] =
+          LoadSome<T>(b + column * p.column_stride + k * p.depth.second, p.column_stride, columns);
+    }
+    for (ptrdiff_t r = 0; r < p.rows.count; ++r) {
+      Vec<T> sum[1][1] = {{Vec<T>::Zero()}};
+      for (ptrdiff_t k = 0; k < p.depth.count; ++k) {
+        sum[0][0] =
+            Fma(Vec<T>::Splat(a[r * p.rows.first + k * p.depth.first]), weights[k], sum[0][0]);
+      }
+      const ptrdiff_t row = out + r * p.rows.second;
+      output.template Write<true>(sum, &row, column, columns);
+    }
+  }
+}
+
+template <typename T>
 void RunTinyTask(const TinyGemm& p, const Frame& frame, int task) {
   const ProductOperands& operands = p.operands;
-  const Share share(operands.groups[0].count * operands.groups[1].count, task, operands.tasks);
-  for (ptrdiff_t index = share.begin; index < share.end; ++index) {
+  const GroupLoop inner = operands.groups[1];
+  const Output<T> output(operands, frame, GroupOffsets(operands.groups, 0));
+  const Share share(operands.groups[0].count * inner.count, task, operands.tasks);
+  for (ptrdiff_t index = share.begin; index < share.end;) {
+    // Finding a group takes a division, which may cost more than its product.
     const GroupOffsets group(operands.groups, index);
-    const Output<T> output(operands, frame, group);
-    for (ptrdiff_t column = 0; column < operands.columns; column += Vec<T>::kLanes) {
-      const ptrdiff_t columns = LanesWithin<T>(operands.columns - column);
-      const T* b = frame.At<T>(operands.b) + group.b + column * p.column_stride;
-      Vec<T> weights[TinyGemm::kMaxDepth];
-      for (ptrdiff_t k = 0; k < p.depth.count; ++k) {
-        weights[k] = LoadSome<T>(b + k * p.depth.second, p.column_stride, columns);
-      }
-      for (ptrdiff_t r = 0; r < p.rows.count; ++r) {
-        const T* a = frame.At<T>(operands.a) + group.a + r * p.rows.first;
-        Vec<T> sum[1][1] = {{Vec<T>::Zero()}};
-        for (ptrdiff_t k = 0; k < p.depth.count; ++k) {
-          sum[0][0] = Fma(Vec<T>::Splat(a[k * p.depth.first]), weights[k], sum[0][0]);
-        }
-        const ptrdiff_t row = r * p.rows.second;
-        output.template Write<true>(sum, &row, column, columns);
-      }
+    const ptrdiff_t count =
+        Least(share.end - index, inner.count - (index == 0 ? 0 : index % inner.count));
+    for (ptrdiff_t i = 0; i < count; ++i) {
+      MultiplyTiny(p, frame.At<T>(operands.a) + group.a + i * inner.a,
+                   frame.At<T>(operands.b) + group.b + i * inner.b, output,
+                   group.out + i * inner.out);
     }
+    index += count;
   }
 }
 

@@ -109,6 +109,7 @@ PICOHLO_INLINE void AddRun(const typename Kind::A* const (&a)[kRows], ptrdiff_t 
       }
     }
     if constexpr (!Kind::kDepthwise && kVectorBytes != 0) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may point past every array.
       __builtin_prefetch(reinterpret_cast<const void*>(lookahead.address), 0, 2);
       lookahead.address += lookahead.step;
     }

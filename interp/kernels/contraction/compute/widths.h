@@ -93,6 +93,15 @@ PICOHLO_INLINE Vec<T> LoadSome(const Stored* from, ptrdiff_t stride, ptrdiff_t c
     if (count == Vec<T>::kLanes) return LoadWidened<T>(from);
     if constexpr (std::is_same_v<T, Stored>) return Vec<T>::LoadPartial(from, count);
   }
+  if constexpr (std::is_same_v<T, Stored> && std::is_floating_point_v<T>) {
+    // A vector load would have to wait for the stores of single elements.
+    Vec<T> lanes = Vec<T>::Zero();
+    for (ptrdiff_t i = 0; i < count; ++i) {
+      lanes = Select(Mask<T>::LaneIndices() == static_cast<SignedBits<T>>(i),
+                     Vec<T>::Splat(from[i * stride]), lanes);
+    }
+    return lanes;
+  }
   Stored gathered[Vec<T>::kLanes] = {};
   for (ptrdiff_t i = 0; i < count; ++i) gathered[i] = LoadUnaligned<Stored>(from + i * stride);
   return LoadWidened<T>(gathered);

@@ -14,11 +14,11 @@ PICOHLO_INLINE VecF32 AddScaled(VecF32 sum, float factor, VecF32 x) {
 }
 
 // The three transforms along one axis, for tiles of kOutputs outputs.
-template <int kOutputs>
+template <int kOutputs, typename T>
 struct Filter;
 
 template <>
-struct Filter<1> {
+struct Filter<1, float> {
   static constexpr int kTaps = 1;
   static constexpr int kPoints = 1;
   PICOHLO_INLINE static void Weights(const VecF32* g, VecF32* u) { u[0] = g[0]; }
@@ -26,24 +26,28 @@ struct Filter<1> {
   PICOHLO_INLINE static void Result(const VecF32* m, VecF32* y) { y[0] = m[0]; }
 };
 
-// Interpolates at 0, 1, -1 and infinity.
-template <>
-struct Filter<2> {
+// Interpolates at 0, 1, -1 and infinity. Integer weights are doubled to keep them whole.
+template <typename T>
+struct Filter<2, T> {
   static constexpr int kTaps = 3;
   static constexpr int kPoints = 4;
-  PICOHLO_INLINE static void Weights(const VecF32* g, VecF32* u) {
-    u[0] = g[0];
-    u[1] = (g[0] + g[2] + g[1]) * 0.5F;
-    u[2] = (g[0] + g[2] - g[1]) * 0.5F;
-    u[3] = g[2];
+  PICOHLO_INLINE static void Weights(const Vec<T>* g, Vec<T>* u) {
+    u[0] = g[0] + g[0];
+    u[1] = g[0] + g[2] + g[1];
+    u[2] = g[0] + g[2] - g[1];
+    u[3] = g[2] + g[2];
+    if constexpr (!std::is_integral_v<T>) {
+      PICOHLO_UNROLL
+      for (int i = 0; i < kPoints; ++i) u[i] = u[i] * 0.5F;
+    }
   }
-  PICOHLO_INLINE static void Input(const VecF32* d, VecF32* v) {
+  PICOHLO_INLINE static void Input(const Vec<T>* d, Vec<T>* v) {
     v[0] = d[0] - d[2];
     v[1] = d[2] + d[1];
     v[2] = d[2] - d[1];
     v[3] = d[3] - d[1];
   }
-  PICOHLO_INLINE static void Result(const VecF32* m, VecF32* y) {
+  PICOHLO_INLINE static void Result(const Vec<T>* m, Vec<T>* y) {
     y[0] = m[0] + (m[1] + m[2]);
     y[1] = (m[1] - m[2]) + m[3];
   }
@@ -52,7 +56,7 @@ struct Filter<2> {
 // Interpolates at 0, a, -a, b, -b and infinity. Points on both sides of 1 lose less accuracy than
 // the usual 1 and 2, and these have exact powers.
 template <>
-struct Filter<4> {
+struct Filter<4, float> {
   static constexpr int kTaps = 3;
   static constexpr int kPoints = 6;
   static constexpr float kA = 0.625F;
@@ -101,16 +105,16 @@ struct Filter<4> {
 #define PICOHLO_UNROLL_LINES PICOHLO_UNROLL
 #endif
 
-// Applies `along_y` to the columns that `load(y, x)` gives, then `along_x` to each row, and hands
+// Applies kAlongY to the columns that `load(y, x)` gives, then kAlongX to each row, and hands
 // that to `store(y, row)`.
-template <int kInY, int kInX, int kOutY, int kOutX, auto kAlongY, auto kAlongX, typename Load,
-          typename Store>
+template <typename T, int kInY, int kInX, int kOutY, int kOutX, auto kAlongY, auto kAlongX,
+          typename Load, typename Store>
 PICOHLO_INLINE void Transform(Load load, Store store) {
-  VecF32 rows[kOutY][kInX];
+  Vec<T> rows[kOutY][kInX];
   PICOHLO_UNROLL_LINES
   for (int x = 0; x < kInX; ++x) {
-    VecF32 in[kInY];
-    VecF32 out[kOutY];
+    Vec<T> in[kInY];
+    Vec<T> out[kOutY];
     PICOHLO_UNROLL
     for (int y = 0; y < kInY; ++y) in[y] = load(y, x);
     kAlongY(in, out);
@@ -119,20 +123,24 @@ PICOHLO_INLINE void Transform(Load load, Store store) {
   }
   PICOHLO_UNROLL_LINES
   for (int y = 0; y < kOutY; ++y) {
-    VecF32 row[kOutX];
+    Vec<T> row[kOutX];
     kAlongX(rows[y], row);
     store(y, row);
   }
 }
 
 // Stores a vector for each of the next points.
-template <int kCount>
-PICOHLO_INLINE void StorePoints(const VecF32 (&row)[kCount], float*& to, ptrdiff_t point_stride) {
+template <typename T, int kCount, typename Element>
+PICOHLO_INLINE void StorePoints(const Vec<T> (&row)[kCount], Element*& to, ptrdiff_t point_stride) {
   PICOHLO_UNROLL
   for (int x = 0; x < kCount; ++x, to += point_stride) {
     // Or the compiler would keep every point's address on the stack.
     asm("" : "+r"(to));
-    row[x].Store(to);
+    if constexpr (std::is_same_v<Element, T>) {
+      row[x].Store(to);
+    } else {
+      StoreNarrowed(row[x], to, kLanes);
+    }
   }
 }
 
@@ -170,38 +178,42 @@ class TileCursor {
   ptrdiff_t image_;
 };
 
-template <int kRows>
-[[gnu::noinline]] void MultiplyRows(const float* inputs, ptrdiff_t rows, ptrdiff_t depth,
-                                    const float* weights, Lookahead lookahead, float* out) {
-  const float* a[kRows];
+template <typename Kind, int kRows, typename T = typename Kind::Sum>
+[[gnu::noinline]] void MultiplyRows(const T* inputs, ptrdiff_t rows, ptrdiff_t steps,
+                                    const T* weights, Lookahead lookahead, T* out) {
+  using A = typename Kind::A;
+  const A* a[kRows];
   PICOHLO_UNROLL
-  for (int r = 0; r < kRows; ++r) a[r] = inputs + Least(r, rows - 1) * depth;
-  for (ptrdiff_t column = 0; column < kPanel; column += kTileVectors * kLanes) {
-    VecF32 sums[kRows][kTileVectors];
+  for (int r = 0; r < kRows; ++r)
+    a[r] = reinterpret_cast<const A*>(inputs + Least(r, rows - 1) * steps);
+  const PairLoop run = {steps, sizeof(T) / sizeof(A), kPanel};
+  for (ptrdiff_t column = 0; column < kPanel; column += Kind::kVectors * kLanes) {
+    Vec<T> sums[kRows][Kind::kVectors];
     Clear(sums);
-    AddRun<Dense<float>, false>(a, 0, weights + column, {depth, 1, kPanel}, 0, sums, lookahead);
+    AddRun<Kind, false>(a, 0, weights + column, run, 0, sums, lookahead);
     PICOHLO_UNROLL
     for (int r = 0; r < kRows; ++r) {
       PICOHLO_UNROLL
-      for (int v = 0; v < kTileVectors; ++v)
+      for (int v = 0; v < Kind::kVectors; ++v)
         sums[r][v].Store(out + r * kPanel + column + v * kLanes);
     }
   }
 }
 
 // At each point, the block's inputs times a panel. Spare rows of `sums` are written too.
-void MultiplyPoints(const Winograd& p, const float* inputs, ptrdiff_t tiles, const float* weights,
-                    float* sums) {
+template <typename Kind, typename T>
+void MultiplyPoints(const Winograd& p, const T* inputs, ptrdiff_t tiles, const T* weights,
+                    T* sums) {
   const ptrdiff_t passes = (tiles + kTallTile - 1) / kTallTile;
   const uintptr_t step = (kPanelBytes + passes - 1) / passes;
   for (ptrdiff_t point = 0; point < p.points; ++point) {
     Lookahead lookahead = {reinterpret_cast<uintptr_t>(weights + p.weights_point_stride), step};
-    for (ptrdiff_t tile = 0; tile < tiles; lookahead.address += step * p.depth) {
+    for (ptrdiff_t tile = 0; tile < tiles; lookahead.address += step * p.steps) {
       const int height = NextTileRows(tiles - tile);
-      (height == kTallTile ? MultiplyRows<kTallTile>
-                           : MultiplyRows<kShortTile>)(inputs + tile * p.depth, tiles - tile,
-                                                       p.depth, weights, lookahead,
-                                                       sums + tile * kPanel);
+      (height == kTallTile ? MultiplyRows<Kind, kTallTile>
+                           : MultiplyRows<Kind, kShortTile>)(inputs + tile * p.steps, tiles - tile,
+                                                             p.steps, weights, lookahead,
+                                                             sums + tile * kPanel);
       tile += height;
     }
     inputs += p.inputs_point_stride;
@@ -210,25 +222,42 @@ void MultiplyPoints(const Winograd& p, const float* inputs, ptrdiff_t tiles, con
   }
 }
 
-template <int kHeight, int kWidth>
+template <typename Kind, int kHeight, int kWidth>
 struct Tiles {
-  using Y = Filter<kHeight>;
-  using X = Filter<kWidth>;
+  using T = typename Kind::Sum;
+  using A = typename Kind::A;
+  static constexpr bool kInteger = std::is_integral_v<T>;
+  using Stored = std::conditional_t<kInteger, int8_t, float>;
+  using Y = Filter<kHeight, T>;
+  using X = Filter<kWidth, T>;
 
-  static void TransformWeights(const Winograd& p, float* panel) {
+  // A pair of s16 is transformed as the one number 65536 * high + low, which this makes or undoes.
+  template <int kSign>
+  PICOHLO_INLINE static Vec<T> Borrow(Vec<T> pair) {
+    if constexpr (kInteger) return pair + (pair & 0x8000) * (2 * kSign);
+    return pair;
+  }
+
+  static void TransformWeights(const Winograd& p, std::byte* bytes) {
     const ptrdiff_t stride = p.weights_point_stride;
-    for (float* at = panel; at != panel + p.depth * kPanel; at += kLanes) {
-      float* to = at;
-      Transform<Y::kTaps, X::kTaps, Y::kPoints, X::kPoints, Y::Weights, X::Weights>(
-          [&](int y, int x)
-              PICOHLO_INLINE_LAMBDA { return VecF32::Load(at + (y * X::kTaps + x) * stride); },
-          [&](int, const auto& row) PICOHLO_INLINE_LAMBDA { StorePoints(row, to, stride); });
+    T* panel = reinterpret_cast<T*>(bytes);
+    for (T* at = panel; at != panel + p.steps * kPanel; at += kLanes) {
+      T* to = at;
+      Transform<T, Y::kTaps, X::kTaps, Y::kPoints, X::kPoints, Y::Weights, X::Weights>(
+          [&](int y, int x) PICOHLO_INLINE_LAMBDA {
+            return Borrow<-1>(Vec<T>::Load(at + (y * X::kTaps + x) * stride));
+          },
+          [&](int, auto& row) PICOHLO_INLINE_LAMBDA {
+            PICOHLO_UNROLL
+            for (Vec<T>& point : row) point = Borrow<1>(point);
+            StorePoints(row, to, stride);
+          });
     }
   }
 
-  static void TransformInput(const Winograd& p, const float* a, const float* zeros,
-                             const TileCursor& tile, float* inputs) {
-    const float* pixels[Y::kPoints][X::kPoints];
+  static void TransformInput(const Winograd& p, const Stored* a, const Stored* zeros,
+                             const TileCursor& tile, T* inputs) {
+    const Stored* pixels[Y::kPoints][X::kPoints];
     const ptrdiff_t top = tile.y() - p.y.pad_low;
     const ptrdiff_t left = tile.x() - p.x.pad_low;
     for (int i = 0; i < Y::kPoints; ++i) {
@@ -241,35 +270,38 @@ struct Tiles {
             inside ? a + tile.image() * p.batch.first + y * p.y.a_stride + x * p.x.a_stride : zeros;
       }
     }
-    const ptrdiff_t stride = p.inputs_point_stride;
+    const ptrdiff_t stride = p.inputs_point_stride * (kInteger ? 2 : 1);
     const ptrdiff_t depth = p.depth;
     for (ptrdiff_t next = 0; next < depth; next += kLanes) {
       // The last vector may overlap the one before.
       const ptrdiff_t k = Least(next, depth - kLanes);
-      float* to = inputs + k;
-      Transform<Y::kPoints, X::kPoints, Y::kPoints, X::kPoints, Y::Input, X::Input>(
-          [&](int y, int x) PICOHLO_INLINE_LAMBDA { return VecF32::Load(pixels[y][x] + k); },
+      A* to = reinterpret_cast<A*>(inputs) + k;
+      Transform<T, Y::kPoints, X::kPoints, Y::kPoints, X::kPoints, Y::Input, X::Input>(
+          [&](int y, int x) PICOHLO_INLINE_LAMBDA { return LoadWidened<T>(pixels[y][x] + k); },
           [&](int, const auto& row) PICOHLO_INLINE_LAMBDA { StorePoints(row, to, stride); });
     }
   }
 
-  static void WriteResult(const Winograd& p, const Output<float>& output, const TileCursor& tile,
-                          const float* sums, ptrdiff_t column) {
+  static void WriteResult(const Winograd& p, const Output<T>& output, const TileCursor& tile,
+                          const T* sums, ptrdiff_t column) {
     const ptrdiff_t columns = Least(kPanel, p.operands.columns - column);
     const ptrdiff_t stride = p.sums_point_stride;
-    VecF32 results[kHeight][kWidth][kPanel / kLanes];
+    Vec<T> results[kHeight][kWidth][kPanel / kLanes];
     for (ptrdiff_t v = 0; v < kPanel / kLanes; ++v) {
       // The points are read in the order in which Transform() asks for them.
-      const float* from = sums + v * kLanes;
-      Transform<Y::kPoints, X::kPoints, kHeight, kWidth, Y::Result, X::Result>(
+      const T* from = sums + v * kLanes;
+      Transform<T, Y::kPoints, X::kPoints, kHeight, kWidth, Y::Result, X::Result>(
           [&](int y, int x) PICOHLO_INLINE_LAMBDA {
             if (y == 0 && x != 0) from += stride;
             asm("" : "+r"(from));
-            return VecF32::Load(from + stride * X::kPoints * y);
+            return Vec<T>::Load(from + stride * X::kPoints * y);
           },
           [&](int y, const auto& row) PICOHLO_INLINE_LAMBDA {
             PICOHLO_UNROLL
-            for (int x = 0; x < kWidth; ++x) results[y][x][v] = row[x];
+            for (int x = 0; x < kWidth; ++x) {
+              results[y][x][v] = row[x];
+              if constexpr (kInteger) results[y][x][v] = row[x] >> 2;
+            }
           });
     }
     const ptrdiff_t top = tile.y();
@@ -281,37 +313,37 @@ struct Tiles {
     }
   }
 
-  PICOHLO_INLINE static void WriteLine(const WinogradAxis& x, const Output<float>& output,
-                                       const VecF32 (&results)[kWidth][kPanel / kLanes],
+  PICOHLO_INLINE static void WriteLine(const WinogradAxis& x, const Output<T>& output,
+                                       const Vec<T> (&results)[kWidth][kPanel / kLanes],
                                        ptrdiff_t line, ptrdiff_t left, ptrdiff_t column,
                                        ptrdiff_t columns) {
     ptrdiff_t rows[kWidth];
     PICOHLO_UNROLL
     for (int j = 0; j < kWidth; ++j) rows[j] = line + (left + j * x.dilation) * x.out_stride;
     if (kLanes > 1 && columns == kPanel && left + (kWidth - 1) * x.dilation < x.output_size) {
-      VecF32 sums[kWidth][kPanel / kLanes];
+      Vec<T> sums[kWidth][kPanel / kLanes];
       PICOHLO_UNROLL
       for (int j = 0; j < kWidth; ++j) {
         PICOHLO_UNROLL
         for (int v = 0; v < kPanel / kLanes; ++v) sums[j][v] = results[j][v];
       }
-      return output.Write<false>(sums, rows, column, columns);
+      return output.template Write<false>(sums, rows, column, columns);
     }
     for (int j = 0; j < kWidth && left + j * x.dilation < x.output_size; ++j) {
       for (ptrdiff_t c = 0; c < columns; c += kLanes) {
-        VecF32 sum[1][1] = {{results[j][c / kLanes]}};
-        output.Write<true>(sum, rows + j, column + c, columns - c);
+        Vec<T> sum[1][1] = {{results[j][c / kLanes]}};
+        output.template Write<true>(sum, rows + j, column + c, columns - c);
       }
     }
   }
 
   static void RunTask(const Winograd& p, const Frame& frame, int task) {
     const ProductOperands& operands = p.operands;
-    float* inputs = frame.At<float>(p.scratch) + task * p.task_stride;
-    float* sums = inputs + p.points * p.inputs_point_stride;
-    float* zeros = sums + p.points * p.sums_point_stride;
-    __builtin_memset(zeros, 0, p.depth * sizeof(float));
-    const Output<float> output(operands, frame, GroupOffsets(operands.groups, 0));
+    T* inputs = frame.At<T>(p.scratch) + task * p.task_stride;
+    T* sums = inputs + p.points * p.inputs_point_stride;
+    auto* zeros = reinterpret_cast<Stored*>(sums + p.points * p.sums_point_stride);
+    __builtin_memset(zeros, 0, p.depth * sizeof(Stored));
+    const Output<T> output(operands, frame, GroupOffsets(operands.groups, 0));
     const Share tiles(p.batch.count * p.y.tiles * p.x.tiles, task,
                       p.split_tiles ? operands.tasks : 1);
     const Share panels((operands.columns + kPanel - 1) / kPanel, task,
@@ -321,12 +353,12 @@ struct Tiles {
       const TileCursor start(p, first);
       TileCursor input = start;
       for (ptrdiff_t i = 0; i < count; ++i, input.Advance()) {
-        TransformInput(p, frame.At<float>(operands.a), zeros, input, inputs + i * p.depth);
+        TransformInput(p, frame.At<Stored>(operands.a), zeros, input, inputs + i * p.steps);
       }
       for (ptrdiff_t panel = panels.begin; panel < panels.end; ++panel) {
-        MultiplyPoints(p, inputs, count,
-                       frame.At<float>(operands.b) + panel * p.points * p.weights_point_stride,
-                       sums);
+        MultiplyPoints<Kind>(p, inputs, count,
+                             frame.At<T>(operands.b) + panel * p.points * p.weights_point_stride,
+                             sums);
         TileCursor result = start;
         for (ptrdiff_t i = 0; i < count; ++i, result.Advance()) {
           WriteResult(p, output, result, sums + i * kPanel, panel * kPanel);
@@ -338,14 +370,15 @@ struct Tiles {
 
 template <typename Visitor>
 void VisitTiles(const Winograd& p, Visitor visit) {
-  if (p.y.outputs == 1) return visit(Tiles<1, 4>());
-  if (p.y.outputs == 2) return visit(Tiles<2, 2>());
-  visit(Tiles<4, 4>());
+  if (p.operands.sum_type == ElementType::kS32) return visit(Tiles<Pairs, 2, 2>());
+  if (p.y.outputs == 1) return visit(Tiles<Dense<float>, 1, 4>());
+  if (p.y.outputs == 2) return visit(Tiles<Dense<float>, 2, 2>());
+  visit(Tiles<Dense<float>, 4, 4>());
 }
 
 }  // namespace
 
-void TransformWinogradPanel(const Winograd& params, float* panel) {
+void TransformWinogradPanel(const Winograd& params, std::byte* panel) {
   VisitTiles(params, [&](auto tiles) { tiles.TransformWeights(params, panel); });
 }
 

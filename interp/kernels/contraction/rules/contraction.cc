@@ -152,8 +152,9 @@ bool Contraction::IsMatrixProduct() const {
 }
 
 bool Contraction::IsTiny() const {
-  return IsMatrixProduct() && IsTinyProduct(rows(), terms(), columns()) &&
-         a.value->type() == sum_type && b.value->type() == sum_type;
+  return IsMatrixProduct() && (!is_convolution() || groups() == 1) &&
+         IsTinyProduct(rows(), terms(), columns()) && a.value->type() == sum_type &&
+         b.value->type() == sum_type;
 }
 
 const Instruction* BeforeWidening(const Instruction* value, ElementType sum_type) {

@@ -116,8 +116,10 @@ int64_t BlockPanels(const Lowering& lowering, const Contraction& c, const PanelL
                     bool packs) {
   // Whoever keeps weights in place is short of memory.
   if (packs && lowering.options().weights_in_place) return 1;
+  const int64_t panel_bytes = layout.panel_stride * ByteWidth(c.sum_type);
+  // Deep panels get more room, or all of `a` would be fetched again for each.
   const int64_t most =
-      std::max<int64_t>(1, kBlockBytes / (layout.panel_stride * ByteWidth(c.sum_type)));
+      std::max(kBlockBytes / panel_bytes, std::clamp<int64_t>(2 * kBlockBytes / panel_bytes, 1, 4));
   return CeilDiv(layout.panel_count, CeilDiv(layout.panel_count, most));
 }
 

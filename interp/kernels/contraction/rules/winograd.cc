@@ -28,6 +28,8 @@ Winograd MakePlan(const Contraction& c, int tile_size) {
   plan.y = MakeAxis(c, kYAxis, tile_size);
   plan.x = MakeAxis(c, kXAxis, tile_size);
   plan.depth = static_cast<ptrdiff_t>(c.a.sizes[kDepthAxis]);
+  plan.operands.sum_type = c.sum_type;
+  plan.steps = plan.depth / (c.sum_type == ElementType::kS32 ? 2 : 1);
   plan.points = ptrdiff_t{plan.y.outputs == 1 ? 1 : tile_size + 2} * (tile_size + 2);
   return plan;
 }
@@ -57,12 +59,20 @@ bool HasWinogradWindow(const Contraction& c) {
          c.out.sizes[kZAxis] == 1;
 }
 
+bool HasWinogradChannels(const Contraction& c, const Weights& weights) {
+  const int64_t depth = c.a.sizes[kDepthAxis];
+  if (c.sum_type == ElementType::kF32) return c.a.value->type() == ElementType::kF32 && depth >= 16;
+  // Four times the largest sum must fit in an s32.
+  return c.a.value->type() == ElementType::kS8 && weights.type() == ElementType::kS8 &&
+         depth >= 32 && depth % 2 == 0 && depth * 9 * 128 * 128 * 4 <= INT32_MAX;
+}
+
 // Blocks are large enough to pay for streaming the weights, and small enough for the L2 cache.
 void SplitWork(const Contraction& c, const ProductStep& step, Winograd& plan) {
   constexpr int64_t kCachedWeights = int64_t{48} * 1024;
   const int64_t tiles = TileCount(plan);
   const int64_t panels = CeilDiv(c.columns(), kPanel);
-  const int64_t wanted = plan.points * plan.depth * c.columns() <= kCachedWeights ? 12 : 24;
+  const int64_t wanted = plan.points * plan.steps * c.columns() <= kCachedWeights ? 12 : 24;
   const int tasks = step.TaskCount(std::max(panels, tiles / kTileRows));
   plan.operands.tasks = tasks;
   plan.split_tiles = tiles >= tasks * wanted || panels < tasks;
@@ -71,7 +81,7 @@ void SplitWork(const Contraction& c, const ProductStep& step, Winograd& plan) {
   plan.block_tiles = static_cast<ptrdiff_t>(block);
   // An odd number of cache lines keeps the points of a tile in different sets of the cache.
   plan.inputs_point_stride =
-      static_cast<ptrdiff_t>((CeilDiv(block * plan.depth, kPanel) | 1) * kPanel);
+      static_cast<ptrdiff_t>((CeilDiv(block * plan.steps, kPanel) | 1) * kPanel);
   plan.sums_point_stride = static_cast<ptrdiff_t>(((block + 3) | 1) * kPanel);
   plan.task_stride = plan.points * (plan.inputs_point_stride + plan.sums_point_stride) +
                      static_cast<ptrdiff_t>(RoundUp(plan.depth, kPanel));
@@ -82,17 +92,15 @@ void SplitWork(const Contraction& c, const ProductStep& step, Winograd& plan) {
 int WinogradTileSize(const Contraction& c, const Weights& weights) {
   // It costs accuracy and memory, so a small gain is not enough.
   constexpr double kWorthwhile = 0.8;
-  constexpr int64_t kFewestChannels = 16;
-  if (c.sum_type != ElementType::kF32 || c.a.value->type() != ElementType::kF32 ||
-      c.groups() != 1 || !weights.ShouldPackAhead() || !HasWinogradWindow(c) ||
-      c.a.sizes[kDepthAxis] < kFewestChannels) {
+  if (c.groups() != 1 || !weights.ShouldPackAhead() || !HasWinogradWindow(c) ||
+      !HasWinogradChannels(c, weights)) {
     return 0;
   }
   double best = kWorthwhile * static_cast<double>(c.rows()) * static_cast<double>(c.terms()) *
                 static_cast<double>(CeilDiv(c.columns(), kPanel));
   int best_size = 0;
   for (const int size : {2, 4}) {
-    if (size == 2 && c.b.sizes[kYAxis] == 1) continue;
+    if (size == 2 ? c.b.sizes[kYAxis] == 1 : c.sum_type == ElementType::kS32) continue;
     if (const double cost = Cost(c, MakePlan(c, size)); cost < best) {
       best = cost;
       best_size = size;
@@ -107,14 +115,14 @@ Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& we
   Placed a = Place(lowering, c.a);
   if (a.strides[kDepthAxis] != 1) a = PlaceTransposed(lowering, c.a);
 
-  plan.weights_point_stride = static_cast<ptrdiff_t>((plan.depth | 1) * kPanel);
+  plan.weights_point_stride = static_cast<ptrdiff_t>((plan.steps | 1) * kPanel);
   PanelLayout layout(c, kChannelsInnermost);
   layout.strides[kXAxis] = plan.weights_point_stride;
   layout.strides[kYAxis] = 3 * layout.strides[kXAxis];
   layout.panel_stride = int64_t{plan.points} * plan.weights_point_stride;
   layout.strides[kGroupAxis] = layout.panel_count * layout.panel_stride;
   const Placed b = weights.PackAhead(layout, [&](std::byte* panel) {
-    PICOHLO_FOR_ISA(lowering.isa(), TransformWinogradPanel)(plan, reinterpret_cast<float*>(panel));
+    PICOHLO_FOR_ISA(lowering.isa(), TransformWinogradPanel)(plan, panel);
   });
 
   ProductStep step(lowering, c, last);

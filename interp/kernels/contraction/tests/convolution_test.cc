@@ -126,6 +126,16 @@ TEST(ConvolutionTest, WinogradIsAccurate) {
   }
 }
 
+TEST(ConvolutionTest, IntegerWinogradIsExact) {
+  Random random(8);
+  for (int i = 0; i < 4; ++i) {
+    const ConvolutionSizes sizes = {1, 32 + 6 * i,  random.Between(17, 33), 1,
+                                    1, {9, 10 + i}, {kSame3, kSame3}};
+    ExpectEnginesAgree(Convolution(sizes, &random).Hlo({"s8", "s8", "s32"}, i == 0),
+                       {.weights = 1, .values = Values::kAwkward, .kernels = {"winograd 2"}});
+  }
+}
+
 TEST(ConvolutionTest, BatchNormIsPackedIntoTheWeights) {
   for (const bool in_place : {false, true}) {
     ExpectEnginesAgree(R"(ENTRY main {
