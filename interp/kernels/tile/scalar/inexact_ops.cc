@@ -77,9 +77,9 @@ struct ComplexOps {
   static C Choose(uint32_t pred, C on_true, C on_false) { return pred != 0 ? on_true : on_false; }
 
   static bool Less(C a, C b) { return a.re == b.re ? a.im < b.im : a.re < b.re; }
-  static bool AtMost(C a, C b) { return a.re == b.re ? a.im <= b.im : a.re < b.re; }
-  static C Maximum(C a, C b) { return AtMost(b, a) ? a : b; }
-  static C Minimum(C a, C b) { return AtMost(a, b) ? a : b; }
+  static bool HasNan(C z) { return z.re != z.re || z.im != z.im; }
+  static C Maximum(C a, C b) { return !HasNan(a) && (HasNan(b) || Less(a, b)) ? b : a; }
+  static C Minimum(C a, C b) { return !HasNan(a) && (HasNan(b) || Less(b, a)) ? b : a; }
   static uint32_t Compare(C a, C b, const TileOp& op) {
     const bool equal = a.re == b.re && a.im == b.im;
     return Holds(static_cast<Comparison>(op.immediate[0]), Less(a, b), equal, Less(b, a));
