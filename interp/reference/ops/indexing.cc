@@ -71,11 +71,6 @@ Status Gather(Op& op) {
   const DimVector batch_dims = OtherDims(out.rank(), offset_dims);
   const DimVector window_dims =
       OtherDims(dims.size(), op.Get(attr::kCollapsedSliceDims), starts.operand_batching_dims);
-  if (dims.Contains(0) || sizes.Contains(0)) {
-    // A collapsed dimension of size 0 leaves elements with nothing to read.
-    std::memset(out.at(0), 0, op.result().shape().byte_size());
-    return OkStatus();
-  }
   for (const Dims index : Indices(out.dims())) {
     DimVector start = starts.At(Pick(index, batch_dims));
     for (const int64_t d : starts.operand_dims) {

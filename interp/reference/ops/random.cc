@@ -14,16 +14,11 @@ Status Rng(Op& op) {
 
 Status RngBitGenerator(Op& op) {
   const Literal& state = op.operand(0);
-  const int64_t words = state.shape().byte_size() / 8;
-  if (words != 2 && words != 3) {
-    return Unimplemented(op.interpreter().arena(), op.instruction(),
-                         ": the state must be 2 or 3 words of 64 bits, not ", state.shape());
-  }
+  const int words = static_cast<int>(state.shape().element_count());
   const Output bits = op.out(1);
   const auto generate =
       op.Get(attr::kAlgorithm) == RngAlgorithm::kThreeFry ? ThreeFryBits : PhiloxBits;
-  generate(state.data(), static_cast<int>(words), bits.type(), bits.dims(), op.out(0).at(0),
-           bits.at(0));
+  generate(state.data(), words, bits.type(), bits.dims(), op.out(0).at(0), bits.at(0));
   return OkStatus();
 }
 
