@@ -9,6 +9,8 @@ picohlo_library(
         "value_pool.cc",
         "value_pool.h",
     ] + glob([
+        "dynamic/*.cc",
+        "dynamic/*.h",
         "ops/*.cc",
         "ops/*.h",
     ]),
@@ -17,9 +19,12 @@ picohlo_library(
     deps = [
         "//hlo/base",
         "//hlo/ir",
+        "//hlo/shapes:shape_inference",
         "//hlo/types",
+        "//hlo/types:broadcast",
         "//interp/api",
         "//interp/kernels/random:generators",
         "//interp/math:scalar",
+        "//passes/dynamic:options",
     ],
 )

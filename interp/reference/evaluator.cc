@@ -3,6 +3,7 @@
 #include "hlo/base/float_environment.h"
 #include "hlo/base/hash_table.h"
 #include "hlo/base/vector.h"
+#include "interp/reference/dynamic/module.h"
 #include "interp/reference/interpreter.h"
 
 namespace picohlo {
@@ -142,6 +143,9 @@ StatusOr<Literal> EvaluateModule(const Module& module, List<Literal> arguments, 
   if (arrays != arguments.size()) {
     return InvalidArgument(arena, "the module takes ", arrays, " arrays, but ", arguments.size(),
                            " were given");
+  }
+  if (!options.size_bindings.empty() || reference::HasRunTimeSizes(module)) {
+    return reference::EvaluateAtActualSizes(entry, arguments, arena, options);
   }
   return Produce(*entry.root(), arena, options, [&](Interpreter& interpreter, Literal result) {
     Vector<Literal> values(interpreter.arena());

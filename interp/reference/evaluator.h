@@ -4,7 +4,7 @@
 // A result's elements lie in `arena`, which may be a TempArena; its shape is the module's. All else
 // that an evaluation takes from the arena is given back, and what is dead is reused meanwhile, so a
 // loop runs in bounded memory.
-// Collectives and dynamic shapes are UNIMPLEMENTED.
+// Collectives are UNIMPLEMENTED, and only EvaluateModule() takes shapes that are not static.
 #ifndef PICOHLO_INTERP_REFERENCE_EVALUATOR_H_
 #define PICOHLO_INTERP_REFERENCE_EVALUATOR_H_
 
@@ -18,6 +18,7 @@
 #include "hlo/types/literal.h"
 #include "interp/api/custom_call.h"
 #include "interp/api/run_options.h"
+#include "passes/dynamic/options.h"
 
 namespace picohlo {
 
@@ -28,10 +29,15 @@ struct EvaluateOptions {
   // Told each result, which lasts for the call only, as it is computed. That includes those within
   // calls, loops and branches, but not within reducers, comparators and the like.
   FunctionRef<void(const Instruction&, const Literal&)> observer;
+  // As in CompileOptions. Sizes are only seen at run time, so kCompileTime acts as kRunTime.
+  List<SizeBinding> size_bindings;
+  ShapeCheck shape_check = ShapeCheck::kRunTime;
+  int max_target_rank = 8;
 };
 
 // Runs the entry. `arguments` are the arrays of its parameters: tuples are flattened, and tokens
-// left out. The result has the shape of the root; see ForEachArray().
+// left out. The result has the shape of the root; see ForEachArray(). Where a shape is not static,
+// arguments and results have their actual dimensions, as docs/dynamic_shapes.md defines them.
 StatusOr<Literal> EvaluateModule(const Module& module, List<Literal> arguments, Arena& arena,
                                  const EvaluateOptions& options = {});
 

@@ -69,7 +69,9 @@ StatusOr<Literal> Interpreter::Step(const Instruction& instruction) {
   auto* operands = reinterpret_cast<Literal*>(pool_.Allocate(count * sizeof(Literal)));
   if (operands == nullptr) return arena_.status();
   for (int i = 0; i < count; ++i) new (operands + i) Literal(Consume(*instruction.operand(i)));
-  PICOHLO_ASSIGN_OR_RETURN(const Literal value, Evaluate(instruction, {operands, count}));
+  PICOHLO_ASSIGN_OR_RETURN(const Literal value, delegate_
+                                                    ? delegate_(instruction, {operands, count})
+                                                    : Evaluate(instruction, {operands, count}));
   for (int i = 0; i < count; ++i) pool_.Release(operands[i]);
   pool_.Free(operands);
   Observe(instruction, value);
@@ -78,7 +80,8 @@ StatusOr<Literal> Interpreter::Step(const Instruction& instruction) {
 
 StatusOr<Literal> Interpreter::Call(const Computation& computation, List<Literal> arguments) {
   for (const Instruction* instruction : computation.instructions()) {
-    PICOHLO_RETURN_IF_ERROR(CheckStatic(*instruction, instruction->shape(), arena_));
+    if (!delegate_)
+      PICOHLO_RETURN_IF_ERROR(CheckStatic(*instruction, instruction->shape(), arena_));
     if (instructions_left_-- == 0) {
       return Status(StatusCode::kDeadlineExceeded, "the evaluation takes too many instructions");
     }

@@ -31,7 +31,12 @@ class Interpreter {
   uint64_t NextRngCount() { return rng_count_++; }
   // Evaluating more instructions than this is DEADLINE_EXCEEDED.
   void set_instruction_limit(uint64_t limit) { instructions_left_ = limit; }
+  // With this, shapes need not be static, and it is asked for each value in place of Evaluate().
+  using Delegate = FunctionRef<StatusOr<Literal>(const Instruction&, List<Literal>)>;
+  void set_delegate(Delegate delegate) { delegate_ = delegate; }
 
+  StatusOr<Literal> Evaluate(const Instruction& instruction, List<Literal> operands);
+  StatusOr<Literal> Tuple(Shape shape, List<Literal> elements);
   StatusOr<Literal> Call(const Computation& computation, List<Literal> arguments);
   // The same, unseen by the observer.
   StatusOr<Literal> CallUnobserved(const Computation& computation, List<Literal> arguments);
@@ -52,15 +57,14 @@ class Interpreter {
 
   Slot* FindSlot(const Instruction& instruction) const;
   Literal Consume(const Instruction& instruction);
-  StatusOr<Literal> Evaluate(const Instruction& instruction, List<Literal> operands);
   StatusOr<Literal> Compute(const Instruction& instruction, List<Literal> operands);
-  StatusOr<Literal> Tuple(Shape shape, List<Literal> elements);
   StatusOr<Literal> Conditional(const Instruction& instruction, List<Literal> operands);
   StatusOr<Literal> While(const Instruction& instruction, Literal init);
   void Observe(const Instruction& instruction, const Literal& value) const;
 
   Arena& arena_;
   const EvaluateOptions& options_;
+  Delegate delegate_;
   ValuePool pool_;
   // No computation calls itself, so an instruction has one value at a time.
   HashTable<Slot> slots_;

@@ -13,7 +13,7 @@ std::byte* ValuePool::Allocate(uint64_t bytes) {
   const size_t size = size_t{1} << size_log2;
   Header* header = free_[size_log2];
   if (header != nullptr) {
-    free_[size_log2] = header->next_free;
+    free_[size_log2] = header->link;
   } else {
     header = static_cast<Header*>(arena_.Allocate(sizeof(Header) + size, kAlignment));
     if (header == nullptr) return nullptr;
@@ -36,7 +36,7 @@ ValuePool::Header* ValuePool::HeaderOf(const void* data) const {
 void ValuePool::Free(const void* data) {
   Header* header = HeaderOf(data);
   Poison(data, size_t{1} << header->size_log2);
-  header->next_free = free_[header->size_log2];
+  header->link = free_[header->size_log2];
   free_[header->size_log2] = header;
 }
 
@@ -49,7 +49,17 @@ void ValuePool::Release(Literal value) {
   Header* header = HeaderOf(value.data());
   if (header == nullptr || --header->holders > 0) return;
   for (const Literal& element : value.elements()) Release(element);
+  if (header->link != nullptr) Release({Shape::Token(), header->link + 1});
   Free(value.data());
+}
+
+void ValuePool::Attach(const void* data, const void* attachment) {
+  HeaderOf(data)->link = HeaderOf(attachment);
+}
+
+const void* ValuePool::AttachmentOf(const void* data) const {
+  const Header* header = HeaderOf(data);
+  return header != nullptr && header->link != nullptr ? header->link + 1 : nullptr;
 }
 
 }  // namespace picohlo::reference

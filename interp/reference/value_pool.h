@@ -26,9 +26,14 @@ class ValuePool {
   Literal Retain(Literal value);
   void Release(Literal value);
 
+  // Gives a fresh block the hold on another, until it is freed itself.
+  void Attach(const void* data, const void* attachment);
+  // Null if there is none.
+  const void* AttachmentOf(const void* data) const;
+
  private:
   struct alignas(kAlignment) Header {
-    Header* next_free;
+    Header* link;  // The next free block, or while it is held its attachment.
     int holders;
     int size_log2;
   };

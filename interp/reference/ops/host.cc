@@ -14,7 +14,7 @@ struct Flattened {
     int i = 0;
     for (const Literal& value : values) {
       ForEachArray(value, [&](const Literal& array) {
-        new (shapes + i) Shape(array.shape());
+        new (shapes + i) Shape(array.shape().WithDynamicDims(0));
         data[i++] = Output(array).at(0);
       });
     }

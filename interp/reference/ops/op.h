@@ -54,8 +54,10 @@ class Op {
   const Instruction& instruction() const { return instruction_; }
   template <typename T>
   T Get(AttributeKey<T> key) const {
-    return instruction_.Get(key);
+    return key.id == override_.id ? key.Decode(&override_) : instruction_.Get(key);
   }
+  // Get() then gives this in place of the instruction's own attribute.
+  void Override(const Attribute& attribute) { override_ = attribute; }
 
   List<Literal> operands() const { return operands_; }
   const Literal& operand(int64_t i) const { return operands_[i]; }
@@ -80,6 +82,7 @@ class Op {
   const Instruction& instruction_;
   List<Literal> operands_;
   Literal result_;
+  Attribute override_;
   // Each block of scratch starts with the address of the one before.
   std::byte* last_scratch_ = nullptr;
 };
