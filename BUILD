@@ -20,6 +20,7 @@ picohlo_library(
         "//interp/lower",
         "//interp/runtime:program",
         "//passes:bind_weights",
+        "//passes:mark_dynamic",
         "//passes:pipeline",
         "//passes:standard",
         "//passes/dynamic:options",

@@ -11,6 +11,7 @@
 #include "interp/kernels/random/family.h"
 #include "interp/kernels/sorting/family.h"
 #include "passes/bind_weights.h"
+#include "passes/mark_dynamic.h"
 #include "passes/pipeline.h"
 #include "passes/standard.h"
 #include "passes/unranked/clustering.h"
@@ -68,6 +69,7 @@ Status Bind(Module& module, List<InputArray> weights) {
 StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& options,
                                          Arena& persistent) {
   const ScopedFloatEnvironment environment;
+  PICOHLO_RETURN_IF_ERROR(MarkDynamic(module, options.dynamic_marks));
   PICOHLO_RETURN_IF_ERROR(Bind(module, options.weights));
   PICOHLO_RETURN_IF_ERROR(RunPasses(module, StandardPasses(), options.verify_passes));
   const RankSpecializationOptions ranks = {options.max_target_rank};
