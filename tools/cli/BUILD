@@ -69,6 +69,8 @@ picohlo_host_library(
         "//interp/lapack",
         "//interp/reference:evaluator",
         "//interp/threads",
+        "//passes:mark_dynamic",
+        "//passes/dynamic:options",
         "//tools/arrays",
         "//tools/cli/support",
         "//tools/npz",

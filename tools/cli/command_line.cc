@@ -3,7 +3,10 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <charconv>
+#include <map>
 #include <string>
+#include <vector>
 
 #include "hlo/base/limits.h"
 #include "tools/cli/commands/commands.h"
@@ -41,6 +44,56 @@ void AddMaxTargetRank(CLI::App& app, Options& options) {
       ->check(CLI::Range(1, kMaxRank));
 }
 
+// The numbers of a value such as "2:0:1", which has as many as `form` has parts.
+std::vector<int> ParseNumbers(const char* option, const std::string& form,
+                              const std::string& text) {
+  const std::vector<std::string> parts = CLI::detail::split(text, ':');
+  bool ok = parts.size() == CLI::detail::split(form, ':').size() && !text.ends_with(':');
+  std::vector<int> numbers;
+  for (const std::string& part : parts) {
+    const char* end = part.data() + part.size();
+    const auto [stop, error] = std::from_chars(part.data(), end, numbers.emplace_back());
+    ok = ok && error == std::errc() && stop == end && numbers.back() >= 0;
+  }
+  if (!ok) throw CLI::ValidationError(option, text + " is not " + form + ", in numbers");
+  return numbers;
+}
+
+// It may be repeated.
+void AddNumbers(CLI::App& app, const char* name, const char* form, const char* help,
+                const std::function<void(const std::vector<int>&)>& take) {
+  const auto take_all = [=](const std::vector<std::string>& values) {
+    for (const std::string& value : values) take(ParseNumbers(name, form, value));
+  };
+  app.add_option_function<std::vector<std::string>>(name, take_all, help)
+      ->type_name(form)
+      ->allow_extra_args(false);
+}
+
+void AddMarks(CLI::App& app, Options& options) {
+  AddNumbers(app, "--dynamic", "PARAM:DIM", "Make a dimension dynamic, with its size as the bound",
+             [&options](const std::vector<int>& n) {
+               options.dynamic_marks.push_back({n[0], n[1]});
+             });
+}
+
+void AddSizeOptions(CLI::App& app, Options& options) {
+  AddMarks(app, options);
+  AddNumbers(app, "--bind-size", "SIZE_PARAM:TARGET_PARAM:DIM",
+             "An s32[] parameter is the size of a dimension of another",
+             [&options](const std::vector<int>& n) {
+               options.size_bindings.push_back({n[0], n[1], n[2]});
+             });
+  const std::map<std::string, ShapeCheck> checks = {{"ignore", ShapeCheck::kIgnore},
+                                                    {"compile-time", ShapeCheck::kCompileTime},
+                                                    {"run-time", ShapeCheck::kRunTime}};
+  app.add_option_function<std::string>(
+         "--shape-check",
+         [checks, &options](const std::string& name) { options.shape_check = checks.at(name); },
+         "When dynamic sizes that must be equal are compared (default run-time)")
+      ->check(CLI::IsMember(checks));
+}
+
 void AddCompileOptions(CLI::App& app, Options& options) {
   AddModule(app, options)->required();
   AddPath(app, "--weights", options.weights, ".npz of the first parameters, bound when compiling");
@@ -52,6 +105,7 @@ void AddCompileOptions(CLI::App& app, Options& options) {
   app.add_option("--max-elements", options.max_elements,
                  "Most elements of an unranked array (default: from the inputs)")
       ->check(CLI::Range(int64_t{1}, kMaxElements));
+  AddSizeOptions(app, options);
   app.add_option("--arena-bytes", options.arena_bytes, "Limit each of the engine's arenas")
       ->check(NumberUpTo(1e15));
 }
@@ -100,6 +154,7 @@ void DefineOpt(CLI::App& app, Options& options) {
       ->allow_extra_args(false)
       ->check(CLI::IsMember(PassNames()).description(""));
   AddMaxTargetRank(app, options);
+  AddMarks(app, options);
   app.add_flag("--list", options.list_passes, "List the passes")->excludes(module);
   app.callback([&options] {
     if (options.module.empty() && !options.list_passes) throw CLI::RequiredError("MODULE");

@@ -47,7 +47,8 @@ class Search {
 
   std::optional<std::string> InModule(const Arguments& arguments) {
     std::optional<std::string> whole = Compare(Copy(), arguments, {});
-    if (!whole) return std::nullopt;
+    // Size bindings are of the entry's parameters, so no part of the module can run alone.
+    if (!whole || !options_.size_bindings.empty()) return whole;
     const std::optional<std::string> narrowed =
         InComputation(*Inlined(model_.Parse(model_.arena())).entry(), arguments);
     return narrowed ? narrowed : whole;

@@ -46,7 +46,11 @@ int64_t MaxElements(const Computation& entry, List<Literal> inputs) {
 }  // namespace
 
 EvaluateOptions ReferenceOptions(const Options& options) {
-  return {.run = RunOptionsFrom(options), .custom_calls = LapackCustomCalls()};
+  return {.run = RunOptionsFrom(options),
+          .custom_calls = LapackCustomCalls(),
+          .size_bindings = options.size_bindings,
+          .shape_check = options.shape_check,
+          .max_target_rank = options.max_target_rank};
 }
 
 std::vector<Literal> ArraysOf(const Literal& value) {
@@ -76,6 +80,8 @@ CompileOptions TiledEngine::Prepare(List<Literal> weights) {
   weights_ = BytesOf(weights);
   return {.weights = weights_,
           .max_target_rank = options.max_target_rank,
+          .size_bindings = options.size_bindings,
+          .shape_check = options.shape_check,
           .lower = {.threads = options.threads,
                     .custom_calls = LapackCustomCalls(),
                     .max_elements = max_elements_,
@@ -96,7 +102,8 @@ void TiledEngine::Expect(List<Literal> inputs) {
 }
 
 void TiledEngine::Compile(List<Literal> weights) {
-  const CompileOptions options = Prepare(weights);
+  CompileOptions options = Prepare(weights);
+  options.dynamic_marks = model_.options().dynamic_marks;
   Keep(picohlo::Compile(model_.text(), options, *scratch_, *persistent_), *scratch_);
 }
 

@@ -1,6 +1,7 @@
 #include "tools/cli/model.h"
 
 #include "hlo/text/parser.h"
+#include "passes/mark_dynamic.h"
 #include "tools/cli/support/failure.h"
 #include "tools/cli/support/read_file.h"
 
@@ -9,6 +10,10 @@ namespace picohlo::cli {
 Model::Model(const Options& options)
     : options_(options), text_(ReadFile(options.module)), module_(&Parse(*arena_)) {}
 
-Module& Model::Parse(Arena& arena) const { return *Check(ParseHlo(text_, arena), path()); }
+Module& Model::Parse(Arena& arena) const {
+  Module& module = *Check(ParseHlo(text_, arena), path());
+  Check(MarkDynamic(module, options_.dynamic_marks), path());
+  return module;
+}
 
 }  // namespace picohlo::cli

@@ -21,7 +21,7 @@ class Model {
   // The module's, which also holds the arrays that are read for it.
   Arena& arena() const { return module_->arena(); }
 
-  // A copy of the module as the file has it.
+  // A copy of the module as the file has it, with the marks of --dynamic.
   Module& Parse(Arena& arena) const;
 
  private:

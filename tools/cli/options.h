@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "passes/dynamic/options.h"
+
 namespace picohlo::cli {
 
 enum class Engine : uint8_t { kTiled, kReference };
@@ -26,6 +28,9 @@ struct Options {
   int max_target_rank = 8;
   // If it is 0, it is worked out from the inputs.
   int64_t max_elements = 0;
+  std::vector<SizeBinding> size_bindings;
+  std::vector<DynamicMark> dynamic_marks;
+  ShapeCheck shape_check = ShapeCheck::kRunTime;
   // Of each arena. If it is 0, as much as the machine has.
   size_t arena_bytes = 0;
   uint64_t seed = 0;
