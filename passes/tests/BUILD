@@ -23,6 +23,7 @@ picohlo_test(
         "//passes:inlining",
         "//passes:loop_hoisting",
         "//passes:loop_simplification",
+        "//passes:mark_dynamic",
         "//passes:pass",
         "//passes:pipeline",
         "//passes:standard",
