@@ -52,6 +52,17 @@ uint64_t Draw(ElementType type, Values values, Random& random) {
   return IsFloat(type) ? AwkwardFloat(type, random) : AwkwardInteger(type, random);
 }
 
+// Not valid if the arena is full.
+Shape TakeSizes(Shape shape, Dims& sizes, Arena& arena) {
+  DimVector dims = shape.dims();
+  for (int d = 0; d < dims.size() && !sizes.empty(); ++d) {
+    if (!shape.is_dynamic_dim(d)) continue;
+    dims[d] = sizes[0];
+    sizes = sizes.from(1);
+  }
+  return *Shape::Array(arena, shape.type(), dims);
+}
+
 }  // namespace
 
 void FillSeeded(Shape shape, Values values, Random& random, void* elements) {
@@ -62,7 +73,7 @@ void FillSeeded(Shape shape, Values values, Random& random, void* elements) {
 }
 
 StatusOr<std::vector<Literal>> SeededArguments(const Module& module, Values values, uint64_t seed,
-                                               Arena& arena) {
+                                               Arena& arena, Dims sizes) {
   Random random(seed);
   std::vector<Literal> arguments;
   for (const Instruction* parameter : module.entry()->parameters()) {
@@ -71,6 +82,7 @@ StatusOr<std::vector<Literal>> SeededArguments(const Module& module, Values valu
                              ", so its size must come from an input");
     }
     parameter->shape().ForEachLeaf([&](Shape leaf) {
+      if (!leaf.is_static() && !sizes.empty()) leaf = TakeSizes(leaf, sizes, arena);
       std::byte* elements = leaf.is_array() ? AllocateElements(arena, leaf) : nullptr;
       if (elements == nullptr) return;
       FillSeeded(leaf, values, random, elements);

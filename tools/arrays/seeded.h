@@ -24,10 +24,10 @@ enum class Values : uint8_t {
 // Fills the elements of a static array.
 void FillSeeded(Shape shape, Values values, Random& random, void* elements);
 
-// The arrays of the entry's parameters, as EvaluateModule() takes them. A bounded dynamic array has
-// the size of its bounds.
+// The arrays of the entry's parameters, as EvaluateModule() takes them. Their dynamic dimensions
+// take `sizes` in order, and after those their bounds.
 StatusOr<std::vector<Literal>> SeededArguments(const Module& module, Values values, uint64_t seed,
-                                               Arena& arena);
+                                               Arena& arena, Dims sizes = {});
 
 }  // namespace picohlo::arrays
 

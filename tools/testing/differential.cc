@@ -136,7 +136,7 @@ class Subject {
     if (!module.ok()) return Concat({"parsing: ", module.status()});
     module_ = *module;
     const auto arguments =
-        arrays::SeededArguments(*module_, options_.values, options_.seed, arena_);
+        arrays::SeededArguments(*module_, options_.values, options_.seed, arena_, options_.sizes);
     if (!arguments.ok()) return Concat({"making inputs: ", arguments.status()});
     arguments_ = *arguments;
     if (options_.weights > std::ssize(arguments_)) return "there are fewer arrays than weights";
@@ -185,8 +185,11 @@ class Subject {
     const auto donee = [&](int i) { return variant.donate ? program.inputs()[i].alias : -1; };
     for (int i = 0; i < arguments.size(); ++i) {
       inputs.push_back(buffers[i].input());
+      inputs.back().dims = arguments[i].shape().dims();
       if (donee(i) >= 0) outputs[donee(i)] = buffers[i].output();
     }
+    std::vector<DimVector> dims(outputs.size());
+    for (size_t i = 0; i < outputs.size(); ++i) outputs[i].dims = &dims[i];
     Buffer& workspace = buffers.emplace_back(program.workspace_bytes() - missing_bytes, 1);
     RunOptions options = recorder.run_options();
     options.parallel_for.run = RunOnNewThreads;
@@ -200,7 +203,9 @@ class Subject {
       if (donee(i) < 0 && after != arguments[i]) return Concat({"it wrote to input ", i});
     }
     for (int i = 0; i < program.outputs().size(); ++i) {
-      recorder.AddResult({program.outputs()[i].shape, outputs[i].data});
+      HeapArena shapes(size_t{1} << 10);
+      const Shape shape = *Shape::Array(shapes, program.outputs()[i].shape.type(), dims[i]);
+      recorder.AddResult({shape, outputs[i].data});
     }
     return std::nullopt;
   }

@@ -34,6 +34,8 @@ struct EngineOptions {
   List<CustomCall> custom_calls;
   // Of each arena.
   size_t arena_bytes = kDefaultArenaBytes;
+  // The actual sizes of the parameters' dynamic dimensions, in order. The rest are at their bounds.
+  std::vector<int64_t> sizes;
 };
 
 }  // namespace picohlo::test

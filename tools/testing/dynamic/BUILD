@@ -1,0 +1,28 @@
+load("//tools/bazel:defs.bzl", "picohlo_binary", "picohlo_host_library")
+
+package(default_testonly = True)
+
+picohlo_host_library(
+    name = "programs",
+    srcs = [
+        "chain.cc",
+        "chain.h",
+        "programs.cc",
+        "recipes.cc",
+    ],
+    hdrs = ["programs.h"],
+    deps = [
+        "//hlo/build:builder",
+        "//interp/reference:evaluator",
+        "//tools/arrays",
+        "//tools/testing:arenas",
+        "//tools/testing:differential",
+        "//tools/testing:random_check",
+    ],
+)
+
+picohlo_binary(
+    name = "sweep",
+    srcs = ["sweep.cc"],
+    deps = [":programs"],
+)
