@@ -5,12 +5,16 @@
 #include "hlo/shapes/verifier.h"
 #include "hlo/text/parser.h"
 #include "interp/kernels/contraction/families.h"
+#include "interp/kernels/dynamic/family.h"
 #include "interp/kernels/host/family.h"
 #include "interp/kernels/indexing/family.h"
 #include "interp/kernels/linalg/family.h"
 #include "interp/kernels/random/family.h"
 #include "interp/kernels/sorting/family.h"
 #include "passes/bind_weights.h"
+#include "passes/dynamic/bind_sizes.h"
+#include "passes/dynamic/dimension_simplifier.h"
+#include "passes/dynamic/padder.h"
 #include "passes/mark_dynamic.h"
 #include "passes/pipeline.h"
 #include "passes/standard.h"
@@ -21,13 +25,10 @@ namespace picohlo {
 namespace {
 
 constexpr const KernelFamily* kAllKernels[] = {
-    &kFastContractionKernels,
-    &kGeneralContractionKernels,
-    &kHostKernels,
-    &kIndexingKernels,
-    &kLinalgKernels,
-    &kRandomKernels,
-    &kSortingKernels,
+    &kFastContractionKernels, &kGeneralContractionKernels,
+    &kDynamicKernels,         &kHostKernels,
+    &kIndexingKernels,        &kLinalgKernels,
+    &kRandomKernels,          &kSortingKernels,
 };
 
 Status CheckWeight(const Instruction& parameter, Shape shape, int index, InputArray weight) {
@@ -66,11 +67,20 @@ Status Bind(Module& module, List<InputArray> weights) {
   return BindWeights(module, literals);
 }
 
+// It comes before the other passes, which trust a shape that is declared static.
+Status Pad(Module& module, const CompileOptions& options) {
+  if (!HasDynamicDimensions(module)) return OkStatus();
+  const PadderOptions padding = {.inference = {.shape_check = options.shape_check}};
+  return RunPasses(module, {kDimensionSimplifier, PadderPass(&padding)}, options.verify_passes);
+}
+
 StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& options,
                                          Arena& persistent) {
   const ScopedFloatEnvironment environment;
   PICOHLO_RETURN_IF_ERROR(MarkDynamic(module, options.dynamic_marks));
+  PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));
   PICOHLO_RETURN_IF_ERROR(Bind(module, options.weights));
+  PICOHLO_RETURN_IF_ERROR(Pad(module, options));
   PICOHLO_RETURN_IF_ERROR(RunPasses(module, StandardPasses(), options.verify_passes));
   const RankSpecializationOptions ranks = {options.max_target_rank};
   PICOHLO_RETURN_IF_ERROR(

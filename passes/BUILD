@@ -35,6 +35,8 @@ picohlo_library(
         ":pass",
         ":tuple_simplification",
         ":weight_folding",
+        "//passes/dynamic:dimension_simplifier",
+        "//passes/dynamic:padder",
         "//passes/unranked:clustering",
         "//passes/unranked:specialization",
     ],
@@ -66,6 +68,7 @@ picohlo_library(
     hdrs = ["batch_norm_expansion.h"],
     deps = [
         ":pass",
+        "//hlo/build:builder",
         "//passes/support:rewriter",
     ],
 )

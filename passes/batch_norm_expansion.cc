@@ -8,9 +8,10 @@ namespace {
 // The formulas of one op. They work in its compute type, on whole arrays and per-feature vectors.
 class Expansion {
  public:
-  Expansion(Builder& b, Instruction* op)
+  Expansion(Builder& b, Instruction* op, Instruction* count)
       : b_(b),
         op_(op),
+        count_(count),
         type_(ComputeType(op->operand(0)->type())),
         dims_(op->operand(0)->dims()),
         feature_(op->Get(attr::kFeatureIndex)) {}
@@ -58,6 +59,7 @@ class Expansion {
   }
 
   Instruction* Average(Instruction* sum) {
+    if (count_ != nullptr) return b_.Div(sum, b_.Broadcast(b_.Convert(count_, type_), sum->dims()));
     const int64_t count = Product(Pick(dims_, BatchDims()));
     return b_.Div(sum, b_.Splat(sum->shape(), static_cast<double>(count)));
   }
@@ -82,6 +84,7 @@ class Expansion {
 
   Builder& b_;
   Instruction* op_;
+  Instruction* count_;
   ElementType type_;
   Dims dims_;
   int64_t feature_;
@@ -95,12 +98,16 @@ Instruction* Expand(Builder& b, Instruction* op) {
   for (const Instruction* operand : op->operands()) {
     if (!operand->shape().is_static()) return nullptr;
   }
-  Expansion expansion(b, op);
-  if (op->Is(Opcode::kBatchNormInference)) return expansion.Inference();
-  return op->Is(Opcode::kBatchNormTraining) ? expansion.Training() : expansion.Gradient();
+  return BuildBatchNorm(b, op);
 }
 
 }  // namespace
+
+Instruction* BuildBatchNorm(Builder& b, Instruction* op, Instruction* count) {
+  Expansion expansion(b, op, count);
+  if (op->Is(Opcode::kBatchNormInference)) return expansion.Inference();
+  return op->Is(Opcode::kBatchNormTraining) ? expansion.Training() : expansion.Gradient();
+}
 
 StatusOr<bool> ExpandBatchNorm(Module& module) { return ApplyRewrite(module, Expand); }
 

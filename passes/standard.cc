@@ -6,6 +6,8 @@
 #include "passes/constant_folding.h"
 #include "passes/cse.h"
 #include "passes/dce.h"
+#include "passes/dynamic/dimension_simplifier.h"
+#include "passes/dynamic/padder.h"
 #include "passes/inlining.h"
 #include "passes/loop_hoisting.h"
 #include "passes/loop_simplification.h"
@@ -59,10 +61,12 @@ constexpr Pass kAllPasses[] = {
     kWeightFolding,
     kLoopHoisting,
     kInlining,
+    PadderPass(),
     kRankClustering,
     RankSpecializationPass(),
     kAlgebraicSimplification,
     kBranchSimplification,
+    kDimensionSimplifier,
     kLoopSimplification,
     kTupleSimplification,
 };

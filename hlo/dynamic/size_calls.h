@@ -15,8 +15,6 @@ inline constexpr std::string_view kSliceToDynamic = "SliceToDynamic";
 // (pred[], s32[], s32[]) -> token. Unless the pred holds, the run ends with INVALID_ARGUMENT. The
 // message is the backend_config, and then the two numbers.
 inline constexpr std::string_view kAssertSizes = "AssertSizes";
-// (array, size, constant dimension) -> the array, whose elements past that size nothing needs.
-inline constexpr std::string_view kValidExtent = "ValidExtent";
 
 inline bool IsCallTo(const Instruction* op, std::string_view target) {
   return op->Is(Opcode::kCustomCall) && op->Get(attr::kCustomCallTarget) == target;

@@ -71,10 +71,27 @@ bool TakesUnbounded(const Instruction& op) {
          IsRankDispatch(op);
 }
 
-Status CheckShape(const Instruction& op, Shape shape, Arena& arena) {
+bool Calls(const Instruction& op, std::string_view target) {
+  return op.Get(attr::kCustomCallTarget) == target;
+}
+
+// Bounded arrays go only from a parameter to PadToStatic, and from SliceToDynamic to the result.
+bool TakesBounded(const Instruction& op) {
+  if (op.Is(Opcode::kParameter)) return op.shape().is_array() && !op.is_root();
+  if (!op.Is(Opcode::kTuple)) return Calls(op, "PadToStatic") || Calls(op, "SliceToDynamic");
+  for (const Instruction* element : op.operands()) {
+    const Shape shape = element->shape();
+    if (shape.dynamic_dims() != 0 && shape.is_bounded() && !Calls(*element, "SliceToDynamic")) {
+      return false;
+    }
+  }
+  return true;
+}
+
+Status CheckShape(const Instruction& op, Shape shape, bool takes_bounded, Arena& arena) {
   if (shape.is_static()) return OkStatus();
-  bool is_supported = TakesUnbounded(op);
-  if (!op.Is(Opcode::kGetTupleElement)) {
+  bool is_supported = shape.is_bounded() ? takes_bounded : TakesUnbounded(op);
+  if (!op.Is(Opcode::kGetTupleElement) && !takes_bounded) {
     shape.ForEachLeaf([&](Shape leaf) { is_supported &= leaf.is_static() || !leaf.is_bounded(); });
   }
   if (is_supported) return OkStatus();
@@ -84,9 +101,10 @@ Status CheckShape(const Instruction& op, Shape shape, Arena& arena) {
 // Only the entry may have arrays that are not static.
 Status CheckShapes(const Module& module) {
   for (const Instruction* op : module.entry()->instructions()) {
-    PICOHLO_RETURN_IF_ERROR(CheckShape(*op, op->shape(), module.arena()));
+    const bool takes_bounded = TakesBounded(*op);
+    PICOHLO_RETURN_IF_ERROR(CheckShape(*op, op->shape(), takes_bounded, module.arena()));
     for (const Instruction* operand : op->operands()) {
-      PICOHLO_RETURN_IF_ERROR(CheckShape(*op, operand->shape(), module.arena()));
+      PICOHLO_RETURN_IF_ERROR(CheckShape(*op, operand->shape(), takes_bounded, module.arena()));
     }
   }
   return OkStatus();

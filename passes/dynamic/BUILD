@@ -24,3 +24,44 @@ picohlo_library(
         "//passes/dynamic/support",
     ],
 )
+
+picohlo_library(
+    name = "dimension_inference",
+    srcs = ["dimension_inference.cc"] + glob(["inference/*"]),
+    hdrs = ["dimension_inference.h"],
+    deps = [
+        ":dimension_sizes",
+        ":options",
+        "//hlo/build:builder",
+        "//hlo/clone",
+        "//hlo/clone:instruction_map",
+        "//hlo/dynamic:size_calls",
+        "//passes:batch_norm_expansion",
+        "//passes/dynamic/support",
+    ],
+)
+
+picohlo_library(
+    name = "padder",
+    srcs = ["padder.cc"] + glob(["rewrites/*"]),
+    hdrs = ["padder.h"],
+    deps = [
+        ":dimension_inference",
+        "//hlo/clone",
+        "//hlo/clone:instruction_map",
+        "//hlo/dynamic:size_calls",
+        "//passes:dce",
+        "//passes:pass",
+        "//passes/dynamic/support",
+    ],
+)
+
+picohlo_library(
+    name = "dimension_simplifier",
+    srcs = ["dimension_simplifier.cc"],
+    hdrs = ["dimension_simplifier.h"],
+    deps = [
+        "//passes:pass",
+        "//passes/support:rewriter",
+    ],
+)

@@ -1,0 +1,21 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+picohlo_library(
+    name = "kernels",
+    srcs = ["kernels.cc"],
+    hdrs = ["kernels.h"],
+    deps = ["//interp/runtime:frame"],
+)
+
+picohlo_library(
+    name = "family",
+    srcs = ["family.cc"],
+    hdrs = ["family.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":kernels",
+        "//hlo/base",
+        "//hlo/dynamic:size_calls",
+        "//interp/lower:lowering",
+    ],
+)

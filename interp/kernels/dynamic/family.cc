@@ -1,0 +1,133 @@
+#include "interp/kernels/dynamic/family.h"
+
+#include "hlo/base/vector.h"
+#include "hlo/dynamic/size_calls.h"
+#include "interp/kernels/dynamic/kernels.h"
+
+namespace picohlo {
+namespace {
+
+constexpr Shape kSizeShape = Shape::Scalar(ElementType::kS32);
+
+// A model may have written the call itself.
+Status Malformed(Lowering& lowering, const Instruction& op) {
+  return InvalidArgument(lowering, op, " is not a well-formed ", op.Get(attr::kCustomCallTarget));
+}
+
+int ArrayCount(Shape shape) {
+  int count = 0;
+  shape.ForEachLeaf([&](Shape leaf) { count += leaf.is_array() ? 1 : 0; });
+  return count;
+}
+
+// The positions of `op` among the arrays of `value`, which start at `next`.
+void FindOutputs(const Instruction* value, const Instruction& op, int& next, Vector<int>& found) {
+  if (value == &op) found.push_back(next);
+  if (!value->Is(Opcode::kTuple)) {
+    next += ArrayCount(value->shape());
+    return;
+  }
+  for (const Instruction* element : value->operands()) FindOutputs(element, op, next, found);
+}
+
+using ResizeKernel = void (*)(const void*, Frame&);
+
+template <void (*Kernel)(const ResizeParams&, Frame&)>
+void Erased(const void* params, Frame& frame) {
+  Kernel(*static_cast<const ResizeParams*>(params), frame);
+}
+
+// The regions are the operand, the result, and the sizes.
+Status AddResize(Lowering& lowering, const Instruction& op, std::string_view name,
+                 ResizeKernel kernel, Shape shape, List<Region> regions, List<int> arguments) {
+  auto* sizes = lowering.persistent().NewArray<Address>(shape.rank());
+  auto* params = lowering.AddStep<ResizeParams>(op, name, 0, kernel);
+  if (params == nullptr) return lowering.status();
+  params->shape = *shape.CopyTo(lowering.persistent());
+  params->sizes = sizes;
+  params->arguments = lowering.persistent().Copy(arguments);
+  lowering.BindInput(params->from, regions[0]);
+  lowering.BindOutput(params->to, regions[1]);
+  for (int d = 0; d < shape.rank(); ++d) lowering.BindOutput(sizes[d], regions[2 + d]);
+  return lowering.status();
+}
+
+Status LowerPadToStatic(Lowering& lowering, const Instruction& op) {
+  if (op.operand_count() != 1 || op.shape().tuple_size() != 1 + op.operand(0)->rank()) {
+    return Malformed(lowering, op);
+  }
+  const Instruction* x = op.operand(0);
+  for (int i = 0; i <= x->rank(); ++i) {
+    const Shape expected = i == 0 ? x->shape().WithDynamicDims(0) : kSizeShape;
+    if (op.shape().element(i) != expected) return Malformed(lowering, op);
+  }
+  if (!x->Is(Opcode::kParameter) || x->shape().dynamic_dims() == 0) {
+    return Unimplemented(lowering, op, ": ", *x, " is not a dynamic array parameter of the entry");
+  }
+  int input = 0;
+  for (int i = 0; i < x->Get(attr::kParameterNumber); ++i) {
+    input += ArrayCount(x->parent()->parameter(i)->shape());
+  }
+  InlineVector<Region, kMaxRank + 2> regions = {lowering.ReadDense(x)};
+  for (int i = 0; i <= x->rank(); ++i) regions.push_back(lowering.NewResult(&op, i));
+  return AddResize(lowering, op, "pad-to-static", Erased<RunPadToStatic>, x->shape(), regions,
+                   {input});
+}
+
+Status LowerSliceToDynamic(Lowering& lowering, const Instruction& op) {
+  if (op.operand_count() != 1 + op.rank() || op.shape().dynamic_dims() == 0) {
+    return Malformed(lowering, op);
+  }
+  for (int i = 0; i <= op.rank(); ++i) {
+    const Shape expected = i == 0 ? op.shape().WithDynamicDims(0) : kSizeShape;
+    if (op.operand(i)->shape() != expected) return Malformed(lowering, op);
+  }
+  Vector<int> outputs(lowering.temp());
+  int next = 0;
+  FindOutputs(op.parent()->root(), op, next, outputs);
+  InlineVector<Region, kMaxRank + 2> regions;
+  for (const Instruction* operand : op.operands()) regions.push_back(lowering.ReadDense(operand));
+  regions.insert(1, lowering.NewResult(&op));
+  return AddResize(lowering, op, "slice-to-dynamic", Erased<RunSliceToDynamic>, op.shape(), regions,
+                   outputs);
+}
+
+Status LowerAssertSizes(Lowering& lowering, const Instruction& op) {
+  if (op.operand_count() != 3 || !op.shape().is_token() ||
+      op.operand(0)->shape() != Shape::Scalar(ElementType::kPred) ||
+      op.operand(1)->shape() != kSizeShape || op.operand(2)->shape() != kSizeShape) {
+    return Malformed(lowering, op);
+  }
+  const Region holds = lowering.ReadDense(op.operand(0));
+  const Region first = lowering.ReadDense(op.operand(1));
+  const Region second = lowering.ReadDense(op.operand(2));
+  auto* params = lowering.AddStep<AssertParams, RunAssertSizes>(op, "assert-sizes");
+  if (params == nullptr) return lowering.status();
+  std::string_view message = op.Get(attr::kBackendConfig);
+  if (message.size() >= 2 && message[0] == '"') message = {message.data() + 1, message.size() - 2};
+  params->message = lowering.persistent().CopyText(message);
+  lowering.BindInput(params->holds, holds);
+  lowering.BindInput(params->first, first);
+  lowering.BindInput(params->second, second);
+  return lowering.status();
+}
+
+const Instruction* ClaimCall(Lowering& /*lowering*/, const Instruction& op) {
+  const bool is_ours =
+      IsCallTo(&op, kPadToStatic) || IsCallTo(&op, kSliceToDynamic) || IsCallTo(&op, kAssertSizes);
+  return is_ours ? &op : nullptr;
+}
+
+Status LowerCall(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+  if (IsCallTo(&op, kPadToStatic)) return LowerPadToStatic(lowering, op);
+  if (IsCallTo(&op, kSliceToDynamic)) return LowerSliceToDynamic(lowering, op);
+  return LowerAssertSizes(lowering, op);
+}
+
+constexpr LoweringRule kRules[] = {{Opcode::kCustomCall, LowerCall, ClaimCall}};
+
+}  // namespace
+
+constinit const KernelFamily kDynamicKernels = {kRules};
+
+}  // namespace picohlo

@@ -1,0 +1,80 @@
+#include "interp/kernels/dynamic/kernels.h"
+
+#include <cstring>
+
+namespace picohlo {
+namespace {
+
+// Calls `copy(dense offset, padded offset, bytes)` for each contiguous run of actual elements, in
+// order.
+void ForEachRun(Shape shape, Dims sizes, FunctionRef<void(size_t, size_t, size_t)> copy) {
+  if (sizes.Contains(0)) return;
+  const int64_t width = ByteWidth(shape.type());
+  int outer = sizes.size();
+  int64_t run = width;
+  while (outer > 0) {
+    run *= sizes[--outer];
+    if (sizes[outer] != shape.dim(outer)) break;
+  }
+  const DimVector strides = RowMajorStrides(shape.dims());
+  const int64_t run_count = Product(sizes.first(outer));
+  DimVector index = DimVector::Filled(outer, 0);
+  for (int64_t i = 0, padded = 0; i < run_count; ++i) {
+    copy(static_cast<size_t>(i * run), static_cast<size_t>(padded * width),
+         static_cast<size_t>(run));
+    for (int d = outer - 1; d >= 0; --d) {
+      padded += strides[d];
+      if (++index[d] < sizes[d]) break;
+      padded -= strides[d] * sizes[d];
+      index[d] = 0;
+    }
+  }
+}
+
+}  // namespace
+
+void RunPadToStatic(const ResizeParams& params, Frame& frame) {
+  const Dims sizes = frame.inputs[params.arguments[0]].dims;
+  for (int d = 0; d < sizes.size(); ++d) {
+    *frame.At<int32_t>(params.sizes[d]) = static_cast<int32_t>(sizes[d]);
+  }
+  const std::byte* from = frame.At(params.from);
+  std::byte* to = frame.At(params.to);
+  size_t done = 0;
+  ForEachRun(params.shape, sizes, [&](size_t dense, size_t padded, size_t bytes) {
+    std::memset(to + done, 0, padded - done);
+    std::memcpy(to + padded, from + dense, bytes);
+    done = padded + bytes;
+  });
+  std::memset(to + done, 0, static_cast<size_t>(params.shape.byte_size()) - done);
+}
+
+void RunSliceToDynamic(const ResizeParams& params, Frame& frame) {
+  const Shape shape = params.shape;
+  DimVector sizes;
+  bool is_valid = true;
+  for (int d = 0; d < shape.rank(); ++d) {
+    sizes.push_back(*frame.At<const int32_t>(params.sizes[d]));
+    is_valid &=
+        sizes[d] >= (shape.is_dynamic_dim(d) ? 0 : shape.dim(d)) && sizes[d] <= shape.dim(d);
+  }
+  if (!is_valid) {
+    static_cast<void>(InvalidArgument(frame, "a result ", shape, " cannot have the sizes ", sizes));
+    return;
+  }
+  const std::byte* from = frame.At(params.from);
+  std::byte* to = frame.At(params.to);
+  ForEachRun(shape, sizes, [&](size_t dense, size_t padded, size_t bytes) {
+    std::memcpy(to + dense, from + padded, bytes);
+  });
+  for (const int output : params.arguments) *frame.outputs[output].dims = sizes;
+}
+
+void RunAssertSizes(const AssertParams& params, Frame& frame) {
+  if (*frame.At<const uint8_t>(params.holds) != 0) return;
+  const int64_t first = *frame.At<const int32_t>(params.first);
+  const int64_t second = *frame.At<const int32_t>(params.second);
+  static_cast<void>(InvalidArgument(frame, params.message, " ", first, " and ", second));
+}
+
+}  // namespace picohlo

@@ -1,0 +1,38 @@
+// Between the caller's arrays, which are dense at their actual sizes, and arrays at their bounds.
+#ifndef PICOHLO_INTERP_KERNELS_DYNAMIC_KERNELS_H_
+#define PICOHLO_INTERP_KERNELS_DYNAMIC_KERNELS_H_
+
+#include <string_view>
+
+#include "interp/runtime/frame.h"
+
+namespace picohlo {
+
+struct ResizeParams {
+  // Its dimensions are the bounds.
+  Shape shape;
+  Address from;
+  Address to;
+  // An s32 for each dimension.
+  const Address* sizes = nullptr;
+  // Of PadToStatic: the input that it reads. Of SliceToDynamic: the outputs that it gives.
+  List<int> arguments;
+};
+
+// Writes the sizes, which the program has checked, and zeros for padding.
+void RunPadToStatic(const ResizeParams& params, Frame& frame);
+// Fails, before it copies anything, on a size that the shape does not admit.
+void RunSliceToDynamic(const ResizeParams& params, Frame& frame);
+
+struct AssertParams {
+  Address holds;
+  Address first;
+  Address second;
+  std::string_view message;
+};
+
+void RunAssertSizes(const AssertParams& params, Frame& frame);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_DYNAMIC_KERNELS_H_
