@@ -40,7 +40,8 @@ Lowerer::Lowerer(const Module& module, List<const KernelFamily*> families,
       schedule_(options, temp, persistent),
       constants_(schedule_),
       fuser_(schedule_, constants_),
-      values_(temp.NewArray<Value>(module.id_limit())) {
+      values_(temp.NewArray<Value>(module.id_limit())),
+      demands_(temp) {
   // Any real address will do, since nothing is read there.
   nothing_.region = {
       schedule_.NewBufferAt(Buffer::Home::kReadOnly, {Address::kWorkspace, 0}, 0, 1)};
@@ -118,6 +119,7 @@ List<View> Lowerer::LowerComputation(const Computation& computation, List<View> 
   }
 
   const Instruction* caller = schedule_.source();
+  FindDemands(computation, temp(), demands_);
   LowerFreeViews(computation);
   for (const Instruction* instruction : computation.instructions()) {
     if (ok() && !values_[instruction->id()].is_lowered) LowerInstruction(*instruction);
@@ -187,6 +189,7 @@ void Lowerer::ApplyRule(const LoweringRule& rule, const Instruction& anchor,
 
 void Lowerer::LowerElementwise(const Instruction& instruction) {
   const int64_t count = instruction.shape().element_count();
+  const List<NeededPrefix> needed = NeededOf(&instruction);
   InlineVector<View, 3> operands;
   for (const Instruction* operand : instruction.operands()) {
     const View view = ViewOf(operand);
@@ -196,6 +199,7 @@ void Lowerer::LowerElementwise(const Instruction& instruction) {
       fuser_.Elementwise(instruction.opcode(), instruction.type(), operands, &instruction);
   for (const Instruction* operand : instruction.operands()) Consume(operand);
   Define(instruction, 0, result);
+  result.array->needed = needed;
 }
 
 void Lowerer::LowerBuiltIn(const Instruction& instruction) {

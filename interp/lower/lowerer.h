@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "interp/lower/demand.h"
 #include "interp/lower/fusion/fuser.h"
 #include "interp/lower/lowering.h"
 
@@ -50,6 +51,7 @@ class Lowerer final : public Lowering {
   KnownArray Known(const Instruction* value) override;
   Region Packed(const Instruction* constant, List<int64_t> transform, int64_t bytes,
                 FunctionRef<void(std::byte*)> pack) override;
+  List<NeededPrefix> NeededOf(const Instruction* value) override;
   Region NewResult(const Instruction* value, int leaf) override;
   Region NewTransposedResult(const Instruction* value, Dims permutation) override;
   Region NewResultFrom(const Instruction* value, int leaf, const Instruction* initial) override;
@@ -108,6 +110,7 @@ class Lowerer final : public Lowering {
   Fuser fuser_;
   // By instruction id. A computation that has several callers is lowered anew for each.
   Value* values_;
+  InstructionMap<const Demands*> demands_;
   int lowered_count_ = 0;
   Array nothing_;
 };

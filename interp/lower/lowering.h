@@ -23,6 +23,7 @@
 #include "interp/kernels/simd/isa.h"
 #include "interp/lower/lower.h"
 #include "interp/runtime/frame.h"
+#include "interp/runtime/prefix.h"
 
 namespace picohlo {
 
@@ -49,6 +50,15 @@ struct KnownArray {
   DimVector strides;
   // The constant that it is a view of.
   const Instruction* constant = nullptr;
+};
+
+// In each run of `period` elements of a value, in row-major order, only a prefix is needed. A
+// kernel may leave the rest unwritten. Copy `prefix` to its parameters, and bind that one's size to
+// `size`.
+struct NeededPrefix {
+  int64_t period = 0;
+  Prefix prefix;
+  Region size;
 };
 
 struct LoweringRule {
@@ -94,6 +104,9 @@ class Lowering {
   virtual Region ReadTransposed(const Instruction* value, Dims permutation) = 0;
   // Emits nothing, and copies nothing.
   virtual KnownArray Known(const Instruction* value) = 0;
+
+  // Of a result. It may emit the steps that compute the sizes.
+  virtual List<NeededPrefix> NeededOf(const Instruction* value) = 0;
 
   // What `pack` makes of a constant, aligned to 64 bytes. It is called once for each `transform`, a
   // list that says all that `pack` does. A bound weight's goes to the options' store, if any.

@@ -116,9 +116,11 @@ bool TryReduceRows(Lowerer& lowerer, const Instruction& reduce) {
   const Opcode combiner = SimpleCombiner(*reduce.callee());
   const int64_t length = TrailingRowLength(operand->dims(), reduce.dimensions());
   if (combiner == Opcode::kCopy || length < 2 || length > kMaxFusedRow) return false;
+  const List<NeededPrefix> needed = lowerer.NeededOf(&reduce);
   const View result = lowerer.fuser().ReduceRows(combiner, lowerer.ViewOf(operand),
                                                  lowerer.ViewOf(reduce.operand(1)), length);
   if (result.array == nullptr) return false;
+  result.array->needed = needed;
   lowerer.Consume(operand);
   lowerer.Define(reduce, 0, result);
   return true;

@@ -52,6 +52,22 @@ Region Lowerer::Packed(const Instruction* constant, List<int64_t> transform, int
                            pack);
 }
 
+List<NeededPrefix> Lowerer::NeededOf(const Instruction* value) {
+  const Demands* demands = demands_.Get(value);
+  if (demands == nullptr) return {};
+  Vector<NeededPrefix> needed(temp());
+  for (const Demand& demand : *demands) {
+    if (demand.size == nullptr || !values_[demand.size->id()].is_lowered ||
+        demand.extent > INT32_MAX) {
+      continue;
+    }
+    const Prefix prefix = {
+        {}, static_cast<int32_t>(demand.at_least), static_cast<int32_t>(demand.extent)};
+    needed.push_back({demand.period(), prefix, ReadDense(demand.size, 0)});
+  }
+  return needed;
+}
+
 Region Lowerer::NewResult(const Instruction* value, int leaf) {
   const View view = NewStored(LeafShape(value->shape(), leaf));
   Define(*value, leaf, view);

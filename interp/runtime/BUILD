@@ -3,7 +3,10 @@ load("//tools/bazel:defs.bzl", "picohlo_library")
 picohlo_library(
     name = "frame",
     srcs = ["frame.cc"],
-    hdrs = ["frame.h"],
+    hdrs = [
+        "frame.h",
+        "prefix.h",
+    ],
     visibility = ["//tools/bazel:above_interp"],
     deps = [
         "//hlo/base",

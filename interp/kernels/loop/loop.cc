@@ -18,7 +18,8 @@ inline ptrdiff_t SizeAt(const Loop& loop, const TileSide& side, const int64_t* i
   return last ? side.last_size : side.size;
 }
 
-void RunTiles(const Loop& loop, TileSlot* slots, int64_t first_tile, int64_t tile_count) {
+void RunTiles(const Loop& loop, TileSlot* slots, int64_t first_tile, int64_t tile_count,
+              int64_t needed_trips) {
   auto* index = reinterpret_cast<int64_t*>(slots + RoundUp(loop.slots.size(), 2));
   const int innermost = loop.trip_counts.size() - 1;
   for (int level = innermost; level >= 0; --level) {
@@ -29,7 +30,9 @@ void RunTiles(const Loop& loop, TileSlot* slots, int64_t first_tile, int64_t til
     Advance(loop, slots, level, index[level]);
   }
   while (true) {
-    RunTile(loop, slots, SizeAt(loop, loop.rows, index), SizeAt(loop, loop.cols, index));
+    if (loop.needed_level < 0 || index[loop.needed_level] < needed_trips) {
+      RunTile(loop, slots, SizeAt(loop, loop.rows, index), SizeAt(loop, loop.cols, index));
+    }
     if (--tile_count == 0) return;
     int level = innermost;
     for (; index[level] + 1 == loop.trip_counts[level]; --level) {
@@ -60,11 +63,14 @@ void RunLoop(const Loop& loop, Frame& frame) {
   if (loop.trip_counts.empty()) {
     return RunTile(loop, SetUpSlots(loop, frame, 0), loop.rows.size, loop.cols.size);
   }
+  const int64_t needed_trips =
+      loop.needed_level < 0 ? 0
+                            : CeilDiv(loop.needed.Of(loop.needed_extent, frame), loop.needed_span);
   frame.Parallel(loop.tasks, [&](int task) {
     const int64_t first = loop.units * task / loop.tasks;
     const int64_t end = loop.units * (task + 1) / loop.tasks;
     RunTiles(loop, SetUpSlots(loop, frame, task), first * loop.tiles_per_unit,
-             (end - first) * loop.tiles_per_unit);
+             (end - first) * loop.tiles_per_unit, needed_trips);
   });
 }
 

@@ -8,6 +8,7 @@
 #include "hlo/base/list.h"
 #include "interp/kernels/tile/tile_op.h"
 #include "interp/runtime/frame.h"
+#include "interp/runtime/prefix.h"
 
 namespace picohlo {
 
@@ -53,6 +54,12 @@ struct Loop {
   const ptrdiff_t* advances = nullptr;
   TileSide rows;
   TileSide cols;
+  // If this level is not -1, it runs over `needed_extent` things, `needed_span` a trip, and the
+  // tiles past the needed ones are skipped.
+  int needed_level = -1;
+  Prefix needed;
+  int64_t needed_extent = 0;
+  int64_t needed_span = 1;
   // The tiles come in `units` runs that write different elements, which tasks share out.
   int64_t units = 1;
   int64_t tiles_per_unit = 1;

@@ -117,6 +117,13 @@ void Bytecode::SetLevels(Loop& loop) {
   loop.rows = side(tiling_.row_dim, tiling_.rows);
   loop.cols = side(tiling_.col_dim, tiling_.cols);
   if (tiling_.levels.empty()) return;
+  loop.needed_level = tiling_.levels.list().IndexOf(tiling_.needed_dim);
+  if (loop.needed_level >= 0) {
+    loop.needed = tiling_.needed.prefix;
+    loop.needed_extent = tiling_.extents[tiling_.needed_dim];
+    loop.needed_span = tiling_.Span(tiling_.needed_dim);
+    schedule_.Bind(loop.needed.size, tiling_.needed.size);
+  }
 
   LoopDims trip_counts;
   for (const int dim : tiling_.levels) {

@@ -2,6 +2,7 @@
 #ifndef PICOHLO_INTERP_LOWER_FUSION_CLUSTER_H_
 #define PICOHLO_INTERP_LOWER_FUSION_CLUSTER_H_
 
+#include <algorithm>
 #include <cstdint>
 
 #include "hlo/base/vector.h"
@@ -68,6 +69,13 @@ struct Cluster {
   bool is_open = true;
   bool has_ops = false;
 };
+
+inline bool CanCut(const Cluster& cluster, int64_t cut) {
+  if (cut < cluster.row_length) return false;
+  return std::all_of(cluster.cuts.begin(), cluster.cuts.end(), [cut](int64_t other) {
+    return std::max(cut, other) % std::min(cut, other) == 0;
+  });
+}
 
 }  // namespace picohlo
 

@@ -1,7 +1,5 @@
 #include "interp/lower/fusion/fuser.h"
 
-#include <algorithm>
-
 #include "interp/lower/fusion/emit_loop.h"
 
 namespace picohlo {
@@ -13,13 +11,6 @@ constexpr int kRoomForAnOp = 5;
 Cluster* OpenClusterOf(const View& view) {
   const Node* node = view.array->node;
   return node != nullptr && node->cluster->is_open ? node->cluster : nullptr;
-}
-
-bool CanCut(const Cluster& cluster, int64_t cut) {
-  if (cut < cluster.row_length) return false;
-  return std::all_of(cluster.cuts.begin(), cluster.cuts.end(), [cut](int64_t other) {
-    return std::max(cut, other) % std::min(cut, other) == 0;
-  });
 }
 
 void AddCut(Cluster& cluster, int64_t cut) {

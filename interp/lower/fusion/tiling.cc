@@ -1,6 +1,7 @@
 #include "interp/lower/fusion/tiling.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace picohlo {
 namespace {
@@ -12,8 +13,38 @@ constexpr int64_t kLongTileBytes = 8192;
 constexpr int64_t kTransposeCols = 32;
 constexpr int64_t kShortRow = 8;
 
+// The store's own that is like `other` but for `at_least`, with its period in the loop's elements.
+std::optional<NeededPrefix> FindNeeded(const Cluster& cluster, const Store& store,
+                                       const NeededPrefix* other) {
+  if (store.to.array != store.node->array) return std::nullopt;
+  for (NeededPrefix needed : store.to.array->needed) {
+    if (store.node->per_row) needed.period *= cluster.row_length;
+    const bool can_cut = needed.period > cluster.row_length && CanCut(cluster, needed.period);
+    if (other == nullptr
+            ? can_cut
+            : needed.period == other->period && needed.prefix.extent == other->prefix.extent &&
+                  needed.size.buffer == other->size.buffer &&
+                  needed.size.byte_offset == other->size.byte_offset) {
+      return needed;
+    }
+  }
+  return std::nullopt;
+}
+
+// A prefix that covers what is needed of every store; its period is 0 if there is none.
+NeededPrefix CommonPrefix(const Cluster& cluster, List<Store> stores) {
+  std::optional<NeededPrefix> common = FindNeeded(cluster, stores[0], nullptr);
+  for (int i = 1; i < stores.size() && common; ++i) {
+    const int32_t at_least = common->prefix.at_least;
+    common = FindNeeded(cluster, stores[i], &*common);
+    if (common) common->prefix.at_least = std::max(common->prefix.at_least, at_least);
+  }
+  return common.value_or(NeededPrefix());
+}
+
 // From the views that are really used, so that unrelated cuts do not shorten the rows.
-LoopDims FindExtents(const Cluster& cluster, List<Node*> nodes, List<Store> stores) {
+LoopDims FindExtents(const Cluster& cluster, List<Node*> nodes, List<Store> stores,
+                     int64_t period) {
   LoopDims cuts;
   const auto add_cut = [&cuts](int64_t cut) {
     if (cut <= 1 || cuts.Contains(cut)) return;
@@ -26,6 +57,7 @@ LoopDims FindExtents(const Cluster& cluster, List<Node*> nodes, List<Store> stor
     for (int i = view.segments.size() - 1; i > 0; --i) add_cut(period *= view.segments[i].extent);
   };
   add_cut(cluster.count);
+  add_cut(period);
   add_cut(cluster.row_length);
   for (const Node* node : nodes) add_view(node->view);
   for (const Store& store : stores) add_view(store.to);
@@ -74,8 +106,12 @@ LoopDims Tiling::Strides(const View& view) const {
 
 Tiling ChooseTiling(const Cluster& cluster, List<Node*> nodes, List<Store> stores) {
   Tiling tiling;
-  tiling.extents = FindExtents(cluster, nodes, stores);
+  tiling.needed = CommonPrefix(cluster, stores);
+  tiling.extents = FindExtents(cluster, nodes, stores, tiling.needed.period);
   const int rank = tiling.extents.size();
+  for (int dim = 0; dim < rank; ++dim) {
+    if (Product(tiling.extents.list().from(dim)) == tiling.needed.period) tiling.needed_dim = dim;
+  }
   bool can_combine = true;
   int op_count = 0;
   for (const Node* node : nodes) {

@@ -28,6 +28,9 @@ struct Tiling {
   int col_dim = kNone;
   int64_t rows = 1;
   int64_t cols = 1;
+  // The loop may stop short along `needed_dim`.
+  NeededPrefix needed;
+  int needed_dim = kNone;
   // Of the widest type in a register.
   int max_width = 1;
   // The dimensions that take more than one tile, in loop order: those that are reduced come last.

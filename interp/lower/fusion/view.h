@@ -27,6 +27,8 @@ struct Array {
   const Instruction* constant = nullptr;
   // For an unranked or unbounded array, whose views mean nothing.
   LateShape* late_shape = nullptr;
+  // Of a fused loop's value.
+  List<NeededPrefix> needed;
   // Uses that are yet to be lowered. A fused loop stores the values that have any.
   int pending_uses = 0;
 };

@@ -1,0 +1,37 @@
+// Which elements of each value can reach the result.
+//
+// A padded program masks or cuts off what lies past a run-time size. Working backwards from those
+// masks and cuts shows which rows of earlier values nothing needs, so their kernels may stop short
+// and leave the rest unwritten.
+#ifndef PICOHLO_INTERP_LOWER_DEMAND_H_
+#define PICOHLO_INTERP_LOWER_DEMAND_H_
+
+#include <cstdint>
+
+#include "hlo/clone/instruction_map.h"
+#include "hlo/ir/computation.h"
+
+namespace picohlo {
+
+// In row-major order, element i is needed only if (i / stride) % extent < max(size, at_least).
+// Reshapes therefore change nothing in it.
+struct Demand {
+  int64_t period() const { return stride * extent; }
+
+  // An s32 scalar, or null for 0.
+  const Instruction* size = nullptr;
+  int64_t at_least = 0;
+  int64_t stride = 1;
+  int64_t extent = 1;
+};
+
+// All of them hold at once: such as one for a batch, and two for the sides of attention's scores.
+using Demands = InlineVector<Demand, 4>;
+
+// Sets the demands of the computation's instructions that have any.
+void FindDemands(const Computation& computation, Arena& arena,
+                 InstructionMap<const Demands*>& demands);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_LOWER_DEMAND_H_

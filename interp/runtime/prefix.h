@@ -1,0 +1,29 @@
+#ifndef PICOHLO_INTERP_RUNTIME_PREFIX_H_
+#define PICOHLO_INTERP_RUNTIME_PREFIX_H_
+
+#include <cstdint>
+
+#include "interp/runtime/frame.h"
+
+namespace picohlo {
+
+// How many of `extent` equal parts of a result are needed in this run. By default all are.
+struct Prefix {
+  // The same share of `whole` things, rounded up.
+  int64_t Of(int64_t whole, const Frame& frame) const {
+    if (extent == 0) return whole;
+    const int64_t given = *frame.At<int32_t>(size);
+    const int64_t parts = given > at_least ? given : at_least;
+    if (parts >= extent) return whole;
+    return whole / extent * parts + CeilDiv(whole % extent * parts, extent);
+  }
+
+  // Of an s32.
+  Address size;
+  int32_t at_least = 0;
+  int32_t extent = 0;
+};
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_RUNTIME_PREFIX_H_
