@@ -50,6 +50,8 @@ picohlo_test(
     name = "lower_test",
     srcs = [
         "compiled.h",
+        "demand_test.cc",
+        "extremes_test.cc",
         "fusion_test.cc",
         "memory_test.cc",
         "program_test.cc",

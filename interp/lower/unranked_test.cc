@@ -142,7 +142,7 @@ TEST(UnrankedTest, LargeArraysAreSharedAmongTasks) {
 
 TEST(UnrankedTest, RefusalsGiveTheShapes) {
   Runner runner(kWhere, 2);
-  EXPECT_EQ(runner.Run({{2, 3}, {4}, {}}), "shapes {2,3}, {4}, {} do not broadcast");
+  EXPECT_EQ(runner.Run({{2, 3}, {4}, {}}), "shapes {2,3}, {4} do not broadcast");
   EXPECT_TRUE(runner.Run({{2, 1, 2}, {2, 1}, {}}).ends_with("above max_target_rank, 2"));
   EXPECT_TRUE(runner.Run({{1024, 1}, {1024}, {}}).ends_with("above max_elements, 262144"));
 }

@@ -2,7 +2,10 @@ load("//tools/bazel:defs.bzl", "picohlo_library")
 
 picohlo_library(
     name = "frame",
-    srcs = ["frame.cc"],
+    srcs = [
+        "frame.cc",
+        "prefix.cc",
+    ],
     hdrs = [
         "frame.h",
         "prefix.h",

@@ -10,13 +10,7 @@ namespace picohlo {
 // How many of `extent` equal parts of a result are needed in this run. By default all are.
 struct Prefix {
   // The same share of `whole` things, rounded up.
-  int64_t Of(int64_t whole, const Frame& frame) const {
-    if (extent == 0) return whole;
-    const int64_t given = *frame.At<int32_t>(size);
-    const int64_t parts = given > at_least ? given : at_least;
-    if (parts >= extent) return whole;
-    return whole / extent * parts + CeilDiv(whole % extent * parts, extent);
-  }
+  int64_t Of(int64_t whole, const Frame& frame) const;
 
   // Of an s32.
   Address size;

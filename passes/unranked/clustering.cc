@@ -53,8 +53,7 @@ class Clusterer {
   Clusterer(Module& module, Arena& temp)
       : temp_(temp), values_(temp.NewArray<Value>(module.id_limit())), clusters_(temp) {}
 
-  StatusOr<bool> Run(Computation& computation) {
-    clusters_.clear();
+  Status Run(Computation& computation) {
     for (Instruction* op : computation.instructions()) {
       PICOHLO_RETURN_IF_ERROR(temp_.status());
       if (IsClustered(op)) {
@@ -67,9 +66,7 @@ class Clusterer {
       PICOHLO_RETURN_IF_ERROR(temp_.status());
       if (cluster->merged_into == nullptr) PICOHLO_RETURN_IF_ERROR(Fuse(*cluster));
     }
-    if (clusters_.empty()) return false;
-    PICOHLO_RETURN_IF_ERROR(computation.SortTopologically());
-    return true;
+    return computation.SortTopologically();
   }
 
  private:
@@ -173,15 +170,13 @@ class Clusterer {
 }  // namespace
 
 StatusOr<bool> ClusterUnrankedOps(Module& module) {
+  bool has_any = false;
+  for (const Instruction* op : module.entry()->instructions()) has_any |= IsClustered(op);
+  if (!has_any) return false;
   TempArena temp(module.arena());
-  Clusterer clusterer(module, temp);
-  bool changed = false;
-  for (Computation* computation : module.computations()) {
-    PICOHLO_ASSIGN_OR_RETURN(const bool clustered, clusterer.Run(*computation));
-    changed |= clustered;
-  }
+  PICOHLO_RETURN_IF_ERROR(Clusterer(module, temp).Run(*module.entry()));
   PICOHLO_RETURN_IF_ERROR(temp.status());
-  return changed;
+  return true;
 }
 
 }  // namespace picohlo

@@ -8,7 +8,7 @@ namespace picohlo {
 // Gathers the elementwise ops that have an unranked or unbounded operand, with their scalar
 // constants, into `fusion`s. Ops are together if one uses the other or they share such an operand,
 // unless that would make a cycle or pass the limits of hlo/types/broadcast.h. Each fusion gives a
-// tuple of the values that are used outside it. It follows inlining.
+// tuple of the values that are used outside it. It looks only at the entry, so it follows inlining.
 StatusOr<bool> ClusterUnrankedOps(Module& module);
 
 inline constexpr Pass kRankClustering = MakePass<ClusterUnrankedOps>(

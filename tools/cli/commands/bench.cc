@@ -117,6 +117,7 @@ void BenchCommand(const Options& options) {
   const Arguments arguments = LoadArguments(model, MissingInputs::kSeeded);
   using Steps = TiledEngine::Steps;
   TiledEngine engine(model, options.profile ? Steps::kDescribed : Steps::kAnonymous);
+  engine.Expect(arguments.inputs());
   const std::vector<double> compiles = TimeCompiles(engine, arguments.weights());
   engine.Bind(arguments.inputs());
 

@@ -220,8 +220,9 @@ void RunTask(const Gemm& p, const Frame& frame, int task) {
   const ProductOperands& operands = p.operands;
   const ptrdiff_t panels = (operands.columns + kPanelColumns<T> - 1) / kPanelColumns<T>;
   const int row_tasks = p.split_rows ? operands.tasks : 1;
-  const Share share(operands.groups[0].count * operands.groups[1].count * panels, task,
-                    p.split_rows ? 1 : operands.tasks);
+  const auto groups = static_cast<ptrdiff_t>(
+      p.needed_groups.Of(operands.groups[0].count * operands.groups[1].count, frame));
+  const Share share(groups * panels, task, p.split_rows ? 1 : operands.tasks);
   for (ptrdiff_t unit = share.begin; unit < share.end;) {
     const GroupOffsets group(operands.groups, unit / panels);
     const ptrdiff_t panel = unit % panels;
@@ -241,11 +242,12 @@ void RunTask(const Gemm& p, const Frame& frame, int task) {
                          p.looks_to_next_rows};
     for (int i = 0; i < p.patch_count; ++i) {
       const Patch& patch = p.patches[i];
+      const auto row_count = static_cast<ptrdiff_t>(p.needed_rows.Of(patch.row_count, frame));
       // Shares are whole tiles, and the tasks take turns at getting the larger.
-      Share rows((patch.row_count + kTallTile - 1) / kTallTile,
+      Share rows((row_count + kTallTile - 1) / kTallTile,
                  row_tasks == 1 ? 0 : (task + i) % row_tasks, row_tasks);
-      rows.begin = Least(rows.begin * kTallTile, patch.row_count);
-      rows.end = Least(rows.end * kTallTile, patch.row_count);
+      rows.begin = Least(rows.begin * kTallTile, row_count);
+      rows.end = Least(rows.end * kTallTile, row_count);
       RunPatch(block, patch, rows, columns);
     }
     unit += count;

@@ -12,6 +12,7 @@
 #include "hlo/types/element_type.h"
 #include "interp/kernels/simd/isa.h"
 #include "interp/runtime/frame.h"
+#include "interp/runtime/prefix.h"
 
 namespace picohlo {
 
@@ -124,6 +125,9 @@ struct Gemm {
   const PanelSource* source = nullptr;
   Address scale;
   Address scratch;
+  // Of each patch's rows, and of the groups.
+  Prefix needed_rows;
+  Prefix needed_groups;
 };
 
 // A few rows, each multiplied by a matrix that is read once and widened in registers.

@@ -136,6 +136,26 @@ void ChooseLookahead(const Contraction& c, bool packed_ahead, Gemm& gemm) {
   }
 }
 
+// Rows and groups run in the result's own order only if its leading dimensions are theirs.
+void BindNeeded(Lowering& lowering, const Contraction& c, List<NeededPrefix> prefixes, Gemm& gemm) {
+  const int64_t per_group = c.rows() * c.columns();
+  for (const NeededPrefix& needed : prefixes) {
+    const bool is_outermost = needed.period == c.groups() * per_group;
+    const int64_t parts = needed.prefix.extent;
+    Prefix* prefix = nullptr;
+    if (c.is_convolution()) {
+      const bool is_batch = c.out.order[0] == 0 && c.out.sizes[kRowAxis] % parts == 0;
+      if (is_outermost && is_batch) prefix = &gemm.needed_rows;
+    } else if (c.out.order == Sequence(c.op->rank())) {
+      if (is_outermost && c.groups() % parts == 0) prefix = &gemm.needed_groups;
+      if (needed.period == per_group) prefix = &gemm.needed_rows;
+    }
+    if (prefix == nullptr || prefix->extent != 0) continue;
+    *prefix = needed.prefix;
+    lowering.BindInput(prefix->size, needed.size);
+  }
+}
+
 std::string_view KernelName(const Contraction& c) {
   if (c.depthwise) return "depthwise convolution";
   if (c.sum_type == ElementType::kS32) {
@@ -158,6 +178,7 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   const bool packs = !ahead && !in_place;
   const bool scales = packs && weights.scale().value != nullptr;
   const Region scale = scales ? lowering.ReadDense(weights.scale().value) : Region();
+  const List<NeededPrefix> needed = lowering.NeededOf(&last);
   ProductStep step(lowering, c, last);
 
   Gemm plan;
@@ -174,6 +195,7 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
     patches[gemm->patch_count++] = MakePatch(c, layout, strides, box);
   });
   gemm->patches = patches;
+  BindNeeded(lowering, c, needed, *gemm);
   gemm->depthwise = c.depthwise;
   gemm->panel_stride =
       static_cast<ptrdiff_t>(in_place ? layout.panel_columns : layout.panel_stride);
