@@ -53,8 +53,8 @@ TEST(MemoryTest, LoopStateThatIsReadAfterItIsReplaced) {
            "new_a = copy(b)  new_b = copy(a)",
            "new_a = add(a, b)  new_b = copy(a)",
            "new_a = transpose(a), dimensions={1,0}  new_b = copy(a)",
-           "t = transpose(a), dimensions={1,0}  new_a = add(a, t)  new_b = reverse(b), "
-           "dimensions={0}",
+           ("t = transpose(a), dimensions={1,0}  new_a = add(a, t)  "
+            "new_b = reverse(b), dimensions={0}"),
            "new_a = add(a, b)  new_b = subtract(a, b)",
            "new_a = add(a, b)  new_b = copy(new_a)",
        }) {

@@ -13,7 +13,7 @@ T Reduce(T x, int64_t exponent_bits, int64_t mantissa_bits) {
   constexpr int kOwnExponentBits = 8 * sizeof(T) - 1 - kOwnMantissaBits;
   constexpr Bits kOne = 1;
   constexpr Bits kSign = kOne << (8 * sizeof(T) - 1);
-  if (x != x) return x;
+  if (__builtin_isnan(x)) return x;
   const Bits sign = std::bit_cast<Bits>(x) & kSign;
   Bits magnitude = std::bit_cast<Bits>(x) ^ sign;
   if (mantissa_bits >= 0 && mantissa_bits < kOwnMantissaBits) {
