@@ -44,7 +44,7 @@ uint64_t NanCode(const ElementTypeInfo& info, uint64_t sign) {
     case FloatEncoding::kMinusZeroNan:
       return SignBit(info);
     case FloatEncoding::kFiniteOnly:
-      return sign ^ SignBit(info);
+      return SignBit(info);  // Whatever its sign, which platforms choose differently.
     default:
       return sign | beyond_finite;
   }

@@ -95,6 +95,7 @@ TEST(ElementTest, UnderflowKeepsTheSignWhereThereIsAMinusZero) {
   EXPECT_EQ(EncodeFloat(kF16, -1e-310), 0x8000);
   EXPECT_EQ(EncodeFloat(kF8E4M3Fnuz, -1e-30), 0);
   EXPECT_EQ(Rounded(kF4E2M1Fn, std::nan("")), 0);
+  EXPECT_EQ(EncodeFloat(kF4E2M1Fn, std::nan("")), EncodeFloat(kF4E2M1Fn, -std::nan("")));
   EXPECT_TRUE(std::isnan(Rounded(kF8E8M0Fnu, -1)));
 }
 
