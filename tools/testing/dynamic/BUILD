@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_binary", "picohlo_host_library")
+load("//tools/bazel:defs.bzl", "picohlo_binary", "picohlo_host_library", "picohlo_test")
 
 package(default_testonly = True)
 
@@ -25,4 +25,13 @@ picohlo_binary(
     name = "sweep",
     srcs = ["sweep.cc"],
     deps = [":programs"],
+)
+
+picohlo_test(
+    name = "dynamic_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":programs",
+        "//tools/testing:engines",
+    ],
 )

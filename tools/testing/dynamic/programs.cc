@@ -10,7 +10,7 @@ namespace {
 using arrays::Concat;
 
 constexpr int kMaxSteps = 6;
-constexpr int64_t kMaxChainElements = 2000;
+constexpr int64_t kMaxChainElements = 3000;
 constexpr size_t kArenaBytes = size_t{8} << 20;
 
 bool CanGoOn(const Instruction& x) {
@@ -21,7 +21,7 @@ bool CanGoOn(const Instruction& x) {
 Status Generate(Chain& c, int steps) {
   DimVector bounds;
   for (int64_t rank = c.random.Between(1, 3); rank > 0; --rank) {
-    bounds.push_back(c.random.Between(1, bounds.empty() && c.random.OneIn(4) ? 40 : 8));
+    bounds.push_back(c.random.Between(1, bounds.empty() && c.random.OneIn(4) ? 100 : 8));
   }
   Instruction* x = c.Input(bounds, c.random.Between(1, (1 << bounds.size()) - 1));
   std::vector<Instruction*> results;

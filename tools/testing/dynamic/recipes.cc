@@ -203,12 +203,15 @@ WindowDim AnyWindow(Chain& c, int64_t bound, bool same, bool dilated) {
   return w;
 }
 
-// The custom call that has the operands, attributes and callees of `op`.
+// Replaces `op`, which has no uses, by a custom call with its operands, attributes and callees.
 Instruction* AsCall(Chain& c, Instruction* op, std::string_view target) {
   std::vector<Attribute> attributes(op->attributes().begin(), op->attributes().end());
   attributes.push_back(attr::kCustomCallTarget(target));
   if (op->Is(Opcode::kConvolution)) attributes.push_back(attr::kPaddingType(PaddingType::kSame));
-  return c.b.Op(op->shape(), Opcode::kCustomCall, op->operands(), attributes, op->callees());
+  Instruction* call =
+      c.b.Op(op->shape(), Opcode::kCustomCall, op->operands(), attributes, op->callees());
+  if (c.b.ok()) c.b.computation()->Remove(op);
+  return call;
 }
 
 Instruction* Pool(Chain& c, Instruction* x) {
@@ -232,7 +235,8 @@ Instruction* Pool(Chain& c, Instruction* x) {
 Instruction* Convolve(Chain& c, Instruction* x) {
   if (x->rank() < 3) return nullptr;
   const bool same = c.random.OneIn(3);
-  DimVector kernel_dims = {x->dims()[1], c.random.Between(1, 4)};
+  const int64_t groups = !x->shape().is_dynamic_dim(1) && c.random.OneIn(3) ? x->dims()[1] : 1;
+  DimVector kernel_dims = {x->dims()[1] / groups, groups * c.random.Between(1, 4)};
   PerDim<WindowDim> window;
   for (int d = 2; d < x->rank(); ++d) {
     window.push_back(AnyWindow(c, x->dims()[d], same, true));
@@ -240,8 +244,9 @@ Instruction* Convolve(Chain& c, Instruction* x) {
   }
   std::vector<int64_t> labels(static_cast<size_t>(3) * x->rank());
   for (int i = 0; i < std::ssize(labels); ++i) labels[i] = i % x->rank();
-  Instruction* y = c.b.Op(Opcode::kConvolution, {x, c.Input(kernel_dims)},
-                          {attr::kDimLabels(labels), attr::kWindow(window)});
+  Instruction* y =
+      c.b.Op(Opcode::kConvolution, {x, c.Input(kernel_dims)},
+             {attr::kDimLabels(labels), attr::kWindow(window), attr::kFeatureGroupCount(groups)});
   return Tame(c.b, same ? AsCall(c, y, "DynamicConvolutionForward") : y);
 }
 
@@ -270,6 +275,29 @@ Instruction* Sort(Chain& c, Instruction* x) {
       c.b.Op(Opcode::kSort, {x, y}, {attr::kDimensions({d}), attr::kIsStable(true)},
              {Comparator(c, 2, c.random.Choose({Comparison::kLt, Comparison::kGt}))});
   return c.b.Element(sorted, c.random.Between(0, 1));
+}
+
+Instruction* TopK(Chain& c, Instruction* x) {
+  // The order of -0 and 0 would show in the indices, and the engines need not agree on that sign.
+  Instruction* keys = c.b.Convert(x, kS32);
+  const int64_t k = c.random.Between(1, x->dims().back());
+  Instruction* top = c.b.Op(Opcode::kTopK, {keys}, {attr::kK(k)});
+  return Tame(c.b, c.b.Convert(c.b.Element(top, c.random.Between(0, 1)), c.type));
+}
+
+// Adds a static dimension of size 1, and drops those that there were.
+Instruction* MoveOnes(Chain& c, Instruction* x) {
+  const int64_t position = c.AnyDimension(x);
+  DimVector dims;
+  DimMask dynamic = 0;
+  for (int d = 0; d < x->rank(); ++d) {
+    if (d == position) dims.push_back(1);
+    if (x->dims()[d] == 1 && !x->shape().is_dynamic_dim(d)) continue;
+    dynamic |= DimMask{x->shape().is_dynamic_dim(d)} << dims.size();
+    dims.push_back(x->dims()[d]);
+  }
+  if (dims.size() > kMaxChainRank) return nullptr;
+  return c.b.Op(c.b.ArrayShape(c.type, dims, dynamic), Opcode::kReshape, {x});
 }
 
 Instruction* Gather(Chain& c, Instruction* x) {
@@ -337,11 +365,32 @@ Instruction* Conditional(Chain& c, Instruction* x) {
   return y;
 }
 
-constexpr Instruction* (*kRecipes[])(Chain&, Instruction*) = {
-    AddSize, Binary,         Broadcast,    Concatenate, Conditional, Convolve,
-    Dot,     DynamicReshape, DynamicSlice, Gather,      Merge,       Pad,
-    Pool,    Reduce,         Reverse,      Scatter,     Select,      SizeOneBroadcast,
-    Slice,   Sort,           Split,        Transpose,   UpdateSlice, While};
+constexpr Instruction* (*kRecipes[])(Chain&, Instruction*) = {AddSize,
+                                                              Binary,
+                                                              Broadcast,
+                                                              Concatenate,
+                                                              Conditional,
+                                                              Convolve,
+                                                              Dot,
+                                                              DynamicReshape,
+                                                              DynamicSlice,
+                                                              Gather,
+                                                              Merge,
+                                                              MoveOnes,
+                                                              Pad,
+                                                              Pool,
+                                                              Reduce,
+                                                              Reverse,
+                                                              Scatter,
+                                                              Select,
+                                                              SizeOneBroadcast,
+                                                              Slice,
+                                                              Sort,
+                                                              Split,
+                                                              TopK,
+                                                              Transpose,
+                                                              UpdateSlice,
+                                                              While};
 
 }  // namespace
 
