@@ -16,6 +16,14 @@ bool IsMarked(const Instruction* reshape, int64_t d) {
   return reshape->shape().is_dynamic_dim(d) || reshape->Get(attr::kInferredDimension) == d;
 }
 
+// The first marked dimension in the run of bound 1 that starts at `first`, or -1.
+int MarkedOne(const Instruction* reshape, int first) {
+  for (int d = first; d < reshape->rank() && reshape->dims()[d] == 1; ++d) {
+    if (IsMarked(reshape, d)) return d;
+  }
+  return -1;
+}
+
 // Takes the next group's dimensions. `i` and `j` are the first ones left of operand and result.
 Group NextGroup(const Site& site, int& i, int& j) {
   const Dims from = site.Bounds(0);
@@ -23,6 +31,7 @@ Group NextGroup(const Site& site, int& i, int& j) {
   const Sizes& sizes = site.In(0);
   Group group;
   while (i < from.size() && from[i] == 1 && sizes[i] == nullptr) ++i;
+  if (i < from.size() && from[i] == 1 && MarkedOne(site.op, j) >= 0) j = MarkedOne(site.op, j);
   int64_t taken = 1;
   int64_t given = 1;
   while (group.from.empty() || group.to.empty() || taken != given) {
@@ -37,8 +46,8 @@ Group NextGroup(const Site& site, int& i, int& j) {
     }
   }
   // Dimensions of bound 1 join the next group, if there is one and it has a use for them.
-  const bool is_last = Product(from.from(i)) == 1 &&
-                       !(j < to.size() && IsMarked(site.op, j) && sizes.dynamic_dims() >> i != 0);
+  const bool is_last =
+      Product(from.from(i)) == 1 && !(MarkedOne(site.op, j) >= 0 && sizes.dynamic_dims() >> i != 0);
   if (is_last) {
     while (i < from.size()) group.from.push_back(i++);
     while (j < to.size()) group.to.push_back(j++);

@@ -13,6 +13,14 @@ TEST(DynamicPrograms, AgreeOnBothEngines) {
   }
 }
 
+TEST(DynamicPrograms, KeepADimensionOfBoundOneApartFromAStaticOne) {
+  ExpectEnginesAgree(R"(ENTRY main {
+    x = f32[<=3,<=1] parameter(0)
+    ROOT y = f32[<=3,1,<=1] reshape(x)
+  })",
+                     {.sizes = {2, 0}});
+}
+
 TEST(DynamicPrograms, SurviveAllocationFailures) {
   ExpectSurvivesAllocationFailures(R"(ENTRY main {
     x = f32[<=4,2] parameter(0)
