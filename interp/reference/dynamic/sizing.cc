@@ -56,7 +56,19 @@ void SizePad(Sizing& s) {
   for (int d = 0; d < s.result.size(); ++d) {
     const auto [low, high, interior] = s.op.Get(attr::kPadding)[d];
     int64_t& size = s.result[d].value;
-    size = std::max<int64_t>(low + high + (size == 0 ? 0 : size + (size - 1) * interior), 0);
+    size = low + high + (size == 0 ? 0 : size + (size - 1) * interior);
+    if (size < 0)
+      s.Fail(StatusCode::kInvalidArgument, {"padding leaves dimension ", d, " a negative size"});
+  }
+}
+
+// A slice of a static size may have asked for more of operand 0 than there is.
+void RequireSliceExists(Sizing& s) {
+  const Dims actual = s.values[0].shape().dims();
+  for (int d = 0; d < actual.size() && !ValuesOf(s.result).Contains(0); ++d) {
+    if (s.operands[0][d].value <= actual[d]) continue;
+    s.Fail(StatusCode::kInvalidArgument, {"the slice needs ", s.operands[0][d].value,
+                                          " elements in dimension ", d, ", which has ", actual[d]});
   }
 }
 
@@ -72,6 +84,7 @@ void SizeSlice(Sizing& s) {
       s.result.push_back({CeilDiv(length, stride), x.dynamic});
     }
   }
+  RequireSliceExists(s);
 }
 
 // A window as long as the bound is the whole dimension. A shorter one keeps its size.
@@ -85,6 +98,7 @@ void SizeDynamicSlice(Sizing& s) {
   for (int d = 0; d < s.op.rank(); ++d) {
     s.result.push_back(WindowOf(s.operands[0][d], s.op.operand(0)->dims()[d], s.op.dims()[d]));
   }
+  RequireSliceExists(s);
 }
 
 void SizeGather(Sizing& s) {
@@ -106,6 +120,10 @@ void SizeGather(Sizing& s) {
       s.result.push_back(indices[index_dims[d - windows]]);
     }
   }
+  for (const int64_t d : s.op.Get(attr::kCollapsedSliceDims)) {
+    x[d].value = std::max(x[d].value, s.slice_sizes[d]);
+  }
+  RequireSliceExists(s);
   s.changed = attr::kSliceSizes(s.slice_sizes);
 }
 

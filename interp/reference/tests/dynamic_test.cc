@@ -69,6 +69,12 @@ TEST_F(SizesTest, AnUpdatePastTheSizeShowsWhenTheArrayGrows) {
               {"s32[2] {1, 2}", "s32[3] {1, 2, 9}"});
 }
 
+TEST_F(SizesTest, ASliceOfAStaticSizeMustExist) {
+  const std::string third = "x = s32[<=4] parameter(0)\n y = s32[1] slice(x), slice={[2:3]}";
+  ExpectValue(Run(third, {"s32[3] {1, 2, 3}"}), {"s32[1] {3}"});
+  ExpectInvalid(Run(third, {"s32[2] {1, 2}"}), "needs 3 elements");
+}
+
 TEST_F(SizesTest, SamePaddingFollowsTheSize) {
   callees = kAdd;
   const std::string head = R"(x = s32[<=6] parameter(0)
