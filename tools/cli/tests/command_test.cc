@@ -274,5 +274,16 @@ TEST_F(CommandTest, GraphEscapesNames) {
   EXPECT_TRUE(Has(graph, "n1 -> n2;"));
 }
 
+TEST_F(CommandTest, MarkedDimensionsTakeShorterInputs) {
+  Save("short.npz", {Floats({5}), Floats({1})});
+  for (const std::string engine : {"tiled", "reference"}) {
+    const std::string run = "run subtract.hlo --inputs short.npz --engine " + engine;
+    EXPECT_TRUE(Has(Output(run + " --dynamic 0:0 --dynamic 1:0 --shape-check ignore"), "f32[1]"));
+    EXPECT_TRUE(Has(Error(run + " --dynamic 0:1"), "dimension 1"));
+    EXPECT_TRUE(Has(Error(run + " --dynamic 0:0 --dynamic 1:0 --bind-size 0:1:0"), "s32[]"));
+  }
+  EXPECT_EQ(Picohlo("run subtract.hlo --dynamic 0").status, 2);
+}
+
 }  // namespace
 }  // namespace picohlo
