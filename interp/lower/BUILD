@@ -38,6 +38,7 @@ picohlo_library(
     deps = [
         ":lowering",
         "//hlo/clone:instruction_map",
+        "//hlo/dynamic:size_calls",
         "//hlo/types:broadcast",
         "//interp/kernels/loop",
         "//interp/kernels/unranked:kernels",

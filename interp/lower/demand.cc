@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hlo/dynamic/size_calls.h"
+
 namespace picohlo {
 namespace {
 
@@ -64,8 +66,8 @@ Demands MaskOf(const Instruction* predicate, int depth = kMaxMaskDepth) {
 }
 
 bool IsCut(const Instruction& op) {
-  return op.Is(Opcode::kCustomCall) && op.Get(attr::kCustomCallTarget) == "SliceToDynamic" &&
-         op.operand_count() > 0 && op.operand_count() == 1 + op.operand(0)->rank();
+  return IsCallTo(&op, kSliceToDynamic) && op.operand_count() > 0 &&
+         op.operand_count() == 1 + op.operand(0)->rank();
 }
 
 DimVector DotMapping(const Instruction& dot, int side) {

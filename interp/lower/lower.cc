@@ -2,6 +2,7 @@
 #include "interp/lower/lower.h"
 
 #include "hlo/base/float_environment.h"
+#include "hlo/dynamic/size_calls.h"
 #include "interp/lower/lowerer.h"
 
 namespace picohlo {
@@ -71,17 +72,13 @@ bool TakesUnbounded(const Instruction& op) {
          IsRankDispatch(op);
 }
 
-bool Calls(const Instruction& op, std::string_view target) {
-  return op.Get(attr::kCustomCallTarget) == target;
-}
-
 // Bounded arrays go only from a parameter to PadToStatic, and from SliceToDynamic to the result.
 bool TakesBounded(const Instruction& op) {
   if (op.Is(Opcode::kParameter)) return op.shape().is_array() && !op.is_root();
-  if (!op.Is(Opcode::kTuple)) return Calls(op, "PadToStatic") || Calls(op, "SliceToDynamic");
+  if (!op.Is(Opcode::kTuple)) return IsCallTo(&op, kPadToStatic) || IsCallTo(&op, kSliceToDynamic);
   for (const Instruction* element : op.operands()) {
     const Shape shape = element->shape();
-    if (shape.dynamic_dims() != 0 && shape.is_bounded() && !Calls(*element, "SliceToDynamic")) {
+    if (shape.dynamic_dims() != 0 && shape.is_bounded() && !IsCallTo(element, kSliceToDynamic)) {
       return false;
     }
   }

@@ -214,15 +214,26 @@ const T* PackBlock(const Gemm& p, const Frame& frame, int task, const GroupOffse
   return panels;
 }
 
+// Fewer rows have fewer steps in which to fetch the next block.
+uintptr_t LookaheadStep(const Gemm& p, const Frame& frame) {
+  if (p.needed_rows.extent == 0 || p.looks_to_next_rows) return p.lookahead_step;
+  const ptrdiff_t all = p.patches[0].row_count;
+  const auto needed = static_cast<ptrdiff_t>(p.needed_rows.Of(all, frame));
+  const auto step = static_cast<ptrdiff_t>(p.lookahead_step);
+  return needed == 0 ? 0 : Least(step * (all / needed), ptrdiff_t{kPanelBytes});
+}
+
 template <typename Kind>
 void RunTask(const Gemm& p, const Frame& frame, int task) {
   using T = typename Kind::Sum;
   const ProductOperands& operands = p.operands;
-  const ptrdiff_t panels = (operands.columns + kPanelColumns<T> - 1) / kPanelColumns<T>;
+  const auto needed_columns = static_cast<ptrdiff_t>(p.needed_columns.Of(operands.columns, frame));
+  const ptrdiff_t panels = (needed_columns + kPanelColumns<T> - 1) / kPanelColumns<T>;
   const int row_tasks = p.split_rows ? operands.tasks : 1;
   const auto groups = static_cast<ptrdiff_t>(
       p.needed_groups.Of(operands.groups[0].count * operands.groups[1].count, frame));
   const Share share(groups * panels, task, p.split_rows ? 1 : operands.tasks);
+  const uintptr_t lookahead_step = LookaheadStep(p, frame);
   for (ptrdiff_t unit = share.begin; unit < share.end;) {
     const GroupOffsets group(operands.groups, unit / panels);
     const ptrdiff_t panel = unit % panels;
@@ -238,7 +249,7 @@ void RunTask(const Gemm& p, const Frame& frame, int task) {
                          p.panel_stride,
                          column,
                          Output<T>(operands, frame, group),
-                         {reinterpret_cast<uintptr_t>(next), p.lookahead_step},
+                         {reinterpret_cast<uintptr_t>(next), lookahead_step},
                          p.looks_to_next_rows};
     for (int i = 0; i < p.patch_count; ++i) {
       const Patch& patch = p.patches[i];

@@ -125,8 +125,9 @@ struct Gemm {
   const PanelSource* source = nullptr;
   Address scale;
   Address scratch;
-  // Of each patch's rows, and of the groups.
+  // Of each patch's rows, of the columns, and of the groups.
   Prefix needed_rows;
+  Prefix needed_columns;
   Prefix needed_groups;
 };
 

@@ -149,6 +149,7 @@ void BindNeeded(Lowering& lowering, const Contraction& c, List<NeededPrefix> pre
     } else if (c.out.order == Sequence(c.op->rank())) {
       if (is_outermost && c.groups() % parts == 0) prefix = &gemm.needed_groups;
       if (needed.period == per_group) prefix = &gemm.needed_rows;
+      if (needed.period == c.columns()) prefix = &gemm.needed_columns;
     }
     if (prefix == nullptr || prefix->extent != 0) continue;
     *prefix = needed.prefix;
