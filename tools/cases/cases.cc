@@ -75,11 +75,12 @@ void ExpectClose(const std::vector<Literal>& got, const std::vector<Literal>& wa
   }
 }
 
-const std::vector<Literal>& ResultsOn(TiledEngine& engine, const Arguments& arguments) {
+std::vector<Literal> ResultsOn(TiledEngine& engine, const Arguments& arguments) {
+  engine.Expect(arguments.inputs());
   engine.Compile(arguments.weights());
   engine.Bind(arguments.inputs());
   engine.Run();
-  return engine.results();
+  return engine.Results();
 }
 
 class CaseTest : public testing::TestWithParam<std::string> {
