@@ -27,3 +27,9 @@ package_group(
         "//tools/...",
     ],
 )
+
+config_setting(
+    name = "asan",
+    define_values = {"picohlo_asan": "1"},
+    visibility = [":project"],
+)

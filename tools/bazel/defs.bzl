@@ -24,6 +24,17 @@ _NEEDS_AN_OS = select({
     "//conditions:default": [],
 })
 
+# With every check inline, one unrolled AVX2 file takes minutes to compile. That copy keeps ASan and
+# the checks of arithmetic; the portable copy of the same source has all of UBSan.
+_LIGHTER_SANITIZERS = select({
+    Label("//tools/bazel:asan"): [
+        "--param=asan-instrumentation-with-call-threshold=0",
+        "-fno-sanitize-address-use-after-scope",
+        "-fno-sanitize=null,alignment,pointer-overflow,object-size,bounds,bool",
+    ],
+    "//conditions:default": [],
+})
+
 def picohlo_library(name, copts = [], **kwargs):
     """A part of the library proper: no heap, exceptions or RTTI."""
     cc_library(name = name, copts = COPTS + copts, linkstatic = True, **kwargs)
@@ -43,7 +54,7 @@ def picohlo_isa_library(name, srcs, hdrs = [], deps = [], **kwargs):
     deps = deps + [Label("//interp/kernels/simd:isa")]
     for isa, flags, cpu in [
         ("base", [], []),
-        ("avx2", ["-mavx2", "-mfma", "-mf16c"], ["@platforms//cpu:x86_64"]),
+        ("avx2", ["-mavx2", "-mfma", "-mf16c"] + _LIGHTER_SANITIZERS, ["@platforms//cpu:x86_64"]),
     ]:
         picohlo_library(
             name = name + "_" + isa,
