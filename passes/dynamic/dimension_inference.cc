@@ -83,14 +83,14 @@ Status Locate(const Instruction* op, Status status) {
 
 }  // namespace
 
-Walker::Walker(Module& module, const DimensionInferenceOptions& its_options, DimensionSizes& table)
-    : options(its_options),
-      sizes(table),
-      memo(table.arena()),
-      limits(table.arena()),
-      static_marks(table.arena()),
+Walker::Walker(Module& module, const DimensionInferenceOptions& options, DimensionSizes& sizes)
+    : options(options),
+      sizes(sizes),
+      memo(sizes.arena()),
+      limits(sizes.arena()),
+      static_marks(sizes.arena()),
       module_(module),
-      dynamic_within_(table.arena()) {}
+      dynamic_within_(sizes.arena()) {}
 
 Status Walker::Run() {
   while (dynamic_within_.size() < module_.computation_id_limit()) {
