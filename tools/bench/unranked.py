@@ -67,7 +67,7 @@ def main() -> None:
             modules = module(x, y), module(None, None)
             rounds = [[time_us(picohlo, hlo, folder) for hlo in modules] for _ in range(ROUNDS)]
         static, unranked = (min(times) for times in zip(*rounds, strict=True))
-        print(f"| {name} | {static:.3g} | {unranked:.3g} | {unranked / static:.2f} |")
+        print(f"| {name} | {static:.2f} | {unranked:.2f} | {unranked / static:.2f} |")
 
 
 if __name__ == "__main__":
