@@ -3,6 +3,7 @@
 
 #include "hlo/base/float_environment.h"
 #include "hlo/dynamic/size_calls.h"
+#include "hlo/types/broadcast.h"
 #include "interp/lower/lowerer.h"
 
 namespace picohlo {
@@ -69,7 +70,7 @@ class Signature {
 // It only hands on a value whose shape comes at run time, or is the one op that computes with them.
 bool TakesUnbounded(const Instruction& op) {
   return op.Is(Opcode::kParameter) || op.Is(Opcode::kTuple) || op.Is(Opcode::kGetTupleElement) ||
-         IsRankDispatch(op);
+         IsCallTo(&op, kRankDispatch);
 }
 
 // Bounded arrays go only from a parameter to PadToStatic, and from SliceToDynamic to the result.

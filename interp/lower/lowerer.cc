@@ -1,5 +1,8 @@
 #include "interp/lower/lowerer.h"
 
+#include "hlo/dynamic/size_calls.h"
+#include "hlo/types/broadcast.h"
+
 namespace picohlo {
 namespace {
 
@@ -150,7 +153,7 @@ void Lowerer::LowerInstruction(const Instruction& instruction) {
     return;
   } else if (!HasElements(instruction.shape()) && !instruction.has_side_effect()) {
     value.is_lowered = true;
-  } else if (IsRankDispatch(instruction)) {
+  } else if (IsCallTo(&instruction, kRankDispatch)) {
     LowerRankDispatch(*this, instruction);
     value.is_lowered = true;
   } else if (!LowerWithFamily(instruction)) {

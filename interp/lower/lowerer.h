@@ -134,7 +134,6 @@ void LowerReduce(Lowerer& lowerer, const Instruction& reduce);
 void LowerReduceWindow(Lowerer& lowerer, const Instruction& reduce);
 void LowerMap(Lowerer& lowerer, const Instruction& map);
 
-bool IsRankDispatch(const Instruction& instruction);
 void LowerRankDispatch(Lowerer& lowerer, const Instruction& dispatch);
 View UnboundedInput(Lowerer& lowerer, ElementType type, int input, Address address);
 void WriteUnboundedOutput(Lowerer& lowerer, View value, int output, Address address,

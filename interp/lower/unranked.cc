@@ -126,11 +126,6 @@ void DefineResults(Lowerer& lowerer, const Instruction& dispatch, List<View> ope
 
 }  // namespace
 
-bool IsRankDispatch(const Instruction& instruction) {
-  return instruction.Is(Opcode::kCustomCall) &&
-         instruction.Get(attr::kCustomCallTarget) == kRankDispatch;
-}
-
 void LowerRankDispatch(Lowerer& lowerer, const Instruction& dispatch) {
   const auto class_count = static_cast<int>(
       std::count_if(dispatch.operands().begin(), dispatch.operands().end(), IsClass));
