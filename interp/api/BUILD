@@ -4,6 +4,7 @@ picohlo_library(
     name = "api",
     srcs = ["custom_call.cc"],
     hdrs = [
+        "cancel_flag.h",
         "custom_call.h",
         "run_options.h",
     ],

@@ -42,6 +42,7 @@ struct Feeds {
   void* context = nullptr;
 };
 
+class CancelFlag;
 class Collectives;
 
 struct RunOptions {
@@ -55,6 +56,8 @@ struct RunOptions {
   Collectives* collectives = nullptr;
   // If not 0, the run ends with DEADLINE_EXCEEDED after this many iterations of all `while` loops.
   uint64_t max_loop_iterations = 0;
+  // Once it is set, from any thread or an interrupt, the run soon ends with CANCELLED.
+  const CancelFlag* cancel = nullptr;
 };
 
 }  // namespace picohlo

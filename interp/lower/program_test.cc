@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "gtest/gtest.h"
+#include "interp/api/cancel_flag.h"
 #include "interp/lower/compiled.h"
 #include "interp/weights/weight_store.h"
 
@@ -68,11 +69,27 @@ TEST(ProgramTest, IgnoresAndRestoresTheCallersRoundingMode) {
   EXPECT_EQ(third_afterwards, 0x1.555554p-2F);
 }
 
-TEST(ProgramTest, AnEndlessLoopEndsAtTheLimit) {
-  const Compiled program(R"(
+constexpr char kEndless[] = R"(
     positive { x = f32[] parameter(0)  z = f32[] constant(0)  ROOT r = compare(x, z), direction=GT }
     grow { x = f32[] parameter(0)  ROOT r = add(x, x) }
-    ENTRY main { x = f32[] parameter(0)  ROOT w = while(x), condition=positive, body=grow })");
+    ENTRY main { x = f32[] parameter(0)  ROOT w = while(x), condition=positive, body=grow })";
+
+TEST(ProgramTest, AnotherThreadCancelsAnEndlessLoop) {
+  const Compiled program(kEndless);
+  std::vector<std::byte> workspace(program->workspace_bytes());
+  const float x = 1;
+  float out = 0;
+  CancelFlag cancel;
+  const std::jthread canceller([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    cancel.Set();
+  });
+  EXPECT_TRUE(Says(program->Run({{&x, 4}}, {{&out, 4}}, workspace, {.cancel = &cancel}),
+                   StatusCode::kCancelled, "cancelled"));
+}
+
+TEST(ProgramTest, AnEndlessLoopEndsAtTheLimit) {
+  const Compiled program(kEndless);
   std::vector<std::byte> workspace(program->workspace_bytes());
   const float x = 1;
   float out = 0;

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "interp/api/cancel_flag.h"
 #include "interp/reference/ops/rules.h"
 
 namespace picohlo::reference {
@@ -84,6 +85,9 @@ StatusOr<Literal> Interpreter::Call(const Computation& computation, List<Literal
       PICOHLO_RETURN_IF_ERROR(CheckStatic(*instruction, instruction->shape(), arena_));
     if (instructions_left_-- == 0) {
       return Status(StatusCode::kDeadlineExceeded, "the evaluation takes too many instructions");
+    }
+    if (options_.run.cancel != nullptr && options_.run.cancel->is_set()) {
+      return Status(StatusCode::kCancelled, "the run was cancelled");
     }
     Literal value;
     if (instruction->Is(Opcode::kParameter)) {

@@ -1,6 +1,7 @@
 #include "interp/runtime/frame.h"
 
 #include "hlo/base/float_environment.h"
+#include "interp/api/cancel_flag.h"
 
 namespace picohlo {
 
@@ -17,9 +18,16 @@ void Frame::Parallel(int task_count, FunctionRef<void(int)> task) const {
   threads.run(threads.context, task_count, run_task, &task);
 }
 
+inline bool Frame::MayGoOn() {
+  if (!status_.ok()) return false;
+  if (options_->cancel == nullptr || !options_->cancel->is_set()) return true;
+  status_ = Status(StatusCode::kCancelled, "the run was cancelled");
+  return false;
+}
+
 bool Frame::Run(int first_step, int end_step) {
   const int resume = next_step_;
-  for (next_step_ = first_step; next_step_ < end_step && status_.ok();) {
+  for (next_step_ = first_step; next_step_ < end_step && MayGoOn();) {
     const Step& step = steps_[next_step_++];
     step.run(step.parameters, *this);
   }
@@ -28,7 +36,7 @@ bool Frame::Run(int first_step, int end_step) {
 }
 
 void Frame::RunObserved(int first_step, int end_step, FunctionRef<void(int)> after_step) {
-  for (next_step_ = first_step; next_step_ < end_step && status_.ok();) {
+  for (next_step_ = first_step; next_step_ < end_step && MayGoOn();) {
     const int index = next_step_++;
     steps_[index].run(steps_[index].parameters, *this);
     after_step(index - first_step);

@@ -77,6 +77,8 @@ class Frame {
   uint64_t rng_calls = 0;
 
  private:
+  bool MayGoOn();
+
   const Step* steps_;
   const uintptr_t* spaces_;
   char* message_;

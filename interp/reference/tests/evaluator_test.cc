@@ -78,6 +78,14 @@ TEST_F(EvaluatorTest, StopsAtTheLimitOnIterations) {
               StatusCode::kDeadlineExceeded, "%loop");
 }
 
+TEST_F(EvaluatorTest, StopsWhenCancelled) {
+  CancelFlag cancel;
+  cancel.Set();
+  const EvaluateOptions options = {.run = {.cancel = &cancel}};
+  ExpectError(EvaluateModule(Parse(kLoop), {Value("s32[] 3")}, arena, options).status(),
+              StatusCode::kCancelled, "cancelled");
+}
+
 TEST_F(EvaluatorTest, TakesTuplesFlattenedAndChecksThem) {
   const Module& module = Parse("ENTRY e { ROOT p = (s8[], (token[], u8[1])) parameter(0) }");
   const Literal a = Value("s8[] 1");
