@@ -104,6 +104,7 @@ picohlo_library(
     hdrs = ["cse.h"],
     deps = [
         ":pass",
+        "//hlo/sharding",
         "//passes/support:constants",
     ],
 )

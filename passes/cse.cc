@@ -1,6 +1,7 @@
 #include "passes/cse.h"
 
 #include "hlo/base/hash_table.h"
+#include "hlo/sharding/sharding.h"
 #include "passes/support/constants.h"
 
 namespace picohlo {
@@ -36,14 +37,13 @@ uint64_t HashOp(const Instruction* op) {
     hash = HashCombine(hash, HashAttribute(attribute));
   }
   for (const Computation* callee : op->callees()) hash = HashCombine(hash, callee->id());
-  return op->sharding() == nullptr ? hash
-                                   : HashCombine(hash, reinterpret_cast<uintptr_t>(op->sharding()));
+  return op->sharding() == nullptr ? hash : HashCombine(hash, op->sharding()->hash());
 }
 
 bool SameOp(const Instruction* a, const Instruction* b) {
-  if (a->opcode() != b->opcode() || a->shape() != b->shape() || a->sharding() != b->sharding() ||
-      a->operand_count() != b->operand_count() || a->callees() != b->callees() ||
-      a->attributes().size() != b->attributes().size()) {
+  if (a->opcode() != b->opcode() || a->shape() != b->shape() ||
+      !SameSharding(a->sharding(), b->sharding()) || a->operand_count() != b->operand_count() ||
+      a->callees() != b->callees() || a->attributes().size() != b->attributes().size()) {
     return false;
   }
   for (int i = 0; i < a->attributes().size(); ++i) {

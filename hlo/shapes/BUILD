@@ -21,6 +21,7 @@ picohlo_library(
         ":shape_inference",
         "//hlo/base",
         "//hlo/ir",
+        "//hlo/sharding",
     ],
 )
 

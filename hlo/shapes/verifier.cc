@@ -4,6 +4,7 @@
 
 #include "hlo/base/vector.h"
 #include "hlo/shapes/shape_inference.h"
+#include "hlo/sharding/sharding.h"
 
 namespace picohlo {
 namespace {
@@ -48,6 +49,9 @@ class Verifier {
       Status status = CheckLinks(*instruction, deepest);
       if (status.ok()) status = CheckTupleTraffic(*instruction);
       if (status.ok()) status = CheckShape(*instruction);
+      if (status.ok() && instruction->sharding() != nullptr) {
+        status = CheckShardingFits(arena_, *instruction->sharding(), instruction->shape());
+      }
       if (!status.ok()) return Prefixed(arena_, status, *instruction, ": ");
       defined_[instruction->id()] = true;
     }

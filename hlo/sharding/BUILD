@@ -2,6 +2,14 @@ load("//tools/bazel:defs.bzl", "picohlo_library")
 
 picohlo_library(
     name = "sharding",
+    srcs = [
+        "sharding.cc",
+        "sharding_text.cc",
+    ],
     hdrs = ["sharding.h"],
-    visibility = ["//tools/bazel:project"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//hlo/base",
+        "//hlo/types",
+    ],
 )

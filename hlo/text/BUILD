@@ -12,20 +12,47 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "scanner",
+    srcs = ["parse/scanner.cc"],
+    hdrs = ["parse/scanner.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = [
+        ":syntax",
+        "//hlo/base",
+    ],
+)
+
+picohlo_library(
+    name = "sharding_parser",
+    srcs = ["sharding_parser.cc"],
+    hdrs = ["sharding_parser.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":scanner",
+        "//hlo/base",
+        "//hlo/sharding",
+    ],
+)
+
+picohlo_library(
     name = "parser",
-    srcs = ["parser.cc"] + glob(["parse/*"]),
+    srcs = ["parser.cc"] + glob(
+        ["parse/*"],
+        exclude = ["parse/scanner.*"],
+    ),
     hdrs = ["parser.h"],
     # The assertions of fast_float would bring in stdio.
     local_defines = ["NDEBUG"],
     visibility = ["//visibility:public"],
     deps = [
+        ":scanner",
+        ":sharding_parser",
         ":syntax",
         "//hlo/base",
         "//hlo/build:builder",
         "//hlo/ir",
         "//hlo/shapes:shape_inference",
         "//hlo/shapes:verifier",
-        "//hlo/sharding",
         "//hlo/types",
         "@fast_float",
     ],

@@ -95,7 +95,7 @@ class Printer {
     out_ << ")";
     PrintAttributes(instruction);
     PrintCallees(instruction);
-    if (instruction.sharding() != nullptr) out_ << ", sharding=" << instruction.sharding()->text();
+    if (instruction.sharding() != nullptr) out_ << ", sharding=" << *instruction.sharding();
     if (const Attribute* frontend = instruction.Find(AttributeId::kFrontendAttributes)) {
       PrintAttribute(*frontend);
     }

@@ -2,10 +2,10 @@
 
 #include "hlo/build/builder.h"
 #include "hlo/shapes/shape_inference.h"
-#include "hlo/sharding/sharding.h"
 #include "hlo/text/callee_spelling.h"
 #include "hlo/text/parse/expansions.h"
 #include "hlo/text/parse/literal_parser.h"
+#include "hlo/text/sharding_parser.h"
 
 namespace picohlo {
 namespace {
@@ -157,8 +157,8 @@ void InstructionParser::ReadAttribute() {
   if (name == "metadata") return ReadMetadata();
   if (ReadTableAttribute(name) || ReadCallees(name)) return;
   if (name == "sharding") {
-    if (!head_.sharding.empty()) in_.Fail(name.data(), {name, " is given twice"});
-    head_.sharding = in_.SkipNested();
+    if (head_.sharding != nullptr) in_.Fail(name.data(), {name, " is given twice"});
+    head_.sharding = ParseSharding(in_);
   } else if (name == "outfeed_shape" && head_.opcode == Opcode::kOutfeed) {
     shapes_.Parse();
   } else if (ContainsWord(kIgnoredAttributes, name)) {
@@ -280,7 +280,7 @@ void InstructionParser::Add(List<Computation*> callees) {
     added->set_source(head_.source);
   }
   instruction->set_name(head_.name);
-  if (!head_.sharding.empty()) instruction->set_sharding(in_.arena().New<Sharding>(head_.sharding));
+  instruction->set_sharding(head_.sharding);
   by_name_.Insert(HashName(head_.name), instruction);
   if (!head_.layout.is_plain()) {
     layouts_.Insert(HashCombine(0, instruction->id()), {instruction, head_.layout});

@@ -37,7 +37,7 @@ class InstructionParser {
     Opcode opcode = Opcode::kCopy;
     bool is_bitcast = false;
     std::string_view source;
-    std::string_view sharding;
+    const Sharding* sharding = nullptr;
     Literal literal;
   };
   struct LaidOut {
