@@ -4,13 +4,7 @@
 #include "hlo/base/vector.h"
 #include "hlo/shapes/verifier.h"
 #include "hlo/text/parser.h"
-#include "interp/kernels/contraction/families.h"
-#include "interp/kernels/dynamic/family.h"
-#include "interp/kernels/host/family.h"
-#include "interp/kernels/indexing/family.h"
-#include "interp/kernels/linalg/family.h"
-#include "interp/kernels/random/family.h"
-#include "interp/kernels/sorting/family.h"
+#include "interp/kernels/families.h"
 #include "passes/bind_weights.h"
 #include "passes/dynamic/bind_sizes.h"
 #include "passes/dynamic/dimension_simplifier.h"
@@ -25,10 +19,12 @@ namespace picohlo {
 namespace {
 
 constexpr const KernelFamily* kAllKernels[] = {
-    &kFastContractionKernels, &kGeneralContractionKernels,
-    &kDynamicKernels,         &kHostKernels,
-    &kIndexingKernels,        &kLinalgKernels,
-    &kRandomKernels,          &kSortingKernels,
+    &kF32Kernels,          &kF32MathKernels,     &kF32RareMathKernels,     &kF64Kernels,
+    &kInt32Kernels,        &kInt64Kernels,       &kComplexKernels,         &kConvertKernels,
+    &kConvertAnyKernels,   &kF32ProductsKernels, &kNarrowProductsKernels,  &kF64ProductsKernels,
+    &kInt8ProductsKernels, &kWinogradKernels,    &kGeneralProductsKernels, &kIndexingKernels,
+    &kSortingKernels,      &kLinalgKernels,      &kRandomKernels,          &kDynamicKernels,
+    &kHostKernels,         &kUnrankedKernels,
 };
 
 Status CheckWeight(const Instruction& parameter, Shape shape, int index, InputArray weight) {

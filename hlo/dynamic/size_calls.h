@@ -20,6 +20,11 @@ inline bool IsCallTo(const Instruction* op, std::string_view target) {
   return op->Is(Opcode::kCustomCall) && op->Get(attr::kCustomCallTarget) == target;
 }
 
+inline bool IsSizeCall(const Instruction& op) {
+  return IsCallTo(&op, kPadToStatic) || IsCallTo(&op, kSliceToDynamic) ||
+         IsCallTo(&op, kAssertSizes);
+}
+
 }  // namespace picohlo
 
 #endif  // PICOHLO_HLO_DYNAMIC_SIZE_CALLS_H_

@@ -12,6 +12,7 @@ picohlo_library(
     deps = [
         "//hlo/ir",
         "//interp/api",
+        "//interp/kernels:kernel_family",
         "//interp/kernels/simd:isa",
         "//interp/runtime:frame",
         "//interp/runtime:program",
@@ -27,10 +28,10 @@ picohlo_library(
         "lower.cc",
         "lowerer.cc",
         "lowerer.h",
+        "missing_family.cc",
         "movement.cc",
         "reductions.cc",
         "rule_interface.cc",
-        "unranked.cc",
         "views.cc",
     ],
     hdrs = ["lower.h"],
@@ -41,9 +42,23 @@ picohlo_library(
         "//hlo/dynamic:size_calls",
         "//hlo/types:broadcast",
         "//interp/kernels/loop",
-        "//interp/kernels/unranked:kernels",
         "//interp/lower/fusion",
         "//interp/lower/schedule",
+    ],
+)
+
+picohlo_library(
+    name = "unranked",
+    srcs = [
+        "demand.h",
+        "lowerer.h",
+        "unranked.cc",
+    ],
+    deps = [
+        ":lower",
+        "//hlo/types:broadcast",
+        "//interp/kernels:families",
+        "//interp/kernels/unranked:kernels",
     ],
 )
 

@@ -42,7 +42,9 @@ class Signature {
       const Shape shape = arrays_[index].shape;
       if (!shape.is_bounded()) {
         if (home != Buffer::Home::kReadOnly) continue;
-        views[leaf] = UnboundedInput(lowerer_, shape.type(), index, ArgumentAddress(index));
+        const UnrankedTable* unranked = RequireUnranked(lowerer_);
+        if (unranked == nullptr) break;
+        views[leaf] = unranked->input(lowerer_, shape.type(), index, ArgumentAddress(index));
         continue;
       }
       views[leaf] = lowerer_.NewStored(shape);
@@ -150,8 +152,10 @@ StatusOr<const Program*> Lower(const Module& module, List<const KernelFamily*> f
   for (int leaf = 0; leaf < values.size(); ++leaf) {
     const int index = outputs.IndexOf(leaf);
     if (index < 0 || outputs.array(leaf).shape.is_bounded()) continue;
-    WriteUnboundedOutput(lowerer, values[leaf], index,
-                         ArgumentAddress(inputs.array_count() + index), outputs.array(leaf));
+    const UnrankedTable* unranked = RequireUnranked(lowerer);
+    if (unranked == nullptr) break;
+    unranked->write_output(lowerer, values[leaf], index,
+                           ArgumentAddress(inputs.array_count() + index), outputs.array(leaf));
   }
   schedule.Advance();
   for (int i = 0; i < outputs.leaf_count(); ++i) schedule.Touch(results[i].array->region.buffer);

@@ -2,6 +2,9 @@
 #ifndef PICOHLO_INTERP_LOWER_LOWER_H_
 #define PICOHLO_INTERP_LOWER_LOWER_H_
 
+#include <string_view>
+
+#include "hlo/base/function_ref.h"
 #include "hlo/ir/module.h"
 #include "interp/api/custom_call.h"
 #include "interp/runtime/program.h"
@@ -25,10 +28,13 @@ struct LowerOptions {
   bool describe_steps = false;
   // Leaves out the kernels that need more than the platform's baseline. It changes no result.
   bool baseline_kernels = false;
+  // Called with the name of a kernel family, such as "f32_math", each time that it is needed.
+  FunctionRef<void(std::string_view)> on_family;
 };
 
 // The module is verified and static. Temporaries go in its arena, and the program in `persistent`.
-// Elementwise ops, reductions, data movement and control flow are built in; the rest need a family.
+// The families are those of interp/kernels/families.h. If the module needs one that is not listed,
+// the error is UNIMPLEMENTED and names its target.
 StatusOr<const Program*> Lower(const Module& module, List<const KernelFamily*> families,
                                const LowerOptions& options, Arena& persistent);
 

@@ -39,8 +39,7 @@ Shape LeafShape(Shape shape, int leaf) {
 
 Lowerer::Lowerer(const Module& module, List<const KernelFamily*> families,
                  const LowerOptions& options, Arena& temp, Arena& persistent)
-    : families_(families),
-      schedule_(options, temp, persistent),
+    : schedule_(families, options, temp, persistent),
       constants_(schedule_),
       fuser_(schedule_, constants_),
       values_(temp.NewArray<Value>(module.id_limit())),
@@ -154,7 +153,9 @@ void Lowerer::LowerInstruction(const Instruction& instruction) {
   } else if (!HasElements(instruction.shape()) && !instruction.has_side_effect()) {
     value.is_lowered = true;
   } else if (IsCallTo(&instruction, kRankDispatch)) {
-    LowerRankDispatch(*this, instruction);
+    if (const UnrankedTable* unranked = RequireUnranked(*this)) {
+      unranked->lower_dispatch(*this, instruction);
+    }
     value.is_lowered = true;
   } else if (!LowerWithFamily(instruction)) {
     LowerBuiltIn(instruction);
@@ -163,11 +164,13 @@ void Lowerer::LowerInstruction(const Instruction& instruction) {
 }
 
 bool Lowerer::LowerWithFamily(const Instruction& instruction) {
-  for (const KernelFamily* family : families_) {
+  for (const KernelFamily* family : schedule_.families()) {
     for (const LoweringRule& rule : family->rules) {
       if (rule.opcode != instruction.opcode()) continue;
       const Instruction* last = rule.claim ? rule.claim(*this, instruction) : &instruction;
       if (last == nullptr) continue;
+      // The rules of a family with a table ask for what they need.
+      if (family->table == nullptr) FindFamily(family->name);
       if (last == &instruction) {
         ApplyRule(rule, instruction, instruction);
       } else {
@@ -241,6 +244,9 @@ void Lowerer::LowerBuiltIn(const Instruction& instruction) {
     case Opcode::kWhile:
       return LowerWhile(*this, instruction);
     default:
+      if (const auto family = MissingFamily(instruction, schedule_.families()); !family.empty()) {
+        RequireFamily(family);
+      }
       schedule_.Update(Unimplemented(*this, instruction, ": none of the kernel families has it"));
   }
 }

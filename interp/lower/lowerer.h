@@ -38,6 +38,10 @@ class Lowerer final : public Lowering {
 
   const LowerOptions& options() const override { return schedule_.options(); }
   Isa isa() const override { return schedule_.isa(); }
+  const void* RequireFamily(std::string_view name) override {
+    return schedule_.RequireFamily(name);
+  }
+  const void* FindFamily(std::string_view name) override { return schedule_.FindFamily(name); }
   Arena& persistent() const override { return schedule_.persistent(); }
   Arena& temp() const override { return schedule_.temp(); }
   Status status() const override { return schedule_.status(); }
@@ -104,7 +108,6 @@ class Lowerer final : public Lowering {
   void LowerBuiltIn(const Instruction& instruction);
   void LowerElementwise(const Instruction& instruction);
 
-  List<const KernelFamily*> families_;
   Schedule schedule_;
   Constants constants_;
   Fuser fuser_;
@@ -134,10 +137,19 @@ void LowerReduce(Lowerer& lowerer, const Instruction& reduce);
 void LowerReduceWindow(Lowerer& lowerer, const Instruction& reduce);
 void LowerMap(Lowerer& lowerer, const Instruction& map);
 
-void LowerRankDispatch(Lowerer& lowerer, const Instruction& dispatch);
-View UnboundedInput(Lowerer& lowerer, ElementType type, int input, Address address);
-void WriteUnboundedOutput(Lowerer& lowerer, View value, int output, Address address,
-                          ArrayInfo& info);
+// The table of the family "unranked".
+struct UnrankedTable {
+  void (*lower_dispatch)(Lowerer& lowerer, const Instruction& dispatch);
+  View (*input)(Lowerer& lowerer, ElementType type, int input, Address address);
+  void (*write_output)(Lowerer& lowerer, View value, int output, Address address, ArrayInfo& info);
+};
+// Null if it is not listed, which is an error.
+inline const UnrankedTable* RequireUnranked(Lowerer& lowerer) {
+  return static_cast<const UnrankedTable*>(lowerer.RequireFamily("unranked"));
+}
+
+// The family to add for an op that no listed one has taken, or nothing if there is none.
+std::string_view MissingFamily(const Instruction& op, List<const KernelFamily*> listed);
 
 void LowerCall(Lowerer& lowerer, const Instruction& call);
 void LowerWhile(Lowerer& lowerer, const Instruction& loop);

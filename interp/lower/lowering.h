@@ -20,6 +20,7 @@
 #include <string_view>
 
 #include "hlo/ir/module.h"
+#include "interp/kernels/kernel_family.h"
 #include "interp/kernels/simd/isa.h"
 #include "interp/lower/lower.h"
 #include "interp/runtime/frame.h"
@@ -73,16 +74,9 @@ struct LoweringRule {
   const Instruction* (*claim)(Lowering& lowering, const Instruction& anchor) = nullptr;
 };
 
-// The rules of some ops, and through them their kernels. Earlier families, and their earlier rules,
-// are asked first, and all before the built-in lowering.
-struct KernelFamily {
-  List<LoweringRule> rules;
-};
-
-class Lowering {
+class Lowering : public KernelSource {
  public:
   virtual const LowerOptions& options() const = 0;
-  virtual Isa isa() const = 0;
   // For what a step's parameters point to. Nothing in it may point into the module.
   virtual Arena& persistent() const = 0;
   // Lasts until lowering ends.

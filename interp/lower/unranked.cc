@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "hlo/types/broadcast.h"
+#include "interp/kernels/families.h"
 #include "interp/kernels/unranked/dispatch.h"
 #include "interp/lower/lowerer.h"
 
@@ -124,8 +125,6 @@ void DefineResults(Lowerer& lowerer, const Instruction& dispatch, List<View> ope
   }
 }
 
-}  // namespace
-
 void LowerRankDispatch(Lowerer& lowerer, const Instruction& dispatch) {
   const auto class_count = static_cast<int>(
       std::count_if(dispatch.operands().begin(), dispatch.operands().end(), IsClass));
@@ -192,5 +191,11 @@ void WriteUnboundedOutput(Lowerer& lowerer, View value, int output, Address addr
     copy->to = {address, info.shape, output};
   }
 }
+
+constexpr UnrankedTable kTable = {LowerRankDispatch, UnboundedInput, WriteUnboundedOutput};
+
+}  // namespace
+
+constinit const KernelFamily kUnrankedKernels = {{}, "unranked", &kTable};
 
 }  // namespace picohlo

@@ -55,7 +55,7 @@ picohlo_host_library(
     hdrs = ["accuracy.h"],
     deps = [
         "//hlo/ir:ops",
-        "//interp/kernels/tile",
+        "//interp/kernels/tile:all_tile_ops",
         "//tools/arrays",
     ],
 )

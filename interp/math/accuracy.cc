@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "interp/kernels/tile/tile_op.h"
+#include "interp/kernels/tile/all_tile_ops.h"
 #include "tools/arrays/random.h"
 
 namespace picohlo::math {
@@ -71,7 +71,7 @@ class Meter {
       return TileSlot{reinterpret_cast<std::byte*>(data), 0, 4};
     };
     const TileSlot slots[] = {slot(got), slot(a_.data()), slot(b_.data())};
-    TileOp op = SelectElementwise(BestIsa(), {function_.opcode, ElementType::kF32});
+    TileOp op = SelectElementwise(*AllTileOps(BestIsa()), {function_.opcode, ElementType::kF32});
     op.in[0] = 1;
     op.in[1] = 2;
     op.function(op, slots, 1, static_cast<ptrdiff_t>(a_.size()));

@@ -35,6 +35,13 @@ _LIGHTER_SANITIZERS = select({
     "//conditions:default": [],
 })
 
+# Kernels are optimised for speed in any build: unoptimised, Eigen gains a static initializer that
+# would run AVX2 code on any CPU. Firmware has no such copy, and keeps the level that it chose.
+_KERNEL_OPTIMISATION = select({
+    "@platforms//os:none": [],
+    "//conditions:default": ["-O2"],
+})
+
 def picohlo_library(name, copts = [], **kwargs):
     """A part of the library proper: no heap, exceptions or RTTI."""
     cc_library(name = name, copts = COPTS + copts, linkstatic = True, **kwargs)
@@ -59,8 +66,7 @@ def picohlo_isa_library(name, srcs, hdrs = [], deps = [], **kwargs):
         picohlo_library(
             name = name + "_" + isa,
             srcs = srcs + hdrs,
-            # Unoptimised, Eigen gains a static initializer that would run AVX2 code on any CPU.
-            copts = ["-O2", "-Wno-ignored-attributes"] + flags,
+            copts = _KERNEL_OPTIMISATION + ["-Wno-ignored-attributes"] + flags,
             local_defines = ["PICOHLO_ISA=" + isa],
             target_compatible_with = cpu,
             visibility = ["//visibility:private"],

@@ -1,24 +1,41 @@
 load("//tools/bazel:defs.bzl", "picohlo_isa_library", "picohlo_library", "picohlo_test")
 
-# Each family is in object files of its own, so a program links only those that it names.
+package(default_visibility = ["//interp/kernels:__pkg__"])
+
 picohlo_library(
-    name = "families",
-    srcs = [
-        "dim_orders.h",
-        "work.h",
-    ] + glob([
-        "general/*",
-        "rules/*",
-    ]),
-    hdrs = ["families.h"],
-    visibility = ["//visibility:public"],
+    name = "rules",
+    srcs = glob(["rules/*.cc"]),
+    hdrs = ["tables.h"] + glob(["rules/*.h"]),
     deps = [
+        ":common",
         ":compute",
         "//hlo/ir",
         "//hlo/types",
         "//interp/lower:lowering",
         "//interp/runtime:frame",
     ],
+)
+
+picohlo_library(
+    name = "general",
+    srcs = glob(["general/*"]),
+    deps = [
+        ":common",
+        "//hlo/ir",
+        "//hlo/types",
+        "//interp/kernels:families",
+        "//interp/lower:lowering",
+        "//interp/runtime:frame",
+    ],
+)
+
+picohlo_library(
+    name = "common",
+    hdrs = [
+        "dim_orders.h",
+        "work.h",
+    ],
+    deps = ["//hlo/ir"],
 )
 
 picohlo_isa_library(

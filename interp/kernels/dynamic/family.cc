@@ -1,8 +1,8 @@
-#include "interp/kernels/dynamic/family.h"
-
 #include "hlo/base/vector.h"
 #include "hlo/dynamic/size_calls.h"
 #include "interp/kernels/dynamic/kernels.h"
+#include "interp/kernels/families.h"
+#include "interp/lower/lowering.h"
 
 namespace picohlo {
 namespace {
@@ -113,9 +113,7 @@ Status LowerAssertSizes(Lowering& lowering, const Instruction& op) {
 }
 
 const Instruction* ClaimCall(Lowering& /*lowering*/, const Instruction& op) {
-  const bool is_ours =
-      IsCallTo(&op, kPadToStatic) || IsCallTo(&op, kSliceToDynamic) || IsCallTo(&op, kAssertSizes);
-  return is_ours ? &op : nullptr;
+  return IsSizeCall(op) ? &op : nullptr;
 }
 
 Status LowerCall(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
@@ -128,6 +126,6 @@ constexpr LoweringRule kRules[] = {{Opcode::kCustomCall, LowerCall, ClaimCall}};
 
 }  // namespace
 
-constinit const KernelFamily kDynamicKernels = {kRules};
+constinit const KernelFamily kDynamicKernels = {kRules, "dynamic"};
 
 }  // namespace picohlo

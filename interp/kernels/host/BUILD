@@ -13,12 +13,13 @@ picohlo_library(
 picohlo_library(
     name = "family",
     srcs = ["family.cc"],
-    hdrs = ["family.h"],
-    visibility = ["//visibility:public"],
+    visibility = ["//interp/kernels:__pkg__"],
     deps = [
         ":kernels",
         "//hlo/base",
+        "//hlo/dynamic:size_calls",
         "//hlo/ir",
+        "//interp/kernels:families",
         "//interp/lower:lowering",
     ],
 )

@@ -1,7 +1,8 @@
-#include "interp/kernels/host/family.h"
-
 #include "hlo/base/vector.h"
+#include "hlo/dynamic/size_calls.h"
+#include "interp/kernels/families.h"
 #include "interp/kernels/host/kernels.h"
+#include "interp/lower/lowering.h"
 
 namespace picohlo {
 namespace {
@@ -106,14 +107,18 @@ Status LowerCustomCall(Lowering& lowering, const Instruction& op, const Instruct
   return lowering.status();
 }
 
+const Instruction* ClaimCustomCall(Lowering& /*lowering*/, const Instruction& op) {
+  return IsSizeCall(op) ? nullptr : &op;
+}
+
 constexpr LoweringRule kRules[] = {
-    {Opcode::kCustomCall, LowerCustomCall},
+    {Opcode::kCustomCall, LowerCustomCall, ClaimCustomCall},
     {Opcode::kInfeed, LowerInfeed},
     {Opcode::kOutfeed, LowerOutfeed},
 };
 
 }  // namespace
 
-constinit const KernelFamily kHostKernels = {kRules};
+constinit const KernelFamily kHostKernels = {kRules, "host"};
 
 }  // namespace picohlo

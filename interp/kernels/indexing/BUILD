@@ -30,11 +30,11 @@ picohlo_library(
         "rules.h",
         "select_and_scatter_rule.cc",
     ],
-    hdrs = ["family.h"],
-    visibility = ["//visibility:public"],
+    visibility = ["//interp/kernels:__pkg__"],
     deps = [
         ":kernels",
         "//hlo/ir",
+        "//interp/kernels:families",
         "//interp/lower:lowering",
     ],
 )

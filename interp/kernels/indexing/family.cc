@@ -1,6 +1,6 @@
-#include "interp/kernels/indexing/family.h"
-
+#include "interp/kernels/families.h"
 #include "interp/kernels/indexing/rules.h"
+#include "interp/lower/lowering.h"
 
 namespace picohlo {
 namespace {
@@ -13,6 +13,6 @@ constexpr LoweringRule kRules[] = {
 
 }  // namespace
 
-constinit const KernelFamily kIndexingKernels = {kRules};
+constinit const KernelFamily kIndexingKernels = {kRules, "indexing"};
 
 }  // namespace picohlo

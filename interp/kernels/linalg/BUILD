@@ -48,11 +48,11 @@ picohlo_library(
 picohlo_library(
     name = "family",
     srcs = ["family.cc"],
-    hdrs = ["family.h"],
-    visibility = ["//visibility:public"],
+    visibility = ["//interp/kernels:__pkg__"],
     deps = [
         ":kernels",
         "//hlo/ir",
+        "//interp/kernels:families",
         "//interp/lower:lowering",
     ],
 )

@@ -1,9 +1,9 @@
-#include "interp/kernels/linalg/family.h"
-
 #include <algorithm>
 
+#include "interp/kernels/families.h"
 #include "interp/kernels/linalg/fft_kernel.h"
 #include "interp/kernels/linalg/triangular_kernels.h"
+#include "interp/lower/lowering.h"
 
 namespace picohlo {
 namespace {
@@ -127,6 +127,6 @@ constexpr LoweringRule kRules[] = {
 
 }  // namespace
 
-constinit const KernelFamily kLinalgKernels = {kRules};
+constinit const KernelFamily kLinalgKernels = {kRules, "linalg"};
 
 }  // namespace picohlo

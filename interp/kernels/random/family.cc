@@ -1,6 +1,6 @@
-#include "interp/kernels/random/family.h"
-
+#include "interp/kernels/families.h"
 #include "interp/kernels/random/kernels.h"
+#include "interp/lower/lowering.h"
 
 namespace picohlo {
 namespace {
@@ -45,6 +45,6 @@ constexpr LoweringRule kRules[] = {
 
 }  // namespace
 
-constinit const KernelFamily kRandomKernels = {kRules};
+constinit const KernelFamily kRandomKernels = {kRules, "random"};
 
 }  // namespace picohlo

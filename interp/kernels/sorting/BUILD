@@ -26,11 +26,11 @@ picohlo_library(
         "comparators.h",
         "family.cc",
     ],
-    hdrs = ["family.h"],
-    visibility = ["//visibility:public"],
+    visibility = ["//interp/kernels:__pkg__"],
     deps = [
         ":kernels",
         "//hlo/ir",
+        "//interp/kernels:families",
         "//interp/lower:lowering",
     ],
 )

@@ -1,10 +1,10 @@
-#include "interp/kernels/sorting/family.h"
-
 #include <algorithm>
 
+#include "interp/kernels/families.h"
 #include "interp/kernels/sorting/comparators.h"
 #include "interp/kernels/sorting/sort.h"
 #include "interp/kernels/sorting/top_k.h"
+#include "interp/lower/lowering.h"
 
 namespace picohlo {
 namespace {
@@ -79,6 +79,6 @@ constexpr LoweringRule kRules[] = {
 
 }  // namespace
 
-constinit const KernelFamily kSortingKernels = {kRules};
+constinit const KernelFamily kSortingKernels = {kRules, "sorting"};
 
 }  // namespace picohlo

@@ -1,5 +1,7 @@
 load("//tools/bazel:defs.bzl", "picohlo_isa_library", "picohlo_library", "picohlo_test")
 
+package(default_visibility = ["//interp/kernels:__pkg__"])
+
 picohlo_library(
     name = "tile",
     srcs = ["tile_op.cc"],
@@ -7,17 +9,38 @@ picohlo_library(
     visibility = ["//tools/bazel:above_interp"],
     deps = [
         ":interface",
-        ":scalar",
         ":vector",
     ],
 )
 
 picohlo_library(
+    name = "all_tile_ops",
+    hdrs = ["all_tile_ops.h"],
+    visibility = ["//tools/bazel:above_interp"],
+    deps = [
+        ":tile",
+        "//interp/kernels:complex",
+        "//interp/kernels:convert",
+        "//interp/kernels:convert_any",
+        "//interp/kernels:f32",
+        "//interp/kernels:f32_math",
+        "//interp/kernels:f32_rare_math",
+        "//interp/kernels:f64",
+        "//interp/kernels:int32",
+        "//interp/kernels:int64",
+    ],
+)
+
+picohlo_library(
     name = "interface",
-    hdrs = ["tile_op.h"],
+    hdrs = [
+        "tables.h",
+        "tile_op.h",
+    ],
     deps = [
         "//hlo/ir:ops",
         "//hlo/types",
+        "//interp/kernels:kernel_family",
         "//interp/kernels/simd:isa",
     ],
 )
@@ -55,7 +78,7 @@ picohlo_test(
     name = "tile_test",
     srcs = glob(["tests/*"]),
     deps = [
-        ":tile",
+        ":all_tile_ops",
         "//hlo/text:parser",
         "//interp/reference:evaluator",
         "//tools/arrays",

@@ -7,6 +7,7 @@
 
 #include "hlo/ir/opcode.h"
 #include "hlo/types/element_type.h"
+#include "interp/kernels/kernel_family.h"
 #include "interp/kernels/simd/isa.h"
 
 namespace picohlo {
@@ -39,8 +40,9 @@ struct TileOp {
 };
 
 // Each Select function gives an op with `function` and `immediate` set, or a null `function` where
-// there is no such op. Values in registers have their ComputeType(), and are always exact values of
-// their own type: a bf16 is a rounded f32, an s4 a sign-extended s32, a pred a u32 0 or 1.
+// there is no such op or its family is not listed. Values in registers have their ComputeType(),
+// and are always exact values of their own type: a bf16 is a rounded f32, an s4 a sign-extended
+// s32, a pred a u32 0 or 1.
 //
 // Unless said otherwise the col_stride of `out` is its width, and that of an input is its width or
 // 0 (the same element all along a row); at least one input's is not 0, unless cols is 1.
@@ -57,17 +59,17 @@ struct ElementwiseSpec {
 };
 // Where the result's type is narrower than its compute type, the result is not yet rounded or
 // wrapped: the caller follows with SelectRound(). A pred result is always exact.
-TileOp SelectElementwise(Isa isa, const ElementwiseSpec& spec);
+TileOp SelectElementwise(KernelSource& kernels, const ElementwiseSpec& spec);
 // Rounds or wraps a value of ComputeType(type) to the nearest of `type`, a narrow type but not
 // pred.
-TileOp SelectRound(Isa isa, ElementType type);
+TileOp SelectRound(KernelSource& kernels, ElementType type);
 // HLO's convert, from the compute type of `from` to that of `to`, with one rounding, to `to`
 // itself.
-TileOp SelectConvert(Isa isa, ElementType from, ElementType to);
+TileOp SelectConvert(KernelSource& kernels, ElementType from, ElementType to);
 
 // Between a narrow type as it is stored and its compute type. Narrowing is given exact values.
-TileOp SelectWiden(Isa isa, ElementType type);
-TileOp SelectNarrow(Isa isa, ElementType type);
+TileOp SelectWiden(KernelSource& kernels, ElementType type);
+TileOp SelectNarrow(KernelSource& kernels, ElementType type);
 
 // Moves elements of 1, 2, 4, 8 or 16 bytes, with any strides at all on both sides, so that it also
 // fills, transposes and reverses. `out` does not overlap the input.
@@ -80,7 +82,7 @@ TileOp SelectIota(Isa isa, ElementType type);
 // out[row] = op(in[1][row], the reduction of the row of in[0]), for add, multiply, maximum,
 // minimum, and, or or xor on f32, f64, pred or a 32- or 64-bit integer. Only the row_stride of
 // `out` and in[1] counts; they may be the same tile. The order of a sum depends on `cols` alone.
-TileOp SelectRowReduce(Isa isa, Opcode opcode, ElementType type);
+TileOp SelectRowReduce(KernelSource& kernels, Opcode opcode, ElementType type);
 
 }  // namespace picohlo
 

@@ -39,7 +39,11 @@ struct NodeState {
 class Emitter {
  public:
   Emitter(Schedule& schedule, Arena& temp, const Tiling& tiling, NodeState* states)
-      : isa_(schedule.isa()), tiling_(tiling), code_(schedule, temp, tiling), states_(states) {}
+      : kernels_(schedule),
+        isa_(schedule.isa()),
+        tiling_(tiling),
+        code_(schedule, temp, tiling),
+        states_(states) {}
 
   Bytecode& Emit(List<Node*> nodes, List<Store> stores) {
     bool reads_results = false;
@@ -97,10 +101,11 @@ class Emitter {
       const ElementType index = is_long ? ElementType::kS64 : ElementType::kS32;
       place = Apply(SelectIota(isa_, index), node, ByteWidth(index), {place});
       if (index == node.type) return place;
-      return Apply(SelectConvert(isa_, index, node.type), node, ComputeWidth(node.type), {place});
+      return Apply(SelectConvert(kernels_, index, node.type), node, ComputeWidth(node.type),
+                   {place});
     }
     if (IsNarrow(stored)) {
-      return Apply(SelectWiden(isa_, stored), node, ComputeWidth(stored),
+      return Apply(SelectWiden(kernels_, stored), node, ComputeWidth(stored),
                    {Packed(place, node.per_row)});
     }
     if (node.is_accumulator) return CopyToRegister(place, node.per_row);
@@ -145,19 +150,20 @@ class Emitter {
     }
 
     if (reduces) {
-      code_.Emit(SelectRowReduce(isa_, node.opcode, CombinerType(node.type)), kWholeTile,
+      code_.Emit(SelectRowReduce(kernels_, node.opcode, CombinerType(node.type)), kWholeTile,
                  out.AsColumn(), inputs);
     } else if (node.opcode == Opcode::kConvert) {
-      code_.Emit(SelectConvert(isa_, node.inputs[0]->type, node.type), ExtentOf(node), out, inputs);
+      code_.Emit(SelectConvert(kernels_, node.inputs[0]->type, node.type), ExtentOf(node), out,
+                 inputs);
     } else if (node.opcode == Opcode::kBitcastConvert) {
       const Place copy = inputs[0];
       if (copy != out) code_.Emit(SelectCopy(isa_, width), ExtentOf(node), out, {copy});
     } else {
-      code_.Emit(SelectElementwise(isa_, SpecOf(node)), ExtentOf(node), out, inputs);
+      code_.Emit(SelectElementwise(kernels_, SpecOf(node)), ExtentOf(node), out, inputs);
     }
     if (NeedsRounding(node.type) && node.opcode != Opcode::kConvert &&
         node.opcode != Opcode::kSelect) {
-      code_.Emit(SelectRound(isa_, node.type), ExtentOf(node), out, {out});
+      code_.Emit(SelectRound(kernels_, node.type), ExtentOf(node), out, {out});
     }
     Define(node, out);
   }
@@ -166,9 +172,9 @@ class Emitter {
     const ElementType type = CombinerType(store.node->type);
     const Place value = Packed(Value(*store.node), false);
     if (tiling_.IsReduced(tiling_.col_dim)) {
-      code_.Emit(SelectRowReduce(isa_, store.combiner, type), kWholeTile, to, {value, to});
+      code_.Emit(SelectRowReduce(kernels_, store.combiner, type), kWholeTile, to, {value, to});
     } else {
-      code_.Emit(SelectElementwise(isa_, {store.combiner, type}), kFlatTile, to, {to, value});
+      code_.Emit(SelectElementwise(kernels_, {store.combiner, type}), kFlatTile, to, {to, value});
     }
     code_.Release(value);
   }
@@ -189,15 +195,16 @@ class Emitter {
     } else if (value = Value(node); IsNarrow(stored)) {
       value = Packed(value, node.per_row);
       if (code_.IsPacked(to, node.per_row)) {
-        code_.Emit(SelectNarrow(isa_, stored), ExtentOf(node), to, {value});
+        code_.Emit(SelectNarrow(kernels_, stored), ExtentOf(node), to, {value});
         return code_.Release(value);
       }
-      value = Apply(SelectNarrow(isa_, stored), node, to.width, {value});
+      value = Apply(SelectNarrow(kernels_, stored), node, to.width, {value});
     }
     code_.Emit(SelectCopy(isa_, to.width), ExtentOf(node), to, {value});
     code_.Release(value);
   }
 
+  KernelSource& kernels_;
   Isa isa_;
   const Tiling& tiling_;
   Bytecode code_;

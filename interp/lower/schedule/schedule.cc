@@ -8,10 +8,27 @@ namespace {
 // Of all buffers together, so that no sum of sizes overflows.
 constexpr int64_t kMaxTotalBytes = int64_t{1} << 61;
 
+// Written as the constant of the family with this name.
+struct FamilyConstant {
+  std::string_view name;
+};
+
+void AppendTo(TextWriter& out, const FamilyConstant& constant) {
+  char before = '_';
+  out << 'k';
+  for (const char c : constant.name) {
+    if (c != '_') out << static_cast<char>(before == '_' ? c - 'a' + 'A' : c);
+    before = c;
+  }
+  out << "Kernels";
+}
+
 }  // namespace
 
-Schedule::Schedule(const LowerOptions& options, Arena& temp, Arena& persistent)
-    : options_(options),
+Schedule::Schedule(List<const KernelFamily*> families, const LowerOptions& options, Arena& temp,
+                   Arena& persistent)
+    : families_(families),
+      options_(options),
       isa_(options.baseline_kernels ? Isa::kBase : BestIsa()),
       temp_(temp),
       persistent_(persistent),
@@ -22,6 +39,24 @@ Schedule::Schedule(const LowerOptions& options, Arena& temp, Arena& persistent)
       bindings_(temp),
       jumps_(temp) {
   poison_.first_member = poison_.last_member = &poison_;
+}
+
+const void* Schedule::FindFamily(std::string_view name) {
+  for (const KernelFamily* family : families_) {
+    if (family->name != name) continue;
+    if (options_.on_family) options_.on_family(name);
+    return family->table;
+  }
+  return nullptr;
+}
+
+const void* Schedule::RequireFamily(std::string_view name) {
+  const void* table = FindFamily(name);
+  if (table != nullptr || !ok()) return table;
+  status_ = Unimplemented(temp_, "a kernel is missing: add @picohlo//interp/kernels:", name,
+                          " to the deps, and ", FamilyConstant{name}, " to the families");
+  if (source_ != nullptr) status_ = Prefixed(temp_, status_, *source_, ": ");
+  return nullptr;
 }
 
 int Schedule::TaskCount(int64_t work) const {

@@ -16,15 +16,19 @@ namespace picohlo {
 // two sides can share memory, plans the workspace and fills in every address and jump.
 //
 // It holds the sticky error of lowering. After one, its calls do nothing.
-class Schedule {
+class Schedule final : public KernelSource {
  public:
   // Below this a task is over before another thread has woken up for it.
   static constexpr int64_t kMinWorkPerTask = 150'000;
 
-  Schedule(const LowerOptions& options, Arena& temp, Arena& persistent);
+  Schedule(List<const KernelFamily*> families, const LowerOptions& options, Arena& temp,
+           Arena& persistent);
 
   const LowerOptions& options() const { return options_; }
-  Isa isa() const { return isa_; }
+  Isa isa() const override { return isa_; }
+  List<const KernelFamily*> families() const { return families_; }
+  const void* RequireFamily(std::string_view name) override;
+  const void* FindFamily(std::string_view name) override;
   Arena& temp() const { return temp_; }
   Arena& persistent() const { return persistent_; }
   int TaskCount(int64_t work) const;
@@ -102,6 +106,7 @@ class Schedule {
   Status PlaceSteps(Program& program);
   Step MakeStep(const Draft& draft);
 
+  List<const KernelFamily*> families_;
   const LowerOptions& options_;
   Isa isa_;
   Arena& temp_;

@@ -208,9 +208,8 @@ const T* PackBlock(const Gemm& p, const Frame& frame, int task, const GroupOffse
   const ptrdiff_t first = group.b + column * source.column_stride;
   const T* scale = frame.At<T>(p.scale);
   if (source.scale_axis == ScaleAxis::kColumn) scale += group.channel + column;
-  PackPanels(source, frame.At(p.operands.b) + first * ByteWidth(source.type),
-             reinterpret_cast<const std::byte*>(scale), columns,
-             reinterpret_cast<std::byte*>(panels));
+  p.pack(source, frame.At(p.operands.b) + first * ByteWidth(source.type),
+         reinterpret_cast<const std::byte*>(scale), columns, reinterpret_cast<std::byte*>(panels));
   return panels;
 }
 
@@ -265,22 +264,18 @@ void RunTask(const Gemm& p, const Frame& frame, int task) {
   }
 }
 
-auto* TaskFor(const Gemm& p) {
-  switch (p.operands.sum_type) {
-    case ElementType::kF32:
-      return p.depthwise ? RunTask<Depthwise<float>> : RunTask<Dense<float>>;
-    case ElementType::kF64:
-      return p.depthwise ? RunTask<Depthwise<double>> : RunTask<Dense<double>>;
-    default:
-      return p.depthwise ? RunTask<Depthwise<int32_t>> : RunTask<Pairs>;
-  }
-}
-
 }  // namespace
 
+template <typename T>
 void RunGemm(const void* params, Frame& frame) {
+  using DenseKind = std::conditional_t<std::is_integral_v<T>, Pairs, Dense<T>>;
   const auto& p = *static_cast<const Gemm*>(params);
-  RunTasks(frame, p.operands.tasks, [&](int task) { TaskFor(p)(p, frame, task); });
+  const auto run = p.depthwise ? RunTask<Depthwise<T>> : RunTask<DenseKind>;
+  RunTasks(frame, p.operands.tasks, [&](int task) { run(p, frame, task); });
 }
+
+template void RunGemm<float>(const void*, Frame&);
+template void RunGemm<double>(const void*, Frame&);
+template void RunGemm<int32_t>(const void*, Frame&);
 
 }  // namespace picohlo::PICOHLO_ISA

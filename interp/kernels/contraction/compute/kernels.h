@@ -92,6 +92,10 @@ struct PanelSource {
   ptrdiff_t panel_stride = 0;
 };
 
+// Packs `columns` columns. `data`, and `scale` if it is by column, point to the first of them.
+using PackFunction = void (*)(const PanelSource& source, const std::byte* data,
+                              const std::byte* scale, ptrdiff_t columns, std::byte* panels);
+
 // Outputs that use the same taps. A convolution is cut into such boxes so that no kernel tests for
 // padding or dilation; a dot is a single one.
 struct Patch {
@@ -123,6 +127,7 @@ struct Gemm {
   uintptr_t lookahead_step = 0;
   // If set, each task packs a block at a time into its part of `scratch`.
   const PanelSource* source = nullptr;
+  PackFunction pack = nullptr;
   Address scale;
   Address scratch;
   // Of each patch's rows, of the columns, and of the groups.
@@ -225,16 +230,26 @@ struct RoundSums {
   ptrdiff_t count = 0;
 };
 
-// Each takes the parameters that it is named after.
-PICOHLO_DECLARE_PER_ISA(void RunGemm(const void* params, Frame& frame))
-PICOHLO_DECLARE_PER_ISA(void RunMatVec(const void* params, Frame& frame))
-PICOHLO_DECLARE_PER_ISA(void RunTinyGemm(const void* params, Frame& frame))
+// The operands that an entry point takes. Each is linked only with its own family.
+enum class ProductTypes : uint8_t {
+  kF32,
+  // f32 sums of operands that are stored narrower.
+  kNarrow,
+  kF64,
+  // s32 sums.
+  kInteger,
+};
+
+// Each takes the parameters that it is named after. T is the type of the sums.
+PICOHLO_DECLARE_PER_ISA(template <typename T> void RunGemm(const void* params, Frame& frame))
+PICOHLO_DECLARE_PER_ISA(template <typename T> void RunTinyGemm(const void* params, Frame& frame))
+PICOHLO_DECLARE_PER_ISA(template <ProductTypes> void RunMatVec(const void* params, Frame& frame))
+PICOHLO_DECLARE_PER_ISA(template <ProductTypes> void RunStage(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunWinograd(const void* params, Frame& frame))
-PICOHLO_DECLARE_PER_ISA(void RunStage(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunRoundSums(const void* params, Frame& frame))
 
-// Packs `columns` columns. `data`, and `scale` if it is by column, point to the first of them.
-PICOHLO_DECLARE_PER_ISA(void PackPanels(const PanelSource& source, const std::byte* data,
+PICOHLO_DECLARE_PER_ISA(template <ProductTypes>
+                        void PackPanels(const PanelSource& source, const std::byte* data,
                                         const std::byte* scale, ptrdiff_t columns,
                                         std::byte* panels))
 

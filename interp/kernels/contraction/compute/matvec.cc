@@ -146,7 +146,7 @@ void SumAlong(const MatVec& p, const T* a, const Stored* b, ptrdiff_t columns, T
 }
 
 // Makes the sums of `columns` columns, the first of which is at offset `first` of `b`.
-template <typename T>
+template <ProductTypes kTypes, typename T>
 void Sum(const MatVec& p, const T* a, const std::byte* b, ptrdiff_t first, ptrdiff_t columns,
          T* sums) {
   const auto sum = [&]<typename Stored>(Stored) {
@@ -154,10 +154,8 @@ void Sum(const MatVec& p, const T* a, const std::byte* b, ptrdiff_t first, ptrdi
     p.column_stride == 1 ? SumAcross(p, a, from, columns, sums)
                          : SumAlong(p, a, from, columns, sums);
   };
-  if constexpr (std::is_same_v<T, float>) {
-    VisitWidening(p.b_type, ElementType::kF32, [&]<typename Stored, typename Wide>(Stored, Wide) {
-      if constexpr (std::is_same_v<Wide, float>) sum(Stored{});
-    });
+  if constexpr (kTypes == ProductTypes::kNarrow) {
+    VisitWidening<kTypes>(p.b_type, [&]<typename Stored>(Stored, T) { sum(Stored{}); });
   } else {
     sum(std::conditional_t<std::is_integral_v<T>, int8_t, T>{});
   }
@@ -171,8 +169,9 @@ PICOHLO_INLINE void WriteVector(const Output<T>& output, const T* sums, const T*
   output.template Write<kRagged>(sum, &row, column, columns);
 }
 
-template <typename T>
+template <ProductTypes kTypes>
 void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
+  using T = SumOf<kTypes>;
   constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
   const ProductOperands& operands = p.operands;
@@ -191,8 +190,8 @@ void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
     const ptrdiff_t column = panel * kPanel;
     const ptrdiff_t columns = Least(count * kPanel, operands.columns - column);
     for (ptrdiff_t r = 0; r < p.rows.count; ++r) {
-      Sum(p, frame.At<T>(operands.a) + group.a + r * p.rows.first, frame.At(operands.b),
-          group.b + panel * p.panel_stride, columns, sums);
+      Sum<kTypes>(p, frame.At<T>(operands.a) + group.a + r * p.rows.first, frame.At(operands.b),
+                  group.b + panel * p.panel_stride, columns, sums);
       const ptrdiff_t row = r * p.rows.second;
       ptrdiff_t c = 0;
       for (; c + kLanes <= columns; c += kLanes) {
@@ -250,21 +249,24 @@ void RunTinyTask(const TinyGemm& p, const Frame& frame, int task) {
 
 }  // namespace
 
+template <ProductTypes kTypes>
 void RunMatVec(const void* params, Frame& frame) {
   const auto& p = *static_cast<const MatVec*>(params);
-  RunTasks(frame, p.operands.tasks, [&](int task) {
-    if (p.operands.sum_type == ElementType::kF32) return RunMatVecTask<float>(p, frame, task);
-    if (p.operands.sum_type == ElementType::kF64) return RunMatVecTask<double>(p, frame, task);
-    RunMatVecTask<int32_t>(p, frame, task);
-  });
+  RunTasks(frame, p.operands.tasks, [&](int task) { RunMatVecTask<kTypes>(p, frame, task); });
 }
 
+template void RunMatVec<ProductTypes::kF32>(const void*, Frame&);
+template void RunMatVec<ProductTypes::kNarrow>(const void*, Frame&);
+template void RunMatVec<ProductTypes::kF64>(const void*, Frame&);
+template void RunMatVec<ProductTypes::kInteger>(const void*, Frame&);
+
+template <typename T>
 void RunTinyGemm(const void* params, Frame& frame) {
   const auto& p = *static_cast<const TinyGemm*>(params);
-  RunTasks(frame, p.operands.tasks, [&](int task) {
-    if (p.operands.sum_type == ElementType::kF32) return RunTinyTask<float>(p, frame, task);
-    RunTinyTask<double>(p, frame, task);
-  });
+  RunTasks(frame, p.operands.tasks, [&](int task) { RunTinyTask<T>(p, frame, task); });
 }
+
+template void RunTinyGemm<float>(const void*, Frame&);
+template void RunTinyGemm<double>(const void*, Frame&);
 
 }  // namespace picohlo::PICOHLO_ISA

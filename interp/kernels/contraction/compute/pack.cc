@@ -191,27 +191,38 @@ void StageRuns(const Stage& p, const Stored* from, const T* scale, std::byte* to
 
 }  // namespace
 
+template <ProductTypes kTypes>
 void PackPanels(const PanelSource& source, const std::byte* data, const std::byte* scale,
                 ptrdiff_t columns, std::byte* panels) {
   ForEachPoint(source.depth, kNestLoops - 1, [&](ptrdiff_t from, ptrdiff_t to) {
-    VisitWidening(source.type, source.sum_type, [&]<typename Stored, typename T>(Stored, T) {
+    VisitWidening<kTypes>(source.type, [&]<typename Stored, typename T>(Stored, T) {
       PackRun(source, reinterpret_cast<const Stored*>(data) + from,
               reinterpret_cast<const T*>(scale), columns, reinterpret_cast<T*>(panels) + to);
     });
   });
 }
 
+template <ProductTypes kTypes>
 void RunStage(const void* params, Frame& frame) {
   const auto& p = *static_cast<const Stage*>(params);
   std::byte* staged = frame.At(p.to);
   __builtin_memset(staged + p.clear_begin, 0, p.clear_end - p.clear_begin);
-  const ElementType wide = p.to_type == ElementType::kS16 ? ElementType::kS32 : p.to_type;
   ForEachPoint(p.loops, Stage::kLoops - 2, [&](ptrdiff_t from, ptrdiff_t to) {
-    VisitWidening(p.from_type, wide, [&]<typename Stored, typename T>(Stored, T) {
+    VisitWidening<kTypes>(p.from_type, [&]<typename Stored, typename T>(Stored, T) {
       StageRuns(p, frame.At<Stored>(p.from) + from, frame.At<T>(p.scale), staged, p.to_offset + to);
     });
   });
 }
+
+#define PICOHLO_INSTANTIATE(types)                                                        \
+  template void RunStage<types>(const void*, Frame&);                                     \
+  template void PackPanels<types>(const PanelSource&, const std::byte*, const std::byte*, \
+                                  ptrdiff_t, std::byte*)
+PICOHLO_INSTANTIATE(ProductTypes::kF32);
+PICOHLO_INSTANTIATE(ProductTypes::kNarrow);
+PICOHLO_INSTANTIATE(ProductTypes::kF64);
+PICOHLO_INSTANTIATE(ProductTypes::kInteger);
+#undef PICOHLO_INSTANTIATE
 
 void RunRoundSums(const void* params, Frame& frame) {
   const auto& p = *static_cast<const RoundSums*>(params);

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "hlo/types/element_type.h"
+#include "interp/kernels/contraction/compute/kernels.h"
 #include "interp/kernels/simd/vec.h"
 
 #define PICOHLO_UNROLL _Pragma("GCC unroll 16")
@@ -107,22 +108,28 @@ PICOHLO_INLINE Vec<T> LoadSome(const Stored* from, ptrdiff_t stride, ptrdiff_t c
   return LoadWidened<T>(gathered);
 }
 
-// Calls `visit` with a zero of the C++ type of `stored`, and one of that of `sum`, which is f32,
-// f64 or s32. These are the pairs that the fast kernels take; a u4 is read as a u8.
-template <typename Visitor>
-PICOHLO_INLINE void VisitWidening(ElementType stored, ElementType sum, Visitor visit) {
-  if (sum == ElementType::kF64) return visit(double{}, double{});
-  if (sum == ElementType::kS32) {
-    if (stored == ElementType::kS8) return visit(int8_t{}, int32_t{});
-    if (stored == ElementType::kU8) return visit(uint8_t{}, int32_t{});
-    return visit(int16_t{}, int32_t{});
+template <ProductTypes kTypes>
+using SumOf = std::conditional_t<kTypes == ProductTypes::kInteger, int32_t,
+                                 std::conditional_t<kTypes == ProductTypes::kF64, double, float>>;
+
+// Calls `visit` with a zero of the C++ type of `stored`, and one of that of the sums. These are the
+// pairs that the fast kernels take; a u4 is read as a u8.
+template <ProductTypes kTypes, typename Visitor>
+PICOHLO_INLINE void VisitWidening(ElementType stored, Visitor visit) {
+  constexpr SumOf<kTypes> kSum = 0;
+  if constexpr (kTypes == ProductTypes::kInteger) {
+    if (stored == ElementType::kS8) return visit(int8_t{}, kSum);
+    if (stored == ElementType::kU8) return visit(uint8_t{}, kSum);
+    visit(int16_t{}, kSum);
+  } else if constexpr (kTypes == ProductTypes::kNarrow) {
+    if (stored == ElementType::kBf16) return visit(Bf16{}, kSum);
+    if (stored == ElementType::kF16) return visit(F16{}, kSum);
+    if (stored == ElementType::kS8) return visit(int8_t{}, kSum);
+    if (stored == ElementType::kS4) return visit(S4{}, kSum);
+    visit(uint8_t{}, kSum);
+  } else {
+    visit(kSum, kSum);
   }
-  if (stored == ElementType::kF32) return visit(float{}, float{});
-  if (stored == ElementType::kBf16) return visit(Bf16{}, float{});
-  if (stored == ElementType::kF16) return visit(F16{}, float{});
-  if (stored == ElementType::kS8) return visit(int8_t{}, float{});
-  if (stored == ElementType::kS4) return visit(S4{}, float{});
-  return visit(uint8_t{}, float{});
 }
 
 // The first `count` lanes, each in the range of Narrow, which is int8_t or int16_t.

@@ -1,7 +1,8 @@
 #include "interp/kernels/contraction/dim_orders.h"
-#include "interp/kernels/contraction/families.h"
 #include "interp/kernels/contraction/general/kernel.h"
 #include "interp/kernels/contraction/work.h"
+#include "interp/kernels/families.h"
+#include "interp/lower/lowering.h"
 
 namespace picohlo {
 namespace {
@@ -103,6 +104,6 @@ constexpr LoweringRule kRules[] = {
 
 }  // namespace
 
-constinit const KernelFamily kGeneralContractionKernels = {kRules};
+constinit const KernelFamily kGeneralProductsKernels = {kRules, "general_products"};
 
 }  // namespace picohlo

@@ -1,10 +1,10 @@
 // Chooses among the fast kernels.
-#include "interp/kernels/contraction/families.h"
 #include "interp/kernels/contraction/rules/contraction.h"
 #include "interp/kernels/contraction/rules/epilogue.h"
 #include "interp/kernels/contraction/rules/patches.h"
 #include "interp/kernels/contraction/rules/products.h"
 #include "interp/kernels/contraction/rules/weights.h"
+#include "interp/kernels/contraction/tables.h"
 
 namespace picohlo {
 namespace {
@@ -22,18 +22,27 @@ Status LowerContraction(Lowering& lowering, const Instruction& op, const Instruc
   const Weights weights(lowering, contraction);
   if (contraction.IsTiny()) return LowerTinyGemm(lowering, contraction, weights, last);
   if (IsMatVec(contraction, weights)) return LowerMatVec(lowering, contraction, weights, last);
-  if (WinogradTileSize(contraction, weights) != 0)
-    return LowerWinograd(lowering, contraction, weights, last);
+  if (WinogradTileSize(contraction, weights) != 0) {
+    const auto* table = static_cast<const WinogradTable*>(lowering.RequireFamily("winograd"));
+    return table != nullptr ? table->lower(lowering, contraction, weights, last)
+                            : lowering.status();
+  }
   return LowerGemm(lowering, contraction, weights, last);
 }
 
-constexpr LoweringRule kRules[] = {
+}  // namespace
+
+constinit const LoweringRule kProductRules[2] = {
     {Opcode::kDot, LowerContraction, Claim},
     {Opcode::kConvolution, LowerContraction, Claim},
 };
 
-}  // namespace
-
-constinit const KernelFamily kFastContractionKernels = {kRules};
+ProductKernels ProductKernelsFor(Lowering& lowering, ElementType stored, ElementType sum) {
+  std::string_view family = stored == sum ? "f32_products" : "narrow_products";
+  if (sum != ElementType::kF32)
+    family = sum == ElementType::kF64 ? "f64_products" : "int8_products";
+  const auto* table = static_cast<const ProductTable*>(lowering.RequireFamily(family));
+  return table != nullptr ? table->kernels(lowering.isa()) : ProductKernels();
+}
 
 }  // namespace picohlo

@@ -188,7 +188,8 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   const int64_t block_bytes = block_panels * layout.panel_stride * ByteWidth(c.sum_type);
   const Region scratch = packs ? lowering.NewScratch(plan.operands.tasks * block_bytes) : Region();
   Patch* patches = lowering.persistent().NewArray<Patch>(ForEachBox(c, padding, {}));
-  auto* gemm = step.Add(plan, KernelName(c), PICOHLO_FOR_ISA(lowering.isa(), RunGemm), a, b);
+  const auto run = ProductKernelsFor(lowering, c.sum_type, c.sum_type).gemm;
+  auto* gemm = step.Add(plan, KernelName(c), run, a, b);
   if (gemm == nullptr || patches == nullptr) return lowering.status();
 
   const Strides strides = {a.strides, in_place ? b.strides : layout.strides, step.out_strides()};
@@ -204,6 +205,7 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   ChooseLookahead(c, ahead, *gemm);
   if (packs) {
     gemm->source = lowering.persistent().New<PanelSource>(weights.Source(layout, b.strides));
+    gemm->pack = weights.kernels().pack;
     lowering.BindOutput(gemm->scratch, scratch);
   }
   if (scales) lowering.BindInput(gemm->scale, scale);

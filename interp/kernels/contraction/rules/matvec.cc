@@ -18,8 +18,7 @@ Status LowerTinyGemm(Lowering& lowering, const Contraction& c, const Weights& we
   const Placed a = Place(lowering, c.a);
   const Placed b = weights.Read();
   ProductStep step(lowering, c, last);
-  auto* params =
-      step.Add(TinyGemm(), "tiny gemm", PICOHLO_FOR_ISA(lowering.isa(), RunTinyGemm), a, b);
+  auto* params = step.Add(TinyGemm(), "tiny gemm", weights.kernels().tiny_gemm, a, b);
   if (params == nullptr) return lowering.status();
   params->operands.tasks = step.TaskCount(c.groups());
   params->rows = MakeLoop(c.rows(), a.strides[kRowAxis], step.out_strides()[kRowAxis]);
@@ -60,7 +59,7 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
   }
 
   ProductStep step(lowering, c, last);
-  auto* params = step.Add(MatVec(), "matvec", PICOHLO_FOR_ISA(lowering.isa(), RunMatVec), a, b);
+  auto* params = step.Add(MatVec(), "matvec", weights.kernels().matvec, a, b);
   if (params == nullptr) return lowering.status();
   params->operands.tasks = static_cast<int>(std::min<int64_t>(
       lowering.TaskCount(c.multiply_adds() * kCostOfWeight), c.groups() * layout.panel_count));

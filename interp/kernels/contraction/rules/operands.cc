@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "interp/kernels/contraction/tables.h"
+
 namespace picohlo {
 namespace {
 
@@ -67,8 +69,8 @@ Placed StageInput(Lowering& lowering, const Contraction& c, const Placed& a, Ele
 
   const Region factors = scale.value != nullptr ? lowering.ReadDense(scale.value) : Region();
   staged.first = lowering.NewScratch((size + 1) * ByteWidth(type));
-  if (auto* params = lowering.AddStep<Stage>(*c.op, "stage input", 0,
-                                             PICOHLO_FOR_ISA(lowering.isa(), RunStage))) {
+  const auto run = ProductKernelsFor(lowering, stage.from_type, c.sum_type).stage;
+  if (auto* params = lowering.AddStep<Stage>(*c.op, "stage input", 0, run)) {
     *params = stage;
     lowering.BindInput(params->from, a.first);
     if (scale.value != nullptr) lowering.BindInput(params->scale, factors);
@@ -126,8 +128,8 @@ void ProductStep::Fill(ProductOperands& operands, const Placed& a, const Placed&
 Status ProductStep::Finish() {
   const Instruction& op = *contraction_.op;
   if (op.type() == contraction_.sum_type) return lowering_.status();
-  if (auto* params = lowering_.AddStep<RoundSums>(op, "round sums", 0,
-                                                  PICOHLO_FOR_ISA(lowering_.isa(), RunRoundSums))) {
+  const auto run = ProductKernelsFor(lowering_, op.type(), contraction_.sum_type).round_sums;
+  if (auto* params = lowering_.AddStep<RoundSums>(op, "round sums", 0, run)) {
     params->type = op.type();
     params->count = static_cast<ptrdiff_t>(op.shape().element_count());
     lowering_.BindInput(params->from, out_.first);

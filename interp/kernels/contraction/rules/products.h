@@ -20,6 +20,11 @@ int WinogradTileSize(const Contraction& contraction, const Weights& weights);
 Status LowerWinograd(Lowering& lowering, const Contraction& contraction, const Weights& weights,
                      const Instruction& last);
 
+// Of the family "winograd", which alone refers to LowerWinograd().
+struct WinogradTable {
+  decltype(&LowerWinograd) lower;
+};
+
 // Takes every contraction for which ChoosePadding() is true.
 Status LowerGemm(Lowering& lowering, const Contraction& contraction, const Weights& weights,
                  const Instruction& last);

@@ -152,7 +152,8 @@ Placed Weights::PackAhead(const PanelLayout& layout, FunctionRef<void(std::byte*
   const int64_t panel_bytes = layout.panel_stride * width;
   // Panels are finished while they are still in the cache.
   const int64_t step = finish ? 4 * layout.panel_columns : layout.columns;
-  const auto pack_panels = PICOHLO_FOR_ISA(lowering_.isa(), PackPanels);
+  const PackFunction pack_panels = kernels().pack;
+  if (pack_panels == nullptr) return {};
   const auto pack = [&](std::byte* panels) {
     for (int64_t group = 0; group < groups; ++group) {
       const int64_t first = group / view_.sizes[kGroupAxis] * known_strides_[kOuterGroupAxis] +

@@ -8,6 +8,7 @@
 #include "interp/kernels/contraction/compute/kernels.h"
 #include "interp/kernels/contraction/rules/contraction.h"
 #include "interp/kernels/contraction/rules/operands.h"
+#include "interp/kernels/contraction/tables.h"
 #include "interp/lower/lowering.h"
 
 namespace picohlo {
@@ -39,6 +40,10 @@ class Weights {
 
   const AxisView& view() const { return view_; }
   ElementType type() const { return view_.value->type(); }
+  // Those that read them.
+  ProductKernels kernels() const {
+    return ProductKernelsFor(lowering_, type(), contraction_.sum_type);
+  }
   const Scale& scale() const { return scale_; }
 
   // Whether to pack while compiling. Narrow floats and quantised weights stay as they are stored.

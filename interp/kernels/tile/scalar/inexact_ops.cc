@@ -124,14 +124,21 @@ uint8_t PrecisionLimit(int64_t wanted, int own) {
   return wanted >= 0 && wanted < own ? static_cast<uint8_t>(wanted) : UINT8_MAX;
 }
 
-}  // namespace
-
-TileOp FloatOp(const ElementwiseSpec& spec) {
+TileOp FloatOp(const ElementwiseSpec& spec, TileFunction function) {
   const ElementTypeInfo& info = Info(spec.type);
-  return {.function = spec.type == ElementType::kF64 ? RealOps<double>::Select(spec.opcode)
-                                                     : RealOps<float>::Select(spec.opcode),
+  return {.function = function,
           .immediate = {PrecisionLimit(spec.exponent_bits, info.exponent_bits),
                         PrecisionLimit(spec.mantissa_bits, info.mantissa_bits)}};
+}
+
+}  // namespace
+
+TileOp F32Op(const ElementwiseSpec& spec) {
+  return FloatOp(spec, RealOps<float>::Select(spec.opcode));
+}
+
+TileOp F64Op(const ElementwiseSpec& spec) {
+  return FloatOp(spec, RealOps<double>::Select(spec.opcode));
 }
 
 TileOp ComplexOp(const ElementwiseSpec& spec) {

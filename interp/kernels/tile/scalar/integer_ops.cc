@@ -188,17 +188,21 @@ TileFunction Reduction(Opcode opcode) {
   }
 }
 
-TileFunction IntegerFunction(Opcode opcode, ElementType type) {
-  if (type == ElementType::kS64) return Of64Bits<int64_t>(opcode);
-  if (type == ElementType::kU64) return Of64Bits<uint64_t>(opcode);
-  return IsSigned(type) ? OfAnyWidth<int32_t>(opcode) : OfAnyWidth<uint32_t>(opcode);
+TileOp IntegerOp(const ElementwiseSpec& spec, TileFunction function) {
+  return {.function = function,
+          .immediate = {Info(spec.type).bits, static_cast<uint8_t>(spec.direction)}};
 }
 
 }  // namespace
 
-TileOp IntegerOp(const ElementwiseSpec& spec) {
-  return {.function = IntegerFunction(spec.opcode, spec.type),
-          .immediate = {Info(spec.type).bits, static_cast<uint8_t>(spec.direction)}};
+TileOp Int32Op(const ElementwiseSpec& spec) {
+  return IntegerOp(spec, IsSigned(spec.type) ? OfAnyWidth<int32_t>(spec.opcode)
+                                             : OfAnyWidth<uint32_t>(spec.opcode));
+}
+
+TileOp Int64Op(const ElementwiseSpec& spec) {
+  return IntegerOp(
+      spec, IsSigned(spec.type) ? Of64Bits<int64_t>(spec.opcode) : Of64Bits<uint64_t>(spec.opcode));
 }
 
 TileOp RowReduce(Opcode opcode, ElementType type) {

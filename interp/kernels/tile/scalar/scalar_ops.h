@@ -7,8 +7,10 @@
 
 namespace picohlo::scalar {
 
-TileOp IntegerOp(const ElementwiseSpec& spec);
-TileOp FloatOp(const ElementwiseSpec& spec);
+TileOp Int32Op(const ElementwiseSpec& spec);
+TileOp Int64Op(const ElementwiseSpec& spec);
+TileOp F32Op(const ElementwiseSpec& spec);
+TileOp F64Op(const ElementwiseSpec& spec);
 TileOp ComplexOp(const ElementwiseSpec& spec);
 // For 64-bit integers.
 TileOp RowReduce(Opcode opcode, ElementType type);

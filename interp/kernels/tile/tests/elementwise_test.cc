@@ -93,13 +93,13 @@ Elements Reference(Opcode opcode, const std::string& attributes, ElementType res
 
 Elements Widened(Isa isa, const Elements& stored) {
   if (ComputeType(stored.type) == stored.type) return stored;
-  return Apply(SelectWiden(isa, stored.type), ComputeType(stored.type), {stored});
+  return Apply(SelectWiden(*AllTileOps(isa), stored.type), ComputeType(stored.type), {stored});
 }
 
 // Also expects the register to have held exact values of the type.
 Elements Narrowed(Isa isa, ElementType type, const Elements& computed) {
   if (computed.type == type) return computed;
-  Elements stored = Apply(SelectNarrow(isa, type), type, {computed});
+  Elements stored = Apply(SelectNarrow(*AllTileOps(isa), type), type, {computed});
   const Elements again = Widened(isa, stored);
   ptrdiff_t inexact = 0;
   for (ptrdiff_t i = 0; i < stored.count(); ++i) {
@@ -142,8 +142,9 @@ void ExpectMatchesReference(const ElementwiseSpec& spec, const std::string& attr
                  attributes);
     std::vector<Elements> registers;
     for (const Elements& operand : operands) registers.push_back(Widened(isa, operand));
-    Elements got = Apply(SelectElementwise(isa, spec), ComputeType(type), registers);
-    if (got.type != type && type != kPred) got = Apply(SelectRound(isa, type), got.type, {got});
+    Elements got = Apply(SelectElementwise(*AllTileOps(isa), spec), ComputeType(type), registers);
+    if (got.type != type && type != kPred)
+      got = Apply(SelectRound(*AllTileOps(isa), type), got.type, {got});
     ExpectSame(Narrowed(isa, type, got), want, operands);
   }
 }
@@ -155,7 +156,7 @@ TEST(TileElementwiseTest, EveryOpWithoutAttributesMatchesTheReference) {
     if (opcode == Opcode::kConvert || opcode == Opcode::kClamp) continue;
     for (const ElementType type : ArrayTypes()) {
       if (!Info(opcode).Accepts(type)) {
-        EXPECT_EQ(SelectElementwise(BestIsa(), {opcode, type}).function, nullptr);
+        EXPECT_EQ(SelectElementwise(*AllTileOps(BestIsa()), {opcode, type}).function, nullptr);
       } else if (opcode != Opcode::kComplex || ComputeType(type) == type) {
         ExpectMatchesReference({opcode, type});
       }
@@ -199,8 +200,8 @@ TEST(TileElementwiseTest, EveryConversionMatchesTheReference) {
       const Elements want = Reference(Opcode::kConvert, "", to, {operand});
       for (const Isa isa : Isas()) {
         SCOPED_TRACE(Concat({from, " to ", to, " on ISA ", static_cast<int>(isa)}));
-        const Elements got =
-            Apply(SelectConvert(isa, from, to), ComputeType(to), {Widened(isa, operand)});
+        const Elements got = Apply(SelectConvert(*AllTileOps(isa), from, to), ComputeType(to),
+                                   {Widened(isa, operand)});
         ExpectSame(Narrowed(isa, to, got), want, {operand});
       }
     }
@@ -225,7 +226,8 @@ TEST(TileElementwiseTest, RowsAccumulateIntoAnOutputWithNoRowStride) {
       for (size_t i = 0; i < terms.size(); ++i) terms[i] = static_cast<float>(i);
       const TileSlot out = {reinterpret_cast<std::byte*>(sums.data()), 0, 4};
       const TileSlot in = {reinterpret_cast<std::byte*>(terms.data()), 4 * cols, 4};
-      RunOp(SelectElementwise(isa, {Opcode::kAdd, ElementType::kF32}), {out, out, in}, kRows, cols);
+      RunOp(SelectElementwise(*AllTileOps(isa), {Opcode::kAdd, ElementType::kF32}), {out, out, in},
+            kRows, cols);
       for (ptrdiff_t col = 0; col < cols; ++col) EXPECT_EQ(sums[col], 1 + kRows * (col + 2 * cols));
     }
   }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "interp/kernels/tile/tile_op.h"
+#include "interp/kernels/tile/all_tile_ops.h"
 
 namespace picohlo::test {
 

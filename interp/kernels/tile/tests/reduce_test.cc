@@ -60,7 +60,8 @@ void ExpectReduces(Opcode opcode, ElementType type, const std::vector<T>& row, O
       std::memcpy(in.at(i, 0), row.data(), cols * sizeof(T));
       std::memcpy(out.at(i, 0), &row.back(), sizeof(T));
     }
-    RunOp(SelectRowReduce(isa, opcode, type), {out.slot(), in.slot(), out.slot()}, kRows, cols);
+    RunOp(SelectRowReduce(*AllTileOps(isa), opcode, type), {out.slot(), in.slot(), out.slot()},
+          kRows, cols);
     for (ptrdiff_t i = 0; i < kRows; ++i) {
       EXPECT_TRUE(SameElement(type, out.at(i, 0), reinterpret_cast<const std::byte*>(&want)))
           << Name(opcode) << " of " << cols << " " << Name(type) << " gave "

@@ -111,7 +111,7 @@ TileFunction ExactOp(const ElementwiseSpec& spec) {
   case Opcode::k##Function:         \
     return Loop<Function<VecF32>, Function<Batch<float>>, Port<float>, Port<float>>::Run
 
-TileFunction F32Op(const ElementwiseSpec& spec) {
+TileFunction F32Math(const ElementwiseSpec& spec) {
   switch (spec.opcode) {
     PICOHLO_MATH_CASE(Cos);
     PICOHLO_MATH_CASE(Erf);
@@ -126,7 +126,7 @@ TileFunction F32Op(const ElementwiseSpec& spec) {
       return Loop<WidePower<VecF64>, WidePower<Batch<double>>, F32AsF64Port, F32AsF64Port,
                   F32AsF64Port>::Run;
     default:
-      return ExactOp<float>(spec);
+      return nullptr;
   }
 }
 
@@ -134,8 +134,9 @@ TileFunction F32Op(const ElementwiseSpec& spec) {
 
 }  // namespace
 
-TileOp VectorFloatOp(const ElementwiseSpec& spec) {
-  return {spec.type == ElementType::kF64 ? ExactOp<double>(spec) : F32Op(spec)};
-}
+TileOp VectorF32Op(const ElementwiseSpec& spec) { return {ExactOp<float>(spec)}; }
+TileOp VectorF32Math(const ElementwiseSpec& spec) { return {F32Math(spec)}; }
+TileOp VectorF64Op(const ElementwiseSpec& spec) { return {ExactOp<double>(spec)}; }
+TileOp VectorSelect64() { return {kChoose<double>}; }
 
 }  // namespace picohlo::PICOHLO_ISA

@@ -169,19 +169,10 @@ TileFunction IntegerReduction(Opcode opcode, bool is_signed) {
 
 }  // namespace
 
-TileOp VectorRowReduce(Opcode opcode, ElementType type) {
-  switch (type) {
-    case ElementType::kF32:
-      return {FloatReduction<float>(opcode)};
-    case ElementType::kF64:
-      return {FloatReduction<double>(opcode)};
-    case ElementType::kPred:
-    case ElementType::kS32:
-    case ElementType::kU32:
-      return {IntegerReduction(opcode, IsSigned(type))};
-    default:
-      return {};
-  }
+TileOp VectorF32Reduce(Opcode opcode) { return {FloatReduction<float>(opcode)}; }
+TileOp VectorF64Reduce(Opcode opcode) { return {FloatReduction<double>(opcode)}; }
+TileOp VectorIntegerReduce(Opcode opcode, ElementType type) {
+  return {IntegerReduction(opcode, IsSigned(type))};
 }
 
 }  // namespace picohlo::PICOHLO_ISA

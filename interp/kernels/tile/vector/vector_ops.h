@@ -8,10 +8,15 @@
 
 namespace picohlo {
 
-// These three are not given add, multiply, maximum or minimum of pred.
-PICOHLO_DECLARE_PER_ISA(TileOp VectorFloatOp(const ElementwiseSpec& spec))
+// These are not given add, multiply, maximum or minimum of pred. There is one for each family.
+PICOHLO_DECLARE_PER_ISA(TileOp VectorF32Op(const ElementwiseSpec& spec))
+PICOHLO_DECLARE_PER_ISA(TileOp VectorF32Math(const ElementwiseSpec& spec))
+PICOHLO_DECLARE_PER_ISA(TileOp VectorF64Op(const ElementwiseSpec& spec))
 PICOHLO_DECLARE_PER_ISA(TileOp VectorIntegerOp(const ElementwiseSpec& spec))
-PICOHLO_DECLARE_PER_ISA(TileOp VectorRowReduce(Opcode opcode, ElementType type))
+PICOHLO_DECLARE_PER_ISA(TileOp VectorSelect64())
+PICOHLO_DECLARE_PER_ISA(TileOp VectorF32Reduce(Opcode opcode))
+PICOHLO_DECLARE_PER_ISA(TileOp VectorF64Reduce(Opcode opcode))
+PICOHLO_DECLARE_PER_ISA(TileOp VectorIntegerReduce(Opcode opcode, ElementType type))
 
 PICOHLO_DECLARE_PER_ISA(TileOp VectorConvert(ElementType from, ElementType to))
 PICOHLO_DECLARE_PER_ISA(TileOp VectorWiden(ElementType type))

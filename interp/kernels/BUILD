@@ -1,0 +1,67 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+_TILE = [
+    "//interp/kernels/tile:interface",
+    "//interp/kernels/tile:scalar",
+    "//interp/kernels/tile:vector",
+]
+
+_PRODUCTS = ["//interp/kernels/contraction:rules"]
+
+# The kernel families, which families.h describes. These are defined in families/.
+[picohlo_library(
+    name = name,
+    srcs = ["families/%s.cc" % name],
+    hdrs = ["families.h"],
+    visibility = ["//visibility:public"],
+    deps = deps + [":kernel_family"],
+) for name, deps in {
+    "complex": _TILE,
+    "convert": _TILE,
+    "convert_any": _TILE,
+    "f32": _TILE,
+    "f32_math": _TILE,
+    "f32_products": _PRODUCTS,
+    "f32_rare_math": _TILE,
+    "f64": _TILE,
+    "f64_products": _PRODUCTS,
+    "int32": _TILE,
+    "int64": _TILE,
+    "int8_products": _PRODUCTS,
+    "narrow_products": _PRODUCTS,
+    "winograd": _PRODUCTS,
+}.items()]
+
+# And these beside their rules.
+[picohlo_library(
+    name = name,
+    hdrs = ["families.h"],
+    visibility = ["//visibility:public"],
+    deps = [rules],
+) for name, rules in {
+    "dynamic": "//interp/kernels/dynamic:family",
+    "general_products": "//interp/kernels/contraction:general",
+    "host": "//interp/kernels/host:family",
+    "indexing": "//interp/kernels/indexing:family",
+    "linalg": "//interp/kernels/linalg:family",
+    "random": "//interp/kernels/random:family",
+    "sorting": "//interp/kernels/sorting:family",
+    "unranked": "//interp/lower:unranked",
+}.items()]
+
+picohlo_library(
+    name = "families",
+    hdrs = ["families.h"],
+    visibility = ["//tools/bazel:above_interp"],
+    deps = [":kernel_family"],
+)
+
+picohlo_library(
+    name = "kernel_family",
+    hdrs = ["kernel_family.h"],
+    visibility = ["//tools/bazel:above_interp"],
+    deps = [
+        "//hlo/base",
+        "//interp/kernels/simd:isa",
+    ],
+)

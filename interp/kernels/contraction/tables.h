@@ -1,0 +1,35 @@
+// What the families of products hold. They all have the same rules, which reach kernels only
+// through these tables.
+#ifndef PICOHLO_INTERP_KERNELS_CONTRACTION_TABLES_H_
+#define PICOHLO_INTERP_KERNELS_CONTRACTION_TABLES_H_
+
+#include "interp/kernels/contraction/compute/kernels.h"
+#include "interp/lower/lowering.h"
+
+namespace picohlo {
+
+extern const LoweringRule kProductRules[2];
+
+// The entry points for one of the ProductTypes; null where it has none.
+struct ProductKernels {
+  using Kernel = void (*)(const void* params, Frame& frame);
+
+  Kernel gemm = nullptr;
+  Kernel tiny_gemm = nullptr;
+  Kernel matvec = nullptr;
+  Kernel stage = nullptr;
+  Kernel round_sums = nullptr;
+  PackFunction pack = nullptr;
+};
+
+struct ProductTable {
+  ProductKernels (*kernels)(Isa isa);
+};
+
+// Those that make sums of `sum` from operands stored as `stored`. If their family is not listed
+// they are all null, and lowering has failed.
+ProductKernels ProductKernelsFor(Lowering& lowering, ElementType stored, ElementType sum);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_CONTRACTION_TABLES_H_

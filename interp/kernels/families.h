@@ -1,0 +1,62 @@
+// The kernel families, for Lower(). Each is a Bazel target: kF32MathKernels is
+// //interp/kernels:f32_math. `picohlo plan` prints those that a model needs. Data movement and
+// control flow need none.
+#ifndef PICOHLO_INTERP_KERNELS_FAMILIES_H_
+#define PICOHLO_INTERP_KERNELS_FAMILIES_H_
+
+#include "interp/kernels/kernel_family.h"
+
+namespace picohlo {
+
+// Elementwise ops and reductions. Narrower types compute as f32 or as 32-bit integers, and also
+// need kConvertKernels.
+
+// Arithmetic, comparisons, rounding, `sqrt` and `rsqrt`.
+extern const KernelFamily kF32Kernels;
+// Exponentials, logarithms, `power`, `tanh`, `logistic`, `erf`, `sine` and `cosine`.
+extern const KernelFamily kF32MathKernels;
+// All other ops on f32, such as `atan2`, `remainder` and `reduce-precision`.
+extern const KernelFamily kF32RareMathKernels;
+extern const KernelFamily kF64Kernels;
+// With `pred`.
+extern const KernelFamily kInt32Kernels;
+extern const KernelFamily kInt64Kernels;
+extern const KernelFamily kComplexKernels;
+// Among f32, f16, bf16, `pred` and integers of up to 32 bits.
+extern const KernelFamily kConvertKernels;
+// All other conversions, and floats of 8 bits and fewer.
+extern const KernelFamily kConvertAnyKernels;
+
+// `dot` and `convolution`, with up to three spatial dimensions.
+
+extern const KernelFamily kF32ProductsKernels;
+// What f32 products need for f16, bf16 and quantised operands.
+extern const KernelFamily kNarrowProductsKernels;
+extern const KernelFamily kF64ProductsKernels;
+// s8, u8 and s16 operands with s32 sums.
+extern const KernelFamily kInt8ProductsKernels;
+// For 3x3 convolutions whose weights are packed while compiling.
+extern const KernelFamily kWinogradKernels;
+// One slow kernel for every type and attribute. It takes all that reaches it, so list it last.
+extern const KernelFamily kGeneralProductsKernels;
+
+// Other ops, for every element type.
+
+// `gather`, `scatter` and `select-and-scatter`.
+extern const KernelFamily kIndexingKernels;
+// `sort` and `topk`.
+extern const KernelFamily kSortingKernels;
+// `fft`, `cholesky` and `triangular-solve`.
+extern const KernelFamily kLinalgKernels;
+// `rng` and `rng-bit-generator`.
+extern const KernelFamily kRandomKernels;
+// `infeed`, `outfeed` and `custom-call`.
+extern const KernelFamily kHostKernels;
+// Pads the inputs of a module with bounded dimensions, checks its sizes and cuts its outputs.
+extern const KernelFamily kDynamicKernels;
+// Arrays whose shapes come at run time.
+extern const KernelFamily kUnrankedKernels;
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_FAMILIES_H_

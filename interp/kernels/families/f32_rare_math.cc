@@ -1,0 +1,16 @@
+#include "interp/kernels/families.h"
+#include "interp/kernels/tile/scalar/scalar_ops.h"
+#include "interp/kernels/tile/tables.h"
+
+namespace picohlo {
+namespace {
+
+TileOp Elementwise(Isa /*isa*/, const ElementwiseSpec& spec) { return scalar::F32Op(spec); }
+
+constexpr ArithmeticTable kTable = {Elementwise};
+
+}  // namespace
+
+constinit const KernelFamily kF32RareMathKernels = {{}, "f32_rare_math", &kTable};
+
+}  // namespace picohlo

@@ -1,0 +1,24 @@
+#include "interp/kernels/contraction/tables.h"
+#include "interp/kernels/families.h"
+
+namespace picohlo {
+namespace {
+
+constexpr ProductTypes kTypes = ProductTypes::kInteger;
+
+ProductKernels Kernels(Isa isa) {
+  return {
+      .gemm = PICOHLO_FOR_ISA(isa, RunGemm<int32_t>),
+      .matvec = PICOHLO_FOR_ISA(isa, RunMatVec<kTypes>),
+      .stage = PICOHLO_FOR_ISA(isa, RunStage<kTypes>),
+      .pack = PICOHLO_FOR_ISA(isa, PackPanels<kTypes>),
+  };
+}
+
+constexpr ProductTable kTable = {Kernels};
+
+}  // namespace
+
+constinit const KernelFamily kInt8ProductsKernels = {kProductRules, "int8_products", &kTable};
+
+}  // namespace picohlo

@@ -1,0 +1,24 @@
+#include "interp/kernels/contraction/tables.h"
+#include "interp/kernels/families.h"
+
+namespace picohlo {
+namespace {
+
+constexpr ProductTypes kTypes = ProductTypes::kNarrow;
+
+ProductKernels Kernels(Isa isa) {
+  return {
+      .matvec = PICOHLO_FOR_ISA(isa, RunMatVec<kTypes>),
+      .stage = PICOHLO_FOR_ISA(isa, RunStage<kTypes>),
+      .round_sums = PICOHLO_FOR_ISA(isa, RunRoundSums),
+      .pack = PICOHLO_FOR_ISA(isa, PackPanels<kTypes>),
+  };
+}
+
+constexpr ProductTable kTable = {Kernels};
+
+}  // namespace
+
+constinit const KernelFamily kNarrowProductsKernels = {kProductRules, "narrow_products", &kTable};
+
+}  // namespace picohlo

@@ -1,0 +1,41 @@
+// Kernels come in families, so that a program links only those that it lists. Nothing refers to a
+// family's code by symbol: lowering finds it in the caller's list, by opcode or by name.
+#ifndef PICOHLO_INTERP_KERNELS_KERNEL_FAMILY_H_
+#define PICOHLO_INTERP_KERNELS_KERNEL_FAMILY_H_
+
+#include <string_view>
+
+#include "hlo/base/list.h"
+#include "interp/kernels/simd/isa.h"
+
+namespace picohlo {
+
+struct LoweringRule;
+
+struct KernelFamily {
+  // Earlier families, and their earlier rules, are asked first, and all before the built-in
+  // lowering.
+  List<LoweringRule> rules;
+  // Of "f32_math", the target is //interp/kernels:f32_math and the constant is kF32MathKernels.
+  std::string_view name;
+  // What KernelSource gives for that name. Those who ask for it know its type.
+  const void* table = nullptr;
+};
+
+// The families that the caller listed.
+class KernelSource {
+ public:
+  virtual Isa isa() const = 0;
+  // The table of a family. If it is not listed this gives null, and lowering fails with an error
+  // that names it.
+  virtual const void* RequireFamily(std::string_view name) = 0;
+  // The same with no error, for a family that changes nothing but speed.
+  virtual const void* FindFamily(std::string_view name) = 0;
+
+ protected:
+  ~KernelSource() = default;
+};
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_KERNEL_FAMILY_H_
