@@ -11,6 +11,7 @@ picohlo_library(
         "//hlo/ir",
         "//hlo/shapes:verifier",
         "//hlo/text:parser",
+        "//interp/kernels:collectives",
         "//interp/kernels:complex",
         "//interp/kernels:convert",
         "//interp/kernels:convert_any",

@@ -24,7 +24,7 @@ constexpr const KernelFamily* kAllKernels[] = {
     &kConvertAnyKernels,   &kF32ProductsKernels, &kNarrowProductsKernels,  &kF64ProductsKernels,
     &kInt8ProductsKernels, &kWinogradKernels,    &kGeneralProductsKernels, &kIndexingKernels,
     &kSortingKernels,      &kLinalgKernels,      &kRandomKernels,          &kDynamicKernels,
-    &kHostKernels,         &kUnrankedKernels,
+    &kHostKernels,         &kUnrankedKernels,    &kCollectivesKernels,
 };
 
 Status CheckWeight(const Instruction& parameter, Shape shape, int index, InputArray weight) {

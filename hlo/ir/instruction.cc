@@ -103,7 +103,8 @@ Status Instruction::Set(const Attribute& attribute) {
 }
 
 bool Instruction::has_side_effect() const {
-  if (Info(opcode_).Has(OpInfo::kSideEffect)) return true;
+  // Another partition may need a collective whose result this one's constants make dead.
+  if (Info(opcode_).Has(OpInfo::kSideEffect) || Info(opcode_).Has(OpInfo::kCollective)) return true;
   for (const Computation* computation : callees()) {
     if (computation->has_side_effect()) return true;
   }

@@ -14,3 +14,10 @@ picohlo_library(
         "//hlo/types",
     ],
 )
+
+picohlo_library(
+    name = "collectives",
+    hdrs = ["collectives.h"],
+    visibility = ["//visibility:public"],
+    deps = ["//hlo/base"],
+)

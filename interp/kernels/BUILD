@@ -39,6 +39,7 @@ _PRODUCTS = ["//interp/kernels/contraction:rules"]
     visibility = ["//visibility:public"],
     deps = [rules],
 ) for name, rules in {
+    "collectives": "//interp/kernels/collective:family",
     "dynamic": "//interp/kernels/dynamic:family",
     "general_products": "//interp/kernels/contraction:general",
     "host": "//interp/kernels/host:family",

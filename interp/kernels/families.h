@@ -52,6 +52,8 @@ extern const KernelFamily kLinalgKernels;
 extern const KernelFamily kRandomKernels;
 // `infeed`, `outfeed` and `custom-call`.
 extern const KernelFamily kHostKernels;
+// The collectives, and `partition-id` in a module of several partitions.
+extern const KernelFamily kCollectivesKernels;
 // Pads the inputs of a module with bounded dimensions, checks its sizes and cuts its outputs.
 extern const KernelFamily kDynamicKernels;
 // Arrays whose shapes come at run time.

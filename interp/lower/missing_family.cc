@@ -52,8 +52,10 @@ std::string_view MissingFamily(const Instruction& op, List<const KernelFamily*> 
       return "host";
     case Opcode::kCustomCall:
       return IsSizeCall(op) ? "dynamic" : "host";
+    case Opcode::kPartitionId:
+      return "collectives";
     default:
-      return {};
+      return Info(op.opcode()).Has(OpInfo::kCollective) ? "collectives" : "";
   }
 }
 

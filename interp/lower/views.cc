@@ -89,7 +89,6 @@ bool IsView(const Instruction& instruction) {
     case Opcode::kGetTupleElement:
     case Opcode::kIota:
     case Opcode::kOptimizationBarrier:
-    case Opcode::kPartitionId:
     case Opcode::kReplicaId:
     case Opcode::kReshape:
     case Opcode::kReverse:
@@ -97,6 +96,8 @@ bool IsView(const Instruction& instruction) {
     case Opcode::kTranspose:
     case Opcode::kTuple:
       return true;
+    case Opcode::kPartitionId:
+      return instruction.parent()->module().num_partitions == 1;
     case Opcode::kConvert:
       return instruction.type() == instruction.operand(0)->type();
     default:

@@ -23,6 +23,8 @@ picohlo_library(
         "//hlo/types",
         "//hlo/types:broadcast",
         "//interp/api",
+        "//interp/api:collectives",
+        "//interp/kernels/collective:plan",
         "//interp/kernels/random:generators",
         "//interp/math:scalar",
         "//passes/dynamic:options",

@@ -3,6 +3,7 @@
 #include "hlo/base/float_environment.h"
 #include "hlo/base/hash_table.h"
 #include "hlo/base/vector.h"
+#include "interp/api/collectives.h"
 #include "interp/reference/dynamic/module.h"
 #include "interp/reference/interpreter.h"
 
@@ -131,10 +132,8 @@ bool CalleeNeedsARun(const Instruction& instruction, Arena& arena) {
   return false;
 }
 
-}  // namespace
-
-StatusOr<Literal> EvaluateModule(const Module& module, List<Literal> arguments, Arena& arena,
-                                 const EvaluateOptions& options) {
+StatusOr<Literal> EvaluateEntry(const Module& module, List<Literal> arguments, Arena& arena,
+                                const EvaluateOptions& options) {
   const Computation& entry = *module.entry();
   int64_t arrays = 0;
   for (const Instruction* parameter : entry.parameters()) {
@@ -156,6 +155,16 @@ StatusOr<Literal> EvaluateModule(const Module& module, List<Literal> arguments, 
     }
     return CallInto(interpreter, entry, values, result);
   });
+}
+
+}  // namespace
+
+StatusOr<Literal> EvaluateModule(const Module& module, List<Literal> arguments, Arena& arena,
+                                 const EvaluateOptions& options) {
+  const StatusOr<Literal> result = EvaluateEntry(module, arguments, arena, options);
+  if (Collectives* link = options.run.collectives)
+    PICOHLO_RETURN_IF_ERROR(link->Agree(result.status()));
+  return result;
 }
 
 StatusOr<Literal> EvaluateComputation(const Computation& computation, List<Literal> arguments,

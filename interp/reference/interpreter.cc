@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "interp/api/cancel_flag.h"
+#include "interp/api/collectives.h"
 #include "interp/reference/ops/rules.h"
 
 namespace picohlo::reference {
@@ -184,6 +185,9 @@ StatusOr<Literal> Interpreter::While(const Instruction& instruction, Literal ini
     const bool again = condition.GetInteger() != 0;
     pool_.Release(condition);
     if (!again) return state;
+    if (Collectives* link = options_.run.collectives; link != nullptr && link->HasFailed()) {
+      return Status(StatusCode::kAborted, "another partition has failed");
+    }
     if (limit != 0 && ++loop_iterations_ > limit) {
       return arena_.Fail(StatusCode::kDeadlineExceeded,
                          {instruction, ": loops ran for more than ", limit, " iterations"});

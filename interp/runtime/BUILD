@@ -25,5 +25,6 @@ picohlo_library(
     deps = [
         ":frame",
         "//hlo/types:broadcast",
+        "//interp/api:collectives",
     ],
 )

@@ -4,6 +4,7 @@
 
 #include "hlo/base/float_environment.h"
 #include "hlo/types/broadcast.h"
+#include "interp/api/collectives.h"
 #include "interp/runtime/frame.h"
 
 namespace picohlo {
@@ -104,21 +105,25 @@ Status Program::Run(List<InputArray> inputs, List<OutputArray> outputs,
 Status Program::RunObserved(List<InputArray> inputs, List<OutputArray> outputs,
                             std::span<std::byte> workspace, const RunOptions& options,
                             FunctionRef<void(int)> after_step) const {
+  // However it ends, the other partitions must hear of it.
+  const auto end = [&](Status status) {
+    return options.collectives != nullptr ? options.collectives->Agree(status) : status;
+  };
   if (workspace.size() < kMessageBytes) {
-    return {StatusCode::kResourceExhausted, "the workspace is smaller than workspace_bytes()"};
+    return end({StatusCode::kResourceExhausted, "the workspace is smaller than workspace_bytes()"});
   }
   auto* message = reinterpret_cast<char*>(workspace.data());
   if (workspace.size() < workspace_bytes_) {
-    return FormatStatus(message, StatusCode::kResourceExhausted,
-                        {"the workspace has ", workspace.size(), " bytes, but the program needs ",
-                         workspace_bytes_});
+    return end(FormatStatus(message, StatusCode::kResourceExhausted,
+                            {"the workspace has ", workspace.size(),
+                             " bytes, but the program needs ", workspace_bytes_}));
   }
   auto* spaces = reinterpret_cast<uintptr_t*>(
       AlignUp(reinterpret_cast<uintptr_t>(message + kMessageBytes), alignof(uintptr_t)));
   Frame frame(steps_, spaces, message, options);
   frame.inputs = inputs;
   frame.outputs = outputs;
-  PICOHLO_RETURN_IF_ERROR(CheckArguments(inputs, outputs, frame));
+  if (!CheckArguments(inputs, outputs, frame).ok()) return end(frame.status());
 
   uintptr_t* space = spaces + Address::kFirstArgument;
   for (const InputArray& input : inputs) *space++ = reinterpret_cast<uintptr_t>(input.data);
@@ -139,7 +144,7 @@ Status Program::RunObserved(List<InputArray> inputs, List<OutputArray> outputs,
   } else {
     frame.Run(first_step_, first_step_ + step_count_);
   }
-  return frame.status();
+  return end(frame.status());
 }
 
 }  // namespace picohlo

@@ -7,7 +7,16 @@ picohlo_host_library(
     hdrs = ["thread_pool.h"],
     linkopts = ["-pthread"],
     visibility = ["//visibility:public"],
-    deps = ["//interp/api"],
+    deps = [
+        ":waiting_room",
+        "//interp/api",
+    ],
+)
+
+picohlo_host_library(
+    name = "waiting_room",
+    hdrs = ["waiting_room.h"],
+    visibility = ["//tools/bazel:above_interp"],
 )
 
 picohlo_test(

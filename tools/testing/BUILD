@@ -88,3 +88,17 @@ picohlo_test(
         "//tools/testing/generator",
     ],
 )
+
+picohlo_host_library(
+    name = "partitions",
+    srcs = ["partitions.cc"],
+    hdrs = ["partitions.h"],
+    deps = [
+        ":arenas",
+        "//:picohlo",
+        "//hlo/ir",
+        "//hlo/types",
+        "//interp/collectives:threads",
+        "//interp/reference:evaluator",
+    ],
+)

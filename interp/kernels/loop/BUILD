@@ -18,6 +18,7 @@ picohlo_library(
     deps = [
         "//hlo/base",
         "//hlo/types",
+        "//interp/api:collectives",
         "//interp/kernels/tile",
         "//interp/runtime:frame",
     ],

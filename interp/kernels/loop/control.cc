@@ -1,5 +1,7 @@
 #include "interp/kernels/loop/control.h"
 
+#include "interp/api/collectives.h"
+
 namespace picohlo {
 
 void RunJump(const Jump& jump, Frame& frame) { frame.Jump(jump.target); }
@@ -9,6 +11,9 @@ void RunRepeat(const Jump& jump, Frame& frame) {
   if (++frame.loop_iterations > limit && limit != 0) {
     static_cast<void>(frame.Fail(StatusCode::kDeadlineExceeded,
                                  {"loops ran past max_loop_iterations, which is ", limit}));
+  }
+  if (Collectives* link = frame.options().collectives; link != nullptr && link->HasFailed()) {
+    static_cast<void>(frame.Fail(StatusCode::kAborted, {"another partition has failed"}));
   }
   frame.Jump(jump.target);
 }

@@ -26,10 +26,6 @@ struct Flattened {
   void** data;
 };
 
-Status Located(const Op& op, Status status) {
-  return status.ok() ? status : Prefixed(op.interpreter().arena(), status, op.instruction(), ": ");
-}
-
 Status NoCallback(const Op& op) {
   return Located(op, {StatusCode::kFailedPrecondition, "RunOptions::feeds has no callback for it"});
 }
@@ -86,11 +82,6 @@ Status Outfeed(Op& op) {
     const InputArray array = {arrays.data[i], arrays.bytes(i)};
     PICOHLO_RETURN_IF_ERROR(Located(op, feeds.outfeed(feeds.context, arrays.shapes[i], array)));
   }
-  return OkStatus();
-}
-
-Status DeviceId(Op& op) {
-  StoreBits(op.out().type(), 0, op.out().at(0));
   return OkStatus();
 }
 

@@ -74,6 +74,7 @@ Rule FindRule(Opcode opcode) {
     case Opcode::kTriangularSolve:
       return TriangularSolve;
     default:
+      if (Info(opcode).Has(OpInfo::kCollective)) return Collective;
       return IsElementwise(opcode) ? Elementwise : nullptr;
   }
 }

@@ -13,6 +13,11 @@ using Rule = Status (*)(Op& op);
 // Null for an op that the Interpreter does itself, or that cannot be evaluated.
 Rule FindRule(Opcode opcode);
 
+// An error from outside the evaluator, with the instruction named in front.
+inline Status Located(const Op& op, Status status) {
+  return status.ok() ? status : Prefixed(op.interpreter().arena(), status, op.instruction(), ": ");
+}
+
 // elementwise.cc
 Status Elementwise(Op& op);
 
@@ -64,9 +69,12 @@ Status TriangularSolve(Op& op);
 Status Rng(Op& op);
 Status RngBitGenerator(Op& op);
 
+// collectives.cc
+Status Collective(Op& op);
+Status DeviceId(Op& op);
+
 // host.cc
 Status CallCustom(Op& op);
-Status DeviceId(Op& op);
 Status Infeed(Op& op);
 Status Outfeed(Op& op);
 

@@ -158,8 +158,8 @@ TEST_F(EvaluatorTest, NamesWhatItCannotRun) {
                {}, arena)
         .status();
   };
-  ExpectError(status("f32[1] collective-permute(c), source_target_pairs={{0,0}}"),
-              StatusCode::kUnimplemented, "collective-permute");
+  ExpectError(status("f32[1] collective-permute(c), source_target_pairs={{0,1}}"),
+              StatusCode::kInvalidArgument, "collective-permute");
   ExpectError(status("f32[] custom-call(c), custom_call_target=\"absent\""),
               StatusCode::kUnimplemented, "absent");
   ExpectError(status("token[] outfeed(c, t)"), StatusCode::kFailedPrecondition, "outfeed");

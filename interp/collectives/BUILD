@@ -1,0 +1,15 @@
+load("//tools/bazel:defs.bzl", "picohlo_host_library")
+
+# Implementations of interp/api/collectives.h. They use the heap, so are not in the library proper.
+picohlo_host_library(
+    name = "threads",
+    srcs = ["thread_collectives.cc"],
+    hdrs = ["thread_collectives.h"],
+    linkopts = ["-pthread"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//hlo/base",
+        "//interp/api:collectives",
+        "//interp/threads:waiting_room",
+    ],
+)

@@ -1,0 +1,56 @@
+// The collectives, as transfers of bytes.
+//
+// Every element is reduced from left to right in the order of its group's list, whichever
+// partition does it. A large all-reduce is a reduce-scatter and an all-gather, so its traffic and
+// scratch are about the size of the array however large the group is.
+#ifndef PICOHLO_INTERP_KERNELS_COLLECTIVE_EXCHANGE_H_
+#define PICOHLO_INTERP_KERNELS_COLLECTIVE_EXCHANGE_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "hlo/base/function_ref.h"
+#include "hlo/ir/opcode.h"
+#include "interp/api/collectives.h"
+
+namespace picohlo::collective {
+
+// What a collective does with one of its operands, or a tuple all-to-all with all of them.
+struct Plan {
+  // Aligned to 16 bytes.
+  int64_t scratch_bytes() const;
+
+  Opcode opcode = Opcode::kAllReduce;
+  bool is_tuple = false;
+  uint32_t tag = 0;
+  int partitions = 1;
+  // Partitions, with kGroupEnd after each group or pair. With no groups, all are together if
+  // `largest_group` is above 1, and otherwise each is alone.
+  Dims groups;
+  int largest_group = 1;
+  int width = 1;
+  // What one partition sends to another is `rows` runs of `row_bytes`. In an array that has a piece
+  // for each member of the group, their runs alternate.
+  int64_t rows = 1;
+  int64_t row_bytes = 0;
+};
+
+// sums[i] = reducer(sums[i], terms[i]), for `count` elements.
+using Reducer = FunctionRef<Status(std::byte* sums, const std::byte* terms, int64_t count)>;
+
+struct Arrays {
+  // The index is 0, but for a tuple all-to-all.
+  FunctionRef<const std::byte*(int)> operand;
+  FunctionRef<std::byte*(int)> result;
+  std::byte* scratch = nullptr;
+};
+
+// Which of `partitions` this run is. `link` may be null if there is only one.
+StatusOr<int> OwnPartition(const Collectives* link, int partitions);
+
+// No two of the arrays overlap.
+Status Run(const Plan& plan, const Arrays& arrays, Reducer reducer, Collectives* link);
+
+}  // namespace picohlo::collective
+
+#endif  // PICOHLO_INTERP_KERNELS_COLLECTIVE_EXCHANGE_H_

@@ -1,0 +1,96 @@
+#include "interp/kernels/collective/kernels.h"
+#include "interp/kernels/collective/plan.h"
+#include "interp/kernels/families.h"
+#include "interp/lower/lowering.h"
+
+namespace picohlo {
+namespace {
+
+// No ops unless the reducer is one op on its two parameters, and there are kernels for that.
+TileReducer SelectTiles(Lowering& lowering, const Computation& reducer) {
+  const Instruction& root = *reducer.root();
+  if (!IsElementwise(root.opcode()) || root.Is(Opcode::kCompare) || root.operand_count() != 2 ||
+      reducer.has_side_effect()) {
+    return {};
+  }
+  const bool is_swapped = root.operand(0) == reducer.parameter(1);
+  if (root.operand(is_swapped ? 1 : 0) != reducer.parameter(0) ||
+      root.operand(is_swapped ? 0 : 1) != reducer.parameter(1)) {
+    return {};
+  }
+  const ElementType type = root.type();
+  const TileReducer tiles = {SelectElementwise(lowering, {root.opcode(), type}),
+                             SelectWiden(lowering, type), SelectRound(lowering, type),
+                             SelectNarrow(lowering, type), is_swapped};
+  const bool can_narrow = tiles.widen.function != nullptr && tiles.narrow.function != nullptr &&
+                          (tiles.round.function != nullptr || type == ElementType::kPred);
+  return tiles.apply.function != nullptr && (BitWidth(type) >= 32 || can_narrow) ? tiles
+                                                                                 : TileReducer();
+}
+
+// One step, for `count` operands from `first` on.
+Status AddCollective(Lowering& lowering, const Instruction& op, const collective::Plan& plan,
+                     int first, int count) {
+  auto* addresses = lowering.persistent().NewArray<Address>(int64_t{2} * count);
+  auto* regions = lowering.temp().NewArray<Region>(int64_t{2} * count);
+  if (addresses == nullptr || regions == nullptr) return lowering.status();
+  for (int i = 0; i < count; ++i) regions[i] = lowering.ReadDense(op.operand(first + i));
+  for (int i = 0; i < count; ++i) regions[count + i] = lowering.NewResult(&op, first + i);
+
+  CollectiveParams filled = {.plan = plan, .operands = addresses, .results = addresses + count};
+  filled.line = op.line();
+  if (!op.callees().empty()) filled.tiles = SelectTiles(lowering, *op.callee());
+  const Region scratch = lowering.NewScratch(filled.register_bytes() + plan.scratch_bytes());
+  if (!op.callees().empty() && filled.tiles.apply.function == nullptr) {
+    filled.callee = lowering.LowerCallee(*op.callee());
+  }
+  auto* params = lowering.AddStep<CollectiveParams, RunCollective>(op, Name(op.opcode()));
+  if (params == nullptr) return lowering.status();
+  *params = filled;
+  for (int i = 0; i < count; ++i) lowering.BindInput(addresses[i], regions[i]);
+  for (int i = count; i < 2 * count; ++i) lowering.BindOutput(addresses[i], regions[i]);
+  lowering.BindOutput(params->scratch, scratch);
+  return lowering.status();
+}
+
+Status LowerCollective(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+  PICOHLO_ASSIGN_OR_RETURN(collective::Plan plan, collective::PlanGroups(op, lowering.temp()));
+  plan.groups = lowering.persistent().Copy(plan.groups);
+  const int count = plan.is_tuple ? op.operand_count() : 1;
+  for (int i = 0; i < op.operand_count(); i += count) {
+    const Shape shape = op.operand(i)->shape();
+    if (shape.element_count() == 0) continue;
+    PICOHLO_RETURN_IF_ERROR(
+        AddCollective(lowering, op, collective::ForOperand(plan, op, shape), i, count));
+  }
+  return lowering.status();
+}
+
+Status LowerPartitionId(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+  const Region result = lowering.NewResult(&op);
+  auto* params = lowering.AddStep<PartitionIdParams, RunPartitionId>(op, "partition-id");
+  if (params == nullptr) return lowering.status();
+  params->partitions = op.parent()->module().num_partitions;
+  lowering.BindOutput(params->result, result);
+  return lowering.status();
+}
+
+// The only partition's number is a constant, which needs no kernel.
+const Instruction* ClaimPartitionId(Lowering& /*lowering*/, const Instruction& op) {
+  return op.parent()->module().num_partitions > 1 ? &op : nullptr;
+}
+
+constexpr LoweringRule kRules[] = {
+    {Opcode::kAllGather, LowerCollective},
+    {Opcode::kAllReduce, LowerCollective},
+    {Opcode::kAllToAll, LowerCollective},
+    {Opcode::kCollectivePermute, LowerCollective},
+    {Opcode::kPartitionId, LowerPartitionId, ClaimPartitionId},
+    {Opcode::kReduceScatter, LowerCollective},
+};
+
+}  // namespace
+
+constinit const KernelFamily kCollectivesKernels = {kRules, "collectives"};
+
+}  // namespace picohlo

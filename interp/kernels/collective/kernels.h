@@ -1,0 +1,54 @@
+// Steps that reach the other partitions.
+#ifndef PICOHLO_INTERP_KERNELS_COLLECTIVE_KERNELS_H_
+#define PICOHLO_INTERP_KERNELS_COLLECTIVE_KERNELS_H_
+
+#include <cstdint>
+
+#include "interp/kernels/collective/exchange.h"
+#include "interp/kernels/tile/tile_op.h"
+#include "interp/runtime/frame.h"
+
+namespace picohlo {
+
+// A reducer that is one elementwise op, as tile ops. Only a narrow type has the last three.
+struct TileReducer {
+  static constexpr int kRegisterElements = 256;
+  static constexpr int kRegisterBytes = kRegisterElements * 4;
+
+  TileOp apply = {};
+  TileOp widen = {};
+  TileOp round = {};
+  TileOp narrow = {};
+  // The op takes the reducer's parameters in reverse.
+  bool is_swapped = false;
+};
+
+struct CollectiveParams {
+  // The scratch starts with two registers, if the reducer needs them.
+  int64_t register_bytes() const {
+    return tiles.widen.function != nullptr ? 2 * TileReducer::kRegisterBytes : 0;
+  }
+
+  collective::Plan plan;
+  const Address* operands = nullptr;
+  const Address* results = nullptr;
+  Address scratch;
+  // The callee is for a reducer that has no tile ops.
+  TileReducer tiles;
+  Callee callee;
+  // Of the instruction, for errors.
+  int line = 0;
+};
+
+void RunCollective(const CollectiveParams& params, Frame& frame);
+
+struct PartitionIdParams {
+  int partitions = 1;
+  Address result;
+};
+
+void RunPartitionId(const PartitionIdParams& params, Frame& frame);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_COLLECTIVE_KERNELS_H_

@@ -1,0 +1,78 @@
+#include "interp/kernels/collective/plan.h"
+
+#include <algorithm>
+
+#include "hlo/base/hash_table.h"
+
+namespace picohlo::collective {
+namespace {
+
+// It is made of what no pass changes, for each partition may be compiled with its own constants.
+uint32_t TagOf(const Instruction& op) {
+  const uint64_t hash = HashCombine(static_cast<uint64_t>(op.opcode()), op.Get(attr::kChannelId));
+  return static_cast<uint32_t>(HashCombine(hash, static_cast<uint64_t>(op.operand(0)->type())));
+}
+
+bool ListsPartitions(const Instruction& op) {
+  return op.Get(attr::kChannelId) >= 0 &&
+         (op.Get(attr::kUseGlobalDeviceIds) || op.Is(Opcode::kAllToAll) ||
+          op.Is(Opcode::kCollectivePermute));
+}
+
+// There is one replica. With a channel all its partitions take part; without, each is alone.
+StatusOr<Plan> PlanReplicas(Plan plan, const Instruction& op, const Arena& arena) {
+  if (op.Get(attr::kUseGlobalDeviceIds)) {
+    return InvalidArgument(arena, op, ": use_global_device_ids needs a channel_id");
+  }
+  for (const int64_t id : plan.groups) {
+    if (id <= 0) continue;
+    return InvalidArgument(arena, op, ": it names replica ", id, ", but there is one replica; ",
+                           "to name partitions it needs a channel_id, and where the op has it, ",
+                           "use_global_device_ids=true");
+  }
+  // Each partition sends to itself, as in a gather among one.
+  if (op.Is(Opcode::kCollectivePermute) && !plan.groups.empty()) plan.opcode = Opcode::kAllGather;
+  plan.groups = {};
+  if (op.Get(attr::kChannelId) >= 0) plan.largest_group = plan.partitions;
+  return plan;
+}
+
+}  // namespace
+
+StatusOr<Plan> PlanGroups(const Instruction& op, const Arena& arena) {
+  const bool is_permute = op.Is(Opcode::kCollectivePermute);
+  Plan plan = {.opcode = op.opcode(),
+               .is_tuple = op.Is(Opcode::kAllToAll) && op.dimensions().empty(),
+               .tag = TagOf(op),
+               .partitions = op.parent()->module().num_partitions,
+               .groups = op.Get(is_permute ? attr::kSourceTargetPairs : attr::kReplicaGroups)};
+  if (!ListsPartitions(op)) return PlanReplicas(plan, op, arena);
+  int listed = 0;
+  int size = 0;
+  for (const int64_t id : plan.groups) {
+    if (id >= plan.partitions) {
+      return InvalidArgument(arena, op, ": it names partition ", id,
+                             ", but the module has num_partitions=", plan.partitions);
+    }
+    listed += id != kGroupEnd ? 1 : 0;
+    size = id != kGroupEnd ? size + 1 : 0;
+    plan.largest_group = std::max(plan.largest_group, size);
+  }
+  if (is_permute) return plan;
+  if (listed == 0) plan.largest_group = plan.partitions;
+  if (listed == 0 || listed == plan.partitions) return plan;
+  return InvalidArgument(arena, op, ": replica_groups name ", listed, " of the ", plan.partitions,
+                         " partitions, but each must be in a group");
+}
+
+Plan ForOperand(Plan plan, const Instruction& op, Shape operand) {
+  plan.width = ByteWidth(operand.type());
+  const Dims split = op.dimensions();
+  const int dim = split.empty() ? 0 : static_cast<int>(split[0]);
+  plan.rows = Product(operand.dims().first(dim));
+  plan.row_bytes = Product(operand.dims().from(dim)) * plan.width;
+  if (!split.empty() && !op.Is(Opcode::kAllGather)) plan.row_bytes /= plan.largest_group;
+  return plan;
+}
+
+}  // namespace picohlo::collective
