@@ -13,3 +13,26 @@ picohlo_library(
         "//hlo/types",
     ],
 )
+
+picohlo_library(
+    name = "mesh",
+    srcs = ["mesh.cc"],
+    hdrs = ["mesh.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = [
+        ":sharding",
+        "//hlo/base",
+    ],
+)
+
+picohlo_library(
+    name = "sdy",
+    srcs = ["sdy.cc"],
+    hdrs = ["sdy.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = [
+        ":mesh",
+        "//hlo/base",
+        "//hlo/text:device_parser",
+    ],
+)

@@ -23,12 +23,23 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "device_parser",
+    srcs = ["parse/device_parser.cc"],
+    hdrs = ["parse/device_parser.h"],
+    visibility = ["//hlo:__subpackages__"],
+    deps = [
+        ":scanner",
+        "//hlo/sharding:mesh",
+    ],
+)
+
+picohlo_library(
     name = "sharding_parser",
     srcs = ["sharding_parser.cc"],
     hdrs = ["sharding_parser.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":scanner",
+        ":device_parser",
         "//hlo/base",
         "//hlo/sharding",
     ],
@@ -38,13 +49,17 @@ picohlo_library(
     name = "parser",
     srcs = ["parser.cc"] + glob(
         ["parse/*"],
-        exclude = ["parse/scanner.*"],
+        exclude = [
+            "parse/device_parser.*",
+            "parse/scanner.*",
+        ],
     ),
     hdrs = ["parser.h"],
     # The assertions of fast_float would bring in stdio.
     local_defines = ["NDEBUG"],
     visibility = ["//visibility:public"],
     deps = [
+        ":device_parser",
         ":scanner",
         ":sharding_parser",
         ":syntax",

@@ -1,7 +1,7 @@
 #include "hlo/text/sharding_parser.h"
 
 #include "hlo/base/vector.h"
-#include "hlo/text/parse/scanner.h"
+#include "hlo/text/parse/device_parser.h"
 
 namespace picohlo {
 namespace {
@@ -15,7 +15,10 @@ class LeafParser {
 
   const Sharding* Parse() {
     const char* start = in_.Position();
-    while (in_.ok() && !in_.Consume('}')) ParseWord();
+    while (in_.ok() && !in_.Consume('}')) {
+      ParseWord();
+      in_.Consume(',');
+    }
     if (!in_.ok()) return Sharding::Replicated();
     notes_.metadata = metadata_;
     return Make(start)->WithNotes(in_.arena(), notes_);
@@ -25,21 +28,19 @@ class LeafParser {
   void ParseWord() {
     const char* at = in_.Position();
     const std::string_view word = in_.Word();
-    if (word == "replicated") return SetKind(at, Kind::kReplicated);
+    if (word == "replicated" || word == "unreduced") return SetKind(at, Kind::kReplicated);
     if (word == "maximal") return SetKind(at, Kind::kMaximal);
     if (word == "manual") return SetKind(at, Kind::kManual);
     if (word == "unknown") return SetKind(at, Kind::kUnknown);
-    if (word == "device") return ParseDevice(at);
+    if (word == "device") return ParseOnlyDevice(at);
     if (word == "devices") return ParseGrid(at);
     if (word == "last_tile_dim_replicate") return AddSubgroup(at, /*manual=*/false);
     if (word == "last_tile_dims") return ParseSubgroups();
     if (word == "metadata") return ParseMetadata();
     if (word == "shard_as") return ParseTie(Sharding::Tie::kAs);
     if (word == "shard_like") return ParseTie(Sharding::Tie::kLike);
-    if (word == "unreduced" || word == "mesh" || word == "maximal_mesh") {
-      return in_.Fail(at, {"a sharding with '", word, "' is not supported"},
-                      StatusCode::kUnimplemented);
-    }
+    if (word == "mesh") return ParseNamed(at);
+    if (word == "maximal_mesh") return ParseMaximalMesh(at);
     if (!word.empty() && !has_kind_ && in_.Peek() == '[') return SkipTileShape();
     in_.MoveTo(at);
     in_.FailExpecting("a sharding");
@@ -57,71 +58,45 @@ class LeafParser {
     kind_ = kind;
   }
 
-  void ParseDevice(const char* at) {
+  void ParseOnlyDevice(const char* at) {
     if (device_ >= 0) in_.Fail(at, {"device is given twice"});
     in_.Expect('=');
     device_ = in_.Integer();
     if (in_.ok()) in_.Update(at, CheckTiling(temp_, {}, {device_}));
   }
 
-  GridVector ParseNumbers(char opener, char closer) {
-    GridVector numbers;
-    in_.Expect(opener);
-    for (int i = 0; in_.HasItem(i, closer); ++i) {
-      if (numbers.full()) {
-        in_.Fail(in_.Position(), {"the sharding's rank is above the limit of ", kMaxRank});
-      }
-      numbers.push_back(in_.Integer());
-    }
-    return numbers;
-  }
-
-  // The product of `sizes`, or 0 after an error.
-  int64_t CountDevices(const char* at, Dims sizes) {
-    int64_t count = 1;
-    for (const int64_t size : sizes) {
-      if (size < 1 || size > kMaxPartitions / count) {
-        in_.Fail(at, {"a sharding must have from 1 to ", kMaxPartitions, " devices"});
-        return 0;
-      }
-      count *= size;
-    }
-    return count;
-  }
-
   void ParseGrid(const char* at) {
     SetKind(at, Kind::kTiled);
     in_.Expect('=');
-    grid_ = ParseNumbers('[', ']');
-    const int64_t count = CountDevices(at, grid_);
-    devices_ = in_.Consume("<=") ? ParseIota() : ParseDeviceList();
-    if (in_.ok() && devices_.size() != count) {
-      in_.Fail(at, {"a sharding of ", grid_.list(), " needs ", count, " devices, not ",
+    grid_ = ParseDeviceArraySizes(in_);
+    devices_ = in_.Consume("<=") ? ParseIotaDevices(in_, temp_) : ParseDeviceList(in_, temp_);
+    if (devices_.size() != Product(grid_)) {
+      in_.Fail(at, {"a sharding of ", grid_.list(), " needs ", Product(grid_), " devices, not ",
                     devices_.size()});
     }
   }
 
-  Devices ParseDeviceList() {
-    Vector<int64_t> devices(temp_);
-    do {
-      devices.push_back(in_.Integer());
-      CountDevices(in_.Position(), {devices.size()});
-    } while (in_.ok() && in_.Consume(','));
-    return devices;
+  // mesh['a'=2,'b'=2], [{'a'}, {}], manual={'b'}
+  void ParseNamed(const char* at) {
+    const Mesh* mesh = ParseMesh(in_, temp_);
+    if (!in_.ok()) return;
+    in_.Expect(',');
+    // A word for the whole mesh follows, which is read as if there were no mesh.
+    if (in_.Peek() != '[') return;
+    SetKind(at, Kind::kTiled);
+    NamedShardingParser parser(in_, *mesh, temp_);
+    parser.ParseDims();
+    while (in_.Consume(',') && !in_.Rest().starts_with("metadata")) parser.ParseOtherAxes();
+    if (in_.ok()) named_ = ToSharding(in_.arena(), parser.result(), parser.manual_axes());
   }
 
-  Devices ParseIota() {
-    const char* at = in_.Position();
-    const GridVector dims = ParseNumbers('[', ']');
-    const Devices devices = IotaDevices(temp_, CountDevices(at, dims));
-    if (!in_.Consume('T')) return devices;
-    const GridVector order = ParseNumbers('(', ')');
-    bool is_permutation = order.size() == dims.size();
-    for (int i = 0; i < dims.size(); ++i) is_permutation = is_permutation && order.Contains(i);
-    if (!is_permutation) {
-      in_.Fail(at, {order.list(), " is not a permutation of the dimensions of ", dims.list()});
-    }
-    return in_.ok() ? TransposeDevices(temp_, devices, dims, order) : Devices();
+  // maximal_mesh[device_id=3]
+  void ParseMaximalMesh(const char* at) {
+    SetKind(at, Kind::kMaximal);
+    in_.Expect('[');
+    in_.Expect("device_id");
+    ParseOnlyDevice(at);
+    in_.Expect(']');
   }
 
   void AddSubgroup(const char* at, bool manual) {
@@ -134,12 +109,10 @@ class LeafParser {
     in_.Expect('{');
     for (int i = 0; in_.HasItem(i, '}'); ++i) {
       const char* at = in_.Position();
-      if (in_.ConsumeWord("unreduced") || in_.ConsumeWord("maximal")) {
-        in_.Fail(at, {"only manual and replicated subgroups are supported"},
-                 StatusCode::kUnimplemented);
-      }
       const bool manual = in_.ConsumeWord("manual");
-      if (!manual && !in_.ConsumeWord("replicated")) in_.FailExpecting("manual or replicated");
+      if (!manual && !in_.ConsumeWord("replicated") && !in_.ConsumeWord("unreduced")) {
+        in_.FailExpecting("manual, replicated or unreduced");
+      }
       AddSubgroup(at, manual);
     }
   }
@@ -178,7 +151,7 @@ class LeafParser {
     } else if (is_manual_.size() > grid_.size()) {
       in_.Fail(at, {"the sharding has more subgroups than dimensions"});
     } else if (kind_ == Kind::kTiled) {
-      return MakeTiled(at);
+      return named_ != nullptr ? named_ : MakeTiled(at);
     } else if (kind_ == Kind::kMaximal) {
       return Sharding::Maximal(in_.arena(), device_);
     } else if (kind_ != Kind::kReplicated) {
@@ -214,6 +187,7 @@ class LeafParser {
   GridVector grid_;
   GridVector is_manual_;  // For each subgroup.
   Devices devices_;
+  const Sharding* named_ = nullptr;
   Vector<std::string_view> metadata_;
   Sharding::Notes notes_;
 };

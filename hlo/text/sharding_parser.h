@@ -12,7 +12,8 @@ namespace picohlo {
 class Scanner;
 
 // Reads a sharding as HLO text and `mhlo.sharding` spell it, such as "{devices=[2,1]<=[2]}". Its
-// metadata refers to `text`. An error begins with the line and column.
+// metadata refers to `text`. An error begins with the line and column. `unreduced` is read as
+// `replicated`: the devices hold the finished sum rather than its terms.
 StatusOr<const Sharding*> ParseSharding(std::string_view text, Arena& arena);
 
 // The same within a larger text. It is never null.

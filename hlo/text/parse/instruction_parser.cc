@@ -158,7 +158,9 @@ void InstructionParser::ReadAttribute() {
   if (ReadTableAttribute(name) || ReadCallees(name)) return;
   if (name == "sharding") {
     if (head_.sharding != nullptr) in_.Fail(name.data(), {name, " is given twice"});
+    const char* start = in_.Position();
     head_.sharding = ParseSharding(in_);
+    head_.sharding_text = {start, static_cast<size_t>(in_.Position() - start)};
   } else if (name == "outfeed_shape" && head_.opcode == Opcode::kOutfeed) {
     shapes_.Parse();
   } else if (ContainsWord(kIgnoredAttributes, name)) {
@@ -281,6 +283,12 @@ void InstructionParser::Add(List<Computation*> callees) {
   }
   instruction->set_name(head_.name);
   instruction->set_sharding(head_.sharding);
+  // Only here do the terms of a sum come from the program, and so cannot be taken for replicas.
+  if (instruction->Get(attr::kCustomCallTarget) == "SPMDShardToFullShape" &&
+      head_.sharding_text.find("unreduced") != std::string_view::npos) {
+    in_.Fail(head_.sharding_text.data(), {"SPMDShardToFullShape cannot give an unreduced array"},
+             StatusCode::kUnimplemented);
+  }
   by_name_.Insert(HashName(head_.name), instruction);
   if (!head_.layout.is_plain()) {
     layouts_.Insert(HashCombine(0, instruction->id()), {instruction, head_.layout});

@@ -38,6 +38,7 @@ class InstructionParser {
     bool is_bitcast = false;
     std::string_view source;
     const Sharding* sharding = nullptr;
+    std::string_view sharding_text;
     Literal literal;
   };
   struct LaidOut {
