@@ -123,6 +123,7 @@ List<View> Lowerer::LowerComputation(const Computation& computation, List<View> 
   const Instruction* caller = schedule_.source();
   FindDemands(computation, temp(), demands_);
   LowerFreeViews(computation);
+  ClaimPatterns(computation);
   for (const Instruction* instruction : computation.instructions()) {
     if (ok() && !values_[instruction->id()].is_lowered) LowerInstruction(*instruction);
   }
@@ -140,6 +141,23 @@ void Lowerer::LowerFreeViews(const Computation& computation) {
     }
     values_[instruction->id()].is_lowered =
         is_ready && (!HasElements(instruction->shape()) || LowerView(*this, *instruction, false));
+  }
+}
+
+void Lowerer::ClaimPatterns(const Computation& computation) {
+  for (const KernelFamily* family : schedule_.families()) {
+    for (const LoweringRule& rule : family->rules) {
+      if (rule.claim_before == nullptr || !ok()) continue;
+      for (const Instruction* op : computation.reversed_instructions()) {
+        Value& value = values_[op->id()];
+        if (!op->Is(rule.opcode) || value.is_claimed || !HasElements(op->shape())) continue;
+        if (!rule.claim_before(*this, *op)) continue;
+        FindFamily(family->name);
+        value.rule = &rule;
+        value.anchor = op;
+        value.is_claimed = true;
+      }
+    }
   }
 }
 
@@ -166,7 +184,7 @@ void Lowerer::LowerInstruction(const Instruction& instruction) {
 bool Lowerer::LowerWithFamily(const Instruction& instruction) {
   for (const KernelFamily* family : schedule_.families()) {
     for (const LoweringRule& rule : family->rules) {
-      if (rule.opcode != instruction.opcode()) continue;
+      if (rule.opcode != instruction.opcode() || rule.claim_before != nullptr) continue;
       const Instruction* last = rule.claim ? rule.claim(*this, instruction) : &instruction;
       if (last == nullptr) continue;
       // The rules of a family with a table ask for what they need.

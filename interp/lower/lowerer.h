@@ -63,6 +63,7 @@ class Lowerer final : public Lowering {
   Callee LowerCallee(const Computation& computation) override;
   void BindInput(Address& address, Region region) override;
   void BindOutput(Address& address, Region region) override;
+  void AllowOverwrite(Region result, Region operand) override;
 
   bool ok() const { return schedule_.ok(); }
   Schedule& schedule() { return schedule_; }
@@ -102,6 +103,7 @@ class Lowerer final : public Lowering {
   bool Append(Step step, const Instruction& source, std::string_view kernel_name,
               int64_t flops) override;
   void LowerFreeViews(const Computation& computation);
+  void ClaimPatterns(const Computation& computation);
   void LowerInstruction(const Instruction& instruction);
   bool LowerWithFamily(const Instruction& instruction);
   void ApplyRule(const LoweringRule& rule, const Instruction& anchor, const Instruction& last);

@@ -72,6 +72,10 @@ struct LoweringRule {
   // Only that one's value is made, when its turn comes. Null leaves `anchor` to a later family's
   // rule.
   const Instruction* (*claim)(Lowering& lowering, const Instruction& anchor) = nullptr;
+  // In place of `claim`, for a pattern that is found from its last op. It is called before anything
+  // but constants is lowered, users first. If it gives true it has claimed the pattern's other ops,
+  // which nothing else uses, and `lower` gets that op as both `anchor` and `last`.
+  bool (*claim_before)(Lowering& lowering, const Instruction& last) = nullptr;
 };
 
 class Lowering : public KernelSource {
@@ -138,6 +142,9 @@ class Lowering : public KernelSource {
   // arena, and is set when memory is planned. Scratch is an output.
   virtual void BindInput(Address& address, Region region) = 0;
   virtual void BindOutput(Address& address, Region region) = 0;
+  // The latest step, the first to write `result`, also works if that has the memory of `operand`.
+  // They then share it if they are of one size, and nothing later reads `operand`.
+  virtual void AllowOverwrite(Region result, Region operand) = 0;
 
  protected:
   ~Lowering() = default;

@@ -137,4 +137,10 @@ void Lowerer::BindInput(Address& address, Region region) {
 
 void Lowerer::BindOutput(Address& address, Region region) { BindInput(address, region); }
 
+void Lowerer::AllowOverwrite(Region result, Region operand) {
+  if (ok() && result.byte_offset == 0 && operand.byte_offset == 0) {
+    schedule_.AllowOverwrite(result.buffer, operand.buffer);
+  }
+}
+
 }  // namespace picohlo
