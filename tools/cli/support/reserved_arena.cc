@@ -28,6 +28,14 @@ size_t DefaultBytes() {
 #endif
 }
 
+// Weights that stream from memory otherwise miss the TLB on every page, and small pages fill the L2
+// cache's sets unevenly. A refusal costs only speed.
+void AdviseHugePages([[maybe_unused]] std::span<std::byte> bytes) {
+#ifdef MADV_HUGEPAGE
+  madvise(bytes.data(), bytes.size(), MADV_HUGEPAGE);
+#endif
+}
+
 }  // namespace
 
 ReservedArena::Mapping::Mapping(size_t bytes) {
@@ -36,6 +44,7 @@ ReservedArena::Mapping::Mapping(size_t bytes) {
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start != MAP_FAILED) {
       bytes_ = {static_cast<std::byte*>(start), size};
+      AdviseHugePages(bytes_);
       return;
     }
     if (bytes != 0 || size < kMebibyte) throw std::bad_alloc();
