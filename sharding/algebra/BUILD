@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 package(default_visibility = ["//visibility:public"])
 
