@@ -74,3 +74,21 @@ picohlo_library(
         "//hlo/sharding",
     ],
 )
+
+picohlo_test(
+    name = "algebra_test",
+    srcs = glob(["tests/*"]),
+    visibility = ["//visibility:private"],
+    deps = [
+        ":devices",
+        ":gather_scatter",
+        ":groups",
+        ":replication",
+        ":specificity",
+        ":transforms",
+        "//hlo/text:parser",
+        "//hlo/text:sharding_parser",
+        "//tools/arrays",
+        "//tools/testing:arenas",
+    ],
+)

@@ -91,17 +91,27 @@ const Sharding* ReshapeSharding(Arena& arena, const Sharding* sharding, Dims fro
   if (sharding->tile_count() > 1 && Product(from) == 0) return nullptr;
   ReshapedTiles result(to);
   DimVector order;
+  // Even splits that adjoin are one, which the result may divide differently.
+  int64_t run_place = 1;
+  int64_t run_count = 1;
   int64_t place = 1;
   for (int i = 0; i < from.size(); place *= from[i++]) {
     const int64_t count = sharding->tiles(i);
     if (count == 1) continue;
-    if (from[i] % count == 0 ? result.AddEven(place, count)
-                             : result.AddUneven(place, from[i], count)) {
-      order.push_back(i);
-    } else if (from[i] != 1) {
+    if (from[i] % count == 0) {
+      if (place != run_place * run_count) {
+        if (!result.AddEven(run_place, run_count)) return nullptr;
+        run_place = place;
+        run_count = 1;
+      }
+      run_count *= count;
+    } else if (!result.AddUneven(place, from[i], count)) {
+      if (from[i] == 1) continue;
       return nullptr;
     }
+    order.push_back(i);
   }
+  if (!result.AddEven(run_place, run_count)) return nullptr;
   return Rearrange(arena, sharding, order, result.tiles());
 }
 

@@ -9,6 +9,13 @@ cc_static_library(
         "//hlo/text:printer",
         "//interp/lapack",
         "//interp/reference:evaluator",
+        "//sharding/algebra:devices",
+        "//sharding/algebra:gather_scatter",
+        "//sharding/algebra:groups",
+        "//sharding/algebra:replication",
+        "//sharding/algebra:specificity",
+        "//sharding/algebra:transforms",
+        "//sharding/shardy",
     ],
 )
 
