@@ -13,3 +13,18 @@ picohlo_host_library(
         "//interp/threads:waiting_room",
     ],
 )
+
+# Where MPI is not installed, wildcards skip this and all that depends on it.
+picohlo_host_library(
+    name = "mpi",
+    srcs = ["mpi_collectives.cc"],
+    hdrs = ["mpi_collectives.h"],
+    # MPI's C++ bindings are a library of their own.
+    defines = ["OMPI_SKIP_MPICXX"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//hlo/base",
+        "//interp/api:collectives",
+        "@mpi//:lib",
+    ],
+)

@@ -1,0 +1,34 @@
+#include <gtest/gtest.h>
+
+#include "interp/collectives/tests/contract.h"
+#include "interp/collectives/thread_collectives.h"
+
+namespace picohlo {
+namespace {
+
+TEST(ThreadCollectivesTest, KeepsTheContract) {
+  ThreadCollectives partitions(test::kContractPartitions);
+  const Status status = partitions.Run([](Collectives& link) {
+    EXPECT_EQ(test::CheckContract(link), "") << "on partition " << link.partition();
+    return OkStatus();
+  });
+  EXPECT_TRUE(status.ok());
+}
+
+TEST(ThreadCollectivesTest, NobodyWaitsForAPartitionThatHasReturned) {
+  ThreadCollectives partitions(3);
+  for (const bool fails : {true, false}) {
+    const Status status = partitions.Run([&](Collectives& link) {
+      if (link.partition() == 2) {
+        return fails ? Status(StatusCode::kNotFound, "no weights") : OkStatus();
+      }
+      EXPECT_FALSE(link.Agree(test::Swap(link, {2}, 8)).ok());
+      return link.Agree(OkStatus());
+    });
+    EXPECT_EQ(status.code(), fails ? StatusCode::kNotFound : StatusCode::kFailedPrecondition);
+  }
+  EXPECT_TRUE(partitions.Run([](Collectives& link) { return link.Agree(OkStatus()); }).ok());
+}
+
+}  // namespace
+}  // namespace picohlo

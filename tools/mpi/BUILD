@@ -1,0 +1,4 @@
+exports_files(
+    ["mpirun.sh"],
+    visibility = ["//tools/bazel:project"],
+)
