@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 # Compile() with every pass and kernel.
 picohlo_library(
@@ -47,4 +47,24 @@ picohlo_library(
         "//passes/unranked:clustering",
         "//passes/unranked:specialization",
     ],
+)
+
+# The same for C.
+picohlo_library(
+    name = "c_api",
+    srcs = ["picohlo_c.cc"],
+    hdrs = ["picohlo.h"],
+    copts = ["-fno-strict-aliasing"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":picohlo",
+        "//interp/api",
+        "//interp/lapack",
+    ],
+)
+
+picohlo_test(
+    name = "c_api_test",
+    srcs = ["picohlo_c_test.cc"],
+    deps = [":c_api"],
 )

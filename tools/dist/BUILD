@@ -5,6 +5,7 @@ load("//tools/bazel:defs.bzl", "picohlo_host_library")
 cc_static_library(
     name = "picohlo",
     deps = [
+        "//:c_api",
         "//:picohlo",
         "//hlo/text:printer",
         "//interp/lapack",

@@ -1,0 +1,21 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+
+cc_binary(
+    name = "scale",
+    srcs = ["scale.c"],
+    copts = [
+        "-std=c99",
+        "-Wall",
+    ],
+    target_compatible_with = ["@platforms//os:linux"],
+    deps = ["//:c_api"],
+)
+
+# buildifier: disable=native-sh-test
+sh_test(
+    name = "scale_test",
+    size = "small",
+    srcs = ["scale_test.sh"],
+    args = ["$(rootpath :scale)"],
+    data = [":scale"],
+)
