@@ -35,6 +35,16 @@ struct StepInfo {
   std::string_view source;
   int64_t flops = 0;
   int64_t bytes = 0;
+  // It grows from each step to the next, by one or more.
+  int time = 0;
+};
+
+// A part of the workspace, and the times of the steps between which it is in use, for reports.
+struct BufferInfo {
+  int first_time = 0;
+  int last_time = 0;
+  int64_t offset = 0;
+  int64_t bytes = 0;
 };
 
 // A compiled module. It is immutable, so any number of threads may run it at once, each with its
@@ -57,8 +67,9 @@ class Program {
   size_t workspace_lower_bound() const { return workspace_lower_bound_; }
 
   int step_count() const { return step_count_; }
-  // Empty unless it was compiled with `describe_steps`.
+  // Both are empty unless it was compiled with `describe_steps`.
   List<StepInfo> step_infos() const { return step_infos_; }
+  List<BufferInfo> buffer_infos() const { return buffer_infos_; }
 
   // An input has exactly the bytes of its actual dimensions, and an output those of OutputDims(),
   // or if it is not static at least those. No output overlaps anything else, except that it may be
@@ -82,6 +93,7 @@ class Program {
   List<ArrayInfo> inputs_;
   List<ArrayInfo> outputs_;
   List<StepInfo> step_infos_;
+  List<BufferInfo> buffer_infos_;
   // Those of callees come first.
   const Step* steps_ = nullptr;
   int first_step_ = 0;

@@ -28,6 +28,8 @@ picohlo_host_library(
     srcs = glob(["commands/*.cc"]) + [
         "divergence.cc",
         "divergence.h",
+        "memory_plot.cc",
+        "memory_plot.h",
         "report.cc",
         "report.h",
     ],

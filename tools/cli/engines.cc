@@ -73,10 +73,6 @@ TiledEngine::TiledEngine(const Model& model, Steps steps)
 
 CompileOptions TiledEngine::Prepare(List<Literal> weights) {
   const Options& options = model_.options();
-  if (program_ != nullptr) {
-    scratch_.Clear();
-    persistent_.Clear();
-  }
   weights_ = BytesOf(weights);
   return {.weights = weights_,
           .max_target_rank = options.max_target_rank,
@@ -101,15 +97,39 @@ void TiledEngine::Expect(List<Literal> inputs) {
   max_elements_ = given > 0 ? given : MaxElements(*model_.module().entry(), inputs);
 }
 
-void TiledEngine::Compile(List<Literal> weights) {
-  CompileOptions options = Prepare(weights);
+StatusOr<const Program*> TiledEngine::CompileText(CompileOptions options, Arena& scratch,
+                                                  Arena& persistent) const {
   options.dynamic_marks = model_.options().dynamic_marks;
-  Keep(picohlo::Compile(model_.text(), options, *scratch_, *persistent_), *scratch_);
+  return picohlo::Compile(model_.text(), options, scratch, persistent);
+}
+
+void TiledEngine::Compile(List<Literal> weights) {
+  if (program_ != nullptr) {
+    scratch_.Clear();
+    persistent_.Clear();
+  }
+  Keep(CompileText(Prepare(weights), *scratch_, *persistent_), *scratch_);
 }
 
 void TiledEngine::Compile(Module& module, List<Literal> weights) {
+  if (program_ != nullptr) persistent_.Clear();
+  Keep(picohlo::Compile(module, Prepare(weights), *persistent_), module.arena());
+}
+
+// Temporaries are aligned from the arena's end, so their padding depends on its size, and the peak
+// is only within an alignment of the answer.
+size_t TiledEngine::LeastCompileArenaBytes(List<Literal> weights) {
   const CompileOptions options = Prepare(weights);
-  Keep(picohlo::Compile(module, options, *persistent_), module.arena());
+  ReservedArena persistent(model_.options().arena_bytes);
+  size_t too_few = compile_arena_bytes_ - kCacheLineBytes;
+  size_t enough = compile_arena_bytes_ + kCacheLineBytes;
+  for (size_t bytes = compile_arena_bytes_; enough - too_few > 1;) {
+    ReservedArena scratch(bytes);
+    persistent.Clear();
+    (CompileText(options, *scratch, *persistent).ok() ? enough : too_few) = bytes;
+    bytes = enough == compile_arena_bytes_ && bytes == enough ? bytes - 1 : (too_few + enough) / 2;
+  }
+  return enough;
 }
 
 void TiledEngine::Bind(List<Literal> inputs) {

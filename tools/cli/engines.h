@@ -31,6 +31,8 @@ class TiledEngine {
   void Compile(List<Literal> weights);
   // The same from a module, whose arena is the scratch.
   void Compile(Module& module, List<Literal> weights);
+  // After Compile(weights): the least scratch, at a multiple of 64, with which that succeeds.
+  size_t LeastCompileArenaBytes(List<Literal> weights);
   // Makes room for running the program on these inputs.
   void Bind(List<Literal> inputs);
   void Run(FunctionRef<void(int)> after_step = {});
@@ -44,6 +46,8 @@ class TiledEngine {
 
  private:
   CompileOptions Prepare(List<Literal> weights);
+  StatusOr<const Program*> CompileText(CompileOptions options, Arena& scratch,
+                                       Arena& persistent) const;
   void Keep(const StatusOr<const Program*>& program, const Arena& scratch);
 
   const Model& model_;

@@ -20,6 +20,7 @@ struct Options {
   std::string weights;
   std::string inputs;
   std::string output;
+  std::string svg;
 
   Engine engine = Engine::kTiled;
   int threads = 1;

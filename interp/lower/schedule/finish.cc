@@ -19,6 +19,15 @@ Address AddressOf(Region region) {
   return address;
 }
 
+List<BufferInfo> Describe(List<Lifetime> lifetimes, Arena& arena) {
+  auto* infos = arena.AllocateArray<BufferInfo>(lifetimes.size());
+  if (infos == nullptr) return {};
+  for (BufferInfo* info = infos; const Lifetime& life : lifetimes) {
+    *info++ = {life.first_step, life.last_step, life.offset, life.bytes};
+  }
+  return {infos, lifetimes.size()};
+}
+
 }  // namespace
 
 void Schedule::JoinBuffers() {
@@ -67,6 +76,7 @@ Status Schedule::PlaceBuffers(Program& program, int argument_count) {
   }
   program.workspace_bytes_ = plan.bytes + overhead;
   program.workspace_lower_bound_ = plan.lower_bound + overhead;
+  if (options_.describe_steps) program.buffer_infos_ = Describe(lifetimes, persistent_);
 
   const Lifetime* life = lifetimes.begin();
   for (Buffer* buffer : buffers_) {

@@ -104,6 +104,7 @@ bool Schedule::AppendDraft(Draft draft, std::string_view kernel_name, int64_t fl
     draft.info.source = source_->source().empty() ? source_->name() : source_->source();
   }
   Advance();
+  draft.info.time = position_;
   return (in_callee() ? callee_steps_ : steps_).push_back(draft);
 }
 

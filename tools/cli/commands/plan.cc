@@ -1,6 +1,7 @@
 #include "tools/cli/arguments.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/engines.h"
+#include "tools/cli/memory_plot.h"
 #include "tools/cli/report.h"
 #include "tools/cli/support/text.h"
 
@@ -38,7 +39,7 @@ void PlanCommand(const Options& options) {
     // The sizes are those of a program with no descriptions, as a device would compile it.
     TiledEngine engine(model);
     engine.Compile(arguments.weights());
-    report.facts = {{"compile_arena_bytes", engine.compile_arena_bytes()},
+    report.facts = {{"compile_arena_bytes", engine.LeastCompileArenaBytes(arguments.weights())},
                     {"program_bytes", engine.program_bytes()},
                     {"workspace_bytes", engine.program().workspace_bytes()},
                     {"workspace_lower_bound", engine.program().workspace_lower_bound()}};
@@ -48,6 +49,7 @@ void PlanCommand(const Options& options) {
   const Program& program = engine.program();
   report.tables = {ArrayTable("inputs", program.inputs()), ArrayTable("outputs", program.outputs()),
                    StepTable(program)};
+  if (!options.svg.empty()) WriteMemoryPlot(program, options.module, options.svg);
   PrintReport(report, options.json);
 }
 

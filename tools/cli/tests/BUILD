@@ -13,6 +13,7 @@ picohlo_test(
         "//tools:picohlo",
     ],
     deps = [
+        "//:c_api",
         "//tools/cli:summary",
         "//tools/npz",
         "@libzip//:lib",

@@ -4,12 +4,14 @@
 #include <zip.h>
 
 #include <cstdlib>
+#include <deque>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <string>
 #include <vector>
 
+#include "picohlo.h"
 #include "tools/npz/npz_reader.h"
 #include "tools/npz/npz_writer.h"
 
@@ -80,6 +82,61 @@ double JsonNumber(const std::string& json, const std::string& key) {
   return Has(json, start) ? std::stod(json.substr(json.find(start) + start.size())) : -1;
 }
 
+// Memory that starts at a multiple of 64.
+class AlignedBytes {
+ public:
+  explicit AlignedBytes(size_t bytes) : lines_(bytes / sizeof(Line) + 1), bytes_(bytes) {}
+  picohlo_memory memory(size_t fewer = 0) { return {lines_.data(), bytes_ - fewer}; }
+
+ private:
+  struct alignas(64) Line {
+    char bytes[64];
+  };
+  std::vector<Line> lines_;
+  size_t bytes_;
+};
+
+void ExpectExactSizes(const std::string& json, const std::string& text,
+                      const std::vector<picohlo_input>& weights) {
+  AlignedBytes scratch(static_cast<size_t>(JsonNumber(json, "compile_arena_bytes")));
+  AlignedBytes persistent(static_cast<size_t>(JsonNumber(json, "program_bytes")));
+  AlignedBytes workspace(static_cast<size_t>(JsonNumber(json, "workspace_bytes")));
+  const picohlo_compile_options options = {sizeof(options), weights.data(),
+                                           static_cast<int>(weights.size())};
+  const picohlo_program* program = nullptr;
+  const auto compile = [&](picohlo_memory for_compiling, picohlo_memory for_program) {
+    return picohlo_compile(text.data(), text.size(), &options, for_compiling, for_program, &program)
+        .code;
+  };
+  for (const size_t fewer : {1, 8, 64}) {
+    EXPECT_EQ(compile(scratch.memory(fewer), persistent.memory()), PICOHLO_RESOURCE_EXHAUSTED);
+    EXPECT_EQ(compile(scratch.memory(), persistent.memory(fewer)), PICOHLO_RESOURCE_EXHAUSTED);
+  }
+  ASSERT_EQ(compile(scratch.memory(), persistent.memory()), PICOHLO_OK);
+
+  std::deque<AlignedBytes> arrays;
+  const auto room_for = [&](const picohlo_array_info* array) {
+    return arrays.emplace_back(picohlo_array_bytes(array)).memory();
+  };
+  const int input_count = picohlo_input_count(program);
+  const int output_count = picohlo_output_count(program);
+  std::vector<picohlo_input> inputs(input_count);
+  std::vector<picohlo_output> outputs(output_count);
+  for (int i = 0; i < input_count; ++i) {
+    const picohlo_memory room = room_for(picohlo_input_info(program, i));
+    inputs[i] = {room.data, room.bytes};
+  }
+  for (int i = 0; i < output_count; ++i) {
+    const picohlo_memory room = room_for(picohlo_output_info(program, i));
+    outputs[i] = {room.data, room.bytes};
+  }
+  for (const size_t fewer : {0, 1}) {
+    const picohlo_status status = picohlo_run(program, inputs.data(), input_count, outputs.data(),
+                                              output_count, workspace.memory(fewer), nullptr);
+    EXPECT_EQ(status.code, fewer == 0 ? PICOHLO_OK : PICOHLO_RESOURCE_EXHAUSTED) << status.message;
+  }
+}
+
 class CommandTest : public testing::Test {
  protected:
   void SetUp() override {
@@ -128,7 +185,7 @@ class CommandTest : public testing::Test {
   }
 
   const fs::path folder_ = testing::TempDir() + "command";
-  std::vector<std::byte> memory_ = std::vector<std::byte>(1 << 16);
+  std::vector<std::byte> memory_ = std::vector<std::byte>(1 << 18);
   Arena arena_{memory_};
 };
 
@@ -236,15 +293,36 @@ TEST_F(CommandTest, ProfileCountsTheStepsOfALoopAndMeasuresTheMachine) {
   }
 }
 
-TEST_F(CommandTest, PlanGivesSizesThatAreEnough) {
-  const std::string json = Output(std::string("plan --json ") + kDigits);
-  EXPECT_TRUE(Has(json, R"("shape":"u8[32,8,8,1]")"));
-  EXPECT_GE(JsonNumber(json, "workspace_bytes"), JsonNumber(json, "workspace_lower_bound"));
-  const auto needed = static_cast<int64_t>(
-      std::max(JsonNumber(json, "compile_arena_bytes"), JsonNumber(json, "program_bytes")));
-  const std::string plan = std::string("plan ") + kDigits + "--arena-bytes ";
-  EXPECT_TRUE(Has(Output(plan + std::to_string(needed * 5 / 4)), "Conv_0"));
-  EXPECT_TRUE(Has(Error(plan + std::to_string(needed / 2)), "RESOURCE_EXHAUSTED"));
+TEST_F(CommandTest, PlanGivesExactSizes) {
+  NpzReader file(arena_);
+  ASSERT_TRUE(file.Open(Path("digits/weights.npz")).ok());
+  std::vector<picohlo_input> weights;
+  for (const NpzEntry& entry : file.entries()) {
+    const StatusOr<Literal> array = file.Read(entry, entry.header.shape.type());
+    ASSERT_TRUE(array.ok());
+    weights.push_back({array->data(), static_cast<size_t>(array->shape().byte_size())});
+  }
+  ExpectExactSizes(Output(std::string("plan --json ") + kDigits), Read("digits/module.hlo"),
+                   weights);
+  Write("loop.hlo", kSumInALoop);
+  ExpectExactSizes(Output("plan --json loop.hlo"), kSumInALoop, {});
+  ExpectExactSizes(Output("plan --json subtract.hlo --arena-bytes 99999"), kSubtract, {});
+  EXPECT_TRUE(Has(Output(std::string("plan ") + kDigits), "u8[32,8,8,1]"));
+  EXPECT_TRUE(Has(Error("plan subtract.hlo --arena-bytes 999"), "RESOURCE_EXHAUSTED"));
+}
+
+TEST_F(CommandTest, PlanDrawsBuffersWithTheirNamesEscaped) {
+  Write("names.hlo", R"(ENTRY main {
+    x = f32[64,64] parameter(0)
+    y = f32[64,64] dot(x, x), lhs_contracting_dims={1}, rhs_contracting_dims={0},
+        metadata={op_name="<script>&\377"}
+    ROOT z = f32[64,64] dot(y, y), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+  })");
+  Output("plan names.hlo --svg plan.svg");
+  EXPECT_TRUE(Has(Read("plan.svg"), "<title>&#60;script&#62;&#38;? ("));
+  EXPECT_TRUE(Has(Read("plan.svg"), "16384 bytes at "));
+  EXPECT_FALSE(Has(Read("plan.svg"), "<script"));
+  EXPECT_TRUE(Has(Error("plan names.hlo --svg absent/plan.svg"), "absent/plan.svg"));
 }
 
 TEST_F(CommandTest, OptRunsTheNamedPassesAndPrintsAModuleThatRuns) {
