@@ -48,6 +48,7 @@ picohlo_library(
     hdrs = ["bind_weights.h"],
     deps = [
         "//hlo/ir",
+        "//interp/api",
     ],
 )
 
@@ -91,10 +92,18 @@ picohlo_library(
     hdrs = ["constant_folding.h"],
     deps = [
         ":pass",
-        "//hlo/build:builder",
         "//interp/reference:evaluator",
-        "//passes/support:constants",
-        "//passes/support:dead_code",
+        "//passes/support:folder",
+    ],
+)
+
+picohlo_library(
+    name = "f32_constant_folding",
+    srcs = ["f32_constant_folding.cc"],
+    hdrs = ["f32_constant_folding.h"],
+    deps = [
+        ":pass",
+        "//passes/support:folder",
     ],
 )
 

@@ -117,11 +117,47 @@ class Binder {
   Vector<int> new_numbers_;
 };
 
+Status CheckWeight(const Instruction& parameter, Shape shape, int index, InputArray weight) {
+  Arena& arena = parameter.parent()->arena();
+  if (!shape.is_static() || weight.bytes != static_cast<uint64_t>(shape.byte_size())) {
+    return InvalidArgument(arena, "weight ", index, " has ", weight.bytes, " bytes, but it is for ",
+                           shape, " of ", parameter);
+  }
+  const auto alignment = static_cast<uintptr_t>(ByteWidth(RealType(shape.type())));
+  if (weight.bytes > 0 &&
+      (weight.data == nullptr || reinterpret_cast<uintptr_t>(weight.data) % alignment != 0)) {
+    return InvalidArgument(arena, "weight ", index, " is null, or not aligned to ", alignment,
+                           " bytes");
+  }
+  return OkStatus();
+}
+
 }  // namespace
 
 Status BindWeights(Module& module, List<Literal> weights) {
   TempArena temp(module.arena());
   return Binder(module, weights, temp).Run();
+}
+
+Status BindWeightArrays(Module& module, List<InputArray> weights) {
+  TempArena temp(module.arena());
+  Vector<Literal> literals(temp);
+  literals.reserve(weights.size());
+  Status status = temp.status();
+  for (const Instruction* parameter : module.entry()->parameters()) {
+    parameter->shape().ForEachLeaf([&](Shape shape) {
+      const int index = literals.size();
+      if (!status.ok() || !shape.is_array() || index == weights.size()) return;
+      status = CheckWeight(*parameter, shape, index, weights[index]);
+      literals.push_back({shape, weights[index].data});
+    });
+  }
+  PICOHLO_RETURN_IF_ERROR(status);
+  if (literals.size() < weights.size()) {
+    return InvalidArgument(temp, weights.size(), " weights were given, but the module takes only ",
+                           literals.size(), " arrays; export with jax.jit(f, keep_unused=True)");
+  }
+  return BindWeights(module, literals);
 }
 
 }  // namespace picohlo

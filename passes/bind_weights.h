@@ -3,6 +3,7 @@
 
 #include "hlo/ir/module.h"
 #include "hlo/types/literal.h"
+#include "interp/api/run_options.h"
 
 namespace picohlo {
 
@@ -11,6 +12,9 @@ namespace picohlo {
 // must outlive the module; their attr::kWeightIndex is their number among the leaves. The other
 // parameters keep their order, and their aliases.
 Status BindWeights(Module& module, List<Literal> weights);
+
+// The same from bare bytes, whose sizes and alignment it checks against the parameters.
+Status BindWeightArrays(Module& module, List<InputArray> weights);
 
 }  // namespace picohlo
 

@@ -34,3 +34,14 @@ picohlo_library(
         "//hlo/clone",
     ],
 )
+
+picohlo_library(
+    name = "folder",
+    srcs = ["folder.cc"],
+    hdrs = ["folder.h"],
+    deps = [
+        ":constants",
+        ":dead_code",
+        "//hlo/build:builder",
+    ],
+)

@@ -24,8 +24,9 @@ std::string StringLiteral(std::string_view bytes) {
 
 void EmbedText(const std::string& name, const std::string& path) {
   const std::string text = ReadFile(path);
-  Print(Text("inline constexpr std::string_view ", name, "(", StringLiteral(text), ", ",
-             text.size(), ");\n"));
+  Print(Text("inline constexpr char ", name, "_text[] = ", StringLiteral(text), ";\n"));
+  Print(
+      Text("inline constexpr std::string_view ", name, "(", name, "_text, ", text.size(), ");\n"));
 }
 
 void EmbedArrays(const std::string& name, const std::string& path) {

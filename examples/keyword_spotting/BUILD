@@ -1,0 +1,31 @@
+load("//tools/board:defs.bzl", "picohlo_board_test")
+load("//tools/embed:defs.bzl", "picohlo_embed")
+
+# ./bazelw run --config=cortex_m4 //examples/keyword_spotting
+picohlo_board_test(
+    name = "keyword_spotting",
+    srcs = ["keyword_spotting.cc"],
+    deps = [
+        ":model",
+        "//hlo/text:parser",
+        "//interp/kernels:f32",
+        "//interp/kernels:f32_products",
+        "//interp/lower",
+        "//passes:algebraic_simplification",
+        "//passes:bind_weights",
+        "//passes:f32_constant_folding",
+        "//passes:inlining",
+        "//passes:pipeline",
+        "//passes:weight_folding",
+    ],
+)
+
+picohlo_embed(
+    name = "model",
+    files = {
+        "kModelExpected": "model/expected.npz",
+        "kModelInputs": "model/inputs.npz",
+        "kModelText": "model/module.hlo",
+        "kModelWeights": "model/weights.npz",
+    },
+)

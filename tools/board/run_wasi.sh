@@ -1,0 +1,10 @@
+#!/bin/sh
+# Usage: run_wasi.sh PROGRAM [ARGUMENT...]. Runs a wasm32-wasi program under Node.
+exec node --no-warnings -e '
+const { WASI } = require("wasi");
+const args = process.argv.slice(1);
+const wasi = new WASI({ version: "preview1", args, returnOnExit: true });
+const code = new WebAssembly.Module(require("fs").readFileSync(args[0]));
+const imports = { wasi_snapshot_preview1: wasi.wasiImport };
+process.exit(wasi.start(new WebAssembly.Instance(code, imports)));
+' -- "$@"
