@@ -22,6 +22,11 @@ enum class Isa : uint8_t {
 // The fastest that this CPU runs.
 Isa BestIsa();
 
+template <typename Function>
+constexpr Function* OnlyCopy(Isa /*isa*/, Function* function) {
+  return function;
+}
+
 }  // namespace picohlo
 
 // For use in the namespace picohlo.
@@ -37,7 +42,7 @@ Isa BestIsa();
 #define PICOHLO_FOR_ISA(isa, name) \
   ((isa) == ::picohlo::Isa::kAvx2 ? ::picohlo::avx2::name : ::picohlo::base::name)
 #else
-#define PICOHLO_FOR_ISA(isa, name) (static_cast<void>(isa), ::picohlo::base::name)
+#define PICOHLO_FOR_ISA(isa, name) ::picohlo::OnlyCopy(isa, ::picohlo::base::name)
 #endif
 
 #endif  // PICOHLO_INTERP_KERNELS_SIMD_ISA_H_
