@@ -73,6 +73,29 @@ install_needed_packages() {
   return 1
 }
 
+# Unpacks Debian's arm64 builds of the command's libraries into the cache. Installed as multiarch
+# packages they would drag the host's own C library to their version.
+unpack_arm64_libraries() {
+  local prefix=$picohlo_cache/arm64
+  [[ ! -e $prefix/.complete ]] || return 0
+  may_install && have apt-get || return 1
+  mkdir -p "$picohlo_cache"
+  (
+    ! have flock || flock 9
+    [[ ! -e $prefix/.complete ]] || exit 0
+    say "unpacking libzip for arm64 into $prefix"
+    rm -rf "$prefix"
+    mkdir -p "$prefix/apt/lists/partial" && cd "$prefix/apt" && touch status || exit
+    local package apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
+      -o "Dir::State=$PWD" -o "Dir::State::status=$PWD/status" -o "Dir::Cache=$PWD")
+    "${apt[@]}" update >&2 || true
+    "${apt[@]}" download libzip4 libbz2-1.0 libssl3 zlib1g >&2 || exit
+    for package in *.deb; do dpkg-deb -x "$package" . || exit; done
+    find . -path '*/aarch64-linux-gnu/lib*.so.*' -exec mv -t .. {} + && cd .. && rm -rf apt &&
+      ln -s libzip.so.? libzip.so && touch .complete
+  ) 9>"$prefix.lock"
+}
+
 # install_conda_packages PREFIX PACKAGE...
 install_conda_packages() {
   local prefix=$1

@@ -3,6 +3,13 @@
 #include <cmath>
 #include <limits>
 
+#if defined(__OPTIMIZE_SIZE__)
+// Its forced inlining costs a firmware 2 KiB.
+#include "fast_float/float_common.h"
+#undef fastfloat_really_inline
+#define fastfloat_really_inline inline
+#endif
+
 #include "fast_float/fast_float.h"
 #include "hlo/types/element.h"
 
