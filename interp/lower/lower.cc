@@ -110,6 +110,18 @@ Status CheckShapes(const Module& module) {
   return OkStatus();
 }
 
+// Kernels count in ptrdiff_t, even along a broadcast or an iota, which has no buffer to be refused.
+Status CheckAddressable(const Module& module) {
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* op : computation->instructions()) {
+      const Shape shape = op->shape();
+      if (!shape.is_array() || !shape.is_bounded() || shape.byte_size() <= PTRDIFF_MAX) continue;
+      return ResourceExhausted(module.arena(), *op, ": ", shape, " is too large for this machine");
+    }
+  }
+  return OkStatus();
+}
+
 }  // namespace
 
 StatusOr<const Program*> Lower(const Module& module, List<const KernelFamily*> families,
@@ -123,6 +135,8 @@ StatusOr<const Program*> Lower(const Module& module, List<const KernelFamily*> f
                            kMaxElements);
   }
   PICOHLO_RETURN_IF_ERROR(CheckShapes(module));
+  if constexpr (sizeof(ptrdiff_t) < sizeof(int64_t))
+    PICOHLO_RETURN_IF_ERROR(CheckAddressable(module));
   const ScopedFloatEnvironment environment;
   const Computation& entry = *module.entry();
   Lowerer lowerer(module, families, options, module.arena(), persistent);
