@@ -3,7 +3,10 @@ load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 # Compile() with every pass and kernel.
 picohlo_library(
     name = "picohlo",
-    srcs = ["picohlo.cc"],
+    srcs = [
+        "picohlo.cc",
+        "picohlo_partition.cc",
+    ],
     hdrs = ["picohlo.hpp"],
     visibility = ["//visibility:public"],
     deps = [
@@ -36,16 +39,27 @@ picohlo_library(
         "//interp/kernels:winograd",
         "//interp/lower",
         "//interp/runtime:program",
+        "//passes:algebraic_simplification",
+        "//passes:batch_norm_expansion",
         "//passes:bind_weights",
+        "//passes:cse",
+        "//passes:dce",
+        "//passes:inlining",
         "//passes:mark_dynamic",
         "//passes:pipeline",
         "//passes:standard",
+        "//passes:tuple_simplification",
         "//passes/dynamic:bind_sizes",
         "//passes/dynamic:dimension_simplifier",
         "//passes/dynamic:options",
         "//passes/dynamic:padder",
         "//passes/unranked:clustering",
         "//passes/unranked:specialization",
+        "//sharding:annotations",
+        "//sharding:bind_partition",
+        "//sharding/layout",
+        "//sharding/partition",
+        "//sharding/shardy",
     ],
 )
 

@@ -17,6 +17,7 @@
 #include "interp/lower/lower.h"
 #include "interp/runtime/program.h"
 #include "passes/dynamic/options.h"
+#include "sharding/layout/shard_layout.h"
 
 namespace picohlo {
 
@@ -32,6 +33,9 @@ struct CompileOptions {
   List<SizeBinding> size_bindings;
   List<DynamicMark> dynamic_marks;
   ShapeCheck shape_check = ShapeCheck::kRunTime;
+  // For a partitioned module: the one partition that the program is for, whose offsets and share of
+  // the constants then fold. With -1 any partition can run it.
+  int partition = -1;
   LowerOptions lower;
 };
 
@@ -41,6 +45,13 @@ StatusOr<const Program*> Compile(std::string_view text, const CompileOptions& op
 
 // The same from a module, which it changes, and whose arena is the scratch.
 StatusOr<const Program*> Compile(Module& module, const CompileOptions& options, Arena& persistent);
+
+// Splits a module among `partitions` as its sharding annotations ask; Compile() alone ignores them.
+// The module becomes the one that each partition runs, and takes and gives shards. The result says
+// which, so that a partition can then read and Compile() just its own share of the weights.
+// It applies the options for dynamic dimensions, which are not to be given again, and no others.
+StatusOr<Partitioning> Partition(Module& module, int partitions,
+                                 const CompileOptions& options = {});
 
 }  // namespace picohlo
 

@@ -52,7 +52,14 @@ int64_t ConvolutionFlops(const Instruction& op) {
   return flops;
 }
 
-int64_t Flops(const Instruction& op) {
+bool RunsCalleesOnce(const Instruction& op) {
+  return op.Is(Opcode::kCall) || op.Is(Opcode::kFusion) || op.Is(Opcode::kWhile) ||
+         op.Is(Opcode::kConditional);
+}
+
+}  // namespace
+
+int64_t FlopsOf(const Instruction& op) {
   const int64_t results = Elements(op.shape());
   switch (op.opcode()) {
     case Opcode::kDot:
@@ -76,13 +83,6 @@ int64_t Flops(const Instruction& op) {
   }
 }
 
-bool RunsCalleesOnce(const Instruction& op) {
-  return op.Is(Opcode::kCall) || op.Is(Opcode::kFusion) || op.Is(Opcode::kWhile) ||
-         op.Is(Opcode::kConditional);
-}
-
-}  // namespace
-
 StatusOr<PartitionCost> CostOf(const Module& module, int weight_count) {
   TempArena temp(module.arena());
   auto* costs = temp.NewArray<PartitionCost>(module.computation_id_limit());
@@ -90,7 +90,7 @@ StatusOr<PartitionCost> CostOf(const Module& module, int weight_count) {
   for (const Computation* computation : module.computations()) {
     PartitionCost& cost = costs[computation->id()];
     for (const Instruction* op : computation->instructions()) {
-      cost.flops = Plus(cost.flops, Flops(*op));
+      cost.flops = Plus(cost.flops, FlopsOf(*op));
       if (Info(op->opcode()).Has(OpInfo::kCollective)) {
         cost.collective_bytes = Plus(cost.collective_bytes, Bytes(op->shape()));
       }

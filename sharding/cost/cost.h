@@ -20,6 +20,9 @@ struct PartitionCost {
   int64_t weight_bytes = 0;
 };
 
+// Counted as above, without those of what it runs.
+int64_t FlopsOf(const Instruction& op);
+
 // For a module whose weights are not bound yet: the first `weight_count` arrays of its parameters.
 StatusOr<PartitionCost> CostOf(const Module& module, int weight_count);
 

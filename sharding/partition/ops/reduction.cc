@@ -1,0 +1,103 @@
+// A reduce along dimensions that are split. The init value counts once, whatever it is.
+#include "sharding/algebra/gather_scatter.h"
+#include "sharding/partition/ops/ops.h"
+
+namespace picohlo::spmd {
+namespace {
+
+bool ChangesNothing(const Instruction& init, const ScatterReduction& reduction) {
+  if (!init.Is(Opcode::kConstant)) return false;
+  const bool is_zero = IsFloat(init.type()) && init.literal().GetDouble() == 0;
+  return init.literal() == reduction.identity || (is_zero && reduction.opcode == Opcode::kAdd);
+}
+
+Instruction* ReduceByCollective(SplitOp& s, const ScatterReduction& reduction) {
+  Instruction* init = s.Operand(1);
+  const bool is_neutral = ChangesNothing(*s.op.operand(1), reduction);
+  Instruction* neutral = is_neutral ? init : s.b.Constant(reduction.identity);
+  Instruction* result =
+      s.Combine(s.Local({s.FilledOperand(0, neutral), neutral}), reduction.opcode);
+  return is_neutral ? result : s.b.Op(reduction.opcode, {s.b.Spread(init, result), result});
+}
+
+// The op's reducer on values that each come with a flag, and are ignored unless it is set. That
+// gives any reducer an identity.
+Computation* SkippingReducer(SplitOp& s) {
+  const int count = s.operands.size() / 2;
+  return s.b.Callee("reduce_valid", [&](Builder& b) {
+    Vector<Instruction*> values(s.temp);
+    Instruction* valid[2] = {};
+    for (int side = 0; side < 2; ++side) {
+      for (int i = 0; i <= count; ++i) {
+        const ElementType type = i < count ? s.op.operand(i)->type() : ElementType::kPred;
+        valid[side] = b.Parameter(side * (count + 1) + i, Shape::Scalar(type));
+        if (i < count) values.push_back(valid[side]);
+      }
+    }
+    Instruction* both = b.Op(Opcode::kCall, values, {}, {s.op.callee()});
+    Vector<Instruction*> results(s.temp);
+    for (int i = 0; i < count && b.ok(); ++i) {
+      Instruction* reduced = both->shape().is_tuple() ? b.Element(both, i) : both;
+      results.push_back(
+          b.Select(valid[0], b.Select(valid[1], reduced, values[i]), values[count + i]));
+    }
+    results.push_back(b.Or(valid[0], valid[1]));
+    return b.Tuple(results);
+  });
+}
+
+// The tuple of each partition's own results.
+Instruction* ReduceTiles(SplitOp& s) {
+  ShardBuilder& b = s.b;
+  const int count = s.operands.size() / 2;
+  const Dims whole = s.op.operand(0)->dims();
+  Instruction* no = b.Scalar(ElementType::kPred, 0);
+  Instruction* valid = b.Broadcast(b.Scalar(ElementType::kPred, 1), s.TilingOf(0).ShardDims(whole));
+  for (const int64_t d : s.op.dimensions()) {
+    valid = b.FillPadding(valid, static_cast<int>(d), whole[d], s.SplitAt(0, d), no);
+  }
+  Vector<Instruction*> operands(s.temp);
+  for (int i = 0; i < 2 * count; ++i) {
+    operands.push_back(s.Operand(i));
+    if (i % count == count - 1) operands.push_back(i < count ? valid : no);
+  }
+  return b.Op(Opcode::kReduce, operands, s.op.attributes(), {SkippingReducer(s)});
+}
+
+// Gathers one result for each tile that is not empty, and reduces those in order.
+Instruction* ReduceByGathering(SplitOp& s) {
+  ShardBuilder& b = s.b;
+  const int count = s.operands.size() / 2;
+  const Dims whole = s.op.operand(0)->dims();
+  const Tiling tiling = s.TilingOf(0);
+  DimVector kept = tiling.ShardDims(whole);
+  for (const int64_t d : s.op.dimensions()) kept[d] = 1;
+  Instruction* partials = ReduceTiles(s);
+  Vector<Instruction*> operands(s.temp);
+  for (int i = 0; i < count; ++i) {
+    Instruction* x = b.Reshape(b.Element(partials, i), kept);
+    for (const int64_t d : s.op.dimensions()) {
+      const auto dim = static_cast<int>(d);
+      const Split within = JoinAll(b.mesh(), tiling.manual, tiling.dims, dim).value_or(Split());
+      x = b.WindowInDim(b.AllGather(x, dim, tiling.dims[d], within), dim,
+                        CeilDiv(whole[d], ShardSize(whole[d], tiling.dims[d])),
+                        [](int) { return int64_t{0}; });
+    }
+    operands.push_back(x);
+  }
+  for (int i = 0; i < count; ++i) operands.push_back(s.Operand(count + i));
+  return s.Local(operands);
+}
+
+}  // namespace
+
+Instruction* SplitReduce(SplitOp& s) {
+  // Some of the narrowest floats have no zero or no infinity to start from.
+  if (s.operands.size() > 2 || (IsFloat(s.op.type()) && BitWidth(s.op.type()) < 16)) {
+    return ReduceByGathering(s);
+  }
+  const StatusOr<ScatterReduction> reduction = FindScatterReduction(s.b.arena(), s.op);
+  return reduction.ok() ? ReduceByCollective(s, *reduction) : ReduceByGathering(s);
+}
+
+}  // namespace picohlo::spmd

@@ -1,0 +1,19 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+picohlo_library(
+    name = "rules",
+    srcs = [
+        "factors.cc",
+        "indexing.cc",
+        "rule.cc",
+    ],
+    hdrs = ["rule.h"],
+    visibility = ["//sharding:__subpackages__"],
+    deps = [
+        "//hlo/base",
+        "//hlo/dynamic:size_calls",
+        "//hlo/ir",
+        "//sharding/algebra:gather_scatter",
+        "//sharding/mesh",
+    ],
+)
