@@ -11,12 +11,22 @@ namespace {
 struct TileRows {
   ptrdiff_t a[kTallTile];
   ptrdiff_t out[kTallTile];
+  // This many tiles follow each other, at these distances in `a` and `out`.
+  PairLoop tiles;
+};
+
+// How a tile reads its operands.
+enum class Access : uint8_t {
+  kStrided,
+  // See AddAdjacentRun().
+  kAdjacent,
 };
 
 // Walks the rows of a patch.
 class RowCursor {
  public:
-  RowCursor(const Patch& patch, ptrdiff_t row) : loops_(patch.rows), a_(patch.a), out_(patch.out) {
+  RowCursor(const Patch& patch, ptrdiff_t row, const LineBand& band)
+      : loops_(patch.rows), a_(patch.a + band.a_shift), out_(patch.out + band.out_shift) {
     for (int i = kNestLoops - 1; row != 0; --i) {
       index_[i] = row % loops_[i].count;
       row /= loops_[i].count;
@@ -28,21 +38,26 @@ class RowCursor {
   // The rows before the innermost loop starts again.
   ptrdiff_t evenly_spaced() const { return loops_[kInner].count - index_[kInner]; }
 
+  // Takes `count` rows, which are those of one tile, or of several that are evenly spaced.
   PICOHLO_INLINE void Take(ptrdiff_t count, TileRows& rows) {
     const PairLoop inner = loops_[kInner];
-    if (count == kTallTile && kTallTile < evenly_spaced()) {
+    if (count >= kTallTile && count <= evenly_spaced()) {
       PICOHLO_UNROLL
-      for (int r = 0; r < kTallTile; ++r, a_ += inner.first, out_ += inner.second) {
+      for (int r = 0; r < kTallTile; ++r) {
+        rows.a[r] = a_ + r * inner.first;
+        rows.out[r] = out_ + r * inner.second;
+      }
+      rows.tiles = {count / kTallTile, kTallTile * inner.first, kTallTile * inner.second};
+      index_[kInner] += count - 1;
+      a_ += (count - 1) * inner.first;
+      out_ += (count - 1) * inner.second;
+    } else {
+      rows.tiles = {};
+      for (int r = 0; r < kTallTile; ++r) {
         rows.a[r] = a_;
         rows.out[r] = out_;
+        if (r + 1 < count) Advance();
       }
-      index_[kInner] += kTallTile;
-      return;
-    }
-    for (int r = 0; r < kTallTile; ++r) {
-      rows.a[r] = a_;
-      rows.out[r] = out_;
-      if (r + 1 < count) Advance();
     }
     Advance();
   }
@@ -72,131 +87,159 @@ class RowCursor {
 template <typename Kind>
 struct Block {
   const typename Kind::A* a;
-  // Of the first of the columns.
+  // Of the first of the columns, and the first tap of the current patch.
   const typename Kind::Sum* b;
   ptrdiff_t panel_stride;
   ptrdiff_t first_column;
   Output<typename Kind::Sum> output;
   Lookahead lookahead;
   bool looks_to_next_rows;
+  bool b_in_place;
+  bool prefetches_output;
+  // Of the current patch and tiles. All that a tile needs is here, so that one register finds it.
+  const PairLoop* depth;
+  TileRows rows;
 };
 
 // Adds the two innermost loops of the depth to a tile.
-template <typename Kind, bool kRagged, int kRows, int kVectors, typename T>
+template <typename Kind, Access kAccess, bool kRagged, int kRows, int kVectors, typename T>
 PICOHLO_INLINE void AddRuns(const typename Kind::A* const (&a)[kRows], ptrdiff_t a_offset,
                             const T* b, const PairLoop* depth, ptrdiff_t columns,
                             Vec<T> (&sums)[kRows][kVectors], Lookahead& lookahead) {
   for (ptrdiff_t remaining = depth[2].count;; a_offset += depth[2].first, b += depth[2].second) {
-    AddRun<Kind, kRagged>(a, a_offset, b, depth[3], columns, sums, lookahead);
+    depth = Opaque(depth);
+    if constexpr (kAccess == Access::kAdjacent) {
+      AddAdjacentRun<Kind>(a, a_offset, b, depth[3].count, sums, lookahead);
+    } else {
+      AddRun<Kind, kRagged>(a, a_offset, b, depth[3], columns, sums, lookahead);
+    }
     if (--remaining == 0) return;
   }
 }
 
-// The tiles of some rows, from column `begin` to `end` of a block.
-template <typename Kind, bool kRagged, int kRows, int kVectors>
-[[gnu::noinline]] void RunTiles(Block<Kind>& block, const Patch& patch, const TileRows& rows,
-                                size_t begin, size_t end) {
+template <typename Kind, Access kAccess, bool kRagged, int kRows, int kVectors, typename T>
+PICOHLO_INLINE void AddDepth(const typename Kind::A* const (&a)[kRows], ptrdiff_t a_offset,
+                             const T* b, const PairLoop* depth, ptrdiff_t columns,
+                             Vec<T> (&sums)[kRows][kVectors], Lookahead& lookahead) {
+  if constexpr (kAccess == Access::kAdjacent) {
+    return AddRuns<Kind, kAccess, kRagged>(a, a_offset, b, depth, columns, sums, lookahead);
+  }
+  for (ptrdiff_t i = 0; i < depth[0].count; ++i) {
+    for (ptrdiff_t j = 0; j < depth[1].count; ++j) {
+      AddRuns<Kind, kAccess, kRagged>(a, a_offset + i * depth[0].first + j * depth[1].first,
+                                      b + i * depth[0].second + j * depth[1].second, depth, columns,
+                                      sums, lookahead);
+    }
+  }
+}
+
+// The tiles of the block's current rows, from column `begin` to `end`.
+template <typename Kind, Access kAccess, bool kRagged, int kRows, int kVectors>
+[[gnu::noinline]] void RunTiles(Block<Kind>* block, size_t begin, size_t end) {
   using T = typename Kind::Sum;
+  constexpr size_t kWidth = size_t{kVectors} * Vec<T>::kLanes;
   const typename Kind::A* a[kRows];
   PICOHLO_UNROLL
-  for (int r = 0; r < kRows; ++r) {
-    a[r] = block.a + rows.a[r];
-    asm("" : "+r"(a[r]));
-  }
-  const PairLoop* depth = patch.depth;
-  const bool is_deep = depth[0].count != 1 || depth[1].count != 1;
-  Lookahead lookahead = block.lookahead;
-  for (size_t at = begin; at < end; at += size_t{kVectors} * Vec<T>::kLanes) {
-    const ptrdiff_t column = block.first_column + static_cast<ptrdiff_t>(at);
-    const auto columns = static_cast<ptrdiff_t>(end - at);
-    const ptrdiff_t a_offset = Kind::kDepthwise ? column : 0;
-    const T* b = block.b + static_cast<ptrdiff_t>(at / kPanelColumns<T>) * block.panel_stride +
-                 at % kPanelColumns<T> + patch.b;
-    Vec<T> sums[kRows][kVectors];
-    Clear(sums);
-    block.output.template PrefetchRows<kRows>(rows.out, column);
-    if (__builtin_expect(is_deep, 0)) {
-      for (ptrdiff_t i = 0; i < depth[0].count; ++i) {
-        for (ptrdiff_t j = 0; j < depth[1].count; ++j) {
-          AddRuns<Kind, kRagged>(a, a_offset + i * depth[0].first + j * depth[1].first,
-                                 b + i * depth[0].second + j * depth[1].second, depth, columns,
-                                 sums, lookahead);
-        }
+  for (int r = 0; r < kRows; ++r) a[r] = Opaque(block->a + block->rows.a[r]);
+  Lookahead lookahead = block->lookahead;
+  ptrdiff_t a_shift = 0;
+  ptrdiff_t out_shift = 0;
+  for (ptrdiff_t tiles = block->rows.tiles.count; tiles != 0; --tiles) {
+    for (size_t at = begin; at < end; at += kWidth) {
+      block = Opaque(block);
+      const auto columns = static_cast<ptrdiff_t>(end - at);
+      const auto column = [&] { return block->first_column + static_cast<ptrdiff_t>(at); };
+      const T* b = block->b + static_cast<ptrdiff_t>(at / kPanelColumns<T>) * block->panel_stride +
+                   at % kPanelColumns<T>;
+      Vec<T> sums[kRows][kVectors];
+      Clear(sums);
+      if (block->prefetches_output) {
+        block->output.template PrefetchRows<kRows>(block->rows.out, column() + out_shift);
       }
-    } else {
-      AddRuns<Kind, kRagged>(a, a_offset, b, depth, columns, sums, lookahead);
+      AddDepth<Kind, kAccess, kRagged>(a, a_shift + (Kind::kDepthwise ? column() : 0), b,
+                                       block->depth, columns, sums, lookahead);
+      block = Opaque(block);
+      block->output.template Write<kRagged>(sums, block->rows.out, column(), columns, out_shift);
     }
-    block.output.template Write<kRagged>(sums, rows.out, column, columns);
+    a_shift += block->rows.tiles.first;
+    out_shift += block->rows.tiles.second;
   }
-  block.lookahead.address = lookahead.address;
+  block->lookahead.address = lookahead.address;
 }
 
-template <int kTaps, int kRows>
-[[gnu::noinline]] void RunSlidingTiles(const Block<Depthwise<float>>& block, const Patch& patch,
-                                       const TileRows& rows, size_t end) {
-  constexpr ptrdiff_t kPanel = kPanelColumns<float>;
-  const PairLoop lines = patch.depth[2];
-  const PairLoop run = patch.depth[3];
-  const float* panel = block.b + patch.b;
-  for (ptrdiff_t at = 0; at < static_cast<ptrdiff_t>(end);
-       at += kPanel, panel += block.panel_stride) {
-    const ptrdiff_t column = block.first_column + at;
-    const float* a = block.a + rows.a[0] + column;
-    const float* b = panel;
-    VecF32 sums[kRows][kTileVectors];
-    Clear(sums);
-    for (ptrdiff_t remaining = lines.count;; a += lines.first, b += lines.second) {
-      AddSlidingRun<kTaps>(a, b, run, sums);
-      if (--remaining == 0) break;
+// Whether the patch is one for Access::kAdjacent.
+template <typename Kind>
+bool IsAdjacent(const Block<Kind>& block, const Patch& patch) {
+  const PairLoop* depth = patch.depth;
+  return !block.b_in_place && depth[0].count == 1 && depth[1].count == 1 &&
+         depth[3].first == kStepElements<Kind> &&
+         depth[3].second == kPanelColumns<typename Kind::Sum>;
+}
+
+template <typename Kind, Access kAccess>
+PICOHLO_INLINE void RunRows(Block<Kind>& block, int height, size_t columns) {
+  constexpr int kVectors = Kind::kVectors;
+  constexpr int kFewVectors = kVectorBytes == 0 ? 1 : kVectors / 2;
+  constexpr size_t kWidth = size_t{kVectors} * Vec<typename Kind::Sum>::kLanes;
+  const size_t whole = columns - columns % kWidth;
+  if (whole != 0 && height == kTallTile) {
+    RunTiles<Kind, kAccess, false, kTallTile, kVectors>(&block, 0, whole);
+  } else if (whole != 0) {
+    RunTiles<Kind, kAccess, false, kShortTile, kVectors>(&block, 0, whole);
+  }
+  if constexpr (kAccess == Access::kAdjacent) {
+    if (columns - whole > kWidth / 2) {
+      return RunTiles<Kind, kAccess, true, kTallTile, kVectors>(&block, whole, columns);
     }
-    block.output.Write<false>(sums, rows.out, column, kPanel);
+  }
+  if (whole != columns) {
+    RunTiles<Kind, kAccess, true, kTallTile, kFewVectors>(&block, whole, columns);
   }
 }
 
-// Whether the patch is one for RunSlidingTiles().
-bool Slides(const Patch& patch) {
-  const PairLoop& row = patch.rows[kNestLoops - 1];
-  const PairLoop& run = patch.depth[kNestLoops - 1];
-  return patch.depth[0].count == 1 && patch.depth[1].count == 1 && run.first == row.first &&
-         (run.count == 3 || run.count == 5) && row.count >= kTallTile;
+// How many of the remaining rows to take next, given that `spaced` are evenly spaced.
+PICOHLO_INLINE ptrdiff_t NextRows(ptrdiff_t remaining, ptrdiff_t spaced) {
+  // They are still in the cache for the last, ragged columns.
+  constexpr ptrdiff_t kMostTiles = 8;
+  const ptrdiff_t tiles = Least(spaced / kTallTile, kMostTiles);
+  if (tiles < 2) return NextTileRows(remaining);
+  const ptrdiff_t left = remaining - tiles * kTallTile;
+  return (left != 0 && left + kTallTile <= 2 * kShortTile ? tiles - 1 : tiles) * kTallTile;
 }
 
 template <typename Kind>
-void RunPatch(Block<Kind>& block, const Patch& patch, Share row_share, size_t columns) {
-  constexpr int kVectors = Kind::kVectors;
-  constexpr int kRaggedVectors = kVectorBytes == 0 ? 1 : kVectors / 2;
-  constexpr bool kMaySlide = kVectorBytes != 0 && std::is_same_v<Kind, Depthwise<float>>;
-  const size_t whole = columns - columns % (size_t{kVectors} * Vec<typename Kind::Sum>::kLanes);
+void RunPatch(Block<Kind>& block, const Patch& patch, Share row_share, size_t columns,
+              const LineBand& band) {
+  constexpr bool kMayBeAdjacent = kVectorBytes != 0 && !Kind::kDepthwise;
   ptrdiff_t remaining = row_share.end - row_share.begin;
-  if (remaining == 0) return;
-  const bool may_slide = kMaySlide && Slides(patch);
-  RowCursor cursor(patch, row_share.begin);
+  if (remaining <= 0) return;
+  const bool is_adjacent = kMayBeAdjacent && IsAdjacent(block, patch);
+  RowCursor cursor(patch, row_share.begin, band);
   while (remaining > 0) {
-    const ptrdiff_t spaced = Least(remaining, cursor.evenly_spaced());
-    const int height = NextTileRows(may_slide && spaced >= kShortTile ? spaced : remaining);
-    TileRows rows;
-    cursor.Take(Least(height, remaining), rows);
-    remaining -= height;
+    const ptrdiff_t count = NextRows(remaining, Least(remaining, cursor.evenly_spaced()));
+    const int height = count < kTallTile ? kShortTile : kTallTile;
+    cursor.Take(Least(count, remaining), block.rows);
+    remaining -= count;
     if (block.looks_to_next_rows) {
-      block.lookahead.address = reinterpret_cast<uintptr_t>(block.a + rows.a[kTallTile - 1] +
+      block.lookahead.address = reinterpret_cast<uintptr_t>(block.a + block.rows.a[kTallTile - 1] +
                                                             patch.depth[kNestLoops - 1].count);
     }
-    if (may_slide && spaced >= height) {
-      if constexpr (kMaySlide) {
-        const bool three = patch.depth[kNestLoops - 1].count == 3;
-        const auto tall = three ? RunSlidingTiles<3, kTallTile> : RunSlidingTiles<5, kTallTile>;
-        const auto low = three ? RunSlidingTiles<3, kShortTile> : RunSlidingTiles<5, kShortTile>;
-        (height == kTallTile ? tall : low)(block, patch, rows, whole);
-      }
-    } else if (whole != 0 && height == kTallTile) {
-      RunTiles<Kind, false, kTallTile, kVectors>(block, patch, rows, 0, whole);
-    } else if (whole != 0) {
-      RunTiles<Kind, false, kShortTile, kVectors>(block, patch, rows, 0, whole);
-    }
-    if (whole != columns) {
-      RunTiles<Kind, true, kTallTile, kRaggedVectors>(block, patch, rows, whole, columns);
+    if (!is_adjacent) {
+      RunRows<Kind, Access::kStrided>(block, height, columns);
+    } else if constexpr (kMayBeAdjacent) {
+      RunRows<Kind, Access::kAdjacent>(block, height, columns);
     }
   }
+}
+
+// The rows of a patch that lie in a band.
+Share RowsWithin(const Patch& patch, const LineBand& band) {
+  const auto rows_before = [&](ptrdiff_t line) {
+    const ptrdiff_t ahead = line < patch.first_line ? 0 : line - patch.first_line;
+    const ptrdiff_t lines = Least((ahead + patch.line_step - 1) / patch.line_step, patch.lines);
+    return (band.image * patch.lines + lines) * patch.rows_per_line;
+  };
+  return {rows_before(band.begin), rows_before(band.end)};
 }
 
 // Packs a block of a group into the task's scratch.
@@ -223,7 +266,7 @@ uintptr_t LookaheadStep(const Gemm& p, const Frame& frame) {
 }
 
 template <typename Kind>
-void RunTask(const Gemm& p, const Frame& frame, int task) {
+void RunTask(const Gemm& p, const Frame& frame, int task, const LineBand* band) {
   using T = typename Kind::Sum;
   const ProductOperands& operands = p.operands;
   const auto needed_columns = static_cast<ptrdiff_t>(p.needed_columns.Of(operands.columns, frame));
@@ -249,16 +292,24 @@ void RunTask(const Gemm& p, const Frame& frame, int task) {
                          column,
                          Output<T>(operands, frame, group),
                          {reinterpret_cast<uintptr_t>(next), lookahead_step},
-                         p.looks_to_next_rows};
+                         p.looks_to_next_rows,
+                         p.b_in_place,
+                         band == nullptr};
     for (int i = 0; i < p.patch_count; ++i) {
       const Patch& patch = p.patches[i];
+      block.b = b + patch.b;
+      block.depth = patch.depth;
+      if (band != nullptr) {
+        RunPatch(block, patch, RowsWithin(patch, *band), columns, *band);
+        continue;
+      }
       const auto row_count = static_cast<ptrdiff_t>(p.needed_rows.Of(patch.row_count, frame));
       // Shares are whole tiles, and the tasks take turns at getting the larger.
       Share rows((row_count + kTallTile - 1) / kTallTile,
                  row_tasks == 1 ? 0 : (task + i) % row_tasks, row_tasks);
       rows.begin = Least(rows.begin * kTallTile, row_count);
       rows.end = Least(rows.end * kTallTile, row_count);
-      RunPatch(block, patch, rows, columns);
+      RunPatch(block, patch, rows, columns, {});
     }
     unit += count;
   }
@@ -271,7 +322,11 @@ void RunGemm(const void* params, Frame& frame) {
   using DenseKind = std::conditional_t<std::is_integral_v<T>, Pairs, Dense<T>>;
   const auto& p = *static_cast<const Gemm*>(params);
   const auto run = p.depthwise ? RunTask<Depthwise<T>> : RunTask<DenseKind>;
-  RunTasks(frame, p.operands.tasks, [&](int task) { run(p, frame, task); });
+  RunTasks(frame, p.operands.tasks, [&](int task) { run(p, frame, task, nullptr); });
+}
+
+void RunGemmBand(const void* params, const Frame& frame, const LineBand& band) {
+  RunTask<Dense<float>>(*static_cast<const Gemm*>(params), frame, 0, &band);
 }
 
 template void RunGemm<float>(const void*, Frame&);

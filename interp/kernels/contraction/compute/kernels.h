@@ -107,6 +107,23 @@ struct Patch {
   PairLoop rows[kNestLoops];
   // Strides in `a` and `b`. In a patch with no taps the outermost count is 0.
   PairLoop depth[kNestLoops];
+  // The lines of each image that its rows lie in.
+  ptrdiff_t first_line = 0;
+  ptrdiff_t line_step = 1;
+  ptrdiff_t lines = 1;
+  ptrdiff_t rows_per_line = 1;
+};
+
+// Some lines of one image of a result, for a kernel that is a layer of a chain. Its input and its
+// result may be held only in part.
+struct LineBand {
+  ptrdiff_t image = 0;
+  ptrdiff_t begin = 0;
+  ptrdiff_t end = 0;
+  // To add to the offsets that the whole arrays would have.
+  ptrdiff_t a_shift = 0;
+  ptrdiff_t out_shift = 0;
+  int task = 0;
 };
 
 // Matrix products and convolutions. Each sum runs through its depth in order. With s32 sums `a` is
@@ -119,6 +136,8 @@ struct Gemm {
   bool depthwise = false;
   // Tasks share out rows; otherwise groups and panels.
   bool split_rows = false;
+  // Nothing past its last column may be read.
+  bool b_in_place = false;
   ptrdiff_t panel_stride = 0;
   // How many panels every row meets before the next are touched.
   ptrdiff_t block_panels = 1;
@@ -183,6 +202,9 @@ struct WinogradAxis {
 // 4x4, 2x2 or 1x4 outputs, and the depth of `a` is adjacent and at least 8. With s32 sums `a` is
 // s8, the depth is even, tiles are 2x2, and the result is exact if four times it fits.
 struct Winograd {
+  // The rows of the register tiles that cover so many tiles.
+  static constexpr ptrdiff_t RowsFor(ptrdiff_t tiles) { return tiles < 4 ? 4 : tiles + tiles % 2; }
+
   ProductOperands operands;
   // Strides in `a` and `out`.
   PairLoop batch;
@@ -247,6 +269,14 @@ PICOHLO_DECLARE_PER_ISA(template <ProductTypes> void RunMatVec(const void* param
 PICOHLO_DECLARE_PER_ISA(template <ProductTypes> void RunStage(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunWinograd(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunRoundSums(const void* params, Frame& frame))
+
+// These make only a band, of an f32 step that has one task and its weights packed ahead.
+// It is not depthwise.
+PICOHLO_DECLARE_PER_ISA(void RunGemmBand(const void* params, const Frame& frame,
+                                         const LineBand& band))
+// The band starts at a whole tile, and the lines are not dilated.
+PICOHLO_DECLARE_PER_ISA(void RunWinogradBand(const void* params, const Frame& frame,
+                                             const LineBand& band))
 
 PICOHLO_DECLARE_PER_ISA(template <ProductTypes>
                         void PackPanels(const PanelSource& source, const std::byte* data,

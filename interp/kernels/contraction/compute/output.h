@@ -34,6 +34,7 @@ struct GroupOffsets {
 
 // The items from `begin` to `end` are a task's share of `count`.
 struct Share {
+  PICOHLO_INLINE Share(ptrdiff_t first, ptrdiff_t past) : begin(first), end(past) {}
   PICOHLO_INLINE Share(ptrdiff_t count, int task, int tasks) : end(count) {
     if (tasks == 1) return;
     begin = count / tasks * task + Least(task, count % tasks);
@@ -56,6 +57,14 @@ PICOHLO_INLINE Vec<T> LoadColumns(const T* run, int v, ptrdiff_t columns) {
   const ptrdiff_t at = ptrdiff_t{v} * Vec<T>::kLanes;
   return kRagged ? Vec<T>::LoadPartial(run + at, LanesWithin<T>(columns - at))
                  : Vec<T>::Load(run + at);
+}
+
+// Hides where a value comes from, so that the compiler works nothing out from it ahead of time,
+// only to keep that on the stack.
+template <typename T>
+PICOHLO_INLINE T Opaque(T value) {
+  asm volatile("" : "+r"(value));
+  return value;
 }
 
 // The result of one group.
@@ -85,29 +94,34 @@ class Output {
   PICOHLO_INLINE void PrefetchRows(const ptrdiff_t* rows, ptrdiff_t column) const {
     if constexpr (kVectorBytes != 0 && !std::is_integral_v<T>) {
       const T* out = reinterpret_cast<const T*>(out_) + column;
+      asm("" : "+r"(out));
       PICOHLO_UNROLL
       for (int r = 0; r < kRows; ++r) __builtin_prefetch(out + rows[r], 1);
     }
   }
 
-  // Finishes and stores a tile whose rows are at these offsets. A row may be given twice.
+  // Finishes and stores a tile whose rows are at these offsets, plus `shift`. A row may be given
+  // twice.
   template <bool kRagged, int kRows, int kVectors>
   PICOHLO_INLINE void Write(Vec<T> (&sums)[kRows][kVectors], const ptrdiff_t* rows,
-                            ptrdiff_t column, ptrdiff_t columns) const {
+                            ptrdiff_t column, ptrdiff_t columns, ptrdiff_t shift = 0) const {
     if (bias_ != nullptr) {
       const T* bias = bias_ + column;
       Each(sums, [&](Vec<T>& sum, int, int v)
                      PICOHLO_INLINE_LAMBDA { sum = sum + LoadColumns<kRagged>(bias, v, columns); });
     }
-    for (const T* const* residual = residuals_; *residual != nullptr; ++residual) {
-      const T* first = *residual + column;
-      asm("" : "+r"(first));
+    for (const T* const* residual = residuals_; __builtin_expect(*residual != nullptr, 0);
+         ++residual) {
+      const T* first = Opaque(*residual + column + shift);
+      rows = Opaque(rows);
+      const T* row = nullptr;
       Each(sums, [&](Vec<T>& sum, int r, int v) PICOHLO_INLINE_LAMBDA {
-        sum = sum + LoadColumns<kRagged>(first + rows[r], v, columns);
+        if (v == 0) row = Opaque(first + rows[r]);
+        sum = sum + LoadColumns<kRagged>(row, v, columns);
       });
     }
     if constexpr (std::is_integral_v<T>) {
-      if (requantize_) return Requantize<kRagged>(sums, rows, column, columns);
+      if (requantize_) return Requantize<kRagged>(sums, rows, column, columns, shift);
     }
     if (has_low_) {
       const Vec<T> low = Vec<T>::Splat(low_);
@@ -117,14 +131,14 @@ class Output {
       const Vec<T> high = Vec<T>::Splat(high_);
       Each(sums, [&](Vec<T>& sum, int, int) PICOHLO_INLINE_LAMBDA { sum = Cap(sum, high); });
     }
-    T* out = reinterpret_cast<T*>(out_) + column;
+    T* out = reinterpret_cast<T*>(out_) + column + shift;
     // Or the compiler would add the column to each row's offset.
     asm("" : "+r"(out));
-    T* row = nullptr;
+    ptrdiff_t row = 0;
     Each(sums, [&](Vec<T>& sum, int r, int v) PICOHLO_INLINE_LAMBDA {
-      if (v == 0) row = out + rows[r];
+      if (v == 0) row = Opaque(rows[r]);
       const ptrdiff_t at = v * kLanes;
-      sum.StorePartial(row + at, kRagged ? LanesWithin<T>(columns - at) : kLanes);
+      sum.StorePartial(out + row + at, kRagged ? LanesWithin<T>(columns - at) : kLanes);
     });
   }
 
@@ -151,7 +165,7 @@ class Output {
 
   template <bool kRagged, int kRows, int kVectors>
   PICOHLO_INLINE void Requantize(Vec<T> (&sums)[kRows][kVectors], const ptrdiff_t* rows,
-                                 ptrdiff_t column, ptrdiff_t columns) const {
+                                 ptrdiff_t column, ptrdiff_t columns, ptrdiff_t shift) const {
     // Adding 1.5 * 2^23 rounds to an integer, and leaves it in the low bits.
     constexpr float kRounder = 12582912.0F;
     VecF32 scales[kVectors];
@@ -162,7 +176,27 @@ class Output {
     }
     const VecF32 low = VecF32::Splat(static_cast<float>(low_));
     const VecF32 high = VecF32::Splat(static_cast<float>(high_));
-    int8_t* out = reinterpret_cast<int8_t*>(out_) + column;
+    int8_t* out = reinterpret_cast<int8_t*>(out_) + column + shift;
+#if defined(PICOHLO_SIMD_AVX2)
+    if constexpr (!kRagged && kVectors == 2 && kRows % 2 == 0) {
+      // The packs saturate, and so does the conversion of what is too negative.
+      const auto words = [&](int r) PICOHLO_INLINE_LAMBDA {
+        return _mm256_packs_epi32(
+            _mm256_cvtps_epi32(AtMost(Convert<float>(sums[r][0]) * scales[0], high).raw),
+            _mm256_cvtps_epi32(AtMost(Convert<float>(sums[r][1]) * scales[1], high).raw));
+      };
+      const __m256i low_bytes = _mm256_set1_epi8(static_cast<char>(low_));
+      PICOHLO_UNROLL
+      for (int r = 0; r < kRows; r += 2) {
+        const __m256i bytes = _mm256_permutevar8x32_epi32(
+            _mm256_max_epi8(_mm256_packs_epi16(words(r), words(r + 1)), low_bytes),
+            _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+        _mm256_storeu2_m128i(reinterpret_cast<__m128i*>(out + rows[r + 1]),
+                             reinterpret_cast<__m128i*>(out + rows[r]), bytes);
+      }
+      return;
+    }
+#endif
     Each(sums, [&](Vec<T>& sum, int r, int v) PICOHLO_INLINE_LAMBDA {
       const VecF32 scaled = AtMost(AtLeast(Convert<float>(sum) * scales[v], low), high);
       const ptrdiff_t at = v * kLanes;

@@ -27,7 +27,17 @@ struct Dense {
   static constexpr bool kDepthwise = false;
   static constexpr int kVectors = kTileVectors;
   PICOHLO_INLINE static Vec<T> MultiplyAdd(Vec<T> a, Vec<T> b, Vec<T> sum) {
+#if defined(PICOHLO_SIMD_AVX2)
+    // Left to itself, g++ reorders an unrolled loop until it has to move and spill the sums.
+    if constexpr (sizeof(T) == 4) {
+      asm volatile("vfmadd231ps %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
+    } else {
+      asm volatile("vfmadd231pd %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
+    }
+    return sum;
+#else
     return Fma(a, b, sum);
+#endif
   }
 };
 
@@ -35,6 +45,9 @@ struct Dense {
 template <typename T>
 struct Depthwise : Dense<T> {
   static constexpr bool kDepthwise = true;
+  PICOHLO_INLINE static Vec<T> MultiplyAdd(Vec<T> a, Vec<T> b, Vec<T> sum) {
+    return Fma(a, b, sum);
+  }
 };
 
 // As Dense, but a lane holds two s16 and gains both products.
@@ -46,10 +59,10 @@ struct Pairs {
   static constexpr int kVectors = 2;
   PICOHLO_INLINE static VecS32 MultiplyAdd(VecS32 a, VecS32 b, VecS32 sum) {
 #if defined(PICOHLO_SIMD_AVX2)
-    const __m256i products =
-        _mm256_madd_epi16(__builtin_bit_cast(__m256i, a.raw), __builtin_bit_cast(__m256i, b.raw));
-    // Given an ordinary addition, g++ moves and spills the sums.
-    asm("vpaddd %1, %0, %0" : "+x"(sum.raw) : "x"(products));
+    __m256i products;
+    asm volatile("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0"
+                 : "+x"(sum.raw), "=&x"(products)
+                 : "x"(a.raw), "x"(b.raw));
     return sum;
 #elif defined(PICOHLO_SIMD_NEON)
     const int16x8_t pair = vreinterpretq_s16_s32(a.raw);
@@ -80,6 +93,30 @@ struct Lookahead {
   uintptr_t step;
 };
 
+PICOHLO_INLINE void Prefetch(uintptr_t address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may point past every array.
+  if constexpr (kVectorBytes != 0) __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+}
+
+// Adds the products of one step along the depth to a tile.
+template <typename Kind, bool kRagged, int kRows, int kVectors, typename T>
+PICOHLO_INLINE void AddStep(const typename Kind::A* const (&a)[kRows], ptrdiff_t a_offset,
+                            const T* b, ptrdiff_t columns, Vec<T> (&sums)[kRows][kVectors]) {
+  Vec<T> weights[kVectors];
+  PICOHLO_UNROLL
+  for (int v = 0; v < kVectors; ++v) weights[v] = LoadColumns<kRagged>(b, v, columns);
+  PICOHLO_UNROLL
+  for (int r = 0; r < kRows; ++r) {
+    Vec<T> x;
+    if constexpr (!Kind::kDepthwise) x = Broadcast<T>(a[r] + a_offset);
+    PICOHLO_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
+      if constexpr (Kind::kDepthwise) x = LoadColumns<kRagged>(a[r] + a_offset, v, columns);
+      sums[r][v] = Kind::MultiplyAdd(x, weights[v], sums[r][v]);
+    }
+  }
+}
+
 // Adds the products of one run of the depth, which is not empty, to a tile.
 template <typename Kind, bool kRagged, int kRows, int kVectors, typename T>
 PICOHLO_INLINE void AddRun(const typename Kind::A* const (&a)[kRows], ptrdiff_t a_offset,
@@ -92,25 +129,9 @@ PICOHLO_INLINE void AddRun(const typename Kind::A* const (&a)[kRows], ptrdiff_t 
   do {
     // Keeps one index for all the rows, where the compiler would step a pointer for each.
     asm("" : "+r"(a_offset));
-    Vec<T> weights[kVectors];
-    PICOHLO_UNROLL
-    for (int v = 0; v < kVectors; ++v) weights[v] = LoadColumns<kRagged>(b + b_offset, v, columns);
-    PICOHLO_UNROLL
-    for (int r = 0; r < kRows; ++r) {
-      PICOHLO_UNROLL
-      for (int v = 0; v < kVectors; ++v) {
-        Vec<T> x;
-        if constexpr (Kind::kDepthwise) {
-          x = LoadColumns<kRagged>(a[r] + a_offset, v, columns);
-        } else {
-          x = Broadcast<T>(a[r] + a_offset);
-        }
-        sums[r][v] = Kind::MultiplyAdd(x, weights[v], sums[r][v]);
-      }
-    }
+    AddStep<Kind, kRagged>(a, a_offset, b + b_offset, columns, sums);
     if constexpr (!Kind::kDepthwise && kVectorBytes != 0) {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may point past every array.
-      __builtin_prefetch(reinterpret_cast<const void*>(lookahead.address), 0, 2);
+      Prefetch(lookahead.address);
       lookahead.address += lookahead.step;
     }
     a_offset += a_stride;
@@ -118,32 +139,54 @@ PICOHLO_INLINE void AddRun(const typename Kind::A* const (&a)[kRows], ptrdiff_t 
   } while (--remaining != 0);
 }
 
-// As AddRun() for a depthwise tile whose rows are as far apart as its kTaps taps, so that each
-// input is loaded once for all the rows that use it.
-template <int kTaps, int kRows, int kVectors>
-PICOHLO_INLINE void AddSlidingRun(const float* a, const float* b, const PairLoop& run,
-                                  VecF32 (&sums)[kRows][kVectors]) {
-  const ptrdiff_t a_stride = run.first;
-  const ptrdiff_t b_stride = run.second;
-  PICOHLO_UNROLL
-  for (int v = 0; v < kVectors; ++v) {
-    VecF32 weights[kTaps];
+// The elements of `a` that one step takes.
+template <typename Kind>
+inline constexpr ptrdiff_t kStepElements = sizeof(typename Kind::Sum) / sizeof(typename Kind::A);
+
+// As AddRun() where the depth of `a` is adjacent and `b` is in a packed panel. A core that is
+// shared with another thread is limited by the instructions that it issues, and this has a fifth
+// fewer.
+template <typename Kind, int kRows, int kVectors, typename T>
+PICOHLO_INLINE void AddAdjacentRun(const typename Kind::A* const (&a)[kRows], ptrdiff_t a_offset,
+                                   const T* b, ptrdiff_t steps, Vec<T> (&sums)[kRows][kVectors],
+                                   Lookahead& lookahead) {
+  using A = typename Kind::A;
+  constexpr ptrdiff_t kPanel = kPanelColumns<T>;
+  // NEON's steps are twice as long, and it has no registers to spare.
+  constexpr bool kUnrolls = kVectorBytes == 32;
+  // In bytes, and hidden below with the other counters, or the compiler would derive more of them.
+  ptrdiff_t at = a_offset * ptrdiff_t{sizeof(A)};
+  const auto add_step = [&](ptrdiff_t i) PICOHLO_INLINE_LAMBDA {
+    const A* rows[kRows];
     PICOHLO_UNROLL
-    for (int t = 0; t < kTaps; ++t) weights[t] = LoadColumns<false>(b + t * b_stride, v, 0);
-    ptrdiff_t offset = 0;
-    PICOHLO_UNROLL
-    for (int i = 0; i < kRows + kTaps - 1; ++i, offset += a_stride) {
-      asm volatile("" : "+r"(offset));
-      VecF32 x = LoadColumns<false>(a + offset, v, 0);
-#if defined(PICOHLO_SIMD_AVX2)
-      // Or it would be loaded again by each multiply-add.
-      asm volatile("" : "+x"(x.raw));
-#endif
-      PICOHLO_UNROLL
-      for (int t = 0; t < kTaps; ++t) {
-        if (i >= t && i - t < kRows) sums[i - t][v] = Fma(x, weights[t], sums[i - t][v]);
-      }
+    for (int r = 0; r < kRows; ++r) {
+      rows[r] = reinterpret_cast<const A*>(reinterpret_cast<const std::byte*>(a[r]) + at);
     }
+    AddStep<Kind, false>(rows, i * kStepElements<Kind>, b + i * kPanel, 0, sums);
+  };
+  const auto advance = [&](ptrdiff_t count) PICOHLO_INLINE_LAMBDA {
+    at += count * ptrdiff_t{sizeof(T)};
+    b += count * kPanel;
+    asm("" : "+r"(at), "+r"(b), "+r"(lookahead.address));
+  };
+  if constexpr (kUnrolls) {
+    for (ptrdiff_t groups = steps >> 2; groups != 0; --groups) {
+      PICOHLO_UNROLL
+      for (int i = 0; i < 4; ++i) add_step(i);
+      Prefetch(lookahead.address);
+      Prefetch(lookahead.address + 2 * lookahead.step);
+      lookahead.address += 4 * lookahead.step;
+      advance(4);
+    }
+    steps &= 3;
+  }
+  for (; steps != 0; --steps) {
+    add_step(0);
+    if constexpr (!kUnrolls && kVectorBytes != 0) {
+      Prefetch(lookahead.address);
+      lookahead.address += lookahead.step;
+    }
+    advance(1);
   }
 }
 

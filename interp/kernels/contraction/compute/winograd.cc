@@ -178,19 +178,20 @@ class TileCursor {
   ptrdiff_t image_;
 };
 
-template <typename Kind, int kRows, typename T = typename Kind::Sum>
-[[gnu::noinline]] void MultiplyRows(const T* inputs, ptrdiff_t rows, ptrdiff_t steps,
-                                    const T* weights, Lookahead lookahead, T* out) {
+// Spare rows of `inputs` are read, and those of `out` are written.
+template <typename Kind, int kRows, typename T>
+PICOHLO_INLINE void MultiplyRows(const T* inputs, ptrdiff_t steps, const T* weights,
+                                 ptrdiff_t columns, Lookahead& lookahead, T* out) {
   using A = typename Kind::A;
+  constexpr ptrdiff_t kWidth = Kind::kVectors * kLanes;
   const A* a[kRows];
   PICOHLO_UNROLL
-  for (int r = 0; r < kRows; ++r)
-    a[r] = reinterpret_cast<const A*>(inputs + Least(r, rows - 1) * steps);
-  const PairLoop run = {steps, sizeof(T) / sizeof(A), kPanel};
-  for (ptrdiff_t column = 0; column < kPanel; column += Kind::kVectors * kLanes) {
+  for (int r = 0; r < kRows; ++r, inputs += steps)
+    a[r] = reinterpret_cast<const A*>(inputs = Opaque(inputs));
+  for (ptrdiff_t column = 0; column < (kWidth == kPanel ? kPanel : columns); column += kWidth) {
     Vec<T> sums[kRows][Kind::kVectors];
     Clear(sums);
-    AddRun<Kind, false>(a, 0, weights + column, run, 0, sums, lookahead);
+    AddAdjacentRun<Kind>(a, 0, weights + column, steps, sums, lookahead);
     PICOHLO_UNROLL
     for (int r = 0; r < kRows; ++r) {
       PICOHLO_UNROLL
@@ -200,25 +201,43 @@ template <typename Kind, int kRows, typename T = typename Kind::Sum>
   }
 }
 
-// At each point, the block's inputs times a panel. Spare rows of `sums` are written too.
+// At each point, the block's inputs times a panel.
 template <typename Kind, typename T>
-void MultiplyPoints(const Winograd& p, const T* inputs, ptrdiff_t tiles, const T* weights,
-                    T* sums) {
+[[gnu::noinline]] void MultiplyPoints(const Winograd& p, const T* inputs, ptrdiff_t tiles,
+                                      const T* weights, ptrdiff_t columns, T* sums) {
   const ptrdiff_t passes = (tiles + kTallTile - 1) / kTallTile;
-  const uintptr_t step = (kPanelBytes + passes - 1) / passes;
-  for (ptrdiff_t point = 0; point < p.points; ++point) {
-    Lookahead lookahead = {reinterpret_cast<uintptr_t>(weights + p.weights_point_stride), step};
-    for (ptrdiff_t tile = 0; tile < tiles; lookahead.address += step * p.steps) {
-      const int height = NextTileRows(tiles - tile);
-      (height == kTallTile ? MultiplyRows<Kind, kTallTile>
-                           : MultiplyRows<Kind, kShortTile>)(inputs + tile * p.steps, tiles - tile,
-                                                             p.steps, weights, lookahead,
-                                                             sums + tile * kPanel);
-      tile += height;
+  const ptrdiff_t steps = p.steps;
+  Lookahead lookahead = {0, static_cast<uintptr_t>((kPanelBytes + passes - 1) / passes)};
+  for (ptrdiff_t point = p.points; point != 0; --point) {
+    lookahead.address = reinterpret_cast<uintptr_t>(weights + p.weights_point_stride);
+    const T* a = inputs;
+    T* out = sums;
+    for (ptrdiff_t remaining = tiles; remaining > 0;) {
+      if (NextTileRows(remaining) == kTallTile) {
+        MultiplyRows<Kind, kTallTile>(a, steps, weights, columns, lookahead, out);
+        a += kTallTile * steps;
+        out += kTallTile * kPanel;
+        remaining -= kTallTile;
+      } else {
+        MultiplyRows<Kind, kShortTile>(a, steps, weights, columns, lookahead, out);
+        a += kShortTile * steps;
+        out += kShortTile * kPanel;
+        remaining -= kShortTile;
+      }
     }
     inputs += p.inputs_point_stride;
     weights += p.weights_point_stride;
     sums += p.sums_point_stride;
+  }
+}
+
+// What the workspace held might be subnormal, and slow to multiply.
+template <typename T>
+void ClearSpareRows(const Winograd& p, ptrdiff_t tiles, T* inputs) {
+  const ptrdiff_t spare = Winograd::RowsFor(tiles) - tiles;
+  for (ptrdiff_t point = 0; spare != 0 && point < p.points; ++point) {
+    __builtin_memset(inputs + point * p.inputs_point_stride + tiles * p.steps, 0,
+                     spare * p.steps * sizeof(T));
   }
 }
 
@@ -255,19 +274,27 @@ struct Tiles {
     }
   }
 
-  static void TransformInput(const Winograd& p, const Stored* a, const Stored* zeros,
-                             const TileCursor& tile, T* inputs) {
+  static void TransformInput(const Winograd& p, const Stored* a, ptrdiff_t shift,
+                             const Stored* zeros, const TileCursor& tile, T* inputs) {
     const Stored* pixels[Y::kPoints][X::kPoints];
     const ptrdiff_t top = tile.y() - p.y.pad_low;
     const ptrdiff_t left = tile.x() - p.x.pad_low;
+    const auto is_inside = [](const WinogradAxis& axis, ptrdiff_t at)
+                               PICOHLO_INLINE_LAMBDA { return at >= 0 && at < axis.input_size; };
+    const bool is_whole =
+        kLanes > 1 && left >= 0 && left + (X::kPoints - 1) * p.x.dilation < p.x.input_size;
+    const ptrdiff_t step = p.x.dilation * p.x.a_stride;
     for (int i = 0; i < Y::kPoints; ++i) {
       const ptrdiff_t y = top + i * p.y.dilation;
-      PICOHLO_UNROLL
-      for (int j = 0; j < X::kPoints; ++j) {
-        const ptrdiff_t x = left + j * p.x.dilation;
-        const bool inside = y >= 0 && y < p.y.input_size && x >= 0 && x < p.x.input_size;
+      ptrdiff_t at = shift + tile.image() * p.batch.first + y * p.y.a_stride + left * p.x.a_stride;
+      if (is_whole && is_inside(p.y, y)) {
+        PICOHLO_UNROLL
+        for (int j = 0; j < X::kPoints; ++j) pixels[i][j] = a + at + j * step;
+        continue;
+      }
+      for (int j = 0; j < X::kPoints; ++j, at += step) {
         pixels[i][j] =
-            inside ? a + tile.image() * p.batch.first + y * p.y.a_stride + x * p.x.a_stride : zeros;
+            is_inside(p.y, y) && is_inside(p.x, left + j * p.x.dilation) ? a + at : zeros;
       }
     }
     const ptrdiff_t stride = p.inputs_point_stride * (kInteger ? 2 : 1);
@@ -283,7 +310,7 @@ struct Tiles {
   }
 
   static void WriteResult(const Winograd& p, const Output<T>& output, const TileCursor& tile,
-                          const T* sums, ptrdiff_t column) {
+                          const T* sums, ptrdiff_t column, ptrdiff_t shift) {
     const ptrdiff_t columns = Least(kPanel, p.operands.columns - column);
     const ptrdiff_t stride = p.sums_point_stride;
     Vec<T> results[kHeight][kWidth][kPanel / kLanes];
@@ -308,7 +335,7 @@ struct Tiles {
     const ptrdiff_t left = tile.x();
     for (int i = 0; i < kHeight && top + i * p.y.dilation < p.y.output_size; ++i) {
       const ptrdiff_t line =
-          tile.image() * p.batch.second + (top + i * p.y.dilation) * p.y.out_stride;
+          shift + tile.image() * p.batch.second + (top + i * p.y.dilation) * p.y.out_stride;
       WriteLine(p.x, output, results[i], line, left, column, columns);
     }
   }
@@ -337,36 +364,38 @@ struct Tiles {
     }
   }
 
-  static void RunTask(const Winograd& p, const Frame& frame, int task) {
+  // Of `band`, only the shifts and the task are used.
+  static void Run(const Winograd& p, const Frame& frame, const Share& tiles, const Share& panels,
+                  const LineBand& band) {
     const ProductOperands& operands = p.operands;
-    T* inputs = frame.At<T>(p.scratch) + task * p.task_stride;
+    T* inputs = frame.At<T>(p.scratch) + band.task * p.task_stride;
     T* sums = inputs + p.points * p.inputs_point_stride;
     auto* zeros = reinterpret_cast<Stored*>(sums + p.points * p.sums_point_stride);
     __builtin_memset(zeros, 0, p.depth * sizeof(Stored));
     const Output<T> output(operands, frame, GroupOffsets(operands.groups, 0));
-    const Share tiles(p.batch.count * p.y.tiles * p.x.tiles, task,
-                      p.split_tiles ? operands.tasks : 1);
-    const Share panels((operands.columns + kPanel - 1) / kPanel, task,
-                       p.split_tiles ? 1 : operands.tasks);
     for (ptrdiff_t first = tiles.begin; first < tiles.end; first += p.block_tiles) {
       const ptrdiff_t count = Least(p.block_tiles, tiles.end - first);
       const TileCursor start(p, first);
       TileCursor input = start;
       for (ptrdiff_t i = 0; i < count; ++i, input.Advance()) {
-        TransformInput(p, frame.At<Stored>(operands.a), zeros, input, inputs + i * p.steps);
+        TransformInput(p, frame.At<Stored>(operands.a), band.a_shift, zeros, input,
+                       inputs + i * p.steps);
       }
+      ClearSpareRows(p, count, inputs);
       for (ptrdiff_t panel = panels.begin; panel < panels.end; ++panel) {
         MultiplyPoints<Kind>(p, inputs, count,
                              frame.At<T>(operands.b) + panel * p.points * p.weights_point_stride,
-                             sums);
+                             Least(kPanel, operands.columns - panel * kPanel), sums);
         TileCursor result = start;
         for (ptrdiff_t i = 0; i < count; ++i, result.Advance()) {
-          WriteResult(p, output, result, sums + i * kPanel, panel * kPanel);
+          WriteResult(p, output, result, sums + i * kPanel, panel * kPanel, band.out_shift);
         }
       }
     }
   }
 };
+
+ptrdiff_t PanelCount(const Winograd& p) { return (p.operands.columns + kPanel - 1) / kPanel; }
 
 template <typename Visitor>
 void VisitTiles(const Winograd& p, Visitor visit) {
@@ -384,8 +413,21 @@ void TransformWinogradPanel(const Winograd& params, std::byte* panel) {
 
 void RunWinograd(const void* params, Frame& frame) {
   const auto& p = *static_cast<const Winograd*>(params);
-  RunTasks(frame, p.operands.tasks,
-           [&](int task) { VisitTiles(p, [&](auto tiles) { tiles.RunTask(p, frame, task); }); });
+  const int tasks = p.operands.tasks;
+  RunTasks(frame, tasks, [&](int task) {
+    const Share tiles(p.batch.count * p.y.tiles * p.x.tiles, task, p.split_tiles ? tasks : 1);
+    const Share panels(PanelCount(p), task, p.split_tiles ? 1 : tasks);
+    VisitTiles(p, [&](auto kind) { kind.Run(p, frame, tiles, panels, {.task = task}); });
+  });
+}
+
+void RunWinogradBand(const void* params, const Frame& frame, const LineBand& band) {
+  const auto& p = *static_cast<const Winograd*>(params);
+  const auto tiles_before = [&](ptrdiff_t line) {
+    return (band.image * p.y.tiles + (line + p.y.outputs - 1) / p.y.outputs) * p.x.tiles;
+  };
+  const Share tiles(tiles_before(band.begin), tiles_before(band.end));
+  VisitTiles(p, [&](auto kind) { kind.Run(p, frame, tiles, {0, PanelCount(p)}, band); });
 }
 
 }  // namespace picohlo::PICOHLO_ISA

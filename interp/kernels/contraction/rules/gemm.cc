@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cstdlib>
-#include <utility>
 
 #include "interp/kernels/contraction/rules/operands.h"
 #include "interp/kernels/contraction/rules/patches.h"
@@ -11,6 +10,9 @@ namespace {
 
 // Of panels that every row meets in turn: a part of any L2 cache. It changes no result.
 constexpr int64_t kBlockBytes = int64_t{128} * 1024;
+
+// So many rows repay the packing of any `b`, by the faster tile that reads panels.
+constexpr int64_t kRowsWorthPacking = 96;
 
 // Whether a tile's steps along the depth would each touch new cache lines, so often that a
 // transposed copy pays.
@@ -50,7 +52,8 @@ bool ReadsInPlace(const Contraction& c, const Weights& weights, const PanelLayou
   for (const Axis axis : layout.order) {
     if (c.b.sizes[axis] > 1) step = std::abs(strides[axis]);
   }
-  return c.depthwise || c.rows() <= 12 || c.terms() <= 16 || step <= 4 * layout.panel_columns;
+  const bool is_near = c.terms() <= 16 || step <= 4 * layout.panel_columns;
+  return c.depthwise || c.rows() <= 12 || (is_near && c.rows() < kRowsWorthPacking);
 }
 
 struct Strides {
@@ -86,14 +89,10 @@ Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& 
     patch.row_count *= patch.rows[i].count;
     if (has_taps) patch.depth[i] = by_axis[layout.order[i]];
   }
-  if (c.depthwise && has_taps && box[2].output_count < kTileRows &&
-      box[1].output_count >= kTileRows) {
-    // Tiles slide down a narrow patch, and so do their taps.
-    std::swap(patch.rows[2], patch.rows[3]);
-    patch.depth[1] = by_axis[kDepthAxis];
-    patch.depth[2] = by_axis[kXAxis];
-    patch.depth[3] = by_axis[kYAxis];
-  }
+  patch.first_line = static_cast<ptrdiff_t>(box[1].first_output);
+  patch.line_step = static_cast<ptrdiff_t>(box[1].output_step);
+  patch.lines = static_cast<ptrdiff_t>(box[1].output_count);
+  patch.rows_per_line = static_cast<ptrdiff_t>(box[2].output_count);
   JoinLoops(patch.rows, kNestLoops);
   JoinLoops(patch.depth, kNestLoops);
   if (!has_taps) patch.depth[0].count = 0;
@@ -199,6 +198,7 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   gemm->patches = patches;
   BindNeeded(lowering, c, needed, *gemm);
   gemm->depthwise = c.depthwise;
+  gemm->b_in_place = in_place;
   gemm->panel_stride =
       static_cast<ptrdiff_t>(in_place ? layout.panel_columns : layout.panel_stride);
   gemm->block_panels = static_cast<ptrdiff_t>(block_panels);

@@ -80,9 +80,10 @@ void SplitWork(const Contraction& c, const ProductStep& step, Winograd& plan) {
   const int64_t block = std::min(share, RoundUp(CeilDiv(share, CeilDiv(share, wanted)), kTileRows));
   plan.block_tiles = static_cast<ptrdiff_t>(block);
   // An odd number of cache lines keeps the points of a tile in different sets of the cache.
+  const int64_t rows = Winograd::RowsFor(plan.block_tiles);
   plan.inputs_point_stride =
-      static_cast<ptrdiff_t>((CeilDiv(block * plan.steps, kPanel) | 1) * kPanel);
-  plan.sums_point_stride = static_cast<ptrdiff_t>(((block + 3) | 1) * kPanel);
+      static_cast<ptrdiff_t>((CeilDiv(rows * plan.steps, kPanel) | 1) * kPanel);
+  plan.sums_point_stride = static_cast<ptrdiff_t>((rows | 1) * kPanel);
   plan.task_stride = plan.points * (plan.inputs_point_stride + plan.sums_point_stride) +
                      static_cast<ptrdiff_t>(RoundUp(plan.depth, kPanel));
 }
