@@ -27,6 +27,7 @@ picohlo_library(
         "//interp/kernels:f64_products",
         "//interp/kernels:general_products",
         "//interp/kernels:host",
+        "//interp/kernels:image",
         "//interp/kernels:indexing",
         "//interp/kernels:int32",
         "//interp/kernels:int64",

@@ -19,12 +19,12 @@ namespace picohlo {
 namespace {
 
 constexpr const KernelFamily* kAllKernels[] = {
-    &kF32Kernels,          &kF32MathKernels,     &kF32RareMathKernels,     &kF64Kernels,
-    &kInt32Kernels,        &kInt64Kernels,       &kComplexKernels,         &kConvertKernels,
-    &kConvertAnyKernels,   &kF32ProductsKernels, &kNarrowProductsKernels,  &kF64ProductsKernels,
-    &kInt8ProductsKernels, &kWinogradKernels,    &kGeneralProductsKernels, &kIndexingKernels,
-    &kSortingKernels,      &kLinalgKernels,      &kRandomKernels,          &kDynamicKernels,
-    &kHostKernels,         &kUnrankedKernels,    &kCollectivesKernels,
+    &kF32Kernels,         &kF32MathKernels,      &kF32RareMathKernels, &kF64Kernels,
+    &kInt32Kernels,       &kInt64Kernels,        &kComplexKernels,     &kConvertKernels,
+    &kConvertAnyKernels,  &kImageKernels,        &kF32ProductsKernels, &kNarrowProductsKernels,
+    &kF64ProductsKernels, &kInt8ProductsKernels, &kWinogradKernels,    &kGeneralProductsKernels,
+    &kIndexingKernels,    &kSortingKernels,      &kLinalgKernels,      &kRandomKernels,
+    &kDynamicKernels,     &kHostKernels,         &kUnrankedKernels,    &kCollectivesKernels,
 };
 
 Status CheckWeight(const Instruction& parameter, Shape shape, int index, InputArray weight) {

@@ -43,6 +43,7 @@ _PRODUCTS = ["//interp/kernels/contraction:rules"]
     "dynamic": "//interp/kernels/dynamic:family",
     "general_products": "//interp/kernels/contraction:general",
     "host": "//interp/kernels/host:family",
+    "image": "//interp/kernels/image:family",
     "indexing": "//interp/kernels/indexing:family",
     "linalg": "//interp/kernels/linalg:family",
     "random": "//interp/kernels/random:family",

@@ -138,7 +138,7 @@ TEST(FusionTest, AReducerWithArraysInItIsCalled) {
 TEST(FusionTest, ThreadsShareOutLargeLoops) {
   ExpectEnginesAgree(std::string(kReducers) + R"(ENTRY main {
     x = f32[2,61,63,40] parameter(0)
-    low = f32[] constant(-inf)
+    low = f32[] parameter(1)
     a = f32[2,61,63,40] multiply(x, x)
     b = f32[2,61,63,40] subtract(a, x)
     ROOT pool = f32[2,31,32,40] reduce-window(b, low), to_apply=largest,

@@ -1,6 +1,6 @@
 load("//tools/bazel:defs.bzl", "picohlo_isa_library", "picohlo_library", "picohlo_test")
 
-package(default_visibility = ["//interp/kernels:__pkg__"])
+package(default_visibility = ["//interp/kernels:__subpackages__"])
 
 picohlo_library(
     name = "rules",
@@ -36,6 +36,19 @@ picohlo_library(
         "work.h",
     ],
     deps = ["//hlo/ir"],
+)
+
+# For other kernels that finish sums in the same way.
+picohlo_library(
+    name = "output",
+    hdrs = [
+        "compute/output.h",
+        "compute/widths.h",
+    ],
+    deps = [
+        ":compute",
+        "//interp/kernels/simd:vec",
+    ],
 )
 
 picohlo_isa_library(

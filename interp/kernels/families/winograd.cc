@@ -4,7 +4,9 @@
 namespace picohlo {
 namespace {
 
-constexpr WinogradTable kTable = {LowerWinograd};
+BandKernel BandKernelFor(Isa isa) { return PICOHLO_FOR_ISA(isa, RunWinogradBand); }
+
+constexpr WinogradTable kTable = {LowerWinograd, BandKernelFor};
 
 }  // namespace
 

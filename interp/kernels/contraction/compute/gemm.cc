@@ -294,7 +294,7 @@ void RunTask(const Gemm& p, const Frame& frame, int task, const LineBand* band) 
                          {reinterpret_cast<uintptr_t>(next), lookahead_step},
                          p.looks_to_next_rows,
                          p.b_in_place,
-                         band == nullptr};
+                         band == nullptr || !band->out_is_cached};
     for (int i = 0; i < p.patch_count; ++i) {
       const Patch& patch = p.patches[i];
       block.b = b + patch.b;

@@ -124,7 +124,11 @@ struct LineBand {
   ptrdiff_t a_shift = 0;
   ptrdiff_t out_shift = 0;
   int task = 0;
+  // The result is written where earlier bands were.
+  bool out_is_cached = false;
 };
+
+using BandKernel = void (*)(const void* params, const Frame& frame, const LineBand& band);
 
 // Matrix products and convolutions. Each sum runs through its depth in order. With s32 sums `a` is
 // s16 and `b` is packed in pairs, unless it is depthwise.

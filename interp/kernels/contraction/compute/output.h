@@ -67,6 +67,17 @@ PICOHLO_INLINE T Opaque(T value) {
   return value;
 }
 
+// NaN stays NaN, and a zero that ties with a bound keeps its own sign, as NEON's would not.
+template <typename T>
+PICOHLO_INLINE Vec<T> Raise(Vec<T> x, Vec<T> low) {
+  return kVectorBytes == 16 ? Select(x < low, low, x) : AtLeast(x, low);
+}
+
+template <typename T>
+PICOHLO_INLINE Vec<T> Cap(Vec<T> x, Vec<T> high) {
+  return kVectorBytes == 16 ? Select(high < x, high, x) : AtMost(x, high);
+}
+
 // The result of one group.
 template <typename T>
 class Output {
@@ -153,15 +164,6 @@ class Output {
       for (int v = 0; v < kVectors; ++v) visit(sums[r][v], r, v);
     }
   }
-
-  // NaN stays NaN, and a zero that ties with a bound keeps its own sign, as NEON's would not.
-#if defined(PICOHLO_SIMD_NEON)
-  PICOHLO_INLINE static Vec<T> Raise(Vec<T> x, Vec<T> low) { return Select(x < low, low, x); }
-  PICOHLO_INLINE static Vec<T> Cap(Vec<T> x, Vec<T> high) { return Select(high < x, high, x); }
-#else
-  PICOHLO_INLINE static Vec<T> Raise(Vec<T> x, Vec<T> low) { return AtLeast(x, low); }
-  PICOHLO_INLINE static Vec<T> Cap(Vec<T> x, Vec<T> high) { return AtMost(x, high); }
-#endif
 
   template <bool kRagged, int kRows, int kVectors>
   PICOHLO_INLINE void Requantize(Vec<T> (&sums)[kRows][kVectors], const ptrdiff_t* rows,

@@ -46,15 +46,8 @@ class Matcher {
     return BroadcastAlong(value, contraction_.out.LastDims(contraction_.channel_dims));
   }
 
-  // Whether every element is one known number.
   bool IsSplat(const Instruction* value, double& number) const {
-    const KnownArray known = lowering_.Known(value);
-    if (known.data == nullptr) return false;
-    for (int i = 0; i < value->rank(); ++i) {
-      if (known.strides[i] != 0 && value->dims()[i] != 1) return false;
-    }
-    number = LoadAsDouble(value->type(), known.data);
-    return !std::isnan(number);
+    return picohlo::IsSplat(lowering_, value, number);
   }
 
   bool TakeAddend() {
@@ -166,6 +159,16 @@ class Matcher {
 };
 
 }  // namespace
+
+bool IsSplat(Lowering& lowering, const Instruction* value, double& number) {
+  const KnownArray known = lowering.Known(value);
+  if (known.data == nullptr) return false;
+  for (int i = 0; i < value->rank(); ++i) {
+    if (known.strides[i] != 0 && value->dims()[i] != 1) return false;
+  }
+  number = LoadAsDouble(value->type(), known.data);
+  return !std::isnan(number);
+}
 
 const Instruction* ClaimEpilogue(Lowering& lowering, const Contraction& contraction) {
   const Instruction* last = Matcher(lowering, contraction, nullptr).Match().last;

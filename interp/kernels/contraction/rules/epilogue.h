@@ -18,12 +18,21 @@ struct EpilogueMatch {
   const Instruction* last = nullptr;
 };
 
+// Whether every element is one known number, other than NaN.
+bool IsSplat(Lowering& lowering, const Instruction* value, double& number);
+
 // Claims the longest chain that the kernels can apply, and gives its end.
 const Instruction* ClaimEpilogue(Lowering& lowering, const Contraction& contraction);
 
 // The chain that ClaimEpilogue() ended at `last`.
 EpilogueMatch ClaimedEpilogue(Lowering& lowering, const Contraction& contraction,
                               const Instruction& last);
+
+// What ClaimEpilogue() would take if no op were claimed.
+inline EpilogueMatch LongestEpilogue(Lowering& lowering, const Contraction& contraction) {
+  // No chain of users comes to an operand.
+  return ClaimedEpilogue(lowering, contraction, *contraction.op->operand(0));
+}
 
 }  // namespace picohlo
 

@@ -23,6 +23,7 @@ Status LowerWinograd(Lowering& lowering, const Contraction& contraction, const W
 // Of the family "winograd", which alone refers to LowerWinograd().
 struct WinogradTable {
   decltype(&LowerWinograd) lower;
+  BandKernel (*band_kernel)(Isa isa);
 };
 
 // Takes every contraction for which ChoosePadding() is true.

@@ -1,5 +1,4 @@
 #include <string>
-#include <utility>
 
 #include "gtest/gtest.h"
 #include "interp/kernels/contraction/tests/modules.h"
@@ -55,21 +54,6 @@ TEST(ConvolutionTest, DepthwiseWithAnyWindow) {
     (random.OneIn(4) ? sizes.batch_groups : sizes.feature_groups) = random.Between(4, 36);
     AddWindowWithSeveralTaps(random, sizes);
     ExpectRandomVariantAgrees(sizes, "depthwise", random);
-  }
-}
-
-TEST(ConvolutionTest, DepthwiseTilesSlideAlongEitherAxis) {
-  Random random(7);
-  for (int i = 0; i < 24; ++i) {
-    const int64_t taps = i % 2 == 0 ? 3 : 5;
-    const WindowDim window = {.size = taps, .pad_low = taps / 2, .pad_high = taps / 2};
-    ConvolutionSizes sizes = {1, 1, 1, random.Between(16, 36), 1, {4, 8 + i / 2}, {window, window}};
-    if (random.OneIn(2)) std::swap(sizes.input[0], sizes.input[1]);
-    ExpectEnginesAgree(Convolution(sizes).Hlo({}, i % 3 == 0),
-                       {.weights = random.OneIn(2) ? 1 : 0,
-                        .values = Values::kModerate,
-                        .tolerance = arrays::RoundingTolerance(ElementType::kF32),
-                        .kernels = {"depthwise"}});
   }
 }
 

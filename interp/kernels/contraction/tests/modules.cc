@@ -46,6 +46,8 @@ std::string Labels(const std::string& names, Dims positions) {
   return labels;
 }
 
+}  // namespace
+
 int64_t OutputSize(int64_t input, const WindowDim& window) {
   const int64_t dilated = input == 0 ? 0 : (input - 1) * window.base_dilation + 1;
   const int64_t room =
@@ -70,8 +72,6 @@ std::string WindowText(const std::vector<WindowDim>& window) {
   for (const std::string& field : fields) text += field;
   return window.empty() ? "" : "window={" + text + "}, ";
 }
-
-}  // namespace
 
 std::string Product::Hlo(const Types& types, bool epilogue) const {
   const std::string shape = ShapeText(types.result, result);

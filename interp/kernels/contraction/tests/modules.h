@@ -54,6 +54,11 @@ struct ConvolutionSizes {
 // With `shuffle` the labels are random; otherwise features come last.
 Product Convolution(const ConvolutionSizes& sizes, arrays::Random* shuffle = nullptr);
 
+int64_t OutputSize(int64_t input, const WindowDim& window);
+
+// The attribute, and a comma after it.
+std::string WindowText(const std::vector<WindowDim>& window);
+
 // Adds spatial dimensions with any window attributes that leave an output.
 void AddRandomWindow(int rank, arrays::Random& random, ConvolutionSizes& sizes);
 

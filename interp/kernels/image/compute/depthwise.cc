@@ -1,0 +1,162 @@
+// Depthwise convolution that slides along a line: each pixel of the input is loaded once, and goes
+// into all the sums that are in flight.
+#include "interp/kernels/image/compute/kernels.h"
+#include "interp/kernels/image/compute/lines.h"
+
+namespace picohlo::PICOHLO_ISA {
+namespace {
+
+constexpr ptrdiff_t kLanes = VecF32::kLanes;
+constexpr ptrdiff_t kPanel = kPanelColumns<float>;
+constexpr int kMaxLineTaps = 5;
+
+// What a line of padding reads at each of its pixels.
+constexpr float kZeros[kPanel] = {};
+
+// One line of the result, and the lines of the input that it reads.
+struct Line {
+  const float* in[kMaxLineTaps];
+  // From pixel to pixel, and from channel to channel. Both are 0 for padding.
+  ptrdiff_t pixel_step[kMaxLineTaps];
+  ptrdiff_t channel_step[kMaxLineTaps];
+  float* out;
+  const float* weights;
+  const float* bias;
+  float low;
+  float high;
+};
+
+template <int kLines, int kTaps, int kStride, int kVectors>
+class Slider {
+ public:
+  PICOHLO_INLINE Slider(const Line& line, ptrdiff_t channel)
+      : weights_(line.weights + channel / kPanel * (kLines * kTaps * kPanel) + channel % kPanel) {
+    PICOHLO_UNROLL
+    for (int l = 0; l < kLines; ++l) {
+      in_[l] = line.in[l] + channel * line.channel_step[l];
+      steps_[l] = line.pixel_step[l];
+    }
+    PICOHLO_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
+      PICOHLO_UNROLL
+      for (int d = 0; d <= kDelay; ++d) sums_[d][v] = VecF32::Zero();
+      bias_[v] = VecF32::Load(line.bias != nullptr ? line.bias + channel + v * kLanes : kZeros);
+    }
+  }
+
+  // Turn i takes kStride pixels, starts output i, and finishes output i - kDelay.
+  PICOHLO_INLINE void Run(const Line& line, const ImageAxis& axis, float* out) {
+    const VecF32 low = VecF32::Splat(line.low);
+    const VecF32 high = VecF32::Splat(line.high);
+    const auto size = static_cast<size_t>(axis.input_size);
+    const ptrdiff_t out_stride = axis.out_stride;
+    const ptrdiff_t first_finished = kDelay * kStride - axis.pad_low;
+    const ptrdiff_t end = first_finished + axis.output_size * kStride;
+    for (ptrdiff_t pixel = -axis.pad_low; pixel != end; pixel += kStride) {
+      PICOHLO_UNROLL
+      for (int phase = 0; phase < kStride; ++phase) {
+        if (__builtin_expect(static_cast<size_t>(pixel + phase) < size, 1)) AddPixel(phase);
+      }
+      if (__builtin_expect(pixel >= first_finished, 1)) {
+        PICOHLO_UNROLL
+        for (int v = 0; v < kVectors; ++v) {
+          Cap(Raise(sums_[kDelay][v] + bias_[v], low), high).Store(out + v * kLanes);
+        }
+        out += out_stride;
+      }
+      PICOHLO_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
+        PICOHLO_UNROLL
+        for (int d = kDelay; d > 0; --d) sums_[d][v] = sums_[d - 1][v];
+        sums_[0][v] = VecF32::Zero();
+      }
+    }
+  }
+
+ private:
+  static constexpr int kDelay = (kTaps - 1) / kStride;
+  static constexpr bool kWeightsFit =
+      (kLines * kTaps + kDelay + 3) * kVectors + 2 <= kVectorRegisters;
+
+  PICOHLO_INLINE void AddPixel(int phase) {
+    // Or the compiler would load them all ahead of the loop, only to copy them to the stack.
+    const float* weights = kWeightsFit ? weights_ : weights_ = Opaque(weights_);
+    PICOHLO_UNROLL
+    for (int l = 0; l < kLines; ++l) {
+      PICOHLO_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
+        const VecF32 x = VecF32::Load(in_[l] + v * kLanes);
+        PICOHLO_UNROLL
+        for (int d = 0; d <= kDelay; ++d) {
+          const int tap = phase + d * kStride;
+          if (tap >= kTaps) break;
+          const VecF32 weight = VecF32::Load(weights + (l * kTaps + tap) * kPanel + v * kLanes);
+          sums_[d][v] = Fma(x, weight, sums_[d][v]);
+        }
+      }
+      in_[l] += steps_[l];
+    }
+  }
+
+  const float* weights_;
+  const float* in_[kLines];
+  ptrdiff_t steps_[kLines];
+  VecF32 bias_[kVectors];
+  // Entry d is of the output that started d turns ago.
+  VecF32 sums_[kDelay + 1][kVectors];
+};
+
+template <int kLines, int kTaps, int kStride>
+void RunLine(const Line& line, const ImageAxis& axis, ptrdiff_t channels) {
+  constexpr ptrdiff_t kWidth = kLanes == 1 ? 1 : 2 * kLanes;
+  ptrdiff_t channel = 0;
+  for (; channel + kWidth <= channels; channel += kWidth) {
+    Slider<kLines, kTaps, kStride, kWidth / kLanes>(line, channel)
+        .Run(line, axis, line.out + channel);
+  }
+  if constexpr (kWidth > SlidingDepthwise::kChannels) {
+    if (channel == channels) return;
+    Slider<kLines, kTaps, kStride, 1>(line, channel).Run(line, axis, line.out + channel);
+  }
+}
+
+auto* LineKernel(const ImageWindow& window) {
+  const bool three = window.pixels.taps == 3;
+  if (window.lines.taps == 1) return three ? RunLine<1, 3, 1> : RunLine<1, 5, 1>;
+  if (window.pixels.stride == 1) return three ? RunLine<3, 3, 1> : RunLine<5, 5, 1>;
+  return three ? RunLine<3, 3, 2> : RunLine<5, 5, 2>;
+}
+
+}  // namespace
+
+void RunSlidingDepthwiseBand(const void* params, const Frame& frame, const LineBand& band) {
+  const auto& [operands, window] = *static_cast<const SlidingDepthwise*>(params);
+  const Epilogue& epilogue = operands.epilogue;
+  const ImageAxis& lines = window.lines;
+  const auto run = LineKernel(window);
+  Line line;
+  line.weights = frame.At<float>(operands.b);
+  line.bias = epilogue.has_bias ? frame.At<float>(epilogue.bias) : nullptr;
+  line.low = epilogue.has_low ? static_cast<float>(epilogue.low) : -__builtin_inff();
+  line.high = epilogue.has_high ? static_cast<float>(epilogue.high) : __builtin_inff();
+  const ptrdiff_t in = band.a_shift + band.image * window.images.first;
+  const ptrdiff_t out = band.out_shift + band.image * window.images.second;
+  for (ptrdiff_t y = band.begin; y < band.end; ++y) {
+    for (ptrdiff_t l = 0; l < lines.taps; ++l) {
+      const ptrdiff_t from = y * lines.stride - lines.pad_low + l;
+      const bool inside = from >= 0 && from < lines.input_size;
+      line.in[l] = inside ? frame.At<float>(operands.a) + (in + from * lines.in_stride) : kZeros;
+      line.pixel_step[l] = inside ? window.pixels.in_stride : 0;
+      line.channel_step[l] = inside ? 1 : 0;
+    }
+    line.out = frame.At<float>(operands.out) + (out + y * lines.out_stride);
+    run(line, window.pixels, operands.columns);
+  }
+}
+
+void RunSlidingDepthwise(const void* params, Frame& frame) {
+  const auto& p = *static_cast<const SlidingDepthwise*>(params);
+  RunInBands(RunSlidingDepthwiseBand, params, p.window, p.operands.tasks, frame);
+}
+
+}  // namespace picohlo::PICOHLO_ISA

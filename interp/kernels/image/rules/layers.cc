@@ -1,0 +1,213 @@
+#include "interp/kernels/image/rules/layers.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "interp/kernels/contraction/rules/epilogue.h"
+#include "interp/kernels/contraction/rules/operands.h"
+
+namespace picohlo {
+namespace {
+
+// Within these no offset overflows.
+constexpr int64_t kMaxWindowField = 1 << 12;
+constexpr int64_t kMaxPooledElements = sizeof(ptrdiff_t) == 8 ? int64_t{1} << 36 : 1 << 24;
+
+// Fewer leave most of a vector idle.
+constexpr int64_t kFewestPooledChannels = 4;
+
+ImageAxis MakeAxis(const WindowDim& window, int64_t input_size, int64_t output_size,
+                   int64_t in_stride, int64_t out_stride) {
+  const auto narrow = [](int64_t value) { return static_cast<ptrdiff_t>(value); };
+  return {narrow(input_size),     narrow(output_size), narrow(window.size), narrow(window.stride),
+          narrow(window.pad_low), narrow(in_stride),   narrow(out_stride)};
+}
+
+bool IsPointwise(const WindowDim& window) {
+  return IsPlainWindow(window) && window.size == 1 && window.stride == 1;
+}
+
+// The op that is all that `computation` does with its two parameters; null if there is none.
+const Instruction* SoleOp(const Computation& computation) {
+  const Instruction* root = computation.root();
+  const bool is_sole = computation.parameter_count() == 2 && root->operand_count() == 2 &&
+                       root->operands().Contains(computation.parameter(0)) &&
+                       root->operands().Contains(computation.parameter(1)) &&
+                       !computation.has_side_effect();
+  return is_sole ? root : nullptr;
+}
+
+bool MatchReducer(const Instruction& reduce, Pool& pool) {
+  const Instruction* op = SoleOp(*reduce.callee());
+  if (op == nullptr) return false;
+  if (op->Is(Opcode::kAdd)) {
+    // Padding would add the initial value again.
+    pool.pooling = Pooling::kSum;
+    return pool.initial == 0;
+  }
+  pool.pooling = op->Is(Opcode::kMaximum) ? Pooling::kMaximum : Pooling::kMinimum;
+  return op->Is(Opcode::kMaximum) || op->Is(Opcode::kMinimum);
+}
+
+bool MatchSelection(const Instruction& scatter, Pool& pool) {
+  const Instruction* select = SoleOp(*scatter.callee(0));
+  const Instruction* combine = SoleOp(*scatter.callee(1));
+  if (select == nullptr || combine == nullptr || !combine->Is(Opcode::kAdd) ||
+      !select->Is(Opcode::kCompare) || select->operands() != scatter.callee(0)->parameters() ||
+      select->Get(attr::kComparisonOrder) != ComparisonOrder::kNatural) {
+    return false;
+  }
+  const Comparison direction = select->Get(attr::kDirection);
+  pool.pooling = direction == Comparison::kGe ? Pooling::kMaximum : Pooling::kMinimum;
+  return direction == Comparison::kGe || direction == Comparison::kLe;
+}
+
+// Channels come last, or else second.
+bool FindOrder(List<WindowDim> window, Dims dims, DimVector& order) {
+  const int rank = dims.size();
+  if (rank < 3 || rank > 4 || !IsPointwise(window[0])) return false;
+  const int channels = IsPointwise(window.back()) ? rank - 1 : 1;
+  order = OtherDims(rank, {channels});
+  order.push_back(channels);
+  return IsPointwise(window[channels]) && dims[channels] >= kFewestPooledChannels &&
+         std::all_of(window.begin(), window.end(), IsPlainWindow);
+}
+
+ImageWindow PoolWindow(List<WindowDim> window, Dims order, Dims in_dims, Dims out_dims) {
+  const DimVector in = Pick(in_dims, order);
+  const DimVector out = Pick(out_dims, order);
+  const DimVector in_strides = RowMajorStrides(in);
+  const DimVector out_strides = RowMajorStrides(out);
+  const auto axis = [&](int i) {
+    return MakeAxis(window[static_cast<int>(order[i])], in[i], out[i], in_strides[i],
+                    out_strides[i]);
+  };
+  return {.images = MakeLoop(in[0], in_strides[0], out_strides[0]),
+          .lines = order.size() == 4 ? axis(1) : MakeAxis({}, 1, 1, in_strides[0], out_strides[0]),
+          .pixels = axis(order.size() - 2)};
+}
+
+int PoolTasks(const Lowering& lowering, const Instruction& op, int64_t parts) {
+  // In multiply-adds of the register tile.
+  constexpr int64_t kCostOfElement = 4;
+  const int64_t work = op.operand(0)->shape().element_count() * kCostOfElement;
+  return static_cast<int>(std::min<int64_t>(lowering.TaskCount(work), parts));
+}
+
+Status LowerPoolGradient(Lowering& lowering, const Instruction& op, const PoolMatch& match) {
+  const Region in = lowering.ReadTransposed(op.operand(0), match.order);
+  const Region source = lowering.ReadTransposed(op.operand(1), match.order);
+  const Region result = lowering.NewTransposedResult(&op, match.order);
+  auto* params = lowering.AddStep<PoolGradient>(op, "pool gradient", 0,
+                                                PICOHLO_FOR_ISA(lowering.isa(), RunPoolGradient));
+  if (params == nullptr) return lowering.status();
+  params->pool = match.pool;
+  params->pool.tasks = PoolTasks(lowering, op, match.pool.window.images.count);
+  lowering.BindInput(params->pool.in, in);
+  lowering.BindInput(params->pool.out, source);
+  lowering.BindOutput(params->result, result);
+  return lowering.status();
+}
+
+}  // namespace
+
+bool IsPlainWindow(const WindowDim& window) {
+  return window.base_dilation == 1 && window.window_dilation == 1 &&
+         window.size <= kMaxWindowField && window.stride <= kMaxWindowField &&
+         std::min(window.pad_low, window.pad_high) >= 0 &&
+         std::max(window.pad_low, window.pad_high) < window.size;
+}
+
+void BindNeededImages(Lowering& lowering, List<NeededPrefix> needed, const Instruction& result,
+                      Dims order, Prefix& images) {
+  for (const NeededPrefix& part : needed) {
+    if (order[0] != 0 || part.period != result.shape().element_count() ||
+        result.dims()[0] % part.prefix.extent != 0) {
+      continue;
+    }
+    images = part.prefix;
+    return lowering.BindInput(images.size, part.size);
+  }
+}
+
+bool IsSlidingDepthwise(Lowering& lowering, const Contraction& c, const Weights& weights) {
+  const auto& [z, y, x] = c.window;
+  const bool has_channels = c.depthwise && c.columns() == 1 && c.a.sizes[kDepthAxis] == 1 &&
+                            c.a.axes[0] == kRowAxis &&
+                            c.groups() % SlidingDepthwise::kChannels == 0;
+  const bool has_window = IsPointwise(z) && c.a.sizes[kZAxis] == 1 && IsPlainWindow(y) &&
+                          IsPlainWindow(x) && SlidingDepthwise::Takes(y.size, x.size, x.stride);
+  return has_channels && has_window && c.op->type() == ElementType::kF32 &&
+         c.a.value->type() == ElementType::kF32 && weights.ShouldPackAhead() &&
+         weights.scale().axis != ScaleAxis::kDepth &&
+         LongestEpilogue(lowering, c).epilogue.residual_count == 0;
+}
+
+Status LowerSlidingDepthwise(Lowering& lowering, const Contraction& c, const Weights& weights,
+                             const Instruction& last, bool may_turn) {
+  constexpr DepthOrder kTurned = {kXAxis, kZAxis, kDepthAxis, kYAxis};
+  const auto& [z, y, x] = c.window;
+  const bool turns = may_turn && c.out.sizes[kYAxis] > c.out.sizes[kXAxis] &&
+                     SlidingDepthwise::Takes(x.size, y.size, y.stride);
+  Placed a = Place(lowering, c.a);
+  if (a.strides[kGroupAxis] != 1) a = PlaceTransposed(lowering, c.a);
+  const Placed b = weights.PackAhead(PanelLayout(c, turns ? kTurned : kChannelsInnermost));
+  const List<NeededPrefix> needed = lowering.NeededOf(&last);
+  ProductStep step(lowering, c, last);
+
+  const PerAxis& out = step.out_strides();
+  const auto axis = [&](Axis along) {
+    return MakeAxis(c.window[along - kZAxis], c.a.sizes[along], c.out.sizes[along],
+                    a.strides[along], out[along]);
+  };
+  SlidingDepthwise plan;
+  plan.window = {.images = MakeLoop(c.out.sizes[kRowAxis], a.strides[kRowAxis], out[kRowAxis]),
+                 .lines = axis(turns ? kXAxis : kYAxis),
+                 .pixels = axis(turns ? kYAxis : kXAxis)};
+  plan.operands.tasks = step.TaskCount(c.out.sizes[kRowAxis] * plan.window.lines.output_size);
+  auto* params = step.Add(plan, "sliding depthwise",
+                          PICOHLO_FOR_ISA(lowering.isa(), RunSlidingDepthwise), a, b);
+  if (params == nullptr) return lowering.status();
+  BindNeededImages(lowering, needed, last, c.out.order, params->window.needed_images);
+  return step.Finish();
+}
+
+bool MatchPool(Lowering& lowering, const Instruction& op, PoolMatch& match) {
+  const bool is_gradient = op.Is(Opcode::kSelectAndScatter);
+  if (!op.shape().is_array() || op.type() != ElementType::kF32) return false;
+  const Shape in = op.operand(0)->shape();
+  const Shape out = is_gradient ? op.operand(1)->shape() : op.shape();
+  for (const Shape shape : {in, out}) {
+    if (shape.element_count() == 0 || shape.element_count() > kMaxPooledElements) return false;
+  }
+  const KnownArray initial = lowering.Known(op.operands().back());
+  const List<WindowDim> window = op.Get(attr::kWindow);
+  if (initial.data == nullptr || in.type() != ElementType::kF32 ||
+      !FindOrder(window, in.dims(), match.order)) {
+    return false;
+  }
+  match.pool.initial = *reinterpret_cast<const float*>(initial.data);
+  match.pool.channels = static_cast<ptrdiff_t>(in.dims()[match.order.back()]);
+  match.pool.window = PoolWindow(window, match.order, in.dims(), out.dims());
+  return is_gradient ? MatchSelection(op, match.pool) : MatchReducer(op, match.pool);
+}
+
+Status LowerPool(Lowering& lowering, const Instruction& op) {
+  PoolMatch match;
+  if (!MatchPool(lowering, op, match)) return lowering.status();
+  if (op.Is(Opcode::kSelectAndScatter)) return LowerPoolGradient(lowering, op, match);
+  const Region in = lowering.ReadTransposed(op.operand(0), match.order);
+  const List<NeededPrefix> needed = lowering.NeededOf(&op);
+  const Region out = lowering.NewTransposedResult(&op, match.order);
+  auto* params = lowering.AddStep<Pool>(op, "pool", 0, PICOHLO_FOR_ISA(lowering.isa(), RunPool));
+  if (params == nullptr) return lowering.status();
+  *params = match.pool;
+  params->tasks =
+      PoolTasks(lowering, op, params->window.images.count * params->window.lines.output_size);
+  lowering.BindInput(params->in, in);
+  lowering.BindOutput(params->out, out);
+  BindNeededImages(lowering, needed, op, match.order, params->window.needed_images);
+  return lowering.status();
+}
+
+}  // namespace picohlo

@@ -1,0 +1,37 @@
+// The ops that have kernels of their own here.
+#ifndef PICOHLO_INTERP_KERNELS_IMAGE_RULES_LAYERS_H_
+#define PICOHLO_INTERP_KERNELS_IMAGE_RULES_LAYERS_H_
+
+#include "interp/kernels/contraction/rules/contraction.h"
+#include "interp/kernels/contraction/rules/weights.h"
+#include "interp/kernels/image/compute/kernels.h"
+#include "interp/lower/lowering.h"
+
+namespace picohlo {
+
+// Whether the window is one for an ImageAxis.
+bool IsPlainWindow(const WindowDim& window);
+
+// Lets the latest step skip the images that are not needed, if `order` has them outermost.
+void BindNeededImages(Lowering& lowering, List<NeededPrefix> needed, const Instruction& result,
+                      Dims order, Prefix& images);
+
+bool IsSlidingDepthwise(Lowering& lowering, const Contraction& contraction, const Weights& weights);
+// With `may_turn` it slides down the images, if that way is the longer.
+Status LowerSlidingDepthwise(Lowering& lowering, const Contraction& contraction,
+                             const Weights& weights, const Instruction& last, bool may_turn);
+
+// A reduce-window or select-and-scatter whose window spans one or two spatial dimensions.
+struct PoolMatch {
+  // Of the dimensions: the images, the spatial ones, and the channels.
+  DimVector order;
+  // All but the addresses and the tasks, for arrays that are dense in that order.
+  Pool pool;
+};
+
+bool MatchPool(Lowering& lowering, const Instruction& op, PoolMatch& match);
+Status LowerPool(Lowering& lowering, const Instruction& op);
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_IMAGE_RULES_LAYERS_H_
