@@ -3,6 +3,7 @@
 #define PICOHLO_INTERP_API_CUSTOM_CALL_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -13,6 +14,8 @@
 
 namespace picohlo {
 
+inline constexpr int kCustomCallSettings = 8;
+
 // One `custom-call` instruction. Tuples are flattened, and tokens left out.
 struct CustomCallSite {
   std::string_view target;
@@ -20,6 +23,9 @@ struct CustomCallSite {
   std::string_view backend_config;
   List<Shape> operands;
   List<Shape> results;
+  // `prepare` may write here what it has read from the configuration, for `run`, which only reads.
+  // There are kCustomCallSettings of them, 0 at first.
+  int64_t* settings = nullptr;
 };
 
 struct CustomCall {

@@ -91,7 +91,7 @@ Status LowerCustomCall(Lowering& lowering, const Instruction& op, const Instruct
   CustomCallParams plan;
   plan.site = {lowering.persistent().CopyText(op.Get(attr::kCustomCallTarget)),
                lowering.persistent().CopyText(op.Get(attr::kBackendConfig)), operands.CopyShapes(),
-               results.CopyShapes()};
+               results.CopyShapes(), lowering.persistent().NewArray<int64_t>(kCustomCallSettings)};
   PICOHLO_RETURN_IF_ERROR(lowering.status());
   if (const Status status = Prepare(lowering, plan); !status.ok()) {
     return Prefixed(lowering, status, op, ": ");

@@ -91,6 +91,7 @@ void Call::Run(const Routine& routine, const CustomCallSite& site, List<const vo
   call.scratch_ = scratch;
   for (; call.item_ < Product(call.batch_); ++call.item_) {
     call.scratch_bytes_ = 0;
+    call.options_read_ = 0;
     routine.body(call);
   }
 }
@@ -101,8 +102,15 @@ int64_t Call::Dim(List<Shape> shapes, int array, int axis) const {
   return std::clamp<int64_t>(shapes[array].dim(batch_.size() + axis), 0, INT32_MAX);
 }
 
+// A routine asks for its options in the same order each time, so text is read only when checking.
+int64_t Call::Option(std::string_view name) {
+  int64_t& setting = site_->settings[options_read_++];
+  if (arena_ != nullptr) setting = FindOption(site_->backend_config, name);
+  return setting;
+}
+
 int64_t Call::Number(std::string_view name, int64_t least, int64_t most) {
-  const int64_t value = FindOption(site_->backend_config, name);
+  const int64_t value = Option(name);
   if (value < least || value > most) {
     Refuse({"backend_config needs `", name, "`, from ", least, " to ", most});
   }
@@ -110,7 +118,7 @@ int64_t Call::Number(std::string_view name, int64_t least, int64_t most) {
 }
 
 char Call::Letter(std::string_view name, std::string_view choices) {
-  const int64_t value = FindOption(site_->backend_config, name);
+  const int64_t value = Option(name);
   for (const char choice : choices) {
     if (value == choice) return choice;
   }

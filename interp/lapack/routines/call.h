@@ -88,6 +88,7 @@ class Call {
   Call(const Routine& routine, const CustomCallSite& site);
 
   int64_t Dim(List<Shape> shapes, int array, int axis) const;
+  int64_t Option(std::string_view name);
   int64_t ItemBytes(Shape shape) const;
   void* Allocate(int64_t count, size_t item_bytes);
   void Refuse(List<Piece> pieces);
@@ -96,6 +97,7 @@ class Call {
   const CustomCallSite* site_;
   Dims batch_;
   uint64_t scratch_bytes_ = 0;
+  int options_read_ = 0;
 
   // When checking.
   Arena* arena_ = nullptr;

@@ -153,7 +153,8 @@ std::vector<Dense> Lapack::Call(const std::string& routine, const std::string& c
   }
 
   const std::string target = Target(routine);
-  const CustomCallSite site = {target, config, operand_shapes, result_shapes};
+  int64_t settings[kCustomCallSettings] = {};
+  const CustomCallSite site = {target, config, operand_shapes, result_shapes, settings};
   const CustomCall& call = **FindCustomCall(LapackCustomCalls(), target, arena);
   const StatusOr<size_t> scratch_bytes = call.prepare(site, call.context, arena);
   EXPECT_STREQ(scratch_bytes.status().message(), "");
@@ -176,10 +177,11 @@ std::string Lapack::Refusal(const std::string& routine, const std::string& confi
   HeapArena arena(kArenaBytes);
   const std::string target = Target(routine);
   const CustomCall& call = **FindCustomCall(LapackCustomCalls(), target, arena);
-  return arrays::Concat(
-      {call.prepare({target, config, Shapes(operands, {}, arena), Shapes(results, {}, arena)},
-                    call.context, arena)
-           .status()});
+  int64_t settings[kCustomCallSettings] = {};
+  return arrays::Concat({call.prepare({target, config, Shapes(operands, {}, arena),
+                                       Shapes(results, {}, arena), settings},
+                                      call.context, arena)
+                             .status()});
 }
 
 void Lapack::ExpectNear(const Dense& got, const Dense& want, const Dense& scale) const {

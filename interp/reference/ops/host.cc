@@ -49,10 +49,12 @@ Status CallCustom(Op& op) {
   const Flattened operands(op, op.operands());
   const Flattened results(op, {op.result()});
   PICOHLO_RETURN_IF_ERROR(op.status());
+  int64_t settings[kCustomCallSettings] = {};
   const CustomCallSite site = {target,
                                op.Get(attr::kBackendConfig),
                                {operands.shapes, operands.count},
-                               {results.shapes, results.count}};
+                               {results.shapes, results.count},
+                               settings};
   const StatusOr<size_t> scratch_bytes = Prepare(call, site, arena);
   PICOHLO_RETURN_IF_ERROR(Located(op, scratch_bytes.status()));
   std::byte* scratch = op.ScratchBytes(*scratch_bytes);
