@@ -35,6 +35,7 @@ picohlo_library(
         "//interp/kernels:linalg",
         "//interp/kernels:narrow_products",
         "//interp/kernels:random",
+        "//interp/kernels:small_arrays",
         "//interp/kernels:sorting",
         "//interp/kernels:unranked",
         "//interp/kernels:winograd",

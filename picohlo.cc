@@ -25,6 +25,7 @@ constexpr const KernelFamily* kAllKernels[] = {
     &kF64ProductsKernels, &kInt8ProductsKernels, &kWinogradKernels,    &kGeneralProductsKernels,
     &kIndexingKernels,    &kSortingKernels,      &kLinalgKernels,      &kRandomKernels,
     &kDynamicKernels,     &kHostKernels,         &kUnrankedKernels,    &kCollectivesKernels,
+    &kSmallArraysKernels,
 };
 
 Status CheckWeight(const Instruction& parameter, Shape shape, int index, InputArray weight) {

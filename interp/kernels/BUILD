@@ -47,6 +47,7 @@ _PRODUCTS = ["//interp/kernels/contraction:rules"]
     "indexing": "//interp/kernels/indexing:family",
     "linalg": "//interp/kernels/linalg:family",
     "random": "//interp/kernels/random:family",
+    "small_arrays": "//interp/lower/small",
     "sorting": "//interp/kernels/sorting:family",
     "unranked": "//interp/lower:unranked",
 }.items()]

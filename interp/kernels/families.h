@@ -61,6 +61,9 @@ extern const KernelFamily kCollectivesKernels;
 extern const KernelFamily kDynamicKernels;
 // Arrays whose shapes come at run time.
 extern const KernelFamily kUnrankedKernels;
+// Makes one step of a run of ops on small arrays, with its loops and branches. No model needs it,
+// but it sums small products in its own order.
+extern const KernelFamily kSmallArraysKernels;
 
 }  // namespace picohlo
 

@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
+load("//tools/bazel:defs.bzl", "picohlo_host_library", "picohlo_library", "picohlo_test")
 
 package(default_visibility = ["//tools/bazel:above_interp"])
 
@@ -47,15 +47,36 @@ picohlo_library(
     ],
 )
 
+# For the families that work inside the lowerer.
 picohlo_library(
-    name = "unranked",
-    srcs = [
+    name = "lowerer",
+    hdrs = [
         "demand.h",
         "lowerer.h",
-        "unranked.cc",
     ],
+    visibility = [":__subpackages__"],
     deps = [
         ":lower",
+        ":lowering",
+        "//interp/lower/fusion",
+    ],
+)
+
+picohlo_host_library(
+    name = "compiled",
+    testonly = True,
+    hdrs = ["compiled.h"],
+    deps = [
+        "//:picohlo",
+        "//tools/testing:arenas",
+    ],
+)
+
+picohlo_library(
+    name = "unranked",
+    srcs = ["unranked.cc"],
+    deps = [
+        ":lowerer",
         "//hlo/types:broadcast",
         "//interp/kernels:families",
         "//interp/kernels/unranked:kernels",
@@ -65,7 +86,6 @@ picohlo_library(
 picohlo_test(
     name = "lower_test",
     srcs = [
-        "compiled.h",
         "demand_test.cc",
         "extremes_test.cc",
         "fusion_test.cc",
@@ -74,6 +94,7 @@ picohlo_test(
         "unranked_test.cc",
     ],
     deps = [
+        ":compiled",
         "//:picohlo",
         "//hlo/text:parser",
         "//hlo/text:printer",

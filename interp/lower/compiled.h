@@ -13,7 +13,10 @@ namespace picohlo::test {
 
 class Compiled {
  public:
-  explicit Compiled(std::string_view hlo, CompileOptions options = {}) {
+  // Small arrays are left to the kernels of large ones, unless the last argument says otherwise.
+  explicit Compiled(std::string_view hlo, CompileOptions options = {},
+                    bool unroll_small_arrays = false) {
+    options.lower.unroll_small_arrays = unroll_small_arrays;
     options.lower.describe_steps = true;
     HeapArena scratch;
     const StatusOr<const Program*> program = Compile(hlo, options, scratch, persistent_);

@@ -41,13 +41,6 @@ void DefineAll(Lowerer& lowerer, const Instruction& instruction, List<View> view
   for (int i = 0; i < views.size(); ++i) lowerer.Define(instruction, i, views[i]);
 }
 
-bool PassesAlong(const Computation& body, int element) {
-  if (!body.root()->Is(Opcode::kTuple)) return false;
-  const Instruction* value = body.root()->operand(element);
-  return value->Is(Opcode::kGetTupleElement) && value->operand(0) == body.parameter(0) &&
-         value->Get(attr::kIndex) == element;
-}
-
 // An array for each leaf of the state that the body changes, and Nothing() for the others.
 List<View> NewState(Lowerer& lowerer, const Instruction& loop) {
   const Shape shape = loop.shape();
@@ -70,6 +63,13 @@ void MarkAsState(Lowerer& lowerer, List<View> views) {
 }
 
 }  // namespace
+
+bool PassesAlong(const Computation& body, int element) {
+  if (!body.root()->Is(Opcode::kTuple)) return false;
+  const Instruction* value = body.root()->operand(element);
+  return value->Is(Opcode::kGetTupleElement) && value->operand(0) == body.parameter(0) &&
+         value->Get(attr::kIndex) == element;
+}
 
 void WriteAll(Lowerer& lowerer, List<View> values, List<View> targets) {
   View* safe = lowerer.NewLeaves(values.size());

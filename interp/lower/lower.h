@@ -24,6 +24,8 @@ struct LowerOptions {
   WeightStore* weight_store = nullptr;
   // Reads bound weights where they lie, with no copy: they must then outlive the program.
   bool weights_in_place = false;
+  // Lets kSmallArraysKernels, if it is listed, take runs of ops on small arrays.
+  bool unroll_small_arrays = true;
   // Keeps Program::step_infos().
   bool describe_steps = false;
   // Leaves out the kernels that need more than the platform's baseline. It changes no result.

@@ -47,6 +47,10 @@ Lowerer::Lowerer(const Module& module, List<const KernelFamily*> families,
   // Any real address will do, since nothing is read there.
   nothing_.region = {
       schedule_.NewBufferAt(Buffer::Home::kReadOnly, {Address::kWorkspace, 0}, 0, 1)};
+  for (const KernelFamily* family : families) {
+    if (family->name != kSmallArrays || !options.unroll_small_arrays) continue;
+    small_arrays_ = static_cast<const SmallArraysTable*>(family->table);
+  }
 }
 
 View* Lowerer::NewLeaves(int count) { return temp().NewArray<View>(count, Nothing()); }
@@ -124,11 +128,27 @@ List<View> Lowerer::LowerComputation(const Computation& computation, List<View> 
   FindDemands(computation, temp(), demands_);
   LowerFreeViews(computation);
   ClaimPatterns(computation);
+  const Instruction* considered = nullptr;
   for (const Instruction* instruction : computation.instructions()) {
-    if (ok() && !values_[instruction->id()].is_lowered) LowerInstruction(*instruction);
+    if (ok() && small_arrays_ != nullptr && considered == nullptr && !IsLowered(instruction)) {
+      schedule_.set_source(instruction);
+      considered = small_arrays_->lower_run(*this, *instruction, small_arrays_work_);
+    }
+    if (instruction == considered) considered = nullptr;
+    if (ok() && !IsLowered(instruction)) LowerInstruction(*instruction);
   }
   if (caller != nullptr) schedule_.set_source(caller);
   return ok() ? Leaves(computation.root()) : List<View>();
+}
+
+List<View> Lowerer::LowerAlone(const Instruction& instruction, List<View> operands) {
+  for (int i = 0; i < operands.size(); ++i) {
+    values_[instruction.operand(i)->id()] = {.leaves = temp().New<View>(operands[i]),
+                                             .is_lowered = true};
+  }
+  values_[instruction.id()] = {NewLeaves(instruction.shape().leaf_count())};
+  if (ok()) LowerInstruction(instruction);
+  return ok() ? Leaves(&instruction) : List<View>();
 }
 
 // Constants and views of them come first, so that a rule knows them wherever they are written.

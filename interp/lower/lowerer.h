@@ -31,6 +31,15 @@ struct LateShape {
   ShapedResult* producer = nullptr;
 };
 
+class Lowerer;
+
+inline constexpr std::string_view kSmallArrays = "small_arrays";
+struct SmallArraysTable {
+  // Perhaps lowers some instructions from `first` on, claiming them. Gives the last that it
+  // considered, if any.
+  const Instruction* (*lower_run)(Lowerer& lowerer, const Instruction& first, int64_t& work_left);
+};
+
 class Lowerer final : public Lowering {
  public:
   Lowerer(const Module& module, List<const KernelFamily*> families, const LowerOptions& options,
@@ -83,6 +92,16 @@ class Lowerer final : public Lowering {
   // One use of the value has been lowered, and does not need it in memory.
   void Consume(const Instruction* value);
 
+  bool IsLowered(const Instruction* value) const { return values_[value->id()].is_lowered; }
+  // A rule has claimed it, or is to make it.
+  bool IsSpokenFor(const Instruction* value) const {
+    return values_[value->id()].is_claimed || values_[value->id()].rule != nullptr;
+  }
+  // Its leaves have been defined.
+  void MarkLowered(const Instruction* value) { values_[value->id()].is_lowered = true; }
+  // Lowers one instruction of a computation that is not being lowered, on these arrays.
+  List<View> LowerAlone(const Instruction& instruction, List<View> operands);
+
   // Copies the elements if the view has no strides along `dims`.
   Layout LayoutOf(View view, Dims dims);
   View ViewOf(const Layout& layout, Dims dims);
@@ -117,6 +136,9 @@ class Lowerer final : public Lowering {
   Value* values_;
   InstructionMap<const Demands*> demands_;
   int lowered_count_ = 0;
+  const SmallArraysTable* small_arrays_ = nullptr;
+  // For the whole module, so that unrolling adds a bounded time to compiling.
+  int64_t small_arrays_work_ = 2'000'000;
   Array nothing_;
 };
 
@@ -125,6 +147,8 @@ Shape LeafShape(Shape shape, int leaf);
 
 // Ops that only make views. With `may_copy` false it declines, and gives false, rather than emit.
 bool IsView(const Instruction& instruction);
+// Applies a broadcast, reverse, slice or transpose to the layout of its operand.
+void Restride(const Instruction& instruction, Layout& layout);
 bool LowerView(Lowerer& lowerer, const Instruction& instruction, bool may_copy);
 
 View Padded(Lowerer& lowerer, View operand, Dims dims, View value, List<PadDim> padding,
@@ -135,6 +159,8 @@ void LowerDynamicSlice(Lowerer& lowerer, const Instruction& slice);
 void LowerDynamicUpdateSlice(Lowerer& lowerer, const Instruction& update);
 void LowerBitcastConvert(Lowerer& lowerer, const Instruction& bitcast);
 
+// The op of a reducer that can be applied in any order, in the compute type; otherwise kCopy.
+Opcode SimpleCombiner(const Computation& reducer);
 void LowerReduce(Lowerer& lowerer, const Instruction& reduce);
 void LowerReduceWindow(Lowerer& lowerer, const Instruction& reduce);
 void LowerMap(Lowerer& lowerer, const Instruction& map);
@@ -154,6 +180,8 @@ inline const UnrankedTable* RequireUnranked(Lowerer& lowerer) {
 std::string_view MissingFamily(const Instruction& op, List<const KernelFamily*> listed);
 
 void LowerCall(Lowerer& lowerer, const Instruction& call);
+// A loop's body gives this element of its state back unchanged.
+bool PassesAlong(const Computation& body, int element);
 void LowerWhile(Lowerer& lowerer, const Instruction& loop);
 void LowerConditional(Lowerer& lowerer, const Instruction& conditional);
 // Writes values to arrays that may share memory with the state that those values are read from.

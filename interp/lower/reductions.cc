@@ -9,21 +9,6 @@ namespace {
 // Up to this length a row is one tile, so that what follows its reduction can stay in the loop.
 constexpr int64_t kMaxFusedRow = 4096;
 
-// The op of a reducer that can be applied in any order, in the compute type; otherwise kCopy.
-Opcode SimpleCombiner(const Computation& reducer) {
-  const Instruction* root = reducer.root();
-  if (reducer.parameter_count() != 2 || !Info(root->opcode()).Has(OpInfo::kCommutative) ||
-      !root->operands().Contains(reducer.parameter(0)) ||
-      !root->operands().Contains(reducer.parameter(1)) || IsComplex(root->type()) ||
-      reducer.has_side_effect()) {
-    return Opcode::kCopy;
-  }
-  const bool rounds_each_step = IsFloat(root->type()) && ComputeType(root->type()) != root->type();
-  return rounds_each_step && !root->Is(Opcode::kMaximum) && !root->Is(Opcode::kMinimum)
-             ? Opcode::kCopy
-             : root->opcode();
-}
-
 Apply::Operand* BindOperands(Lowerer& lowerer, List<View> views, Dims extents) {
   auto* operands = lowerer.persistent().NewArray<Apply::Operand>(views.size());
   for (int i = 0; i < views.size(); ++i) {
@@ -127,6 +112,20 @@ bool TryReduceRows(Lowerer& lowerer, const Instruction& reduce) {
 }
 
 }  // namespace
+
+Opcode SimpleCombiner(const Computation& reducer) {
+  const Instruction* root = reducer.root();
+  if (reducer.parameter_count() != 2 || !Info(root->opcode()).Has(OpInfo::kCommutative) ||
+      !root->operands().Contains(reducer.parameter(0)) ||
+      !root->operands().Contains(reducer.parameter(1)) || IsComplex(root->type()) ||
+      reducer.has_side_effect()) {
+    return Opcode::kCopy;
+  }
+  const bool rounds_each_step = IsFloat(root->type()) && ComputeType(root->type()) != root->type();
+  return rounds_each_step && !root->Is(Opcode::kMaximum) && !root->Is(Opcode::kMinimum)
+             ? Opcode::kCopy
+             : root->opcode();
+}
 
 void LowerReduce(Lowerer& lowerer, const Instruction& reduce) {
   const Dims dims = reduce.operand(0)->dims();

@@ -42,6 +42,20 @@ void Forward(Lowerer& lowerer, const Instruction& instruction, int first) {
   if (operand->shape().is_array()) lowerer.Consume(operand);
 }
 
+bool LowerStrided(Lowerer& lowerer, const Instruction& instruction, bool may_copy) {
+  const Instruction* operand = instruction.operand(0);
+  const View view = lowerer.ViewOf(operand);
+  DimVector unused = operand->dims();
+  if (!may_copy && !FindStrides(view.segments, operand->dims(), unused.data())) return false;
+  Layout layout = lowerer.LayoutOf(view, operand->dims());
+  Restride(instruction, layout);
+  lowerer.Define(instruction, 0, lowerer.ViewOf(layout, instruction.dims()));
+  lowerer.Consume(operand);
+  return true;
+}
+
+}  // namespace
+
 void Restride(const Instruction& instruction, Layout& layout) {
   const DimVector strides = layout.strides;
   const Dims dimensions = instruction.dimensions();
@@ -65,20 +79,6 @@ void Restride(const Instruction& instruction, Layout& layout) {
     }
   }
 }
-
-bool LowerStrided(Lowerer& lowerer, const Instruction& instruction, bool may_copy) {
-  const Instruction* operand = instruction.operand(0);
-  const View view = lowerer.ViewOf(operand);
-  DimVector unused = operand->dims();
-  if (!may_copy && !FindStrides(view.segments, operand->dims(), unused.data())) return false;
-  Layout layout = lowerer.LayoutOf(view, operand->dims());
-  Restride(instruction, layout);
-  lowerer.Define(instruction, 0, lowerer.ViewOf(layout, instruction.dims()));
-  lowerer.Consume(operand);
-  return true;
-}
-
-}  // namespace
 
 bool IsView(const Instruction& instruction) {
   switch (instruction.opcode()) {

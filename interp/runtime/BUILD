@@ -14,6 +14,7 @@ picohlo_library(
     deps = [
         "//hlo/base",
         "//interp/api",
+        "//interp/api:collectives",
     ],
 )
 

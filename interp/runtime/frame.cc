@@ -2,6 +2,7 @@
 
 #include "hlo/base/float_environment.h"
 #include "interp/api/cancel_flag.h"
+#include "interp/api/collectives.h"
 
 namespace picohlo {
 
@@ -23,6 +24,18 @@ inline bool Frame::MayGoOn() {
   if (options_->cancel == nullptr || !options_->cancel->is_set()) return true;
   status_ = Status(StatusCode::kCancelled, "the run was cancelled");
   return false;
+}
+
+bool Frame::CheckIteration() {
+  const uint64_t limit = options_->max_loop_iterations;
+  if (limit != 0 && loop_iterations_ > limit) {
+    status_ = Fail(StatusCode::kDeadlineExceeded,
+                   {"loops ran past max_loop_iterations, which is ", limit});
+  }
+  if (options_->collectives != nullptr && options_->collectives->HasFailed()) {
+    status_ = Fail(StatusCode::kAborted, {"another partition has failed"});
+  }
+  return MayGoOn();
 }
 
 bool Frame::Run(int first_step, int end_step) {

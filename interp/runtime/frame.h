@@ -61,6 +61,13 @@ class Frame {
   // The same, and tells `after_step` each one's position in the range.
   void RunObserved(int first_step, int end_step, FunctionRef<void(int)> after_step);
   bool Call(const Callee& callee) { return Run(callee.first_step, callee.end_step); }
+  // Counts a trip of a loop against the run's limit, and says whether the run may go on.
+  bool CountIteration() {
+    const uint64_t limit = options_->max_loop_iterations;
+    return (loop_iterations_++ <= limit - 1 && options_->cancel == nullptr &&
+            options_->collectives == nullptr) ||
+           CheckIteration();
+  }
   // Makes `step` the next one.
   void Jump(int step) { next_step_ = step; }
 
@@ -72,18 +79,19 @@ class Frame {
   List<InputArray> inputs;
   List<OutputArray> outputs;
 
-  // Counters of the run.
-  uint64_t loop_iterations = 0;
+  // How many `rng` ops have run.
   uint64_t rng_calls = 0;
 
  private:
   bool MayGoOn();
+  bool CheckIteration();
 
   const Step* steps_;
   const uintptr_t* spaces_;
   char* message_;
   const RunOptions* options_;
   int next_step_ = 0;
+  uint64_t loop_iterations_ = 0;
   Status status_;
 };
 

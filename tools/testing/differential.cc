@@ -24,6 +24,7 @@ struct Variant {
   int threads;
   bool baseline_kernels;
   bool donate;
+  bool unroll_small_arrays = false;
 };
 
 constexpr Variant kVariants[] = {
@@ -31,6 +32,17 @@ constexpr Variant kVariants[] = {
     {"tiled engine on 3 threads, with donation", 3, false, true},
     {"tiled engine with baseline kernels", 1, true, false},
 };
+// Most tests have small arrays, and would otherwise reach no other kernel.
+constexpr Variant kUnrolledVariants[] = {
+    {"tiled engine with small arrays unrolled", 1, false, false, true},
+    {"tiled engine with small arrays unrolled, baseline kernels and donation", 1, true, true, true},
+};
+
+// The one whose kernels are checked, and whose allocations are failed.
+const Variant& MainVariant(const EngineOptions& options) {
+  return List<std::string>(options.kernels).Contains("small arrays") ? kUnrolledVariants[0]
+                                                                     : kVariants[0];
+}
 
 // Bytes between two guards, all junk at first. Under ASan the heap's own guards serve for reads.
 class Buffer {
@@ -166,7 +178,8 @@ class Subject {
     options.lower.threads = variant.threads;
     options.lower.custom_calls = options_.custom_calls;
     options.lower.weights_in_place = options_.weights_in_place;
-    options.lower.describe_steps = &variant == kVariants;
+    options.lower.describe_steps = &variant == kVariants || &variant == kUnrolledVariants;
+    options.lower.unroll_small_arrays = variant.unroll_small_arrays;
     options.lower.baseline_kernels = variant.baseline_kernels;
     return picohlo::Compile(hlo_, options, scratch, persistent);
   }
@@ -248,7 +261,7 @@ Fault CompileAndRun(const Subject& subject, const Variant& variant, const Engine
   Spoil(scratch);
   if (!options.weights_in_place)
     std::for_each(weights.begin(), weights.end(), [](Buffer& weight) { weight.Spoil(); });
-  if (&variant == kVariants) {
+  if (&variant == &MainVariant(options)) {
     if (Fault fault = CheckKernels(**program, options)) return fault;
   }
   return subject.Run(**program, variant, recorder);
@@ -273,15 +286,18 @@ std::optional<std::string> FindDisagreement(std::string_view hlo, const EngineOp
   };
   const auto none = [](size_t) { return Tolerance{.signed_zeros = true}; };
 
-  Recorder first(options, shapes);
-  Fault fault = CompileAndRun(subject, kVariants[0], options, first);
-  if (!fault) fault = first.DifferenceFrom(reference, stated);
-  if (fault) return Within(kVariants[0].name, fault);
-  for (const Variant& variant : List<Variant>(kVariants).from(1)) {
-    Recorder other(options, shapes);
-    fault = CompileAndRun(subject, variant, options, other);
-    if (!fault) fault = Within("against the plain run", other.DifferenceFrom(first, none));
-    if (fault) return Within(variant.name, fault);
+  for (const List<Variant> variants :
+       {List<Variant>(kVariants), List<Variant>(kUnrolledVariants)}) {
+    Recorder first(options, shapes);
+    Fault fault = CompileAndRun(subject, variants[0], options, first);
+    if (!fault) fault = first.DifferenceFrom(reference, stated);
+    if (fault) return Within(variants[0].name, fault);
+    for (const Variant& variant : variants.from(1)) {
+      Recorder other(options, shapes);
+      fault = CompileAndRun(subject, variant, options, other);
+      if (!fault) fault = Within("against the plain run", other.DifferenceFrom(first, none));
+      if (fault) return Within(variant.name, fault);
+    }
   }
   return std::nullopt;
 }
@@ -290,7 +306,7 @@ std::optional<std::string> FindAllocationFault(std::string_view hlo, const Engin
   Subject subject(hlo, options);
   if (Fault fault = subject.Load()) return fault;
   std::vector<Buffer> weights = subject.CopyWeights();
-  const Variant& variant = kVariants[0];
+  const Variant& variant = MainVariant(options);
   HeapArena spare(options.arena_bytes);
   const StatusOr<const Program*> program =
       subject.Compile(variant, weights, spare, subject.arena());

@@ -28,7 +28,8 @@ struct EngineOptions {
   Tolerance tolerance;
   // In place of `tolerance`, for the first so many results.
   std::vector<Tolerance> result_tolerances;
-  // Each must be part of the kernel name of some step; and of none.
+  // Each must be part of the kernel name of some step; and of none. Unless "small arrays" is among
+  // the first, they are looked for in a program that leaves small arrays to the other kernels.
   std::vector<std::string> kernels;
   std::vector<std::string> absent_kernels;
   List<CustomCall> custom_calls;

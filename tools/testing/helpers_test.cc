@@ -67,7 +67,8 @@ std::optional<std::string> WithAFaultInCall(int faulty_call, bool writes_input) 
 }
 
 TEST(FindDisagreement, NamesTheRunThatGoesWrong) {
-  EXPECT_FALSE(WithAFaultInCall(4, false));
+  EXPECT_FALSE(WithAFaultInCall(6, false));
+  ExpectFault(WithAFaultInCall(4, false), "unrolled");
   ExpectFault(WithAFaultInCall(1, false), "it is 99, not 0");
   ExpectFault(WithAFaultInCall(2, false), "3 threads");
   ExpectFault(WithAFaultInCall(3, false), "baseline");

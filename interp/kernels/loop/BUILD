@@ -18,7 +18,6 @@ picohlo_library(
     deps = [
         "//hlo/base",
         "//hlo/types",
-        "//interp/api:collectives",
         "//interp/kernels/tile",
         "//interp/runtime:frame",
     ],

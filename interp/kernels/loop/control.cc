@@ -1,21 +1,11 @@
 #include "interp/kernels/loop/control.h"
 
-#include "interp/api/collectives.h"
-
 namespace picohlo {
 
 void RunJump(const Jump& jump, Frame& frame) { frame.Jump(jump.target); }
 
 void RunRepeat(const Jump& jump, Frame& frame) {
-  const uint64_t limit = frame.options().max_loop_iterations;
-  if (++frame.loop_iterations > limit && limit != 0) {
-    static_cast<void>(frame.Fail(StatusCode::kDeadlineExceeded,
-                                 {"loops ran past max_loop_iterations, which is ", limit}));
-  }
-  if (Collectives* link = frame.options().collectives; link != nullptr && link->HasFailed()) {
-    static_cast<void>(frame.Fail(StatusCode::kAborted, {"another partition has failed"}));
-  }
-  frame.Jump(jump.target);
+  if (frame.CountIteration()) frame.Jump(jump.target);
 }
 
 void RunJumpUnless(const JumpUnless& jump, Frame& frame) {

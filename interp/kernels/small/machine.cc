@@ -1,0 +1,186 @@
+#include "interp/kernels/small/machine.h"
+
+#include <cstring>
+
+#define PICOHLO_INLINE inline __attribute__((always_inline))
+
+namespace picohlo::small {
+namespace {
+
+template <typename T>
+struct VectorOf {
+  // NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias.
+  typedef T Type __attribute__((vector_size(kRegisterBytes)));
+};
+template <typename T>
+using Lanes = typename VectorOf<T>::Type;
+using Words = Lanes<uint32_t>;
+
+template <typename T>
+PICOHLO_INLINE T Read(const std::byte* from) {
+  T value;
+  std::memcpy(&value, from, sizeof(T));
+  return value;
+}
+
+template <typename T>
+PICOHLO_INLINE Lanes<T> Splat(T value) {
+  if constexpr (sizeof(T) == 4) {
+    return Lanes<T>{value, value, value, value};
+  } else {
+    return Lanes<T>{value, value};
+  }
+}
+
+template <typename V>
+PICOHLO_INLINE Words Bits(V x) {
+  return __builtin_bit_cast(Words, x);
+}
+
+// As the tile ops' are: NaN if either is, and -0 < +0. A NaN or a tie picks the first operand, so
+// both orders are merged.
+template <typename V>
+PICOHLO_INLINE Words Minimum(V a, V b) {
+  return Bits(b < a ? b : a) | Bits(a < b ? a : b);
+}
+
+template <typename V>
+PICOHLO_INLINE V Maximum(V a, V b) {
+  const Words one = Bits(a < b ? b : a);
+  const Words other = Bits(b < a ? a : b);
+  return __builtin_bit_cast(V, one | other) - __builtin_bit_cast(V, one ^ other);
+}
+
+PICOHLO_INLINE Lanes<float> Sqrt(Lanes<float> x) {
+  return Lanes<float>{__builtin_sqrtf(x[0]), __builtin_sqrtf(x[1]), __builtin_sqrtf(x[2]),
+                      __builtin_sqrtf(x[3])};
+}
+
+PICOHLO_INLINE Lanes<double> Sqrt(Lanes<double> x) {
+  return Lanes<double>{__builtin_sqrt(x[0]), __builtin_sqrt(x[1])};
+}
+
+// The operands of the current op.
+struct Cursor {
+  template <typename T, bool kIsLast = false>
+  PICOHLO_INLINE Lanes<T> Get(uint16_t at) const {
+    if constexpr (kIsLast) return __builtin_bit_cast(Lanes<T>, last);
+    Lanes<T> value;
+    std::memcpy(&value, __builtin_assume_aligned(registers + at, kRegisterBytes), sizeof(value));
+    return value;
+  }
+  template <typename T>
+  PICOHLO_INLINE T Lane(uint16_t at) const {
+    return Read<T>(registers + at);
+  }
+  template <typename V>
+  PICOHLO_INLINE void Set(V value) {
+    last = Bits(value);
+    std::memcpy(__builtin_assume_aligned(registers + op->out, kRegisterBytes), &value, sizeof(V));
+  }
+  PICOHLO_INLINE std::byte* Memory() const {
+    return Lane<std::byte*>(op->a) + Lane<int32_t>(op->b) + op->extra;
+  }
+
+  const Op* op;
+  std::byte* registers;
+  Words last = {};
+};
+
+template <typename T>
+PICOHLO_INLINE Lanes<int32_t> Offset(const Cursor& at) {
+  const T index = at.Lane<T>(at.op->a);
+  const Lanes<int32_t> bounds = at.Get<int32_t>(at.op->b);
+  const int32_t clamped = index < 0           ? 0
+                          : index > bounds[0] ? bounds[0]
+                                              : static_cast<int32_t>(index);
+  return Splat<int32_t>(at.Lane<int32_t>(at.op->c) + clamped * bounds[1]);
+}
+
+template <typename T>
+PICOHLO_INLINE Lanes<T> Pack(const Cursor& at) {
+  if constexpr (sizeof(T) == 4) {
+    return Lanes<T>{at.Lane<T>(at.op->a), at.Lane<T>(at.op->b), at.Lane<T>(at.op->c),
+                    at.Lane<T>(at.op->extra)};
+  } else {
+    return Lanes<T>{at.Lane<T>(at.op->a), at.Lane<T>(at.op->b)};
+  }
+}
+
+PICOHLO_INLINE Words CallTile(const TileCall& call, const Cursor& at) {
+  alignas(kRegisterBytes) std::byte result[kRegisterBytes] = {};
+  const TileSlot slots[] = {{result, 0, call.out_width},
+                            {at.registers + at.op->a, 0, call.in_width},
+                            {at.registers + at.op->b, 0, call.in_width}};
+  call.op.function(call.op, slots, 1, call.lanes);
+  if (call.lanes > 1) return Read<Words>(result);
+  return call.out_width == 4 ? Splat(Read<uint32_t>(result)) : Bits(Splat(Read<uint64_t>(result)));
+}
+
+#define A at.Get<T, kChained == Chained::kA>(at.op->a)
+#define B at.Get<T, kChained == Chained::kB>(at.op->b)
+#define C at.Get<T, kChained == Chained::kC>(at.op->c)
+#define FACTOR Splat<T>(kChained == Chained::kA ? A[0] : at.Lane<T>(at.op->a))
+
+// Each op ends with a jump of its own to the next, which the processor learns to predict.
+#define PICOHLO_GO goto* kLabels[at.op->selector]
+#define PICOHLO_JUMP goto* kLabels[(at.op = program.ops + at.op->extra)->selector]
+#define PICOHLO_HANDLER(label, ...) \
+  label : { __VA_ARGS__; }          \
+  ++at.op;                          \
+  PICOHLO_GO;
+#define PICOHLO_RESULT(label, Type, chained, ...)                                 \
+  PICOHLO_HANDLER(label, using T [[maybe_unused]] = Type;                         \
+                  [[maybe_unused]] constexpr Chained kChained = Chained::chained; \
+                  at.Set(__VA_ARGS__))
+#define PICOHLO_RESULTS(name, Type, ...)           \
+  PICOHLO_RESULT(name, Type, kNone, __VA_ARGS__)   \
+  PICOHLO_RESULT(name##OnA, Type, kA, __VA_ARGS__) \
+  PICOHLO_RESULT(name##OnB, Type, kB, __VA_ARGS__) \
+  PICOHLO_RESULT(name##OnC, Type, kC, __VA_ARGS__)
+
+// NOLINTNEXTLINE(readability-function-size): the ops must be labels of one function.
+void Execute(const Program& program, std::byte* registers, Frame* frame) {
+  static const void* const kLabels[] = {
+#define PICOHLO_SINGLE(name, ...) &&name, &&name, &&name, &&name,
+#define PICOHLO_CHAINED(name, ...) &&name, &&name##OnA, &&name##OnB, &&name##OnC,
+#define PICOHLO_EFFECT PICOHLO_SINGLE
+#define PICOHLO_PAIR(name, ...) PICOHLO_SINGLE(name, ) PICOHLO_SINGLE(name##Wide, )
+#define PICOHLO_CHAINED_PAIR(name, ...) PICOHLO_CHAINED(name, ) PICOHLO_CHAINED(name##Wide, )
+#include "interp/kernels/small/ops.inc"
+  };
+  Cursor at = {program.ops, registers};
+  PICOHLO_GO;
+
+#define PICOHLO_SINGLE(name, ...) PICOHLO_RESULT(name, uint32_t, kNone, __VA_ARGS__)
+#define PICOHLO_CHAINED(name, ...) PICOHLO_RESULTS(name, uint32_t, __VA_ARGS__)
+#define PICOHLO_EFFECT PICOHLO_HANDLER
+#define PICOHLO_PAIR(name, Narrow, Broad, ...)     \
+  PICOHLO_RESULT(name, Narrow, kNone, __VA_ARGS__) \
+  PICOHLO_RESULT(name##Wide, Broad, kNone, __VA_ARGS__)
+#define PICOHLO_CHAINED_PAIR(name, Narrow, Broad, ...) \
+  PICOHLO_RESULTS(name, Narrow, __VA_ARGS__) PICOHLO_RESULTS(name##Wide, Broad, __VA_ARGS__)
+#include "interp/kernels/small/ops.inc"
+}
+
+}  // namespace
+
+void Run(const Program& program, Frame& frame) {
+  std::byte* const registers = frame.At(program.registers);
+  const size_t constant_bytes = program.constants.size() * sizeof(uint32_t);
+  if (constant_bytes > 0) std::memcpy(registers, program.constants.data(), constant_bytes);
+  std::byte* next = registers + constant_bytes;
+  for (const Address& address : program.pointers) {
+    const std::byte* pointer = frame.At(address);
+    std::memcpy(next, &pointer, sizeof(pointer));
+    next += kRegisterBytes;
+  }
+  Execute(program, registers, &frame);
+}
+
+void Evaluate(const Op& op, const TileCall* tile_call, std::byte* registers) {
+  const Op ops[] = {op, {}};
+  Execute({ops, tile_call}, registers, nullptr);
+}
+
+}  // namespace picohlo::small

@@ -1,0 +1,77 @@
+// A register machine for runs of ops on small arrays, loops and branches included. An op costs one
+// indirect jump, where a step of its own would cost tens of nanoseconds.
+//
+// A register is 16 bytes on every target, and no op fuses its roundings, so one portable copy gives
+// the same bits everywhere. A pred is a lane of all ones or all zeros.
+#ifndef PICOHLO_INTERP_KERNELS_SMALL_MACHINE_H_
+#define PICOHLO_INTERP_KERNELS_SMALL_MACHINE_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "interp/kernels/tile/tile_op.h"
+#include "interp/runtime/frame.h"
+
+namespace picohlo::small {
+
+inline constexpr int kRegisterBytes = 16;
+
+enum class Code : uint8_t {
+#define PICOHLO_PAIR(name, ...) k##name, k##name##Wide,
+#define PICOHLO_SINGLE(name, ...) k##name,
+#define PICOHLO_CHAINED_PAIR PICOHLO_PAIR
+#define PICOHLO_CHAINED PICOHLO_SINGLE
+#define PICOHLO_EFFECT PICOHLO_SINGLE
+#include "interp/kernels/small/ops.inc"
+};
+
+// The twin of a paired code for lanes of `width` bytes.
+constexpr Code ForWidth(Code code, int width) {
+  return static_cast<Code>(static_cast<int>(code) + width / 8);
+}
+
+// An op may be told that its operand a, b or c is the previous result, which spares it the wait for
+// that to pass through memory.
+enum class Chained : uint8_t { kNone, kA, kB, kC };
+
+constexpr uint16_t Selector(Code code, Chained chained = Chained::kNone) {
+  return static_cast<uint16_t>(4 * static_cast<int>(code) + static_cast<int>(chained));
+}
+
+// Operands are byte offsets among the registers.
+struct Op {
+  uint16_t selector = Selector(Code::kEnd);
+  uint16_t out = 0;
+  uint16_t a = 0;
+  uint16_t b = 0;
+  uint16_t c = 0;
+  uint16_t extra = 0;
+};
+
+// A tile op on the first lanes of registers, from slots 1 and 2 to slot 0. A lone result is
+// repeated in every lane.
+struct TileCall {
+  TileOp op;
+  uint8_t in_width;
+  uint8_t out_width;
+  uint8_t lanes;
+};
+
+struct Program {
+  const Op* ops = nullptr;
+  const TileCall* tile_calls = nullptr;
+  const Callee* callees = nullptr;
+  // The first registers start as these constants, and the next ones as these pointers.
+  List<uint32_t> constants;
+  List<Address> pointers;
+  Address registers;
+};
+
+void Run(const Program& program, Frame& frame);
+
+// Runs one op that touches only registers, for folding. `extra` of a Tile is 0.
+void Evaluate(const Op& op, const TileCall* tile_call, std::byte* registers);
+
+}  // namespace picohlo::small
+
+#endif  // PICOHLO_INTERP_KERNELS_SMALL_MACHINE_H_

@@ -1,0 +1,28 @@
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
+
+picohlo_library(
+    name = "small",
+    srcs = glob(
+        [
+            "*.cc",
+            "*.h",
+        ],
+        exclude = ["*_test.cc"],
+    ),
+    visibility = ["//interp/kernels:__pkg__"],
+    deps = [
+        "//hlo/clone:instruction_map",
+        "//interp/kernels:families",
+        "//interp/kernels/small:machine",
+        "//interp/lower:lowerer",
+    ],
+)
+
+picohlo_test(
+    name = "small_test",
+    srcs = ["small_test.cc"],
+    deps = [
+        "//interp/lower:compiled",
+        "//tools/testing:engines",
+    ],
+)

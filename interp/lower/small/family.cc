@@ -1,0 +1,214 @@
+// Finds a run of small instructions, translates it, and if that pays makes it a step.
+#include <algorithm>
+
+#include "interp/kernels/families.h"
+#include "interp/lower/small/assemble.h"
+#include "interp/lower/small/translator.h"
+
+namespace picohlo {
+namespace small {
+namespace {
+
+// These bound the time and memory of one attempt.
+constexpr int kMaxRunLength = 512;
+constexpr int kMaxWork = 30'000;
+// Fewer are as quick in a fused loop.
+constexpr int kMinOps = 3;
+constexpr int kMaxOverwritesCompared = 1024;
+
+// In nanoseconds, where any other op takes one.
+constexpr int kCostOfTileCall = 6;
+// Of writing a result from a step.
+constexpr int kCostOfResult = 15;
+
+// It would go into the loop that reduces the rows of a large array, and keep that loop open.
+bool FollowsRowReduction(Lowerer& lowerer, const Instruction& instruction) {
+  if (!instruction.shape().is_array()) return false;
+  for (const Instruction* operand : instruction.operands()) {
+    if (!operand->shape().is_array() || !lowerer.IsLowered(operand)) continue;
+    const picohlo::Node* node = lowerer.ViewOf(operand).array->node;
+    if (node != nullptr && node->per_row && node->cluster->is_open) return true;
+  }
+  return false;
+}
+
+List<const Instruction*> FindRun(Lowerer& lowerer, const Instruction& first, Graph& graph) {
+  Vector<const Instruction*> run(graph.arena());
+  for (const Instruction* next = &first; next != nullptr && run.size() < kMaxRunLength;
+       next = next->next()) {
+    if (lowerer.IsLowered(next) && graph.Spend(1)) continue;
+    if (lowerer.IsSpokenFor(next) || !CanTranslate(*next, 0, graph) ||
+        FollowsRowReduction(lowerer, *next)) {
+      break;
+    }
+    run.push_back(next);
+  }
+  return run;
+}
+
+bool IsWorthTrying(List<const Instruction*> run) {
+  int ops = 0;
+  for (const Instruction* instruction : run) {
+    ops += instruction->Is(Opcode::kWhile) ? kMinOps : IsView(*instruction) ? 0 : 1;
+  }
+  return ops >= kMinOps;
+}
+
+struct Export {
+  const Instruction* instruction;
+  int leaf;
+  Value value;
+};
+
+bool IsNeededLater(const Instruction& instruction, const Translator& translator) {
+  for (const Use* use : instruction.uses()) {
+    if (!translator.IsTranslated(use->user())) return true;
+  }
+  return instruction.is_root();
+}
+
+// Each value that it gives is a source or is in memory.
+List<Export> StoreResults(List<const Instruction*> run, Translator& translator, Graph& graph) {
+  Vector<Export> exports(graph.arena());
+  for (const Instruction* instruction : run) {
+    if (!IsNeededLater(*instruction, translator)) continue;
+    // An empty tuple would leave no trace among the exports.
+    if (instruction->shape().leaf_count() == 0) graph.GiveUp();
+    for (int leaf = 0; Value value : translator.ValuesOf(instruction)) {
+      translator.storage().CheckCurrent(value);
+      for (int i = 0; i < exports.size() && !value.lanes.empty(); ++i) {
+        const Memory* stored = exports[i].value.memory;
+        if (exports[i].value.lanes.data() == value.lanes.data() &&
+            stored->shape.type() == LeafShape(instruction->shape(), leaf).type()) {
+          value = exports[i].value;
+        }
+      }
+      if (!value.lanes.empty() && value.memory == nullptr) {
+        value.memory = translator.storage().Spill(
+            Memory::Role::kOutput, LeafShape(instruction->shape(), leaf), value.lanes);
+      }
+      if (!graph.Spend(exports.size() / 16)) return {};
+      exports.push_back({instruction, leaf++, value});
+    }
+  }
+  return exports;
+}
+
+int64_t CostOf(List<Op> ops) {
+  return ops.size() + kCostOfTileCall * std::count_if(ops.begin(), ops.end(), [](const Op& op) {
+                        return op.selector / 4 == static_cast<int>(Code::kTile);
+                      });
+}
+
+// Whatever else reads an array comes before the copy that the program changes, which can then be
+// dropped.
+void GiveBuffers(Lowerer& lowerer, List<Memory*> memories) {
+  for (Memory* memory : memories) {
+    if (memory->role == Memory::Role::kInput && memory->pointer->uses > 0) {
+      memory->view = lowerer.fuser().Contiguous(memory->view);
+    } else if (memory->role == Memory::Role::kArgument || memory->role == Memory::Role::kOutput) {
+      memory->view = lowerer.NewStored(memory->shape);
+    }
+  }
+  for (Memory* memory : memories) {
+    if (memory->role == Memory::Role::kState)
+      memory->view = lowerer.fuser().Duplicate(memory->view);
+  }
+}
+
+Callee LowerCallOut(Lowerer& lowerer, const CallOut& call) {
+  Schedule& schedule = lowerer.schedule();
+  View* operands = lowerer.NewLeaves(call.operands.size());
+  if (!lowerer.ok()) return {};
+  for (int i = 0; i < call.operands.size(); ++i) operands[i] = call.operands[i]->view;
+  schedule.BeginCallee();
+  const int first_step = schedule.NextLabel();
+  const List<View> results =
+      lowerer.LowerAlone(*call.instruction, {operands, call.operands.size()});
+  for (int i = 0; i < results.size(); ++i)
+    call.results[i]->view = lowerer.fuser().Contiguous(results[i]);
+  const int end_step = schedule.NextLabel();
+  schedule.EndCallee();
+  return {first_step, end_step};
+}
+
+void AllowOverwrites(Schedule& schedule, List<Memory*> memories) {
+  if (memories.size() * memories.size() > kMaxOverwritesCompared) return;
+  for (const Memory* output : memories) {
+    if (output->role != Memory::Role::kOutput) continue;
+    Buffer* result = output->view.region().buffer;
+    for (const Memory* input : memories) {
+      if (input->role != Memory::Role::kInput || input->pointer->uses == 0) continue;
+      Buffer* operand = input->view.region().buffer;
+      if (operand->bytes == result->bytes) schedule.AllowOverwrite(result, operand);
+    }
+  }
+}
+
+void AddStep(Lowerer& lowerer, const Instruction& source, const Graph& graph,
+             Translator& translator, const Assembly& assembly) {
+  const List<Memory*> memories = translator.storage().memories();
+  const List<CallOut> call_outs = translator.call_outs();
+  Arena& persistent = lowerer.persistent();
+  GiveBuffers(lowerer, memories);
+  auto* callees = persistent.NewArray<Callee>(call_outs.size());
+  for (int i = 0; lowerer.ok() && i < call_outs.size(); ++i)
+    callees[i] = LowerCallOut(lowerer, call_outs[i]);
+  const auto is_used = [](const Memory* memory) { return memory->pointer->uses > 0; };
+  const auto pointer_count =
+      static_cast<int>(std::count_if(memories.begin(), memories.end(), is_used));
+  auto* pointers = persistent.NewArray<Address>(pointer_count);
+  auto* program = lowerer.AddStep<Program, Run>(source, "small arrays", assembly.ops.size());
+  if (program == nullptr) return;
+  *program = {persistent.Copy(assembly.ops.list()).data(),
+              persistent.Copy(graph.tile_calls()).data(),
+              callees,
+              persistent.Copy(assembly.constants.list()),
+              {pointers, pointer_count}};
+  for (const Memory* memory : memories) {
+    if (is_used(memory)) lowerer.BindInput(*pointers++, memory->view.region());
+  }
+  lowerer.schedule().Bind(program->registers,
+                          {lowerer.schedule().NewBuffer(assembly.register_bytes, kRegisterBytes)});
+  if (lowerer.ok()) AllowOverwrites(lowerer.schedule(), memories);
+}
+
+void TryToLower(Lowerer& lowerer, List<const Instruction*> run, Graph& graph) {
+  Translator translator(lowerer, graph);
+  for (const Instruction* instruction : run) translator.Translate(*instruction);
+  const List<Export> exports = StoreResults(run, translator, graph);
+  Vector<Node*> pointers(graph.arena());
+  for (const Memory* memory : translator.storage().memories()) pointers.push_back(memory->pointer);
+  const Assembly assembly = Assemble(graph, pointers);
+  if (!graph.ok() ||
+      CostOf(assembly.ops) > translator.cost_as_steps() + int64_t{kCostOfResult} * exports.size())
+    return;
+
+  AddStep(lowerer, *run.back(), graph, translator, assembly);
+  for (const Export& result : exports) {
+    const Memory* memory = result.value.memory;
+    lowerer.Define(*result.instruction, result.leaf, memory ? memory->view : result.value.source);
+  }
+  for (const Export& result : exports) lowerer.MarkLowered(result.instruction);
+  for (const Instruction* instruction : run) lowerer.Claim(instruction);
+  lowerer.FindFamily(kSmallArrays);
+}
+
+const Instruction* LowerRun(Lowerer& lowerer, const Instruction& first, int64_t& work_left) {
+  TempArena temp(lowerer.temp());
+  const auto limit = static_cast<int>(std::min<int64_t>(kMaxWork, work_left));
+  Graph graph(temp, limit);
+  const List<const Instruction*> run = FindRun(lowerer, first, graph);
+  if (IsWorthTrying(run)) TryToLower(lowerer, run, graph);
+  work_left -= limit - graph.work_left();
+  return run.empty() ? nullptr : run.back();
+}
+
+constexpr SmallArraysTable kTable = {LowerRun};
+
+}  // namespace
+}  // namespace small
+
+constinit const KernelFamily kSmallArraysKernels = {{}, kSmallArrays, &small::kTable};
+
+}  // namespace picohlo
