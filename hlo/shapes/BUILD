@@ -9,6 +9,7 @@ picohlo_library(
         "//hlo/base",
         "//hlo/ir",
         "//hlo/types:broadcast",
+        "//hlo/unrefined:calls",
     ],
 )
 

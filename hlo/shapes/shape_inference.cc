@@ -2,6 +2,7 @@
 
 #include "hlo/shapes/rules/inference.h"
 #include "hlo/types/broadcast.h"
+#include "hlo/unrefined/calls.h"
 
 namespace picohlo {
 namespace shape_rules {
@@ -16,7 +17,7 @@ bool IsStructural(Opcode opcode) {
 
 bool TakesUnbounded(const Instruction& op) {
   return IsElementwise(op.opcode()) || IsStructural(op.opcode()) ||
-         op.Get(attr::kCustomCallTarget) == kRankDispatch;
+         op.Get(attr::kCustomCallTarget) == kRankDispatch || !unrefined::NameOf(op).empty();
 }
 
 bool TakesTuplesOrTokens(Opcode opcode) {

@@ -23,6 +23,27 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "element_parser",
+    srcs = ["parse/element_parser.cc"],
+    hdrs = ["parse/element_parser.h"],
+    # The assertions of fast_float would bring in stdio.
+    local_defines = ["NDEBUG"],
+    visibility = ["//hlo:__subpackages__"],
+    deps = [
+        ":scanner",
+        "//hlo/types",
+        "@fast_float",
+    ],
+)
+
+picohlo_library(
+    name = "write_text",
+    hdrs = ["write_text.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = ["//hlo/base"],
+)
+
+picohlo_library(
     name = "device_parser",
     srcs = ["parse/device_parser.cc"],
     hdrs = ["parse/device_parser.h"],
@@ -51,25 +72,25 @@ picohlo_library(
         ["parse/*"],
         exclude = [
             "parse/device_parser.*",
+            "parse/element_parser.*",
             "parse/scanner.*",
         ],
     ),
     hdrs = ["parser.h"],
-    # The assertions of fast_float would bring in stdio.
-    local_defines = ["NDEBUG"],
     visibility = ["//visibility:public"],
     deps = [
         ":device_parser",
+        ":element_parser",
         ":scanner",
         ":sharding_parser",
         ":syntax",
         "//hlo/base",
         "//hlo/build:builder",
+        "//hlo/expand:multiply_high",
         "//hlo/ir",
         "//hlo/shapes:shape_inference",
         "//hlo/shapes:verifier",
         "//hlo/types",
-        "@fast_float",
     ],
 )
 

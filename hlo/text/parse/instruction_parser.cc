@@ -1,6 +1,7 @@
 #include "hlo/text/parse/instruction_parser.h"
 
 #include "hlo/build/builder.h"
+#include "hlo/expand/multiply_high.h"
 #include "hlo/shapes/shape_inference.h"
 #include "hlo/text/callee_spelling.h"
 #include "hlo/text/parse/expansions.h"
@@ -16,6 +17,8 @@ constexpr std::string_view kIgnoredAttributes =
     "operand_layout_constraints output_to_operand_aliasing algorithm result_accuracy is_composite "
     "parameter_replication schedule statistics origin original_value constrain_layout "
     "execution_thread is_stable";
+
+constexpr std::string_view kMultiplyHigh = "mulhi";
 
 // In the order of Comparison.
 constexpr std::string_view kOldComparisons =
@@ -103,6 +106,10 @@ void InstructionParser::ReadOpcode() {
   // Until it is expanded, it is read as the `copy` that the head holds by default.
   head_.is_bitcast = spelling == "bitcast";
   if (head_.is_bitcast) return;
+  if (spelling == kMultiplyHigh) {
+    head_.opcode = Opcode::kMultiply;  // Until it is expanded.
+    return;
+  }
   std::string_view comparisons = kOldComparisons;
   for (int i = 0; !comparisons.empty(); ++i) {
     if (TakeWord(comparisons) != spelling) continue;
@@ -307,6 +314,14 @@ Instruction* InstructionParser::Create(List<Computation*> callees) {
     Instruction* result =
         ExpandBitcast(b, operands_[0], LayoutOf(operands_[0]), head_.shape, head_.layout);
     in_.Update(at, b.status());
+    return result;
+  }
+  if (head_.spelling == kMultiplyHigh) {
+    Instruction* result = MultiplyHigh({b, operands_[0]}, {b, operands_[1]}).value();
+    in_.Update(at, b.status());
+    if (head_.shape.valid() && !SameBounds(head_.shape, result->shape())) {
+      in_.Fail(at, {"the result is declared as ", head_.shape, ", expected ", result->shape()});
+    }
     return result;
   }
   if (head_.opcode == Opcode::kDynamicSlice || head_.opcode == Opcode::kDynamicUpdateSlice) {

@@ -8,6 +8,8 @@
 namespace picohlo {
 namespace {
 
+constexpr std::string_view kBytecodeMagic = "ML\xefR";
+
 bool StartsWith(std::string_view text, std::string_view prefix) {
   return text.size() >= prefix.size() && std::string_view(text.data(), prefix.size()) == prefix;
 }
@@ -44,26 +46,45 @@ bool StartsWithAny(std::string_view text, std::initializer_list<const char*> pre
   return false;
 }
 
+// A FlatBuffer, which begins with the small offset of its root table, with bytecode in it.
+bool IsExportArtifact(std::string_view bytes) {
+  if (bytes.size() < 8 || bytes[1] != '\0' || bytes[2] != '\0' || bytes[3] != '\0') return false;
+  return bytes.find(kBytecodeMagic) != std::string_view::npos;
+}
+
 }  // namespace
 
-#define PICOHLO_ADVICE ", not HLO text. In JAX, export with jax.jit(f).lower(...).as_text('hlo')"
+#define PICOHLO_NOT_TEXT ", not HLO or StableHLO text. "
 
 const char* DescribeOtherFormat(std::string_view bytes) {
   if (IsUtf16(bytes)) return "this text is UTF-16: save it as UTF-8";
-  if (StartsWith(bytes, "ML\xefR")) return "this is MLIR bytecode" PICOHLO_ADVICE;
+  if (StartsWith(bytes, kBytecodeMagic)) {
+    return "this is MLIR bytecode" PICOHLO_NOT_TEXT
+           "In Python: from jax.extend.mlir import deserialize_portable_artifact, ir; "
+           "text = str(deserialize_portable_artifact(data, ir.Context()))";
+  }
   if (StartsWith(bytes, "PK\3\4")) return "this is a zip or .npz archive, not HLO text";
   if (IsBinary(bytes)) {
+    if (IsExportArtifact(bytes)) {
+      return "this is a serialized jax.export artifact" PICOHLO_NOT_TEXT
+             "In Python: text = jax.export.deserialize(bytearray(data)).mlir_module()";
+    }
     // The tag of field 1, which is a module's name or an HloProto's module.
-    return bytes[0] == '\n' ? "this looks like a serialized protocol buffer" PICOHLO_ADVICE
-                            : "this is binary data" PICOHLO_ADVICE;
+    if (bytes[0] == '\n') {
+      return "this looks like an HLO proto, a serialized protocol buffer" PICOHLO_NOT_TEXT
+             "In Python: from jaxlib.xla_client import XlaComputation; "
+             "text = XlaComputation(data).as_hlo_text(print_large_constants=True)";
+    }
+    return "this is binary data" PICOHLO_NOT_TEXT "In JAX: text = jax.jit(f).lower(...).as_text()";
   }
   const std::string_view text = SkipLeadingComments(bytes);
   if (StartsWithAny(text, {"module @", "module {", "module attributes", "func.func", "#loc",
                            "\"builtin.module\"", "\"func.func\""})) {
-    return "this is StableHLO or other MLIR text" PICOHLO_ADVICE;
+    return "this is StableHLO or other MLIR text, not HLO text: read it with ImportStableHlo()";
   }
   if (StartsWithAny(text, {"name:", "hlo_module {"})) {
-    return "this is a protocol buffer in text format" PICOHLO_ADVICE;
+    return "this is a protocol buffer in text format" PICOHLO_NOT_TEXT
+           "In JAX: text = jax.jit(f).lower(...).as_text()";
   }
   return nullptr;
 }

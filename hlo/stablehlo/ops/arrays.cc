@@ -1,0 +1,191 @@
+// Constants, elementwise ops, and ops that move elements.
+#include "hlo/expand/broadcast_in_dim.h"
+#include "hlo/stablehlo/ops/converters.h"
+#include "hlo/stablehlo/read/elements.h"
+#include "hlo/unrefined/calls.h"
+
+namespace picohlo::stablehlo::convert {
+namespace {
+
+Instruction* EmitBroadcast(Operation& op, Dims mapping) {
+  Instruction* x = op.operands[0];
+  if (op.shape.is_array() && op.shape.is_bounded() && x->shape().is_bounded()) {
+    return picohlo::BroadcastInDim(op.b, x, op.shape, mapping);
+  }
+  op.attributes.push_back(attr::kDimensions(mapping));
+  return op.Emit(Opcode::kBroadcast);
+}
+
+// Its shape operand, which is last, says nothing new.
+bool DropShapeOperand(Operation& op) {
+  if (!op.shape.is_static() || (op.operands.size() > 1 && !op.operands[0]->shape().is_static()))
+    return false;
+  op.operands.pop_back();
+  return true;
+}
+
+// Three lists with an item for each dimension, as one list of triples.
+Dims ReadTriples(Operation& op, List<std::string_view> names) {
+  Dims lists[3];
+  for (int i = 0; i < 3; ++i) {
+    if (op.Require(names[i])) lists[i] = op.fields.ReadIntegers();
+    if (lists[i].size() != lists[0].size()) op.Fail({"its lists differ in length"});
+  }
+  Vector<int64_t>& numbers = op.fields.numbers();
+  const int first = numbers.size();
+  for (int d = 0; d < lists[0].size() && op.ok(); ++d)
+    numbers.append({lists[0][d], lists[1][d], lists[2][d]});
+  return numbers.list().from(first);
+}
+
+// `[0:4, 0:4:2]`
+Dims ReadRanges(Operation& op) {
+  Lexer& in = op.in;
+  Vector<int64_t>& numbers = op.fields.numbers();
+  const int first = numbers.size();
+  in.Expect('[');
+  for (int i = 0; in.HasItem(i, ']'); ++i) {
+    numbers.push_back(in.Integer());
+    in.Expect(':');
+    numbers.push_back(in.Integer());
+    numbers.push_back(in.Consume(':') ? in.Integer() : 1);
+  }
+  return numbers.list().from(first);
+}
+
+}  // namespace
+
+Instruction* Direct(Operation& op) {
+  const Opcode opcode = op.rule->opcode;
+  op.ReadAttributes(opcode);
+  if (opcode != Opcode::kTuple && opcode != Opcode::kGetTupleElement) return op.Emit(opcode);
+  return op.b.Op(opcode, op.operands, op.attributes);
+}
+
+Instruction* Broadcast(Operation& op) {
+  const int added = op.fields.Integers("sizes broadcast_sizes").size();
+  DimVector mapping = Sequence(op.operands[0]->rank());
+  if (added + mapping.size() != op.shape.rank())
+    return op.Fail({"its sizes do not fit ", op.shape});
+  for (int64_t& dim : mapping) dim += added;
+  return EmitBroadcast(op, mapping);
+}
+
+Instruction* BroadcastInDim(Operation& op) {
+  if (!op.Require("dims broadcast_dimensions")) return nullptr;
+  return EmitBroadcast(op, op.fields.ReadIntegers());
+}
+
+Instruction* DynamicBroadcast(Operation& op) {
+  if (DropShapeOperand(op)) return BroadcastInDim(op);
+  op.ReadAttributes(Opcode::kBroadcast);
+  return op.EmitUnrefined(unrefined::kBroadcast);
+}
+
+Instruction* Sized(Operation& op) {
+  const Opcode opcode = op.rule->opcode;
+  op.ReadAttributes(opcode);
+  if (DropShapeOperand(op)) return op.Emit(opcode);
+  if (opcode == Opcode::kRng) return op.EmitUnrefined(unrefined::kRng);
+  return op.EmitUnrefined(opcode == Opcode::kIota ? unrefined::kIota : unrefined::kReshape);
+}
+
+Instruction* Compare(Operation& op) {
+  const ElementType type = op.operands[0]->type();
+  if (op.fields.Seek("compare_type")) {
+    const int order = op.fields.ReadEnum("TOTALORDER NOTYPE FLOAT SIGNED UNSIGNED");
+    const int natural = IsFloat(RealType(type)) ? 2 : (IsSigned(type) ? 3 : 4);
+    if (order > 1 && order != natural) return op.Fail({"its compare_type is not that of ", type});
+    if (order == 0 && IsFloat(type))
+      op.attributes.push_back(attr::kComparisonOrder(ComparisonOrder::kTotal));
+  }
+  return Direct(op);
+}
+
+Instruction* Constant(Operation& op) {
+  if (!op.Require("value")) return nullptr;
+  const Elements value = ReadElements(op.in, op.in.arena());
+  if (!op.ok()) return nullptr;
+  if (value.is_splat && value.shape.element_count() != 1) {
+    Instruction* scalar = op.b.Constant({Shape::Scalar(value.shape.type()), value.data});
+    return op.b.Op(value.shape, Opcode::kBroadcast, {scalar});
+  }
+  Instruction* constant = op.b.Constant({value.shape, value.data});
+  if (!value.resource.empty()) op.links.UseResource(constant, value.resource);
+  return constant;
+}
+
+Instruction* Gather(Operation& op) {
+  op.fields.Unfold("dimension_numbers");
+  return Direct(op);
+}
+
+Instruction* DynamicGather(Operation& op) {
+  op.fields.Unfold("dimension_numbers");
+  op.ReadAttributes(Opcode::kGather);
+  return op.EmitUnrefined(unrefined::kGather);
+}
+
+// The result has the operand's dimensions, with the indices' own in the place of `dim`.
+Instruction* IndexSelect(Operation& op) {
+  const Shape x = op.operands[0]->shape();
+  const int index_rank = op.operands[1]->rank();
+  int64_t dim = op.fields.Integer("dim", 0);
+  int64_t batch = op.fields.Integer("batch_dims", 0);
+  if (dim < 0) dim += x.rank();
+  if (batch < 0) batch += index_rank;
+  if (batch < 0 || batch > dim || batch > index_rank || dim >= x.rank()) {
+    return op.Fail({"its dim and batch_dims do not fit ", x});
+  }
+  const DimVector batch_dims = Sequence(static_cast<int>(batch));
+  DimVector sizes = x.dims();
+  DimVector offset_dims;
+  for (int d = 0; d < x.rank(); ++d) {
+    if (d < batch || d == dim) {
+      sizes[d] = sizes[d] == 0 ? 0 : 1;
+    } else {
+      offset_dims.push_back(d < dim ? d : d - 1 + index_rank - batch);
+    }
+  }
+  op.attributes.append({attr::kOffsetDims(offset_dims), attr::kCollapsedSliceDims({&dim, 1}),
+                        attr::kStartIndexMap({&dim, 1}), attr::kIndexVectorDim(index_rank),
+                        attr::kSliceSizes(sizes), attr::kOperandBatchingDims(batch_dims),
+                        attr::kStartIndicesBatchingDims(batch_dims)});
+  return op.Emit(Opcode::kGather);
+}
+
+Instruction* Pad(Operation& op) {
+  const Dims triples = ReadTriples(
+      op, {"low edge_padding_low", "high edge_padding_high", "interior interior_padding"});
+  PerDim<PadDim> padding;
+  for (int i = 0; i + 2 < triples.size(); i += 3)
+    padding.push_back({triples[i], triples[i + 1], triples[i + 2]});
+  op.attributes.push_back(attr::kPadding(padding));
+  return op.Emit(Opcode::kPad);
+}
+
+Instruction* DynamicPad(Operation& op) { return op.EmitUnrefined(unrefined::kPad); }
+
+Instruction* Slice(Operation& op) {
+  const Dims triples = op.fields.Seek("list")
+                           ? ReadRanges(op)
+                           : ReadTriples(op, {"start_indices", "limit_indices", "strides"});
+  PerDim<SliceDim> ranges;
+  for (int i = 0; i + 2 < triples.size(); i += 3)
+    ranges.push_back({triples[i], triples[i + 1], triples[i + 2]});
+  op.attributes.push_back(attr::kSlice(ranges));
+  return op.Emit(Opcode::kSlice);
+}
+
+Instruction* DynamicSlice(Operation& op) { return op.EmitUnrefined(unrefined::kSlice); }
+
+Instruction* ReducePrecision(Operation& op) {
+  if (!op.fields.Seek("format")) return Direct(op);
+  op.in.Expect('e');
+  op.attributes.push_back(attr::kExponentBits(op.in.Integer()));
+  op.in.Expect('m');
+  op.attributes.push_back(attr::kMantissaBits(op.in.Integer()));
+  return op.Emit(Opcode::kReducePrecision);
+}
+
+}  // namespace picohlo::stablehlo::convert

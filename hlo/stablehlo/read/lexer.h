@@ -1,0 +1,96 @@
+#ifndef PICOHLO_HLO_STABLEHLO_READ_LEXER_H_
+#define PICOHLO_HLO_STABLEHLO_READ_LEXER_H_
+
+#include <string_view>
+
+#include "hlo/base/hash_table.h"
+#include "hlo/base/vector.h"
+#include "hlo/text/parse/scanner.h"
+#include "hlo/types/shape.h"
+
+namespace picohlo::stablehlo {
+
+// Items by name.
+template <typename T>
+class NameTable {
+ public:
+  explicit NameTable(Arena& arena) : entries_(arena) {}
+
+  // Null if there is none. Valid until the next Insert.
+  T* Find(std::string_view name) const {
+    Entry* entry = entries_.Find(HashText(name), [&](const Entry& e) { return e.name == name; });
+    return entry != nullptr ? &entry->item : nullptr;
+  }
+  bool Insert(std::string_view name, const T& item) {
+    return entries_.Insert(HashText(name), {name, item});
+  }
+
+ private:
+  struct Entry {
+    std::string_view name;
+    T item = T();
+  };
+
+  HashTable<Entry> entries_;
+};
+
+// A scanner that knows MLIR's names, strings, brackets, aliases and types.
+class Lexer : public Scanner {
+ public:
+  Lexer(std::string_view text, Arena& arena, Arena& temp)
+      : Scanner(text, arena), temp_(&temp), types_(temp), aliases_(temp), elements_(temp) {}
+
+  // For what is not needed after the import.
+  Arena& temp() const { return *temp_; }
+  void FailUnsupported(const char* at, List<Piece> message) {
+    Fail(at, message, StatusCode::kUnimplemented);
+  }
+
+  // Letters, digits and "_.-$"; empty if there are none.
+  std::string_view Identifier();
+  // The name after `%`, `#` or `!`.
+  std::string_view NameAfter(char sigil);
+  // The name of `@name` or `@"name"`.
+  std::string_view Symbol();
+  // What is between quotes, as written.
+  std::string_view Quoted();
+  // The same with its escapes undone, in the arena if it has any.
+  std::string_view Unquoted();
+
+  // These give what they skipped.
+  // From one of "([{<" to its partner.
+  std::string_view SkipBrackets();
+  // To the comma or the closing bracket that ends an attribute.
+  std::string_view SkipAttribute();
+  // A string, or a name or number and the angle brackets after it, or something in brackets.
+  std::string_view SkipAtom();
+
+  // `name` has its sigil, and `text` is what it stands for.
+  void DefineAlias(std::string_view name, std::string_view text);
+  // If the alias of an attribute comes next, moves to what it stands for.
+  void FollowAlias();
+  // Reads what follows `!name =`.
+  void DefineTypeAlias(std::string_view name);
+
+  // Equal spellings share their memory. Not valid() after an error.
+  Shape Type() { return NestedType(0); }
+
+ private:
+  std::string_view SkipNesting(bool one_group);
+  std::string_view SkipTo(const char* start, const char* stop);
+  Shape NestedType(int depth);
+  Shape TupleType(int depth);
+  Shape TensorType();
+  ElementType ScalarType();
+  DimMask ReadBounds(DimVector& dims);
+
+  Arena* temp_;
+  NameTable<Shape> types_;
+  NameTable<std::string_view> aliases_;
+  Vector<Shape> elements_;  // Of the tuples that are open.
+  uint64_t aliased_bytes_ = 0;
+};
+
+}  // namespace picohlo::stablehlo
+
+#endif  // PICOHLO_HLO_STABLEHLO_READ_LEXER_H_

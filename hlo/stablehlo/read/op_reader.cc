@@ -1,0 +1,401 @@
+// Regions nest by recursion, so what is not on that path is kept out of its frames with noinline.
+#include "hlo/stablehlo/read/op_reader.h"
+
+#include "hlo/stablehlo/ops/annotations.h"
+#include "hlo/stablehlo/ops/converters.h"
+#include "hlo/unrefined/encoding.h"
+
+namespace picohlo::stablehlo {
+namespace {
+
+using Form = OpRule::Form;
+
+// a0 b0 a1 b1 becomes a0 a1 b0 b1.
+template <typename T>
+void Unzip(Vector<T>& items, Arena& temp) {
+  if (items.size() <= 2 || items.size() % 2 != 0) return;
+  const List<T> pairs = temp.Copy(items.list());
+  for (int i = 0; i < pairs.size(); ++i) items[i / 2 + i % 2 * (pairs.size() / 2)] = pairs[i];
+}
+
+int64_t NamedResults(const OpReader::Frame& frame) {
+  int64_t count = 0;
+  for (const OpReader::ResultName& name : frame.names) count += name.count;
+  return count;
+}
+
+}  // namespace
+
+void FailUnknownOp(Lexer& in, std::string_view op) {
+  const char* advice = "";
+  if (op.starts_with("vhlo.")) {
+    advice = ". This is the versioned dialect: run stablehlo-opt --vhlo-legalize-to-stablehlo";
+  } else if (op.starts_with("shape.") || op.starts_with("tensor.") || op.starts_with("arith.")) {
+    advice =
+        ". To turn shape computations into StableHLO, run stablehlo-opt "
+        "--shape-legalize-to-stablehlo";
+  }
+  in.FailUnsupported(op.data(), {"the op '", op, "' is not supported", advice});
+}
+
+OpReader::Frame* OpReader::Outermost() {
+  if (outermost_ == nullptr) outermost_ = in_.temp().New<Frame>(in_, scopes_, links_, nullptr);
+  if (outermost_ != nullptr) Reset(*outermost_, nullptr);
+  return outermost_;
+}
+
+void OpReader::Reset(Frame& frame, Region* region) {
+  frame.op.Clear();
+  frame.names.clear();
+  frame.arguments.clear();
+  frame.operand_types.clear();
+  frame.has_operand_types = false;
+  frame.region = region;
+  frame.line = in_.MarkHere().line;
+}
+
+[[gnu::noinline]] void OpReader::ReadArguments(Frame& frame) {
+  in_.Expect('(');
+  for (int i = 0; in_.HasItem(i, ')'); ++i) {
+    Argument argument;
+    // A function with no body has only types.
+    if (in_.Peek() == '%') {
+      argument.name = in_.NameAfter('%');
+      in_.Expect(':');
+    }
+    argument.shape = in_.Type();
+    if (in_.Peek() == '{') argument.attributes = in_.SkipBrackets().data();
+    argument.location = locations_.ReadOptional();
+    frame.arguments.push_back(argument);
+  }
+}
+
+[[gnu::noinline]] Region* OpReader::OpenRegion(Frame& frame, std::string_view name) {
+  const char* at = in_.Position();
+  if (frame.depth >= kMaxCallDepth)
+    in_.Fail(at, {"regions are nested deeper than the limit of ", kMaxCallDepth});
+  in_.Expect('{');
+  if (in_.Peek() == '^') {
+    in_.NameAfter('^');
+    if (in_.Peek() == '(') {
+      frame.arguments.clear();
+      ReadArguments(frame);
+    }
+    in_.Expect(':');
+  }
+  if (frame.inner == nullptr) frame.inner = in_.temp().New<Frame>(in_, scopes_, links_, &frame);
+  Computation* computation = in_.Take(at, module_.AddComputation(name));
+  Region* region = in_.temp().New<Region>(in_.temp(), computation, frame.region);
+  if (!in_.ok() || !frame.op.regions.push_back(region)) return nullptr;
+  const bool is_loop = frame.region != nullptr && frame.op.rule->form == Form::kWhile;
+  Builder b(computation);
+  for (const Argument& argument : frame.arguments) {
+    if (argument.name.empty()) in_.Fail(at, {"the arguments of this body need names"});
+    Instruction* value = is_loop ? scopes_.AddPlaceholder(*region, argument.shape)
+                                 : b.Parameter(region->arguments.size(), argument.shape);
+    in_.Update(at, b.status());
+    if (!in_.ok()) return nullptr;
+    value->set_name(argument.name);
+    value->set_line(frame.line);
+    locations_.Apply(argument.location, value);
+    region->arguments.push_back(value);
+    scopes_.Define(*region, argument.name, {value});
+  }
+  return in_.ok() ? region : nullptr;
+}
+
+void OpReader::ReadRegion(Frame& frame, std::string_view name) {
+  Region* region = OpenRegion(frame, name);
+  if (region == nullptr) return;
+  // A generic function that is only declared has an empty region.
+  bool more = frame.region != nullptr || in_.Peek() != '}';
+  if (!more && region->arguments.empty()) frame.op.regions.pop_back();
+  while (more) more = ReadOp(*frame.inner, *region);
+  region->is_open = false;
+  in_.Expect('}');
+}
+
+bool OpReader::ReadOp(Frame& frame, Region& region) {
+  Reset(frame, &region);
+  const bool is_generic = ReadHead(frame);
+  if (!in_.ok()) return false;
+  const bool ends_region = frame.op.rule->form == Form::kReturn;
+  if (is_generic) {
+    ReadGeneric(frame);
+  } else {
+    ReadPretty(frame);
+  }
+  if (in_.ok()) Finish(frame);
+  return in_.ok() && !ends_region;
+}
+
+[[gnu::noinline]] bool OpReader::ReadHead(Frame& frame) {
+  if (in_.Peek() == '%') {
+    do {
+      const std::string_view name = in_.NameAfter('%');
+      const uint64_t count = in_.Consume(':') ? in_.Digits() : 1;
+      if (count < 1 || count > kMaxTupleNodes)
+        in_.Fail(name.data(), {"an op cannot have ", count, " results"});
+      frame.names.push_back({name, static_cast<int>(count)});
+    } while (in_.Consume(','));
+    in_.Expect('=');
+  }
+  const bool is_generic = in_.Peek() == '"';
+  const std::string_view name = frame.op.name = is_generic ? in_.Quoted() : in_.Identifier();
+  if (name.empty())
+    in_.FailExpecting(frame.names.empty() ? "an op, or the return that ends a region" : "an op");
+  frame.op.rule = FindRule(name);
+  if (frame.op.rule == nullptr) FailUnknownOp(in_, name);
+  return is_generic;
+}
+
+void OpReader::ReadOperand(Frame& frame) {
+  if (frame.region == nullptr) return in_.FailExpecting("')'");
+  frame.op.operands.push_back(scopes_.ReadUse(*frame.region));
+}
+
+// (operands) <{properties}> ({regions}) {attributes} : (types) -> types
+void OpReader::ReadGeneric(Frame& frame) {
+  Fields& fields = frame.op.fields;
+  in_.Expect('(');
+  for (int i = 0; in_.HasItem(i, ')'); ++i) ReadOperand(frame);
+  if (in_.Consume('<')) {
+    fields.ReadDictionary();
+    in_.Expect('>');
+  }
+  if (in_.Consume('(')) {
+    const char* regions = in_.Position();
+    std::string_view name = frame.region != nullptr ? frame.op.rule->name : "function";
+    if (frame.region == nullptr && fields.Seek("sym_name")) name = in_.Unquoted();
+    in_.MoveTo(regions);
+    for (int i = 0; in_.HasItem(i, ')'); ++i) {
+      frame.arguments.clear();
+      ReadRegion(frame, name);
+    }
+  }
+  if (in_.Peek() == '{') fields.ReadDictionary();
+  in_.Expect(':');
+  if (in_.Peek() != '(') in_.FailExpecting("'(' and the operands' types");
+  ReadTypes(frame);
+}
+
+void OpReader::ReadPretty(Frame& frame) {
+  const OpRule& rule = *frame.op.rule;
+  if (rule.form == Form::kWhile) {
+    ReadWhileHead(frame);
+    ReadRegion(frame, "condition");
+    in_.Expect("do");
+    return ReadRegion(frame, "body");
+  }
+  if (rule.opcode == Opcode::kOptimizationBarrier && in_.Consume("()")) return;
+  while (ReadItem(frame)) {
+  }
+  if (rule.form == Form::kBody && in_.Peek() == '(') {
+    ReadArguments(frame);
+    ReadRegion(frame, "body");
+    if (in_.Peek() == '{') frame.op.fields.ReadDictionary();
+  }
+  if (rule.form == Form::kReturn && frame.op.operands.empty()) return;
+  in_.Expect(':');
+  ReadTypes(frame);
+  if (rule.form != Form::kReduce) return;
+  ReadReducerHead(frame);
+  if (!frame.arguments.empty()) ReadRegion(frame, "reducer");
+}
+
+// Says whether there was one. What has no name in the text gets one by its look.
+[[gnu::noinline]] bool OpReader::ReadItem(Frame& frame) {
+  Operation& op = frame.op;
+  const char* start = in_.Position();
+  const auto unnamed = [&](std::string_view name) {
+    op.fields.AddHere(name);
+    in_.SkipAtom();
+  };
+  switch (const char first = in_.Peek()) {
+    case '%':
+      ReadOperand(frame);
+      break;
+    case '(':
+      if (op.rule->form == Form::kBody && op.fields.Has("operands")) return false;
+      if (op.rule->form == Form::kBody) op.fields.AddHere("operands", Fields::Unknown::kIgnored);
+      [[fallthrough]];
+    case ')':
+    case ',':
+      in_.MoveTo(start + 1);
+      break;
+    case '{':
+      op.fields.ReadDictionary();
+      break;
+    case '@':
+      unnamed("callee");
+      break;
+    case '"':
+      unnamed("name");
+      break;
+    case '[':
+      unnamed("list");
+      break;
+    case '<':
+      unnamed("angles");
+      break;
+    default:
+      if (!IsNameCharacter(first) || op.rule->form == Form::kReturn) return false;
+      ReadKeyword(op);
+  }
+  return in_.ok();
+}
+
+void OpReader::ReadKeyword(Operation& op) {
+  const std::string_view word = in_.Identifier();
+  if (in_.Consume('=') || word == "applies") {
+    op.fields.AddHere(word);
+    const bool is_list = in_.SkipAtom().starts_with('[');
+    while (is_list && (in_.Consume('x') || in_.Consume("->"))) in_.SkipBrackets();
+  } else if (op.rule->form == Form::kReduce && (word == "init" || word == "across")) {
+    if (word == "init") in_.Expect(':');
+  } else {
+    in_.MoveTo(word.data());
+    if (op.rule->opcode == Opcode::kCompare) {
+      op.fields.AddHere(op.operands.empty() ? "comparison_direction" : "compare_type");
+    } else if (op.rule->opcode == Opcode::kConstant) {
+      op.fields.AddHere("value");
+    } else {
+      in_.FailExpecting("an operand, an attribute or ':'");
+    }
+    in_.SkipAtom();
+  }
+}
+
+// (%argument = %operand, ...) : types attributes {...} cond
+[[gnu::noinline]] void OpReader::ReadWhileHead(Frame& frame) {
+  Operation& op = frame.op;
+  in_.Expect('(');
+  for (int i = 0; in_.HasItem(i, ')'); ++i) {
+    frame.arguments.push_back({in_.NameAfter('%')});
+    in_.Expect('=');
+    ReadOperand(frame);
+  }
+  if (in_.Consume(':')) ReadTypeList(op.types, '\0');
+  if (op.types.size() != frame.arguments.size()) in_.FailExpecting("a type for each operand");
+  for (int i = 0; i < op.types.size() && in_.ok(); ++i) frame.arguments[i].shape = op.types[i];
+  if (in_.ConsumeWord("attributes")) op.fields.ReadDictionary();
+  in_.Expect("cond");
+}
+
+// A pretty `reduce` has each operand with its initial value, and `reducer(%a0, %b0) (%a1, %b1)`.
+[[gnu::noinline]] void OpReader::ReadReducerHead(Frame& frame) {
+  Unzip(frame.op.operands, in_.temp());
+  if (!in_.ConsumeWord("reducer")) return;
+  while (in_.Peek() == '(') ReadArguments(frame);
+  Unzip(frame.arguments, in_.temp());
+}
+
+// Up to `closer` or, if that is '\0', one type or more.
+void OpReader::ReadTypeList(Vector<Shape>& types, char closer) {
+  for (int i = 0; closer != '\0' ? in_.HasItem(i, closer) : (i == 0 || in_.Consume(',')); ++i) {
+    types.push_back(in_.Type());
+  }
+}
+
+// `(a, b) -> (c, d)` or `a, b -> c`. With no arrow, the results have the last types.
+[[gnu::noinline]] void OpReader::ReadTypes(Frame& frame) {
+  Vector<Shape>& types = frame.op.types;
+  const bool is_function = in_.Consume('(');
+  ReadTypeList(frame.operand_types, is_function ? ')' : '\0');
+  if (is_function) in_.Expect("->");
+  if (is_function || in_.Consume("->")) {
+    frame.has_operand_types = true;
+    if (in_.Consume('(')) return ReadTypeList(types, ')');
+    types.push_back(in_.Type());
+  } else if (const int64_t count = NamedResults(frame); count <= frame.operand_types.size()) {
+    types.append(
+        frame.operand_types.list().from(frame.operand_types.size() - static_cast<int>(count)));
+  }
+}
+
+void OpReader::CheckTypes(Frame& frame) {
+  Operation& op = frame.op;
+  if (!frame.names.empty() && NamedResults(frame) != op.types.size()) {
+    op.Fail({"it has ", NamedResults(frame), " results, but types for ", op.types.size()});
+  }
+  if (!frame.has_operand_types) return;
+  if (frame.operand_types.size() != op.operands.size()) {
+    op.Fail(
+        {"it has ", op.operands.size(), " operands, but types for ", frame.operand_types.size()});
+  }
+  for (int i = 0; i < op.operands.size() && in_.ok(); ++i) {
+    if (!SameBounds(op.operands[i]->shape(), frame.operand_types[i])) {
+      op.Fail({"operand ", i, " is ", op.operands[i]->shape(), ", not ", frame.operand_types[i]});
+    }
+  }
+}
+
+[[gnu::noinline]] void OpReader::Finish(Frame& frame) {
+  Operation& op = frame.op;
+  Computation* computation = frame.region->computation;
+  const Locations::Location location = locations_.ReadOptional();
+  const char* end = in_.Position();
+  op.b = Builder(computation);
+  CheckTypes(frame);
+  if (op.rule->form == Form::kReturn) {
+    frame.region->results.append(op.operands);
+    return;
+  }
+  const Instruction* last = computation->last();
+  const int first_new_id = module_.id_limit();
+  op.shape = op.types.size() == 1 ? op.types[0] : op.b.TupleShape(op.types);
+  if (op.name.starts_with("chlo.broadcast_")) convert::BroadcastOperands(op);
+  Instruction* value = op.Convert();
+  if (op.ok()) op.fields.CheckAllKnown(op.name);
+  if (op.ok()) value = Annotate(op, value, first_new_id);
+  if (op.ok()) DefineResults(frame, value, first_new_id);
+  in_.Update(op.name.data(), op.b.status());
+  for (Instruction* added = computation->last(); added != last; added = added->previous()) {
+    added->set_line(frame.line);
+    locations_.Apply(location, added);
+  }
+  in_.MoveTo(end);
+}
+
+Instruction* OpReader::Annotate(Operation& op, Instruction* value, int first_new_id) {
+  const Annotations annotations = Annotations::Read(in_, op.fields, value->shape());
+  if (annotations.empty()) return value;
+  if (value->id() < first_new_id)
+    value = unrefined::OpOrCall(op.b, {Opcode::kCopy, value->shape(), {value}});
+  annotations.ApplyTo(op.b, value);
+  return value;
+}
+
+void OpReader::DefineResults(Frame& frame, Instruction* value, int first_new_id) {
+  Operation& op = frame.op;
+  Vector<Instruction*>& results = op.operands;
+  results.clear();
+  if (op.types.size() != 1 &&
+      (!value->shape().is_tuple() || value->shape().tuple_size() != op.types.size())) {
+    op.Fail({"it gives ", value->shape(), ", not ", op.types.size(), " results"});
+  }
+  for (int i = 0; i < op.types.size() && op.ok(); ++i) {
+    const Shape declared = op.types[i];
+    Instruction* result = op.types.size() == 1 ? value : op.b.Element(value, i);
+    const Shape shape = result->shape();
+    if (SameBounds(shape, declared)) {
+      if (result->id() >= first_new_id && declared.is_array()) result->set_shape(declared);
+    } else if (shape.type() == declared.type() && !(shape.is_bounded() && declared.is_bounded())) {
+      // Whether they agree depends on sizes that are not known yet.
+      result = unrefined::OpOrCall(op.b, {Opcode::kCopy, declared, {result}});
+    } else {
+      op.Fail({"its result is ", shape, ", not ", declared});
+    }
+    results.push_back(result);
+  }
+  List<Instruction*> rest = results;
+  for (const ResultName& name : frame.names) {
+    if (!op.ok()) return;
+    if (value->id() >= first_new_id && value->name().empty()) value->set_name(name.name);
+    if (rest[0]->id() >= first_new_id) rest[0]->set_name(name.name);
+    scopes_.Define(*frame.region, name.name, rest.first(name.count));
+    rest = rest.from(name.count);
+  }
+}
+
+}  // namespace picohlo::stablehlo

@@ -1,0 +1,151 @@
+// The types of a Lexer.
+#include "hlo/stablehlo/read/lexer.h"
+
+namespace picohlo::stablehlo {
+namespace {
+
+// MLIR's `i32`, `si32`, `ui32` and `f8E4M3FN` are HLO's `s32`, `s32`, `u32` and `f8e4m3fn`.
+ElementType ScalarTypeNamed(std::string_view name) {
+  if (name == "i1") return ElementType::kPred;
+  if (name == "index") return ElementType::kS64;
+  InlineVector<char, 16> spelling;
+  if (name.starts_with('i') || name.starts_with("si") || name.starts_with("ui")) {
+    spelling.push_back(name[0] == 'u' ? 'u' : 's');
+    name.remove_prefix(name[0] == 'i' ? 1 : 2);
+  } else if (!name.starts_with('f') && name != "bf16") {
+    return ElementType::kInvalid;
+  }
+  for (const char c : name) spelling.push_back(ToLower(c));
+  return ElementTypeNamed({spelling.data(), static_cast<size_t>(spelling.size())});
+}
+
+}  // namespace
+
+void Lexer::DefineTypeAlias(std::string_view name) {
+  if (types_.Find(name) != nullptr) Fail(name.data(), {name, " is already defined"});
+  if (Rest().starts_with("!quant.")) ScalarType();
+  const Shape shape = Type();
+  if (ok()) types_.Insert(name, shape);
+}
+
+Shape Lexer::NestedType(int depth) {
+  constexpr std::string_view kTensor = "tensor<";
+  const char* start = Position();
+  if (depth > kMaxTupleDepth) Fail(start, {"types are nested deeper than ", kMaxTupleDepth});
+  if (Rest().starts_with(kTensor)) {
+    MoveTo(start + kTensor.size() - 1);
+    const std::string_view text = SkipNesting(true);
+    if (!ok()) return {};
+    if (const Shape* known = types_.Find(text)) return *known;
+    MoveTo(start + kTensor.size());
+    const Shape shape = TensorType();
+    if (ok()) types_.Insert(text, shape);
+    return shape;
+  }
+  if (Consume("tuple<")) return TupleType(depth);
+  if (Consume("!stablehlo.future<")) {
+    const Shape values = TupleType(depth);
+    return values.tuple_size() == 1 ? values.element(0) : values;
+  }
+  if (ConsumeWord("!stablehlo.token") || ConsumeWord("!mhlo.token")) return Shape::Token();
+  if (Peek() == '!') {
+    const std::string_view name(start, NameAfter('!').size() + 1);
+    if (const Shape* known = types_.Find(name)) return *known;
+    FailUnsupported(start, {"the type ", name, " is not supported"});
+  }
+  FailExpecting("a tensor, tuple or token type");
+  return {};
+}
+
+Shape Lexer::TupleType(int depth) {
+  const char* start = Position();
+  const int first = elements_.size();
+  for (int i = 0; HasItem(i, '>'); ++i) {
+    const Shape element = NestedType(depth + 1);
+    elements_.push_back(element);
+  }
+  const Shape tuple =
+      ok() ? Take(start, Shape::Tuple(arena(), elements_.list().from(first))) : Shape();
+  elements_.truncate(first);
+  return tuple;
+}
+
+// Not inlined, so that its vector is not in each frame of a nested type.
+[[gnu::noinline]] Shape Lexer::TensorType() {
+  const char* start = Position();
+  DimVector dims;
+  const bool unranked = Consume('*');
+  if (unranked) Expect('x');
+  while (!unranked && (IsDigit(Peek()) || Peek() == '?')) {
+    if (dims.size() == kMaxRank) Fail(start, {"rank is above the limit of ", kMaxRank});
+    dims.push_back(Consume('?') ? kUnbounded : Integer());
+    Expect('x');
+  }
+  const ElementType type = ScalarType();
+  const DimMask dynamic = Consume(',') ? ReadBounds(dims) : 0;
+  Expect('>');
+  if (!ok()) return {};
+  return unranked ? Shape::Unranked(type) : Take(start, Shape::Array(arena(), type, dims, dynamic));
+}
+
+ElementType Lexer::ScalarType() {
+  const char* start = Position();
+  if (Consume("!quant.")) {
+    FailUnsupported(start,
+                    {"this is a quantized tensor type, which is not supported. Rewrite it to "
+                     "integer arithmetic with: stablehlo-opt "
+                     "--stablehlo-legalize-quant-to-math"});
+  }
+  const bool is_complex = Consume("complex<");
+  const std::string_view name = Word();
+  ElementType type = ScalarTypeNamed(name);
+  if (name.empty()) FailExpecting("an element type");
+  if (is_complex) {
+    Expect('>');
+    if (type == ElementType::kF32) return ElementType::kC64;
+    type = type == ElementType::kF64 ? ElementType::kC128 : ElementType::kInvalid;
+  }
+  if (type == ElementType::kInvalid) {
+    FailUnsupported(start,
+                    {"the element type ", is_complex ? "complex " : "", name, " is not supported"});
+  }
+  return type;
+}
+
+// `#stablehlo.bounds<8, ?>`, or `#mhlo.type_extensions<bounds = [8, ?]>`.
+DimMask Lexer::ReadBounds(DimVector& dims) {
+  const char* start = Position();
+  SkipAtom();
+  const char* end = Position();
+  MoveTo(start);
+  FollowAlias();
+  const std::string_view name = NameAfter('#');
+  const bool is_list = name.ends_with("hlo.type_extensions");
+  if (!is_list && !name.ends_with("hlo.bounds")) {
+    FailUnsupported(start, {"the tensor encoding #", name, " is not supported"});
+  }
+  Expect('<');
+  if (is_list) {
+    Expect("bounds");
+    Expect('=');
+    Expect('[');
+  }
+  DimMask dynamic = 0;
+  int count = 0;
+  for (; HasItem(count, is_list ? ']' : '>'); ++count) {
+    if (Consume('?') || ConsumeWord("-1")) continue;
+    const char* at = Position();
+    const int64_t bound = Integer();
+    if (count >= dims.size() || dims[count] != kUnbounded || bound < 0) {
+      Fail(at, {"a bound is a size, for a dimension that is '?'"});
+      break;
+    }
+    dims[count] = bound;
+    dynamic |= DimMask{1} << count;
+  }
+  if (count != dims.size()) Fail(start, {"there are ", count, " bounds for rank ", dims.size()});
+  MoveTo(end);
+  return dynamic;
+}
+
+}  // namespace picohlo::stablehlo
