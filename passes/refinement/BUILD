@@ -1,0 +1,26 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+picohlo_library(
+    name = "refinement",
+    srcs = [
+        "dynamic_ops.cc",
+        "refinement.cc",
+        "site.cc",
+        "site.h",
+    ],
+    hdrs = ["refinement.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//hlo/base",
+        "//hlo/build:builder",
+        "//hlo/expand:broadcast_in_dim",
+        "//hlo/ir",
+        "//hlo/shapes:verifier",
+        "//hlo/text:scanner",
+        "//hlo/text:write_text",
+        "//hlo/types:broadcast",
+        "//hlo/unrefined:encoding",
+        "//interp/reference:evaluator",
+        "//passes/support:dead_code",
+    ],
+)

@@ -1,0 +1,392 @@
+// The static forms of ops whose sizes are operands. Each rule may give null after an error.
+#include "hlo/expand/broadcast_in_dim.h"
+#include "hlo/text/characters.h"
+#include "hlo/text/write_text.h"
+#include "hlo/types/broadcast.h"
+#include "hlo/unrefined/encoding.h"
+#include "passes/refinement/site.h"
+
+namespace picohlo::refinement {
+namespace {
+
+template <typename T>
+T Get(const Site& site, AttributeKey<T> key) {
+  const Attribute* found = nullptr;
+  for (const Attribute& attribute : site.attributes) {
+    if (attribute.id == key.id) found = &attribute;
+  }
+  return key.Decode(found);
+}
+
+Instruction* ElementOf(Builder& b, Instruction* vector, int i) {
+  return b.Reshape(b.SliceInDim(vector, 0, i, i + 1), {});
+}
+
+Instruction* SizeFrom(Builder& b, Instruction* sizes, int i) {
+  return b.Convert(ElementOf(b, sizes, i), ElementType::kS32);
+}
+
+Instruction* SetSize(Builder& b, Instruction* x, int64_t dim, Instruction* size) {
+  return b.Op(Opcode::kSetDimensionSize, {x, size}, {attr::kDimensions({&dim, 1})});
+}
+
+// The array whose dimensions operand `i` holds. If they are not known, a declared bound will do.
+Shape ShapeFrom(Site& site, int i, Shape declared) {
+  if (!site.Expect(declared.is_array(), {"its result ", declared, " is not an array"})) return {};
+  if (!site.value(i).is_known() && declared.is_bounded()) return declared;
+  const Shape sizes = site.value(i).shape;
+  const int64_t rank = declared.is_unranked() && sizes.rank() == 1 ? sizes.dim(0) : declared.rank();
+  const Dims dims = site.Known(i, static_cast<int>(rank <= kMaxRank ? rank : kMaxRank));
+  site.Expect(!dims.Contains(kUnbounded), {"the dimensions ", dims, " have a negative size"});
+  return site.b->ArrayShape(declared.type(), dims);
+}
+
+// `x` is at the bounds of `shape`, and the last operand has its sizes.
+Instruction* WithSizes(Site& site, Instruction* x, Shape shape) {
+  for (int d = 0; d < shape.rank(); ++d) {
+    if (!shape.is_dynamic_dim(d)) continue;
+    x = SetSize(*site.b, x, d, SizeFrom(*site.b, site.operand(site.operand_count() - 1), d));
+  }
+  return x;
+}
+
+Instruction* Broadcast(Site& site) {
+  if (!site.ExpectOperands(2)) return nullptr;
+  const Shape shape = ShapeFrom(site, 1, site.op->shape());
+  return WithSizes(site,
+                   BroadcastInDim(*site.b, site.operand(0), shape.WithDynamicDims(0),
+                                  Get(site, attr::kDimensions)),
+                   shape);
+}
+
+Instruction* Generate(Site& site, Opcode opcode) {
+  const int count = Info(opcode).arity;
+  if (!site.ExpectOperands(count + 1)) return nullptr;
+  const Shape shape = ShapeFrom(site, count, site.op->shape());
+  return WithSizes(site, site.Emit(opcode, count, shape.WithDynamicDims(0)), shape);
+}
+
+Instruction* Iota(Site& site) { return Generate(site, Opcode::kIota); }
+Instruction* Rng(Site& site) { return Generate(site, Opcode::kRng); }
+
+Instruction* RngBitGenerator(Site& site) {
+  const Shape declared = site.op->shape();
+  if (!site.ExpectOperands(2) ||
+      !site.Expect(declared.tuple_size() == 2, {"it must have 2 results"}))
+    return nullptr;
+  const Shape bits = ShapeFrom(site, 1, declared.element(1));
+  return site.Emit(Opcode::kRngBitGenerator, 1, site.b->TupleShape({site.value(0).shape, bits}));
+}
+
+Instruction* Reshape(Site& site) {
+  if (!site.ExpectOperands(2)) return nullptr;
+  const Shape shape = ShapeFrom(site, 1, site.op->shape());
+  if (shape.dynamic_dims() == 0) return site.Emit(Opcode::kReshape, 1, shape);
+  PerDim<Instruction*> operands = {site.operand(0)};
+  for (int d = 0; d < shape.rank(); ++d) operands.push_back(SizeFrom(*site.b, site.operand(1), d));
+  return site.b->Op(shape, Opcode::kDynamicReshape, operands);
+}
+
+Instruction* Gather(Site& site) {
+  if (!site.ExpectOperands(3)) return nullptr;
+  site.attributes.push_back(attr::kSliceSizes(site.Known(2, site.value(0).shape.rank())));
+  return site.Emit(Opcode::kGather, 2);
+}
+
+Instruction* TopK(Site& site) {
+  if (!site.ExpectOperands(2)) return nullptr;
+  for (const int64_t k : site.Known(1, 1)) site.attributes.push_back(attr::kK(k));
+  return site.Emit(Opcode::kTopK, 1);
+}
+
+Instruction* ApproxTopK(Site& site) {
+  const int count = site.operand_count() / 2;
+  if (!site.ExpectOperands(2 * count + 1)) return nullptr;
+  const Dims k = site.Known(2 * count, 1);
+  Builder& b = *site.b;
+  Instruction* sorted = site.Emit(Opcode::kSort, count);
+  site.operands.clear();
+  for (int i = 0; i < count && b.ok(); ++i) {
+    site.operands.push_back(
+        b.SliceInDim(count == 1 ? sorted : b.Element(sorted, i), sorted->dimensions()[0], 0, k[0]));
+  }
+  return count == 1 && b.ok() ? site.operands[0] : b.Tuple(site.operands);
+}
+
+Instruction* Pad(Site& site) {
+  if (!site.ExpectOperands(5)) return nullptr;
+  const int rank = site.value(0).shape.rank();
+  const Dims low = site.Known(2, rank);
+  const Dims high = site.Known(3, rank);
+  const Dims interior = site.Known(4, rank);
+  PerDim<PadDim> padding;
+  for (int d = 0; d < rank && site.b->ok(); ++d) padding.push_back({low[d], high[d], interior[d]});
+  return site.b->Pad(site.operand(0), site.operand(1), padding);
+}
+
+// JAX slices from a start that is computed to `start + sizes`. Null if it is not that.
+const Value* FindExtents(const Site& site) {
+  const Instruction* limit = site.op->operand(2);
+  if (!limit->Is(Opcode::kAdd) || !limit->operands().Contains(site.op->operand(1))) return nullptr;
+  const Value* extents =
+      site.values[limit->operand(limit->operand(0) == site.op->operand(1) ? 1 : 0)->id()];
+  return extents->is_known() && extents->shape == site.value(1).shape ? extents : nullptr;
+}
+
+// The starts are not known, but the sizes are, or else their bounds.
+Instruction* SliceAtRunTime(Site& site, Dims strides) {
+  Builder& b = *site.b;
+  const Shape declared = site.op->shape();
+  const Value* extents = FindExtents(site);
+  Instruction* x = site.operand(0);
+  if (!site.Expect(declared.rank() == x->rank() && site.value(1).shape.dims() == Dims{x->rank()},
+                   {"its result and its starts do not fit ", x->shape()})) {
+    return nullptr;
+  }
+  if (extents == nullptr && !declared.is_bounded()) {
+    site.Known(1, x->rank());
+    site.Known(2, x->rank());
+  }
+  DimVector sizes;
+  PerDim<Instruction*> starts;
+  PerDim<SliceDim> ranges;
+  PerDim<PadDim> room;
+  const DimMask dynamic = extents == nullptr ? declared.dynamic_dims() : 0;
+  for (int d = 0; d < x->rank() && b.ok(); ++d) {
+    const bool is_dynamic = (dynamic >> d & 1) != 0;
+    int64_t size = extents != nullptr ? extents->literal().GetInteger(d) : declared.dim(d);
+    const bool is_modest = strides[d] >= 1 && (size <= 1 || strides[d] <= kMaxElements / size);
+    if (!site.Expect(is_modest && (strides[d] == 1 || !is_dynamic),
+                     {"it cannot have the strides ", strides}))
+      break;
+    if (extents == nullptr && size > 0) size = (size - 1) * strides[d] + 1;
+    sizes.push_back(size);
+    starts.push_back(ElementOf(b, site.operand(1), d));
+    ranges.push_back({0, size, strides[d]});
+    room.push_back({.high = is_dynamic ? size : 0});
+  }
+  if (dynamic != 0) x = b.Pad(x, b.Scalar(x->type(), 0), room);
+  x = b.Slice(b.DynamicSlice(x, starts, sizes), ranges);
+  for (int d = 0; d < x->rank(); ++d) {
+    if ((dynamic >> d & 1) != 0)
+      x = SetSize(b, x, d, SizeFrom(b, b.Sub(site.operand(2), site.operand(1)), d));
+  }
+  return x;
+}
+
+Instruction* Slice(Site& site) {
+  if (!site.ExpectOperands(4)) return nullptr;
+  const int rank = site.value(0).shape.rank();
+  const Dims strides = site.Known(3, rank);
+  if (!site.value(1).is_known() || !site.value(2).is_known()) return SliceAtRunTime(site, strides);
+  const Dims starts = site.Known(1, rank);
+  const Dims limits = site.Known(2, rank);
+  PerDim<SliceDim> ranges;
+  for (int d = 0; d < rank && site.b->ok(); ++d)
+    ranges.push_back({starts[d], limits[d], strides[d]});
+  return site.b->Slice(site.operand(0), ranges);
+}
+
+void ReadPadding(Site& site, int operand, PerDim<WindowDim>& window) {
+  const Dims padding = site.Known(operand, 2 * window.size());
+  for (int i = 0; i + 1 < padding.size(); i += 2) {
+    window[i / 2].pad_low = padding[i];
+    window[i / 2].pad_high = padding[i + 1];
+  }
+}
+
+// The window is the kernel's size, and a third operand is its padding.
+Instruction* Convolve(Site& site, int operand_count) {
+  if (!site.ExpectOperands(operand_count)) return nullptr;
+  PerDim<WindowDim> window = Get(site, attr::kWindow);
+  const Dims kernel = site.value(1).shape.dims();
+  const Dims positions = ConvDims(Get(site, attr::kDimLabels)).kernel;
+  for (int d = 0; d < window.size() && d + 2 < positions.size(); ++d) {
+    if (positions[d + 2] >= 0 && positions[d + 2] < kernel.size())
+      window[d].size = kernel[positions[d + 2]];
+  }
+  if (operand_count == 3) ReadPadding(site, 2, window);
+  site.attributes.push_back(attr::kWindow(window));
+  return site.Emit(Opcode::kConvolution, 2);
+}
+
+Instruction* Convolution(Site& site) { return Convolve(site, 3); }
+
+// After the arrays and initial values: sizes, strides, the two dilations, and padding.
+Instruction* ReduceWindow(Site& site) {
+  static constexpr int64_t WindowDim::*kColumns[] = {
+      &WindowDim::size, &WindowDim::stride, &WindowDim::base_dilation, &WindowDim::window_dilation};
+  const int count = site.operand_count() - 5;
+  if (!site.Expect(count >= 2, {"it has too few operands"})) return nullptr;
+  PerDim<WindowDim> window = PerDim<WindowDim>::Filled(site.value(0).shape.rank(), {});
+  for (int i = 0; i < 4; ++i) {
+    const Dims column = site.Known(count + i, window.size());
+    for (int d = 0; d < column.size(); ++d) window[d].*kColumns[i] = column[d];
+  }
+  ReadPadding(site, count + 4, window);
+  site.attributes.push_back(attr::kWindow(window));
+  return site.Emit(Opcode::kReduceWindow, count);
+}
+
+// `{0}` in the quoted message stands for the first number.
+void WriteMessage(const Site& site, Dims numbers, TextWriter& out) {
+  const std::string_view text = site.op->Get(attr::kBackendConfig);
+  for (size_t i = 1; i + 1 < text.size() && out.needed_bytes() < kMessageBytes; ++i) {
+    size_t end = i + 1;
+    int index = 0;
+    for (; text[i] == '{' && end + 1 < text.size() && IsDigit(text[end]) && index < numbers.size();
+         ++end) {
+      index = index * 10 + (text[end] - '0');
+    }
+    if (end > i + 1 && text[end] == '}' && index < numbers.size()) {
+      out << numbers[index];
+      i = end;
+    } else if (text[i] == '\\' && i + 2 < text.size() && HexValue(text[i + 1]) >= 0 &&
+               HexValue(text[i + 2]) >= 0) {
+      out << static_cast<char>(HexValue(text[i + 1]) * 16 + HexValue(text[i + 2]));
+      i += 2;
+    } else {
+      out << text[text[i] == '\\' ? ++i : i];
+    }
+  }
+}
+
+Instruction* Assertion(Site& site) {
+  Builder& b = *site.b;
+  const bool has_condition =
+      site.operand_count() > 0 && site.value(0).shape == Shape::Scalar(ElementType::kPred);
+  if (!site.Expect(has_condition, {"its first operand must be pred[]"})) return nullptr;
+  if (!site.value(0).is_known()) {
+    b.Update(b.Fail(StatusCode::kFailedPrecondition,
+                    {"a shape assertion depends on an input whose value is not given"}));
+  } else if (site.value(0).literal().GetInteger() == 0) {
+    for (int i = 1; i < site.operand_count(); ++i) site.Known(i, 1);
+    TempArena temp(b.arena());
+    site.Expect(false,
+                {WriteText(temp, [&](TextWriter& out) { WriteMessage(site, site.numbers, out); })});
+  }
+  return b.Tuple({});
+}
+
+// Its results have the sizes of its last operands or, as with an annotation, those of its first.
+Instruction* Foreign(Site& site, std::string_view target, bool has_sizes) {
+  Shape shape = site.op->shape();
+  const int results = shape.is_tuple() ? shape.tuple_size() : 1;
+  const int count = site.operand_count() - (has_sizes ? results : 0);
+  if (!site.Expect(count >= 0, {"it has too few operands"})) return nullptr;
+  if (has_sizes) {
+    TempArena temp(site.b->arena());
+    Vector<Shape> shapes(temp);
+    for (int i = 0; i < results; ++i) {
+      const Shape declared = shape.is_tuple() ? shape.element(i) : shape;
+      shapes.push_back(declared.is_bounded() ? declared : ShapeFrom(site, count + i, declared));
+    }
+    if (!site.b->ok()) return nullptr;
+    shape = shape.is_tuple() ? site.b->TupleShape(shapes) : shapes[0];
+  } else if (!shape.is_bounded()) {
+    const bool keeps_shape =
+        count == 1 && site.op->operand(0)->shape() == shape && !target.ends_with("Shape");
+    if (!keeps_shape)
+      site.b->Update(Unimplemented(*site.b, "nothing gives the sizes of the result of ", target));
+    shape = keeps_shape ? site.value(0).shape : Shape();
+  }
+  site.attributes.append(site.op->attributes());
+  site.attributes.push_back(attr::kCustomCallTarget(target));
+  return site.Emit(Opcode::kCustomCall, count, shape);
+}
+
+// The dimensions that are `?` are those of the operand.
+Instruction* BroadcastToDeclared(Site& site) {
+  if (!site.ExpectOperands(1)) return nullptr;
+  const Dims mapping = Get(site, attr::kDimensions);
+  const Shape x = site.value(0).shape;
+  DimVector dims = site.op->dims();
+  DimMask dynamic = site.op->shape().dynamic_dims();
+  for (int d = 0; d < mapping.size() && d < x.rank(); ++d) {
+    if (mapping[d] < 0 || mapping[d] >= dims.size() || dims[mapping[d]] != kUnbounded) continue;
+    dims[mapping[d]] = x.dim(d);
+    dynamic ^= DimMask{!x.is_dynamic_dim(d)} << mapping[d];
+  }
+  return BroadcastInDim(*site.b, site.operand(0), site.b->ArrayShape(x.type(), dims, dynamic),
+                        mapping);
+}
+
+// Arrays that were unbounded broadcast as in NumPy.
+Instruction* Elementwise(Site& site, Opcode opcode) {
+  Builder& b = *site.b;
+  DimVector dims;
+  for (int i = 0; i < site.operand_count(); ++i) {
+    const Shape shape = site.value(i).shape;
+    site.Expect(BroadcastWith(dims, shape.dims()),
+                {"operand ", i, " is ", shape, ", which does not fit the others"});
+  }
+  site.operands.clear();
+  for (int i = 0; i < site.operand_count(); ++i) {
+    Instruction* x = site.operand(i);
+    const bool may_be_scalar =
+        (opcode == Opcode::kSelect && i == 0) || (opcode == Opcode::kClamp && i != 1);
+    const bool fits = dims == x->dims() || (may_be_scalar && x->rank() == 0);
+    site.operands.push_back(fits ? x : BroadcastTrailing(b, x, b.ArrayShape(x->type(), dims)));
+  }
+  return b.Op(Shape::Scalar(site.op->shape().is_array() ? site.op->type() : ElementType::kInvalid),
+              opcode, site.operands, site.attributes);
+}
+
+struct Rule {
+  std::string_view name;
+  Instruction* (*make)(Site&);
+};
+
+constexpr Rule kRules[] = {
+    {unrefined::kBroadcast, Broadcast},
+    {unrefined::kReshape, Reshape},
+    {unrefined::kSlice, Slice},
+    {unrefined::kIota, Iota},
+    {unrefined::kApproxTopK, ApproxTopK},
+    {unrefined::kAssertion, Assertion},
+    {unrefined::kConvolution, Convolution},
+    {unrefined::kGather, Gather},
+    {unrefined::kPad, Pad},
+    {unrefined::kReduceWindow, ReduceWindow},
+    {unrefined::kRng, Rng},
+    {unrefined::kRngBitGenerator, RngBitGenerator},
+    {unrefined::kTopK, TopK},
+};
+
+}  // namespace
+
+Instruction* Resize(Site& site, Opcode opcode) {
+  if (IsElementwise(opcode)) return Elementwise(site, opcode);
+  switch (opcode) {
+    case Opcode::kBroadcast:
+      return BroadcastToDeclared(site);
+    case Opcode::kConvolution:
+      return Convolve(site, 2);
+    case Opcode::kCustomCall:
+    case Opcode::kDynamicReshape:
+    case Opcode::kInfeed:
+    case Opcode::kIota:
+    case Opcode::kReshape:
+    case Opcode::kRng:
+    case Opcode::kRngBitGenerator:
+      return site.Emit(opcode, site.operand_count(), site.op->shape());
+    default:
+      return site.Emit(opcode, site.operand_count());
+  }
+}
+
+Instruction* MakeStatic(Site& site, std::string_view name) {
+  if (unrefined::TakePrefix(name, unrefined::kCall)) return Foreign(site, name, false);
+  if (unrefined::TakePrefix(name, unrefined::kSizedCall)) return Foreign(site, name, true);
+  if (name != unrefined::kAssertion)
+    site.b->Update(unrefined::DecodeAttributes(*site.op, site.attributes, site.numbers));
+  if (!site.b->ok()) return nullptr;
+  for (const Rule& rule : kRules) {
+    if (rule.name == name) return rule.make(site);
+  }
+  const std::optional<Opcode> opcode = OpcodeNamed(name);
+  const bool is_op = opcode && *opcode != Opcode::kParameter && *opcode != Opcode::kCustomCall;
+  return site.Expect(is_op, {"there is no such op"}) ? Resize(site, *opcode) : nullptr;
+}
+
+}  // namespace picohlo::refinement
