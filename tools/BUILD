@@ -5,3 +5,9 @@ picohlo_binary(
     visibility = ["//visibility:public"],
     deps = ["//tools/cli:main"],
 )
+
+picohlo_binary(
+    name = "picohlo_mpi",
+    visibility = ["//visibility:public"],
+    deps = ["//tools/cli:mpi_main"],
+)

@@ -10,10 +10,30 @@ _UNOPTIMISED = [
 
 picohlo_host_library(
     name = "main",
+    srcs = ["main.cc"],
+    copts = _UNOPTIMISED,
+    deps = [":command_line"],
+)
+
+picohlo_host_library(
+    name = "mpi_main",
+    srcs = ["mpi_main.cc"],
+    copts = _UNOPTIMISED,
+    deps = [
+        ":command_line",
+        "//interp/collectives:mpi",
+    ],
+)
+
+picohlo_host_library(
+    name = "command_line",
     srcs = [
         "command_line.cc",
+        "execute.cc",
+    ],
+    hdrs = [
         "command_line.h",
-        "main.cc",
+        "execute.h",
     ],
     copts = _UNOPTIMISED,
     deps = [
@@ -45,6 +65,7 @@ picohlo_host_library(
         "//passes:inlining",
         "//passes:standard",
         "//passes/unranked:specialization",
+        "//sharding/cost",
         "//tools/arrays",
         "//tools/npz",
         "@nlohmann_json//:lib",
@@ -57,22 +78,27 @@ picohlo_host_library(
         "arguments.cc",
         "engines.cc",
         "model.cc",
+        "partitions.cc",
     ],
     hdrs = [
         "arguments.h",
         "engines.h",
         "model.h",
         "options.h",
+        "partitions.h",
     ],
     deps = [
         "//:picohlo",
         "//hlo/text:parser",
         "//hlo/types:broadcast",
+        "//interp/api:collectives",
+        "//interp/collectives:threads",
         "//interp/lapack",
         "//interp/reference:evaluator",
         "//interp/threads",
         "//passes:mark_dynamic",
         "//passes/dynamic:options",
+        "//sharding/layout",
         "//tools/arrays",
         "//tools/cli/support",
         "//tools/npz",

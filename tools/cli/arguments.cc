@@ -57,11 +57,15 @@ class ArrayFile {
   int size() const { return static_cast<int>(reader_.entries().size()); }
 
   // `slots` are all the module's, of which this file fills the next size().
-  void AppendTo(std::vector<Literal>& arrays, List<Slot> slots) {
+  void AppendTo(std::vector<Literal>& arrays, List<Slot> slots, const Share& share) {
     for (const NpzEntry* entry : InOrderOf(slots, static_cast<int>(arrays.size()))) {
       const Slot& slot = slots[static_cast<int>(arrays.size())];
       CheckFit(*entry, slot);
-      arrays.push_back(Check(reader_.Read(*entry, slot.shape.type()), path_));
+      const auto i = static_cast<int>(arrays.size());
+      arrays.push_back(Check(share.IsWhole(i)
+                                 ? reader_.Read(*entry, slot.shape.type())
+                                 : reader_.ReadShard(*entry, share.layouts[i], share.partition),
+                             path_));
     }
   }
 
@@ -135,9 +139,18 @@ Failure WrongCount(const Model& model, List<Slot> slots, int weights, int inputs
           "unless it is given keep_unused=True"};
 }
 
+Literal Cut(const Model& model, const Literal& whole, const Share& share, int i, Arena& arena) {
+  if (share.IsWhole(i)) return whole;
+  const ShardLayout& layout = share.layouts[i];
+  std::byte* shard = AllocateElements(arena, layout.shard);
+  Check(arena.status(), model.path());
+  layout.Cut(share.partition, whole.data(), shard);
+  return {layout.shard, shard};
+}
+
 }  // namespace
 
-Arguments LoadArguments(const Model& model, MissingInputs missing) {
+Arguments LoadArguments(const Model& model, MissingInputs missing, const Share& share) {
   const Options& options = model.options();
   const std::vector<Slot> slots = SlotsOf(*model.module().entry());
   ArrayFile weights(options.weights, model.arena());
@@ -149,8 +162,8 @@ Arguments LoadArguments(const Model& model, MissingInputs missing) {
   }
 
   Arguments arguments{.weight_count = weights.size()};
-  weights.AppendTo(arguments.arrays, slots);
-  inputs.AppendTo(arguments.arrays, slots);
+  weights.AppendTo(arguments.arrays, slots, share);
+  inputs.AppendTo(arguments.arrays, slots, share);
   arrays::Random random(options.seed);
   for (size_t i = given; missing == MissingInputs::kSeeded && i < slots.size(); ++i) {
     if (!slots[i].shape.is_bounded()) {
@@ -158,12 +171,21 @@ Arguments LoadArguments(const Model& model, MissingInputs missing) {
                     slots[i].shape, ", so --inputs must give its size");
     }
     const Shape shape = slots[i].shape.WithDynamicDims(0);
-    std::byte* elements = AllocateElements(model.arena(), shape);
+    const auto index = static_cast<int>(i);
+    TempArena temp(model.arena());
+    std::byte* elements = AllocateElements(share.IsWhole(index) ? model.arena() : temp, shape);
     Check(model.arena().status(), model.path());
     arrays::FillSeeded(shape, arrays::Values::kModerate, random, elements);
-    arguments.arrays.emplace_back(shape, elements);
+    arguments.arrays.push_back(Cut(model, {shape, elements}, share, index, model.arena()));
   }
   return arguments;
+}
+
+Arguments CutArguments(const Model& model, const Arguments& whole, const Share& share,
+                       Arena& arena) {
+  Arguments shards = whole;
+  for (int i = 0; Literal & array : shards.arrays) array = Cut(model, array, share, i++, arena);
+  return shards;
 }
 
 }  // namespace picohlo::cli

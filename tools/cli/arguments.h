@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hlo/types/literal.h"
+#include "sharding/layout/shard_layout.h"
 #include "tools/cli/model.h"
 
 namespace picohlo::cli {
@@ -22,8 +23,20 @@ struct Arguments {
 // What becomes of the parameters after the weights, when there is no file of inputs.
 enum class MissingInputs : uint8_t { kError, kSeeded, kLeftOut };
 
-// Reads the files that the model's options name, into its arena.
-Arguments LoadArguments(const Model& model, MissingInputs missing);
+// One partition's part of each array. With no layouts, the whole arrays.
+struct Share {
+  bool IsWhole(int array) const { return layouts.empty() || layouts[array].is_whole(); }
+
+  List<ShardLayout> layouts;
+  int partition = 0;
+};
+
+// Reads the files that the model's options name, and keeps the share of them in its arena.
+Arguments LoadArguments(const Model& model, MissingInputs missing, const Share& share = {});
+
+// Arrays that are not cut are not copied.
+Arguments CutArguments(const Model& model, const Arguments& whole, const Share& share,
+                       Arena& arena);
 
 }  // namespace picohlo::cli
 

@@ -14,7 +14,6 @@
 namespace picohlo::cli {
 namespace {
 
-constexpr int kUsageError = 2;
 constexpr int kMaxThreads = 256;
 
 // Unlike CLI::Range, this refuses NaN.
@@ -119,8 +118,14 @@ void AddRunOptions(CLI::App& app, Options& options) {
       ->check(NumberUpTo(1e18));
 }
 
+void AddPartitions(CLI::App& app, Options& options) {
+  app.add_option("--partitions", options.partitions, "Split the module as its shardings say")
+      ->check(CLI::Range(1, kMaxPartitions));
+}
+
 void DefineRun(CLI::App& app, Options& options) {
   AddRunOptions(app, options);
+  AddPartitions(app, options);
   AddPath(app, "--output", options.output, ".npz to write; without it, results are printed");
   CLI::Option* engine = app.add_option("--engine", "The default is tiled")
                             ->check(CLI::IsMember({"tiled", "reference"}));
@@ -136,6 +141,7 @@ void DefineRun(CLI::App& app, Options& options) {
 
 void DefineBench(CLI::App& app, Options& options) {
   AddRunOptions(app, options);
+  AddPartitions(app, options);
   app.add_option("--seconds", options.seconds, "How long to time runs (default 1)")
       ->check(NumberUpTo(3600));
   app.add_flag("--profile", options.profile, "Also time each step, and the machine's limits");
@@ -144,6 +150,7 @@ void DefineBench(CLI::App& app, Options& options) {
 
 void DefinePlan(CLI::App& app, Options& options) {
   AddCompileOptions(app, options);
+  AddPartitions(app, options);
   AddPath(app, "--svg", options.svg, "Draw the workspace's buffers over time");
   app.add_flag("--json", options.json, "Print one JSON object");
 }

@@ -5,6 +5,9 @@
 
 namespace picohlo::cli {
 
+// The exit status for a wrong command line.
+inline constexpr int kUsageError = 2;
+
 struct CommandLine {
   // Null if help or a usage error has been printed, and the process is to end with `exit_status`.
   void (*command)(const Options&) = nullptr;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hlo/text/parser.h"
 #include "hlo/types/broadcast.h"
 #include "interp/lapack/lapack.h"
 #include "tools/cli/support/failure.h"
@@ -100,7 +101,20 @@ void TiledEngine::Expect(List<Literal> inputs) {
 StatusOr<const Program*> TiledEngine::CompileText(CompileOptions options, Arena& scratch,
                                                   Arena& persistent) const {
   options.dynamic_marks = model_.options().dynamic_marks;
-  return picohlo::Compile(model_.text(), options, scratch, persistent);
+  if (partition_ == kUnpartitioned)
+    return picohlo::Compile(model_.text(), options, scratch, persistent);
+  // Each partition starts from the text, as a device of its own would.
+  PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseHlo(model_.text(), scratch));
+  PICOHLO_RETURN_IF_ERROR(Partition(*module, model_.options().partitions, options).status());
+  options.dynamic_marks = {};
+  options.size_bindings = {};
+  options.partition = partition_;
+  return picohlo::Compile(*module, options, persistent);
+}
+
+void TiledEngine::Join(Collectives& link) {
+  SelectPartition(link.partition());
+  run_options_.collectives = &link;
 }
 
 void TiledEngine::Compile(List<Literal> weights) {

@@ -22,9 +22,14 @@ std::vector<Literal> ArraysOf(const Literal& value);
 class TiledEngine {
  public:
   enum class Steps : uint8_t { kAnonymous, kDescribed };
+  static constexpr int kUnpartitioned = -1;
 
   explicit TiledEngine(const Model& model, Steps steps = Steps::kAnonymous);
 
+  // With --partitions: later programs are for this partition, and take and give its shards.
+  void SelectPartition(int partition) { partition_ = partition; }
+  // The same, and later runs reach the other partitions through `link`.
+  void Join(Collectives& link);
   // Later programs get room for these inputs, if the module's arrays are unranked.
   void Expect(List<Literal> inputs);
   // From the model's text. Each call replaces the program and its results.
@@ -41,6 +46,7 @@ class TiledEngine {
   // Of the latest run, at their actual sizes.
   std::vector<Literal> Results();
   ParallelFor parallel_for() const { return run_options_.parallel_for; }
+  Collectives* link() const { return run_options_.collectives; }
   size_t compile_arena_bytes() const { return compile_arena_bytes_; }
   size_t program_bytes() const { return program_bytes_; }
 
@@ -65,6 +71,7 @@ class TiledEngine {
   std::vector<OutputArray> outputs_;
   std::vector<DimVector> output_dims_;
   int64_t max_elements_ = 0;
+  int partition_ = kUnpartitioned;
   std::span<std::byte> workspace_;
 };
 

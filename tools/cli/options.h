@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "interp/api/collectives.h"
 #include "passes/dynamic/options.h"
 
 namespace picohlo::cli {
@@ -24,6 +25,10 @@ struct Options {
 
   Engine engine = Engine::kTiled;
   int threads = 1;
+  // 0 if the module is not to be partitioned.
+  int partitions = 0;
+  // Under MPI: the link of this process, which is one partition.
+  Collectives* ranks = nullptr;
   bool weights_in_place = false;
   bool baseline_kernels = false;
   int max_target_rank = 8;

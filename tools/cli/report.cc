@@ -57,7 +57,7 @@ void PrintTable(const Table& table) {
 void PrintReport(const Report& report, bool json) {
   if (json) return PrintJson(report);
   for (const Field& fact : report.facts) {
-    PrintLine(Format("%-24s %14s", fact.name.c_str(), ValueText(fact).c_str()));
+    PrintLine(Format("%-26s %14s", fact.name.c_str(), ValueText(fact).c_str()));
   }
   for (const Table& table : report.tables) PrintTable(table);
 }

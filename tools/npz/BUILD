@@ -17,6 +17,7 @@ picohlo_host_library(
     deps = [
         "//hlo/base",
         "//hlo/types",
+        "//sharding/layout",
         "@libzip//:lib",
     ],
 )

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cstring>
 #include <set>
+#include <utility>
 
 namespace picohlo {
 namespace {
 
 constexpr size_t kArrayAlignment = 64;
+constexpr int64_t kBlockBytes = 1 << 16;
 
 using ZipFile = std::unique_ptr<zip_file_t, decltype(&zip_fclose)>;
 
@@ -32,6 +34,67 @@ Status ReadExactly(zip_file_t* file, void* data, size_t bytes, Arena& arena) {
   if (count < 0) return InvalidArgument(arena, zip_file_strerror(file));
   if (static_cast<size_t>(count) != bytes) return InvalidArgument(arena, "it is cut short");
   return OkStatus();
+}
+
+Status ReadMember(zip_t* archive, const NpzEntry& entry, FunctionRef<Status(zip_file_t*)> elements,
+                  Arena& arena) {
+  const ZipFile file = OpenMember(archive, entry.zip_index);
+  if (!file) return InvalidArgument(arena, zip_strerror(archive));
+  char skipped[kMaxNpyHeaderBytes];
+  PICOHLO_RETURN_IF_ERROR(ReadExactly(file.get(), skipped, entry.header.data_offset, arena));
+  PICOHLO_RETURN_IF_ERROR(elements(file.get()));
+  // libzip compares the checksum on reaching the end.
+  const zip_int64_t more = zip_fread(file.get(), skipped, 1);
+  if (more == 0) return OkStatus();
+  return InvalidArgument(arena, more < 0 ? zip_file_strerror(file.get()) : "it is too long");
+}
+
+// Reads a whole array a block at a time, and keeps a partition's runs.
+Status ReadRuns(zip_file_t* file, const ShardLayout& layout, int partition, std::byte* shard,
+                Arena& arena) {
+  const int64_t total = layout.whole.byte_size();
+  std::vector<std::byte> block(std::min(total, kBlockBytes));
+  int64_t start = 0;
+  int64_t end = 0;
+  Status status;
+  const auto read_past = [&](int64_t position) {
+    while (status.ok() && end <= position) {
+      start = std::exchange(end, std::min(end + kBlockBytes, total));
+      status = ReadExactly(file, block.data(), end - start, arena);
+    }
+    return status.ok();
+  };
+  layout.ForEachRun(partition, [&](int64_t in_whole, int64_t in_shard, int64_t bytes) {
+    for (int64_t done = 0; done < bytes && read_past(in_whole + done);) {
+      const int64_t part = std::min(bytes - done, end - in_whole - done);
+      std::memcpy(shard + in_shard + done, &block[in_whole + done - start], part);
+      done += part;
+    }
+  });
+  read_past(total - 1);
+  return status;
+}
+
+// The layout of the array's transpose, which is how a column-major one lies.
+StatusOr<ShardLayout> Reversed(const ShardLayout& layout, Arena& arena) {
+  DimVector order = Sequence(layout.whole.rank());
+  std::ranges::reverse(order);
+  ShardLayout reversed = {.tiles = arena.Copy(Pick(layout.tiles, order).list())};
+  std::vector<int> tile_of_partition;
+  for (int64_t tile : layout.tile_of_partition) {
+    int64_t position = 0;
+    for (const int64_t count : reversed.tiles) {
+      position = position * count + std::exchange(tile, tile / count) % count;
+    }
+    tile_of_partition.push_back(static_cast<int>(position));
+  }
+  reversed.tile_of_partition = arena.Copy<int>(tile_of_partition);
+  const ElementType type = layout.whole.type();
+  PICOHLO_ASSIGN_OR_RETURN(reversed.whole,
+                           Shape::Array(arena, type, Pick(layout.whole.dims(), order)));
+  PICOHLO_ASSIGN_OR_RETURN(reversed.shard,
+                           Shape::Array(arena, type, Pick(layout.shard.dims(), order)));
+  return reversed;
 }
 
 void SwapBytes(Shape shape, std::byte* data) {
@@ -131,31 +194,37 @@ Status NpzReader::OrderEntries() {
   return OkStatus();
 }
 
-Status NpzReader::ReadStoredBytes(const NpzEntry& entry, std::byte* data) {
-  const ZipFile file = OpenMember(archive_.get(), entry.zip_index);
-  if (!file) return InvalidArgument(arena_, zip_strerror(archive_.get()));
-  char skipped[kMaxNpyHeaderBytes];
-  PICOHLO_RETURN_IF_ERROR(ReadExactly(file.get(), skipped, entry.header.data_offset, arena_));
-  PICOHLO_RETURN_IF_ERROR(ReadExactly(file.get(), data, entry.header.shape.byte_size(), arena_));
-  // libzip compares the checksum on reaching the end.
-  const zip_int64_t more = zip_fread(file.get(), skipped, 1);
-  if (more == 0) return OkStatus();
-  return InvalidArgument(arena_, more < 0 ? zip_file_strerror(file.get()) : "it is too long");
-}
-
-StatusOr<Literal> NpzReader::Read(const NpzEntry& entry, ElementType type) {
-  const Shape shape = entry.header.shape.WithType(type);
+StatusOr<Literal> NpzReader::ReadStored(const NpzEntry& entry, Shape shape,
+                                        FunctionRef<Status(zip_file*, std::byte*)> fill) {
   auto* data = static_cast<std::byte*>(arena_.Allocate(shape.byte_size(), kArrayAlignment));
   TempArena temp(arena_);
   std::byte* stored = entry.header.fortran_order ? AllocateElements(temp, shape) : data;
   PICOHLO_RETURN_IF_ERROR(arena_.status());
-  if (const Status status = ReadStoredBytes(entry, stored); !status.ok()) {
-    return Prefixed(arena_, status, entry.name.c_str(), ": ");
-  }
+  const Status status = ReadMember(
+      archive_.get(), entry, [&](zip_file_t* file) { return fill(file, stored); }, arena_);
+  if (!status.ok()) return Prefixed(arena_, status, entry.name.c_str(), ": ");
   if (stored != data) ToRowMajor(shape, stored, data);
   if (entry.header.big_endian) SwapBytes(shape, data);
   ClearUnusedBits(shape, data);
   return Literal(shape, data);
+}
+
+StatusOr<Literal> NpzReader::Read(const NpzEntry& entry, ElementType type) {
+  const Shape shape = entry.header.shape.WithType(type);
+  return ReadStored(entry, shape, [&](zip_file_t* file, std::byte* data) {
+    return ReadExactly(file, data, shape.byte_size(), arena_);
+  });
+}
+
+StatusOr<Literal> NpzReader::ReadShard(const NpzEntry& entry, const ShardLayout& layout,
+                                       int partition) {
+  StatusOr<ShardLayout> stored = layout;
+  if (entry.header.fortran_order) stored = Reversed(layout, arena_);
+  PICOHLO_RETURN_IF_ERROR(stored.status());
+  return ReadStored(entry, layout.shard, [&](zip_file_t* file, std::byte* data) {
+    std::memset(data, 0, layout.shard.byte_size());
+    return ReadRuns(file, *stored, partition, data, arena_);
+  });
 }
 
 }  // namespace picohlo

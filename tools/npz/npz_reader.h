@@ -9,9 +9,11 @@
 
 #include "hlo/base/arena.h"
 #include "hlo/types/literal.h"
+#include "sharding/layout/shard_layout.h"
 #include "tools/npz/npy.h"
 
 struct zip;
+struct zip_file;
 
 namespace picohlo {
 
@@ -37,6 +39,9 @@ class NpzReader {
 
   // The elements in row-major order and this machine's byte order. The header Holds() the type.
   StatusOr<Literal> Read(const NpzEntry& entry, ElementType type);
+  // The same for one partition's shard of `layout.whole`, whose dimensions the entry has. The rest
+  // passes through a small buffer, for the checksum covers the whole array.
+  StatusOr<Literal> ReadShard(const NpzEntry& entry, const ShardLayout& layout, int partition);
 
  private:
   struct Discard {
@@ -44,7 +49,9 @@ class NpzReader {
   };
 
   Status ReadHeader(NpzEntry& entry);
-  Status ReadStoredBytes(const NpzEntry& entry, std::byte* data);
+  // `fill` reads all the entry's elements from the file, and stores those of `shape` as they lie.
+  StatusOr<Literal> ReadStored(const NpzEntry& entry, Shape shape,
+                               FunctionRef<Status(zip_file*, std::byte*)> fill);
   Status OrderEntries();
 
   Arena& arena_;

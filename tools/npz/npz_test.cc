@@ -66,6 +66,27 @@ class NpzTest : public testing::Test {
   std::string path_ = testing::TempDir() + "arrays.npz";
 };
 
+TEST_F(NpzTest, ReadsOneShardInEitherOrder) {
+  std::string data(size_t{301} * 5 * 47 * 2, '\0');
+  for (size_t i = 0; i < data.size(); ++i) data[i] = static_cast<char>(i % 251);
+  const int64_t tiles[] = {2, 1, 3};
+  const int tile_of_partition[] = {4, 0, 5, 2, 1, 3};
+  const ShardLayout layout = {*Shape::Array(arena_, ElementType::kU16, {301, 5, 47}),
+                              *Shape::Array(arena_, ElementType::kU16, {151, 5, 16}), tiles,
+                              tile_of_partition};
+  for (const char* fortran_order : {"False", "True"}) {
+    const std::string whole =
+        Decode(Npy(">u2", "(301, 5, 47)", data, fortran_order), ElementType::kU16);
+    for (int partition = 0; partition < 6; ++partition) {
+      std::string expected(layout.shard.byte_size(), '\0');
+      layout.Cut(partition, whole.data(), expected.data());
+      const StatusOr<Literal> shard = reader_.ReadShard(reader_.entries()[0], layout, partition);
+      ASSERT_TRUE(shard.ok()) << shard.status().message();
+      EXPECT_TRUE(BytesOf(*shard) == expected) << fortran_order << partition;
+    }
+  }
+}
+
 TEST_F(NpzTest, ReadsBackEveryTypeAndRank) {
   const std::string data = std::string("\1\0\1\1", 4) + std::string(124, '\1');
   std::vector<Literal> arrays;

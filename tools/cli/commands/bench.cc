@@ -5,6 +5,7 @@
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/engines.h"
 #include "tools/cli/machine.h"
+#include "tools/cli/partitions.h"
 #include "tools/cli/report.h"
 #include "tools/cli/support/stopwatch.h"
 
@@ -46,10 +47,11 @@ double TimeBatch(TiledEngine& engine, int runs) {
 Record TimeRuns(TiledEngine& engine, double budget_us) {
   engine.Run();  // The first run touches the workspace's pages.
   int batch = 1;
-  while (TimeBatch(engine, batch) < kShortestSampleUs) batch *= 2;
+  while (FirstSays(engine.link(), TimeBatch(engine, batch) < kShortestSampleUs)) batch *= 2;
   std::vector<double> times;
   const Stopwatch total;
-  while (times.size() < kMinSamples || total.ElapsedMicroseconds() < budget_us) {
+  while (times.size() < kMinSamples ||
+         FirstSays(engine.link(), total.ElapsedMicroseconds() < budget_us)) {
     times.push_back(TimeBatch(engine, batch) / batch);
   }
   return {{"run_us", Median(times)},
@@ -68,7 +70,8 @@ std::vector<StepTime> TimeSteps(TiledEngine& engine, double budget_us) {
   std::vector<StepTime> steps(engine.program().step_count());
   const Stopwatch total;
   for (size_t run = 0; run < kMaxProfiledRuns; ++run) {
-    if (run >= kMinSamples && total.ElapsedMicroseconds() > budget_us) break;
+    if (run >= kMinSamples && FirstSays(engine.link(), total.ElapsedMicroseconds() > budget_us))
+      break;
     for (StepTime& step : steps) {
       step.calls = 0;
       step.times_us.push_back(0);
@@ -82,8 +85,13 @@ std::vector<StepTime> TimeSteps(TiledEngine& engine, double budget_us) {
   return steps;
 }
 
+bool Reports(const TiledEngine& engine) {
+  return engine.link() == nullptr || engine.link()->partition() == 0;
+}
+
 void AddProfile(TiledEngine& engine, const Options& options, Report& report) {
   const std::vector<StepTime> steps = TimeSteps(engine, options.seconds * 1e6);
+  if (!Reports(engine)) return;
   double total_us = 0;
   for (const StepTime& step : steps) total_us += Median(step.times_us);
 
@@ -110,13 +118,12 @@ void AddProfile(TiledEngine& engine, const Options& options, Report& report) {
   report.facts.emplace_back("memory_gb_per_s", MeasureMemoryBandwidth(threads, options.threads));
 }
 
-}  // namespace
-
-void BenchCommand(const Options& options) {
-  const Model model(options);
-  const Arguments arguments = LoadArguments(model, MissingInputs::kSeeded);
+// With a link, the arguments are a partition's, and the figures are those of the first.
+void Bench(const Model& model, const Arguments& arguments, Collectives* link) {
+  const Options& options = model.options();
   using Steps = TiledEngine::Steps;
   TiledEngine engine(model, options.profile ? Steps::kDescribed : Steps::kAnonymous);
+  if (link != nullptr) engine.Join(*link);
   engine.Expect(arguments.inputs());
   const std::vector<double> compiles = TimeCompiles(engine, arguments.weights());
   engine.Bind(arguments.inputs());
@@ -128,8 +135,21 @@ void BenchCommand(const Options& options) {
                                            {"workspace_bytes", engine.program().workspace_bytes()},
                                            {"compile_arena_bytes", engine.compile_arena_bytes()},
                                            {"program_bytes", engine.program_bytes()}});
+  if (link != nullptr) report.facts.emplace_back("partitions", link->partition_count());
   if (options.profile) AddProfile(engine, options, report);
-  PrintReport(report, options.json);
+  if (Reports(engine)) PrintReport(report, options.json);
+}
+
+}  // namespace
+
+void BenchCommand(const Options& options) {
+  const Model model(options);
+  if (options.partitions == 0) {
+    return Bench(model, LoadArguments(model, MissingInputs::kSeeded), nullptr);
+  }
+  PartitionedModel(model).ForEachPartition(
+      MissingInputs::kSeeded,
+      [&](Collectives& link, const Arguments& own) { Bench(model, own, &link); });
 }
 
 }  // namespace picohlo::cli

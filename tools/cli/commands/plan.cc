@@ -1,8 +1,13 @@
+#include <algorithm>
+
+#include "sharding/cost/cost.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/engines.h"
 #include "tools/cli/memory_plot.h"
+#include "tools/cli/partitions.h"
 #include "tools/cli/report.h"
+#include "tools/cli/support/failure.h"
 #include "tools/cli/support/text.h"
 
 namespace picohlo::cli {
@@ -29,28 +34,85 @@ Table StepTable(const Program& program) {
   return table;
 }
 
+// With --partitions, the most that any partition needs.
+struct Sizes {
+  // They are those of a program with no descriptions, as a device would compile it.
+  void Cover(const Model& model, int partition, List<Literal> weights) {
+    TiledEngine engine(model);
+    engine.SelectPartition(partition);
+    engine.Compile(weights);
+    compile_arena = std::max(compile_arena, engine.LeastCompileArenaBytes(weights));
+    program = std::max(program, engine.program_bytes());
+    workspace = std::max(workspace, engine.program().workspace_bytes());
+    lower_bound = std::max(lower_bound, engine.program().workspace_lower_bound());
+  }
+
+  Record Facts() const {
+    return {{"compile_arena_bytes", compile_arena},
+            {"program_bytes", program},
+            {"workspace_bytes", workspace},
+            {"workspace_lower_bound", lower_bound}};
+  }
+
+  size_t compile_arena = 0;
+  size_t program = 0;
+  size_t workspace = 0;
+  size_t lower_bound = 0;
+};
+
+void DescribeProgram(const Model& model, int partition, List<Literal> weights, Report& report) {
+  const Options& options = model.options();
+  TiledEngine engine(model, TiledEngine::Steps::kDescribed);
+  engine.SelectPartition(partition);
+  engine.Compile(weights);
+  const Program& program = engine.program();
+  report.tables = {ArrayTable("inputs", program.inputs()), ArrayTable("outputs", program.outputs()),
+                   StepTable(program)};
+  if (!options.svg.empty()) WriteMemoryPlot(program, options.module, options.svg);
+}
+
+Report PlanWhole(const Model& model, const Arguments& arguments) {
+  Sizes sizes;
+  sizes.Cover(model, TiledEngine::kUnpartitioned, arguments.weights());
+  Report report = {sizes.Facts()};
+  DescribeProgram(model, TiledEngine::kUnpartitioned, arguments.weights(), report);
+  return report;
+}
+
+// The arrays and steps are those of the first partition.
+Report PlanPartitions(const Model& model, const Arguments& whole) {
+  const PartitionedModel partitioned(model);
+  const Partitioning& partitioning = partitioned.partitioning();
+  Report report;
+  Sizes sizes;
+  for (int p = 0; p < partitioning.partitions; ++p) {
+    TempArena temp(model.arena());
+    const Arguments shards = CutArguments(model, whole, {partitioning.parameters, p}, temp);
+    sizes.Cover(model, p, shards.weights());
+    if (p == 0) DescribeProgram(model, p, shards.weights(), report);
+  }
+  const PartitionCost cost = Check(CostOf(partitioned.module(), whole.weight_count), model.path());
+  report.facts.insert(report.facts.end(), {{"partitions", partitioning.partitions},
+                                           {"collective_bytes", cost.collective_bytes},
+                                           {"flops_per_partition", cost.flops},
+                                           {"weight_bytes_per_partition", cost.weight_bytes}});
+  const Record facts = sizes.Facts();
+  report.facts.insert(report.facts.begin(), facts.begin(), facts.end());
+  Table& replicated = report.tables.emplace_back(Table{.name = "replicated_ops"});
+  for (const std::string_view op : partitioning.replicated_ops) {
+    replicated.rows.push_back({{"op", op}});
+  }
+  return report;
+}
+
 }  // namespace
 
 void PlanCommand(const Options& options) {
   const Model model(options);
   const Arguments arguments = LoadArguments(model, MissingInputs::kLeftOut);
-  Report report;
-  {
-    // The sizes are those of a program with no descriptions, as a device would compile it.
-    TiledEngine engine(model);
-    engine.Compile(arguments.weights());
-    report.facts = {{"compile_arena_bytes", engine.LeastCompileArenaBytes(arguments.weights())},
-                    {"program_bytes", engine.program_bytes()},
-                    {"workspace_bytes", engine.program().workspace_bytes()},
-                    {"workspace_lower_bound", engine.program().workspace_lower_bound()}};
-  }
-  TiledEngine engine(model, TiledEngine::Steps::kDescribed);
-  engine.Compile(arguments.weights());
-  const Program& program = engine.program();
-  report.tables = {ArrayTable("inputs", program.inputs()), ArrayTable("outputs", program.outputs()),
-                   StepTable(program)};
-  if (!options.svg.empty()) WriteMemoryPlot(program, options.module, options.svg);
-  PrintReport(report, options.json);
+  PrintReport(
+      options.partitions > 0 ? PlanPartitions(model, arguments) : PlanWhole(model, arguments),
+      options.json);
 }
 
 }  // namespace picohlo::cli

@@ -1,6 +1,7 @@
 #include "tools/cli/arguments.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/engines.h"
+#include "tools/cli/partitions.h"
 #include "tools/cli/summary.h"
 #include "tools/cli/support/failure.h"
 #include "tools/npz/npz_writer.h"
@@ -17,34 +18,56 @@ void Deliver(const Model& model, const std::vector<Literal>& results) {
   }
 }
 
-void RunReference(const Model& model, const Arguments& arguments) {
+using Take = FunctionRef<void(const std::vector<Literal>& results)>;
+
+// With a link, `module` and the arrays are a partition's.
+void RunReference(const Model& model, const Module& module, const Arguments& arguments,
+                  Collectives* link, Take take) {
   const auto trace = [](const Instruction& instruction, const Literal& value) {
     PrintLine(instruction, " = ", Brief(value));
   };
   EvaluateOptions options = ReferenceOptions(model.options());
-  if (model.options().trace) options.observer = trace;
+  if (model.options().trace && (link == nullptr || link->partition() == 0))
+    options.observer = trace;
+  options.run.collectives = link;
+  // Partitioning has applied them.
+  if (link != nullptr) options.size_bindings = {};
   ReservedArena arena(model.options().arena_bytes);
-  const StatusOr<Literal> result =
-      EvaluateModule(model.module(), arguments.arrays, *arena, options);
-  Deliver(model, ArraysOf(Check(result, model.path())));
+  take(ArraysOf(Check(EvaluateModule(module, arguments.arrays, *arena, options), model.path())));
 }
 
-void RunTiled(const Model& model, const Arguments& arguments) {
+void RunTiled(const Model& model, const Arguments& arguments, Collectives* link, Take take) {
   TiledEngine engine(model);
+  if (link != nullptr) engine.Join(*link);
   engine.Expect(arguments.inputs());
   engine.Compile(arguments.weights());
   engine.Bind(arguments.inputs());
   engine.Run();
-  Deliver(model, engine.Results());
+  take(engine.Results());
+}
+
+void RunPartitioned(const Model& model) {
+  const PartitionedModel partitioned(model);
+  partitioned.ForEachPartition(MissingInputs::kError, [&](Collectives& link, const Arguments& own) {
+    const auto gather = [&](const std::vector<Literal>& shards) {
+      ReservedArena arena;
+      const std::vector<Literal> results = partitioned.Gather(link, shards, *arena);
+      if (link.partition() == 0) Deliver(model, results);
+    };
+    if (model.options().engine == Engine::kTiled) return RunTiled(model, own, &link, gather);
+    RunReference(model, partitioned.module(), own, &link, gather);
+  });
 }
 
 }  // namespace
 
 void RunCommand(const Options& options) {
   const Model model(options);
+  if (options.partitions > 0) return RunPartitioned(model);
   const Arguments arguments = LoadArguments(model, MissingInputs::kError);
-  if (options.engine == Engine::kReference) return RunReference(model, arguments);
-  RunTiled(model, arguments);
+  const auto deliver = [&](const std::vector<Literal>& results) { Deliver(model, results); };
+  if (options.engine == Engine::kTiled) return RunTiled(model, arguments, nullptr, deliver);
+  RunReference(model, model.module(), arguments, nullptr, deliver);
 }
 
 }  // namespace picohlo::cli

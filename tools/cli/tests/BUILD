@@ -19,3 +19,32 @@ picohlo_test(
         "@libzip//:lib",
     ],
 )
+
+# buildifier: disable=native-sh-test
+sh_test(
+    name = "partitions_test",
+    size = "small",
+    srcs = ["partitions_test.sh"],
+    args = ["$(rootpath //tools:picohlo)"],
+    data = ["//tools:picohlo"],
+)
+
+# buildifier: disable=native-sh-test
+sh_test(
+    name = "mpi_test",
+    srcs = ["partitions_test.sh"],
+    args = [
+        "$(rootpath //tools:picohlo)",
+        "$(rootpath //tools/mpi:mpirun.sh)",
+        "$(rootpath //tools:picohlo_mpi)",
+    ],
+    data = [
+        "//tools:picohlo",
+        "//tools:picohlo_mpi",
+        "//tools/mpi:mpirun.sh",
+    ],
+    tags = [
+        "block-network",
+        "no-sanitizer",
+    ],
+)
