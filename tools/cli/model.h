@@ -23,6 +23,8 @@ class Model {
 
   // A copy of the module as the file has it, with the marks of --dynamic.
   Module& Parse(Arena& arena) const;
+  // Takes the sharding annotations out of module() or a copy, as Compile() does, for the evaluator.
+  Module& Unsharded(Module& module) const;
 
  private:
   const Options& options_;
