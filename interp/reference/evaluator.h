@@ -4,7 +4,7 @@
 // A result's elements lie in `arena`, which may be a TempArena; its shape is the module's. All else
 // that an evaluation takes from the arena is given back, and what is dead is reused meanwhile, so a
 // loop runs in bounded memory.
-// Collectives are UNIMPLEMENTED, and only EvaluateModule() takes shapes that are not static.
+// Only EvaluateModule() takes shapes that are not static, and ends with Collectives::Agree().
 #ifndef PICOHLO_INTERP_REFERENCE_EVALUATOR_H_
 #define PICOHLO_INTERP_REFERENCE_EVALUATOR_H_
 

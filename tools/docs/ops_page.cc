@@ -33,8 +33,8 @@ wrapped to the type after each op. An element narrower than a byte takes a whole
 constexpr char kOps[] = R"(
 ## Ops by type
 
-The columns are the kinds of the operands. `complex` takes only `f32` and `f64`. Collectives are parsed,
-verified and printed, but not run.
+The columns are the kinds of the operands. `complex` takes only `f32` and `f64`. Collectives have
+[a page of their own](partitions.md).
 
 )";
 
