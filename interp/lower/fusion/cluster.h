@@ -27,6 +27,8 @@ struct Node {
   bool per_row = false;
   // A load of what the loop also writes.
   bool is_accumulator = false;
+  // Some step has needed it.
+  bool is_needed = false;
   InlineVector<Node*, 3> inputs;
   // For its attributes.
   const Instruction* instruction = nullptr;

@@ -141,7 +141,8 @@ Node* Fuser::Admit(Site site, const View& view) {
     if (lines_up && (source == site.cluster || Merge(*site.cluster, *source))) return node;
     if (source == site.cluster) return nullptr;
   }
-  Settle(view);
+  // A constant waits for Close(): a kernel may read past this op, and pack it instead.
+  if (view.array->node != nullptr) Settle(view);
   return schedule_.ok() ? Load(site, view) : nullptr;
 }
 
@@ -230,6 +231,17 @@ Store Fuser::StoreOf(Node* node) {
   return {node, Stretched(schedule_.temp(), Whole(array), times), Opcode::kCopy, true};
 }
 
+void Fuser::SettleLoads(const Cluster& cluster, List<Store> stores) {
+  if (!schedule_.ok()) return;
+  for (const Store& store : stores) store.node->is_needed = true;
+  for (int i = cluster.nodes.size() - 1; i >= 0; --i) {
+    const Node& node = *cluster.nodes[i];
+    if (!node.is_needed) continue;
+    for (Node* input : node.inputs) input->is_needed = true;
+    if (node.kind == Node::Kind::kLoad) Settle(node.view);
+  }
+}
+
 void Fuser::Close(Cluster& cluster, List<Store> more) {
   Vector<Store> stores(schedule_.temp());
   for (Node* node : cluster.nodes) {
@@ -240,6 +252,7 @@ void Fuser::Close(Cluster& cluster, List<Store> more) {
   }
   stores.append(more);
   cluster.is_open = false;
+  SettleLoads(cluster, stores);
   EmitLoop(schedule_, cluster, stores);
 }
 

@@ -77,6 +77,8 @@ class Fuser {
   List<Store> Inline(Site site, const Computation& computation, List<View> arguments,
                      int accumulators, List<View> results);
   Store StoreOf(Node* node);
+  // Stores the constants that these stores need.
+  void SettleLoads(const Cluster& cluster, List<Store> stores);
   void Close(Cluster& cluster, List<Store> more = {});
   void CloseWith(View from, View to, Opcode combiner);
 
