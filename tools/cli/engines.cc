@@ -1,6 +1,7 @@
 #include "tools/cli/engines.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "hlo/text/parser.h"
 #include "hlo/types/broadcast.h"
@@ -148,7 +149,7 @@ size_t TiledEngine::LeastCompileArenaBytes(List<Literal> weights) {
 
 void TiledEngine::Bind(List<Literal> inputs) {
   if (workspace_.data() != nullptr) buffers_.Clear();
-  inputs_ = BytesOf(inputs);
+  inputs_ = given_inputs_ = BytesOf(inputs);
   outputs_.clear();
   output_dims_.resize(program_->outputs().size());
   for (int i = 0; i < program_->outputs().size(); ++i) {
@@ -171,6 +172,16 @@ std::vector<Literal> TiledEngine::Results() {
                          outputs_[i].data);
   }
   return results;
+}
+
+void TiledEngine::Donate() {
+  for (int i = 0; i < program_->inputs().size(); ++i) {
+    const int alias = program_->inputs()[i].alias;
+    const InputArray& given = given_inputs_[i];
+    if (alias < 0 || given.bytes == 0 || outputs_[alias].bytes != given.bytes) continue;
+    std::memcpy(outputs_[alias].data, given.data, given.bytes);
+    inputs_[i].data = outputs_[alias].data;
+  }
 }
 
 void TiledEngine::Run(FunctionRef<void(int)> after_step) {

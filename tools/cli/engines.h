@@ -40,6 +40,9 @@ class TiledEngine {
   size_t LeastCompileArenaBytes(List<Literal> weights);
   // Makes room for running the program on these inputs.
   void Bind(List<Literal> inputs);
+  // Puts each donated input in its output's memory, as a caller would who runs in place. A run
+  // changes it there, so call this before each.
+  void Donate();
   void Run(FunctionRef<void(int)> after_step = {});
 
   const Program& program() const { return *program_; }
@@ -68,6 +71,7 @@ class TiledEngine {
   size_t program_bytes_ = 0;
   std::vector<InputArray> weights_;
   std::vector<InputArray> inputs_;
+  std::vector<InputArray> given_inputs_;
   std::vector<OutputArray> outputs_;
   std::vector<DimVector> output_dims_;
   int64_t max_elements_ = 0;

@@ -52,6 +52,8 @@ Record TimeRuns(TiledEngine& engine, double budget_us) {
   const Stopwatch total;
   while (times.size() < kMinSamples ||
          FirstSays(engine.link(), total.ElapsedMicroseconds() < budget_us)) {
+    // Within a batch there is no moment to restore a donated input, so there it is copied.
+    if (batch == 1) engine.Donate();
     times.push_back(TimeBatch(engine, batch) / batch);
   }
   return {{"run_us", Median(times)},
@@ -76,6 +78,7 @@ std::vector<StepTime> TimeSteps(TiledEngine& engine, double budget_us) {
       step.calls = 0;
       step.times_us.push_back(0);
     }
+    engine.Donate();
     Stopwatch watch;
     engine.Run([&](int index) {
       steps[index].times_us.back() += watch.Lap();
