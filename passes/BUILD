@@ -29,10 +29,12 @@ picohlo_library(
         ":constant_folding",
         ":cse",
         ":dce",
+        ":feed_forward_splitting",
         ":inlining",
         ":loop_hoisting",
         ":loop_simplification",
         ":pass",
+        ":scan_products",
         ":tuple_simplification",
         ":weight_folding",
         "//passes/dynamic:dimension_simplifier",
@@ -129,6 +131,19 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "feed_forward_splitting",
+    srcs = ["feed_forward_splitting.cc"],
+    hdrs = ["feed_forward_splitting.h"],
+    deps = [
+        ":pass",
+        "//hlo/build:builder",
+        "//passes/algebra",
+        "//passes/support:constants",
+        "//passes/support:rewriter",
+    ],
+)
+
+picohlo_library(
     name = "inlining",
     srcs = ["inlining.cc"],
     hdrs = ["inlining.h"],
@@ -159,6 +174,21 @@ picohlo_library(
     deps = [
         ":pass",
         "//hlo/clone:instruction_map",
+        "//passes/support:constants",
+        "//passes/support:control_flow",
+        "//passes/support:dead_code",
+    ],
+)
+
+picohlo_library(
+    name = "scan_products",
+    srcs = ["scan_products.cc"],
+    hdrs = ["scan_products.h"],
+    deps = [
+        ":pass",
+        "//hlo/clone",
+        "//hlo/match",
+        "//passes/algebra",
         "//passes/support:constants",
         "//passes/support:control_flow",
         "//passes/support:dead_code",

@@ -8,9 +8,11 @@
 #include "passes/dce.h"
 #include "passes/dynamic/dimension_simplifier.h"
 #include "passes/dynamic/padder.h"
+#include "passes/feed_forward_splitting.h"
 #include "passes/inlining.h"
 #include "passes/loop_hoisting.h"
 #include "passes/loop_simplification.h"
+#include "passes/scan_products.h"
 #include "passes/tuple_simplification.h"
 #include "passes/unranked/clustering.h"
 #include "passes/unranked/specialization.h"
@@ -43,6 +45,8 @@ constexpr Pass kStandardPasses[] = {
     kConstantFolding,
     kWeightFolding,
     kLoopHoisting,
+    kScanProducts,
+    kFeedForwardSplitting,
     kLoopSimplification,
     // Tidy up.
     kConstantFolding,
@@ -64,11 +68,13 @@ constexpr Pass kAllPasses[] = {
     PadderPass(),
     kRankClustering,
     RankSpecializationPass(),
+    kScanProducts,
     kAlgebraicSimplification,
     kBranchSimplification,
     kDimensionSimplifier,
     kLoopSimplification,
     kTupleSimplification,
+    kFeedForwardSplitting,
 };
 
 }  // namespace

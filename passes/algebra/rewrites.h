@@ -25,6 +25,8 @@ Instruction* SimplifyContractions(Builder& b, Instruction* op);
 Instruction* SimplifyControlFlow(Builder& b, Instruction* op);
 // Conversions, comparisons and selections.
 Instruction* SimplifyConversions(Builder& b, Instruction* op);
+// Takes a few rows of a narrow table before they are widened and scaled, not after.
+Instruction* SimplifyLookups(Builder& b, Instruction* op);
 Instruction* SimplifyReductions(Builder& b, Instruction* op);
 // Reshapes, transposes and reversals.
 Instruction* SimplifyReshapes(Builder& b, Instruction* op);
