@@ -23,9 +23,9 @@ constexpr const KernelFamily* kAllKernels[] = {
     &kInt32Kernels,       &kInt64Kernels,        &kComplexKernels,     &kConvertKernels,
     &kConvertAnyKernels,  &kImageKernels,        &kF32ProductsKernels, &kNarrowProductsKernels,
     &kF64ProductsKernels, &kInt8ProductsKernels, &kWinogradKernels,    &kGeneralProductsKernels,
-    &kIndexingKernels,    &kSortingKernels,      &kLinalgKernels,      &kRandomKernels,
-    &kDynamicKernels,     &kHostKernels,         &kUnrankedKernels,    &kCollectivesKernels,
-    &kSmallArraysKernels,
+    &kMatmulKernels,      &kAttentionKernels,    &kGeluKernels,        &kIndexingKernels,
+    &kSortingKernels,     &kLinalgKernels,       &kRandomKernels,      &kDynamicKernels,
+    &kHostKernels,        &kUnrankedKernels,     &kCollectivesKernels, &kSmallArraysKernels,
 };
 
 Status CheckWeight(const Instruction& parameter, Shape shape, int index, InputArray weight) {

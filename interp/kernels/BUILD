@@ -28,6 +28,7 @@ _PRODUCTS = ["//interp/kernels/contraction:rules"]
     "int32": _TILE,
     "int64": _TILE,
     "int8_products": _PRODUCTS,
+    "matmul": _PRODUCTS,
     "narrow_products": _PRODUCTS,
     "winograd": _PRODUCTS,
 }.items()]
@@ -40,7 +41,9 @@ _PRODUCTS = ["//interp/kernels/contraction:rules"]
     deps = [rules],
 ) for name, rules in {
     "collectives": "//interp/kernels/collective:family",
+    "attention": "//interp/kernels/transformer:attention",
     "dynamic": "//interp/kernels/dynamic:family",
+    "gelu": "//interp/kernels/transformer:gelu",
     "general_products": "//interp/kernels/contraction:general",
     "host": "//interp/kernels/host:family",
     "image": "//interp/kernels/image:family",

@@ -40,8 +40,18 @@ extern const KernelFamily kF64ProductsKernels;
 extern const KernelFamily kInt8ProductsKernels;
 // For 3x3 convolutions whose weights are packed while compiling.
 extern const KernelFamily kWinogradKernels;
+// Saves the workspace of an f32 product of two arrays that is a result. It changes no bit.
+extern const KernelFamily kMatmulKernels;
 // One slow kernel for every type and attribute. It takes all that reaches it, so list it last.
 extern const KernelFamily kGeneralProductsKernels;
+
+// Single kernels for patterns of f32 ops. Without them the other families take those ops one by
+// one, and the last bits differ.
+
+// Two dots with a softmax between them.
+extern const KernelFamily kAttentionKernels;
+// `jax.nn.gelu`, exact or approximate.
+extern const KernelFamily kGeluKernels;
 
 // Other ops, for every element type.
 

@@ -64,6 +64,24 @@ def main() -> None:
         lambda x: erf(x) / (erfc(x) * math.log(2)),
     )
 
+    # These two are for the GELU kernel.
+    fit("exp2", (-0.5, 0.5), range(1, 6), exp2m1, np.exp2)
+
+    def magnitude(t: Array) -> Array:
+        return (1 / t - 1) / 0.3
+
+    def scaled_tail(t: Array) -> Array:
+        return np.asarray(erfc(magnitude(t) / math.sqrt(2)) / 2 * np.exp(magnitude(t) ** 2 / 2))
+
+    # Far out, the rounding of x * x costs more than the fit does.
+    fit(
+        "normal tail",
+        (1 / (1 + 13.3 * 0.3), 1),
+        range(1, 9),
+        scaled_tail,
+        lambda t: scaled_tail(t) * (1 + magnitude(t) ** 2 / 4),
+    )
+
 
 if __name__ == "__main__":
     main()

@@ -35,6 +35,7 @@ picohlo_library(
         "dim_orders.h",
         "work.h",
     ],
+    visibility = ["//interp/kernels:__subpackages__"],
     deps = ["//hlo/ir"],
 )
 
@@ -63,6 +64,14 @@ picohlo_isa_library(
         "//interp/kernels/simd:vec",
         "//interp/runtime:frame",
     ],
+)
+
+# For the sources of other picohlo_isa_library targets.
+picohlo_library(
+    name = "tile",
+    hdrs = ["compute/tile.h"],
+    visibility = ["//interp/kernels:__subpackages__"],
+    deps = [":output"],
 )
 
 picohlo_test(

@@ -8,6 +8,9 @@
 
 namespace picohlo {
 
+class Weights;
+struct Placed;
+
 extern const LoweringRule kProductRules[2];
 
 // The entry points for one of the ProductTypes; null where it has none.
@@ -20,6 +23,8 @@ struct ProductKernels {
   Kernel stage = nullptr;
   Kernel round_sums = nullptr;
   PackFunction pack = nullptr;
+  // See PackNarrowPanels().
+  bool (*pack_narrow)(Lowering& lowering, const Weights& weights, Placed& panels) = nullptr;
 };
 
 struct ProductTable {

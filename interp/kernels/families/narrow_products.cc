@@ -1,3 +1,4 @@
+#include "interp/kernels/contraction/rules/narrow_panels.h"
 #include "interp/kernels/contraction/tables.h"
 #include "interp/kernels/families.h"
 
@@ -12,6 +13,7 @@ ProductKernels Kernels(Isa isa) {
       .stage = PICOHLO_FOR_ISA(isa, RunStage<kTypes>),
       .round_sums = PICOHLO_FOR_ISA(isa, RunRoundSums),
       .pack = PICOHLO_FOR_ISA(isa, PackPanels<kTypes>),
+      .pack_narrow = PackNarrowPanels,
   };
 }
 

@@ -84,6 +84,9 @@ struct PanelSource {
   ElementType sum_type = ElementType::kF32;
   // kDepth is the innermost loop of `depth`.
   ScaleAxis scale_axis = ScaleAxis::kNone;
+  // If not 0, the scales by column move on by `scale_stride` after so many rows of a single loop.
+  ptrdiff_t scaled_depth = 0;
+  ptrdiff_t scale_stride = 0;
   // Neighbours in the innermost loop share a 32-bit element, as two s16.
   bool pairs = false;
   ptrdiff_t column_stride = 1;
@@ -159,14 +162,35 @@ struct Gemm {
   Prefix needed_groups;
 };
 
+// An f32 Gemm of one patch that packs `b` as it runs, and has no scratch. The depth of `a` is
+// adjacent, and `out` is dense and shares no memory with a residual.
+struct Matmul {
+  ProductOperands operands;
+  // Strides in `a` and `out`.
+  PairLoop rows;
+  PanelSource source;
+  PackFunction pack = nullptr;
+  // Tasks share out the rows of all the groups. Each packs blocks into so many of its last rows.
+  ptrdiff_t lent_rows = 0;
+  ptrdiff_t block_depth = 0;
+  ptrdiff_t block_panels = 0;
+};
+
 // A few rows, each multiplied by a matrix that is read once and widened in registers.
 struct MatVec {
   ProductOperands operands;
   // Strides in `a` and `out`. The depth of `a` is adjacent.
   PairLoop rows;
   ElementType b_type = ElementType::kF32;
+  // In panels of as many columns as the sums' type has there. 4-bit weights then take half a byte:
+  // byte i of a row has column i in its low bits, and column 8 + i in its high bits.
   bool packed = false;
-  bool has_column_scales = false;
+  // `b` is f32, finite and not packed, and its columns are adjacent. Its rows are read only
+  // where `a` is not zero.
+  bool skips_zeros = false;
+  // If not 0, so many rows of `b` at a time are summed, and each such part has a scale for each
+  // column. Only narrow weights have more than one part.
+  ptrdiff_t scaled_depth = 0;
   Address column_scales;
   ptrdiff_t depth = 1;
   // Where the columns are adjacent sums run in order. Otherwise the depth is adjacent, and a sum is
@@ -271,6 +295,7 @@ PICOHLO_DECLARE_PER_ISA(template <typename T> void RunGemm(const void* params, F
 PICOHLO_DECLARE_PER_ISA(template <typename T> void RunTinyGemm(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(template <ProductTypes> void RunMatVec(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(template <ProductTypes> void RunStage(const void* params, Frame& frame))
+PICOHLO_DECLARE_PER_ISA(void RunMatmul(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunWinograd(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunRoundSums(const void* params, Frame& frame))
 
@@ -286,6 +311,9 @@ PICOHLO_DECLARE_PER_ISA(template <ProductTypes>
                         void PackPanels(const PanelSource& source, const std::byte* data,
                                         const std::byte* scale, ptrdiff_t columns,
                                         std::byte* panels))
+
+// Whether none of the f32 elements is infinite or NaN.
+PICOHLO_DECLARE_PER_ISA(bool AreFinite(const float* elements, ptrdiff_t count))
 
 // Transforms, in place, a panel whose first parts hold the taps of the window.
 PICOHLO_DECLARE_PER_ISA(void TransformWinogradPanel(const Winograd& params, std::byte* panel))

@@ -95,6 +95,19 @@ void ScaleBand(ScaleAxis axis, const T* scale, ptrdiff_t rows, ptrdiff_t columns
   }
 }
 
+// The band starts at row `first`, and `scale` is that of row 0.
+template <typename T>
+void ScaleBandByParts(const PanelSource& source, const T* scale, ptrdiff_t first, ptrdiff_t rows,
+                      ptrdiff_t columns, T* panel) {
+  for (ptrdiff_t done = 0; done < rows;) {
+    const ptrdiff_t part = (first + done) / source.scaled_depth;
+    const ptrdiff_t end = Least(rows, (part + 1) * source.scaled_depth - first);
+    ScaleBand(ScaleAxis::kColumn, scale + part * source.scale_stride, end - done, columns,
+              panel + done * kPanelColumns<T>);
+    done = end;
+  }
+}
+
 // Packs one run of the innermost loop of the depth.
 template <typename T, typename Stored>
 void PackRun(const PanelSource& source, const Stored* data, const T* scale, ptrdiff_t columns,
@@ -114,6 +127,10 @@ void PackRun(const PanelSource& source, const Stored* data, const T* scale, ptrd
       if constexpr (!std::is_integral_v<T>) {
         const ScaleAxis axis = source.scale_axis;
         if (axis == ScaleAxis::kNone) continue;
+        if (!std::is_same_v<T, Stored> && source.scaled_depth != 0) {
+          ScaleBandByParts(source, scale + column, row, band.rows, band.columns, panel);
+          continue;
+        }
         const ptrdiff_t first =
             axis == ScaleAxis::kColumn ? column : (axis == ScaleAxis::kDepth ? row : 0);
         ScaleBand(axis, scale + first, band.rows, band.columns, panel);

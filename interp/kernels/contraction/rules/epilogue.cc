@@ -64,6 +64,10 @@ class Matcher {
       // Any other broadcast would have to be written out.
       if (other->Is(Opcode::kBroadcast) || epilogue.residual_count == Epilogue::kMaxResiduals)
         return false;
+      // In a chain of sums of dots each takes the sum so far, so that none waits for a later one.
+      if (other->Is(Opcode::kDot) && other == add->operand(1) && other->sole_user() == add) {
+        return false;
+      }
       match_.residuals[epilogue.residual_count++] = other;
     }
     match_.last = add;

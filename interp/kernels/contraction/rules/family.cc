@@ -27,6 +27,12 @@ Status LowerContraction(Lowering& lowering, const Instruction& op, const Instruc
     return table != nullptr ? table->lower(lowering, contraction, weights, last)
                             : lowering.status();
   }
+  if (IsMatmul(contraction, weights, last)) {
+    const auto* table = static_cast<const MatmulTable*>(lowering.FindFamily("matmul"));
+    if (table != nullptr && table->lower(lowering, contraction, weights, last)) {
+      return lowering.status();
+    }
+  }
   return LowerGemm(lowering, contraction, weights, last);
 }
 

@@ -177,7 +177,7 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   const bool in_place = !ahead && ReadsInPlace(c, weights, layout, b.strides);
   const bool packs = !ahead && !in_place;
   const bool scales = packs && weights.scale().value != nullptr;
-  const Region scale = scales ? lowering.ReadDense(weights.scale().value) : Region();
+  const Region scale = scales ? ReadScale(lowering, weights.scale()) : Region();
   const List<NeededPrefix> needed = lowering.NeededOf(&last);
   ProductStep step(lowering, c, last);
 
@@ -209,6 +209,9 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
     lowering.BindOutput(gemm->scratch, scratch);
   }
   if (scales) lowering.BindInput(gemm->scale, scale);
+  if (!c.is_convolution() && c.sum_type != ElementType::kS32 && !scales) {
+    step.AllowOverwritingResiduals(a, b);
+  }
   return step.Finish();
 }
 

@@ -11,6 +11,32 @@ constexpr int64_t kMaxRowsForUnpackedWeights = 3;
 // Reading a weight from memory takes about as long as this many multiply-adds in a tile.
 constexpr int64_t kCostOfWeight = 4;
 
+// Below this, finding the zeros of a vector costs more than skipping them saves.
+constexpr int64_t kMinSparseSide = 64;
+
+bool IsRelu(Lowering& lowering, const Instruction* value) {
+  if (value->Is(Opcode::kReshape)) value = value->operand(0);
+  if (!value->Is(Opcode::kMaximum) || value->type() != ElementType::kF32) return false;
+  return std::any_of(value->operands().begin(), value->operands().end(), [&](const auto* bound) {
+    const KnownArray known = lowering.Known(bound);
+    return known.data != nullptr && known.constant->shape().element_count() == 1 &&
+           known.constant->literal().GetDouble() == 0;
+  });
+}
+
+// Whether the vector is likely to be half zeros, whose rows of the weights may go unread.
+bool SkipsZeros(Lowering& lowering, const Contraction& c, const Weights& weights) {
+  if (!weights.ShouldPackAhead() || weights.type() != ElementType::kF32 || c.groups() != 1 ||
+      std::min(c.terms(), c.columns()) < kMinSparseSide || !IsRelu(lowering, c.a.value)) {
+    return false;
+  }
+  const PerAxis& strides = weights.known_strides();
+  if (strides[kColumnAxis] != 1 || strides[kDepthAxis] != c.columns()) return false;
+  return PICOHLO_FOR_ISA(lowering.isa(), AreFinite)(
+      reinterpret_cast<const float*>(lowering.Known(weights.view().value).data),
+      static_cast<ptrdiff_t>(c.terms() * c.columns()));
+}
+
 }  // namespace
 
 Status LowerTinyGemm(Lowering& lowering, const Contraction& c, const Weights& weights,
@@ -36,11 +62,16 @@ bool IsMatVec(const Contraction& c, const Weights& weights) {
 Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weights,
                    const Instruction& last) {
   const PanelLayout layout(c, kChannelsInnermost);
+  const bool skips_zeros = SkipsZeros(lowering, c, weights);
   // Weights whose depth is adjacent stream as they are, and may then be shared with a gather.
-  const bool packed = weights.ShouldPackAhead() && weights.type() == c.sum_type &&
-                      c.columns() > 1 &&
-                      (weights.known_strides()[kDepthAxis] != 1 || c.terms() < 64);
-  Placed b = packed ? weights.PackAhead(layout) : weights.Read();
+  const bool packed_wide = weights.ShouldPackAhead() && weights.type() == c.sum_type &&
+                           c.columns() > 1 && !skips_zeros &&
+                           (weights.known_strides()[kDepthAxis] != 1 || c.terms() < 64);
+  Placed b;
+  const auto pack_narrow = weights.kernels().pack_narrow;
+  const bool packed_narrow = pack_narrow != nullptr && pack_narrow(lowering, weights, b);
+  const bool packed = packed_wide || packed_narrow;
+  if (!packed_narrow) b = packed_wide ? weights.PackAhead(layout) : weights.Read();
   if (!packed && b.strides[kColumnAxis] != 1 && b.strides[kDepthAxis] != 1) {
     b = PlaceTransposed(lowering, weights.view());
     b.strides[kColumnAxis] = 1;
@@ -48,10 +79,10 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
   if (!packed && c.columns() == 1 && b.strides[kDepthAxis] == 1) b.strides[kColumnAxis] = 0;
 
   // The scale goes on the sums or on the vector, each of which is far smaller than the weights.
-  const Scale scale = packed ? Scale() : weights.scale();
+  const Scale scale = packed_wide ? Scale() : weights.scale();
   const bool scales_sums = scale.axis == ScaleAxis::kColumn;
   const Scale input_scale = scales_sums ? Scale() : scale;
-  const Region column_scales = scales_sums ? lowering.ReadDense(scale.value) : Region();
+  const Region column_scales = scales_sums ? ReadScale(lowering, scale) : Region();
   Placed a = Place(lowering, c.a);
   if (c.a.value->type() != c.sum_type || input_scale.value != nullptr ||
       (c.terms() > 1 && a.strides[kDepthAxis] != 1)) {
@@ -59,20 +90,25 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
   }
 
   ProductStep step(lowering, c, last);
-  auto* params = step.Add(MatVec(), "matvec", weights.kernels().matvec, a, b);
+  auto* params =
+      step.Add(MatVec(), skips_zeros ? "sparse matvec" : "matvec", weights.kernels().matvec, a, b);
   if (params == nullptr) return lowering.status();
   params->operands.tasks = static_cast<int>(std::min<int64_t>(
       lowering.TaskCount(c.multiply_adds() * kCostOfWeight), c.groups() * layout.panel_count));
   params->rows = MakeLoop(c.rows(), a.strides[kRowAxis], step.out_strides()[kRowAxis]);
   params->b_type = weights.type();
   params->packed = packed;
-  params->has_column_scales = scales_sums;
-  if (scales_sums) lowering.BindInput(params->column_scales, column_scales);
+  params->skips_zeros = skips_zeros;
+  if (scales_sums) {
+    params->scaled_depth =
+        static_cast<ptrdiff_t>(scale.part_depth != 0 ? scale.part_depth : c.terms());
+    lowering.BindInput(params->column_scales, column_scales);
+  }
   params->depth = static_cast<ptrdiff_t>(c.terms());
   params->column_stride = static_cast<ptrdiff_t>(packed ? 1 : b.strides[kColumnAxis]);
   params->depth_stride = static_cast<ptrdiff_t>(b.strides[kDepthAxis]);
   params->panel_stride = static_cast<ptrdiff_t>(
-      packed ? layout.panel_stride : layout.panel_columns * b.strides[kColumnAxis]);
+      packed ? c.terms() * b.strides[kDepthAxis] : layout.panel_columns * b.strides[kColumnAxis]);
   return step.Finish();
 }
 

@@ -39,6 +39,11 @@ Placed PlaceTransposed(Lowering& lowering, const AxisView& view) {
   return {lowering.ReadTransposed(view.value, view.order), view.TransposedStrides()};
 }
 
+Region ReadScale(Lowering& lowering, const Scale& scale) {
+  return scale.columns_first ? lowering.ReadTransposed(scale.value, {1, 0})
+                             : lowering.ReadDense(scale.value);
+}
+
 Placed StageInput(Lowering& lowering, const Contraction& c, const Placed& a, ElementType type,
                   const InputPadding& padding, const Scale& scale) {
   static constexpr Axis kDense[Stage::kLoops] = {kOuterGroupAxis, kGroupAxis, kRowAxis,  kZAxis,
@@ -123,6 +128,17 @@ void ProductStep::Fill(ProductOperands& operands, const Placed& a, const Placed&
     lowering_.BindInput(operands.epilogue.channel_scales, channel_scales_);
   }
   lowering_.BindOutput(operands.out, out_.first);
+}
+
+void ProductStep::AllowOverwritingResiduals(const Placed& a, const Placed& b) {
+  for (int i = 0; i < match_.epilogue.residual_count; ++i) {
+    const Buffer* residual = residuals_[i].buffer;
+    int reads = 0;
+    for (const Region read : {a.first, b.first, bias_, residuals_[0], residuals_[1]}) {
+      reads += read.buffer == residual ? 1 : 0;
+    }
+    if (reads == 1) lowering_.AllowOverwrite(out_.first, residuals_[i]);
+  }
 }
 
 Status ProductStep::Finish() {

@@ -27,7 +27,14 @@ Placed PlaceTransposed(Lowering& lowering, const AxisView& view);
 struct Scale {
   ScaleAxis axis = ScaleAxis::kNone;
   const Instruction* value = nullptr;
+  // If not 0, each part of the depth of this length has its own scale for each column.
+  int64_t part_depth = 0;
+  // Whether the columns are then the first dimension of `value`, and the parts the second.
+  bool columns_first = false;
 };
+
+// Dense, with the columns last.
+Region ReadScale(Lowering& lowering, const Scale& scale);
 
 // Adds a step that copies `a` to scratch as `type`, padded and scaled, with its depth adjacent, or
 // for a depthwise kernel its channels. One more element after it may be read.
@@ -54,6 +61,10 @@ class ProductStep {
     Fill(params->operands, a, b);
     return params;
   }
+
+  // For a float kernel with no scale, which reads a residual's element only before it writes that
+  // of the result.
+  void AllowOverwritingResiduals(const Placed& a, const Placed& b);
 
   // Call it last. It rounds the sums, if the result is narrower.
   Status Finish();

@@ -11,6 +11,17 @@ namespace picohlo {
 Status LowerTinyGemm(Lowering& lowering, const Contraction& contraction, const Weights& weights,
                      const Instruction& last);
 
+// Whether it is a product of two arrays that is a result of the program, and would pack one of
+// them.
+bool IsMatmul(const Contraction& contraction, const Weights& weights, const Instruction& last);
+// A Gemm with no scratch. False if the operands do not lie as it needs.
+bool LowerMatmul(Lowering& lowering, const Contraction& contraction, const Weights& weights,
+                 const Instruction& last);
+
+struct MatmulTable {
+  decltype(&LowerMatmul) lower;
+};
+
 bool IsMatVec(const Contraction& contraction, const Weights& weights);
 Status LowerMatVec(Lowering& lowering, const Contraction& contraction, const Weights& weights,
                    const Instruction& last);

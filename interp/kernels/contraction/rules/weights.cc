@@ -21,6 +21,31 @@ Scale ScaleOf(const Contraction& c, const AxisView& view, const Instruction* fac
   return {};
 }
 
+// The same for a matrix that is seen as parts of its depth, the rows of a part, and columns.
+Scale PartScaleOf(const AxisView& view, const Instruction* factor) {
+  const int64_t parts = view.order[0];
+  const int64_t columns = view.order[2];
+  const Instruction* value =
+      BroadcastAlong(factor, {std::min(parts, columns), std::max(parts, columns)});
+  if (value == nullptr || value->rank() != 2) return {};
+  return {ScaleAxis::kColumn, value, view.value->dims()[view.order[1]], columns < parts};
+}
+
+// Follows a reshape between a matrix and the same with its depth in parts, either way.
+bool FollowReshape(AxisView& view) {
+  const Instruction* source = view.value->operand(0);
+  const int64_t columns = view.sizes[kColumnAxis];
+  if (view.order.size() + source->rank() != 5 || source->rank() < 2 || source->rank() > 3) {
+    return false;
+  }
+  const bool columns_first = view.order.back() == 0;
+  if (source->dims()[columns_first ? 0 : source->rank() - 1] != columns) return false;
+  view.order = Sequence(source->rank());
+  if (columns_first) std::rotate(view.order.begin(), view.order.begin() + 1, view.order.end());
+  view.value = source;
+  return true;
+}
+
 // Tells one scale from another in the key of packed weights.
 int64_t Fingerprint(const Instruction* scale, const std::byte* data, uint64_t multiplier) {
   uint64_t hash = 0;
@@ -74,19 +99,27 @@ void Weights::LookThrough() {
   if (sum_type == ElementType::kS32 || contraction_.IsTiny()) return;
   AxisView view = view_;
   Scale scale;
+  const bool is_matrix = !contraction_.is_convolution() && view.value->rank() == 2 &&
+                         contraction_.depth_dims == 1 && contraction_.channel_dims == 1;
   for (int link = 0; link < kMaxLinks; ++link) {
     const Instruction* value = view.value;
     if (lowering_.Known(value).data != nullptr || value->type() != sum_type) {
+      // Only the kernels for narrow weights have parts.
+      if (scale.part_depth != 0 && value->type() == sum_type) return;
       view_ = view;
       scale_ = scale;
       return;
     }
-    if (value->Is(Opcode::kTranspose)) {
+    const bool in_parts = is_matrix && value->rank() == 3;
+    if (is_matrix && value->Is(Opcode::kReshape)) {
+      if (!FollowReshape(view)) return;
+    } else if (value->Is(Opcode::kTranspose) && !in_parts) {
       view.order = Pick(value->dimensions(), view.order);
       view.value = value->operand(0);
     } else if (value->Is(Opcode::kMultiply) && scale.value == nullptr) {
       const int factor = value->operand(1)->Is(Opcode::kBroadcast) ? 1 : 0;
-      scale = ScaleOf(contraction_, view, value->operand(factor));
+      scale = in_parts ? PartScaleOf(view, value->operand(factor))
+                       : ScaleOf(contraction_, view, value->operand(factor));
       if (scale.value == nullptr) return;
       view.value = value->operand(1 - factor);
     } else {
@@ -119,6 +152,8 @@ PanelSource Weights::Source(const PanelLayout& layout, const PerAxis& strides) c
   PanelSource source = {.type = type(),
                         .sum_type = contraction_.sum_type,
                         .scale_axis = scale_.axis,
+                        .scaled_depth = static_cast<ptrdiff_t>(scale_.part_depth),
+                        .scale_stride = static_cast<ptrdiff_t>(layout.columns),
                         .pairs = layout.pairs,
                         .column_stride = static_cast<ptrdiff_t>(strides[kColumnAxis]),
                         .panel_stride = static_cast<ptrdiff_t>(layout.panel_stride)};

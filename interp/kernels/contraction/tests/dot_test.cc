@@ -156,6 +156,142 @@ TEST(DotTest, ScaledWeightsAreNeverWrittenOut) {
   }
 }
 
+// Weights of [depth, columns] or its transpose, each of whose parts of the depth has scales.
+std::string PartlyScaledDot(const char* stored, int64_t rows, int64_t parts, int64_t part,
+                            int64_t columns, bool transposed) {
+  const std::string cut = transposed ? Join("[", columns, ",", parts, ",", part, "] ")
+                                     : Join("[", parts, ",", part, ",", columns, "] ");
+  const auto matrix = [&](int64_t depth) {
+    return Join("[", transposed ? columns : depth, ",", transposed ? depth : columns, "] ");
+  };
+  return Join("ENTRY main {\n stored = ", stored, matrix(parts * part), "parameter(0)\n",
+              " scale = f32", matrix(parts), "parameter(1)\n x = f32[", rows, ",", parts * part,
+              "] parameter(2)\n wide = f32", matrix(parts * part), "convert(stored)\n",
+              " cut = f32", cut, "reshape(wide)\n scales = f32", cut,
+              "broadcast(scale), dimensions={0,", transposed ? 1 : 2, "}\n scaled = f32", cut,
+              "multiply(cut, scales)\n w = f32", matrix(parts * part), "reshape(scaled)\n",
+              " y = f32[", rows, ",", columns, "] dot(x, w), lhs_contracting_dims={1},",
+              " rhs_contracting_dims={", transposed ? 1 : 0, "}\n}");
+}
+
+TEST(DotTest, PartsOfTheDepthMayHaveScalesOfTheirOwn) {
+  Random random(10);
+  for (int i = 0; i < 48; ++i) {
+    const int64_t rows = random.Choose({1, 1, 2, 7});
+    const bool transposed = random.OneIn(2);
+    const std::string hlo =
+        PartlyScaledDot(random.Choose({"s4", "u4", "s8", "u8", "f16"}), rows, random.Between(2, 4),
+                        random.Between(9, 33), i < 2 ? 600 : random.Between(5, 90), transposed);
+    EngineOptions options = {.weights = i % 3 == 0 ? 0 : 2,
+                             .weights_in_place = i % 3 == 1,
+                             .seed = random.Bits(),
+                             .kernels = {rows == 7 ? "gemm" : "matvec"}};
+    // Scales that lie by columns are transposed.
+    if (!transposed && options.weights != 0) options.absent_kernels = {"loop"};
+    ExpectEnginesAgree(hlo, options);
+  }
+}
+
+std::string DenseAfterRelu(int64_t depth, int64_t columns, const std::string& weights) {
+  return Join("ENTRY main {\n w = f32[", depth, ",", columns, "] ", weights, "\n x = f32[", depth,
+              "] parameter(", weights == "parameter(0)" ? 1 : 0, ")\n zero = f32[] constant(0)\n",
+              " zeros = f32[", depth, "] broadcast(zero), dimensions={}\n relu = f32[", depth,
+              "] maximum(x, zeros)\n y = f32[", columns,
+              "] dot(relu, w), lhs_contracting_dims={0}, rhs_contracting_dims={0}\n}");
+}
+
+TEST(DotTest, MatVecSkipsTheZerosOfARelu) {
+  Random random(11);
+  for (int i = 0; i < 12; ++i) {
+    const int64_t depth = i % 3 == 0 ? random.Between(250, 530) : random.Between(64, 80);
+    ExpectEnginesAgree(
+        DenseAfterRelu(depth, i == 1 ? 1800 : random.Between(64, 99), "parameter(0)"),
+        {.weights = 1,
+         .values = Values::kModerate,
+         .seed = random.Bits(),
+         .tolerance = arrays::RoundingTolerance(ElementType::kF32),
+         .kernels = {"sparse matvec"}});
+  }
+}
+
+TEST(DotTest, ZeroTimesAnInfiniteWeightIsStillNan) {
+  std::string elements;
+  for (int row = 0; row < 64; ++row) {
+    elements += row == 0 ? "{" : ",{";
+    for (int column = 0; column < 65; ++column) {
+      elements += Join(column == 0 ? "" : ",", column == row + 1 ? "inf" : "1");
+    }
+    elements += "}";
+  }
+  ExpectEnginesAgree(DenseAfterRelu(64, 65, "constant({" + elements + "})"),
+                     {.kernels = {"matvec"}, .absent_kernels = {"sparse"}});
+}
+
+TEST(DotTest, AProductThatIsAResultNeedsNoScratch) {
+  // The first lend rows to blocks: of the whole depth, of a part of it, and across a batch.
+  const DotSizes kSizes[] = {{{}, {131}, {33}, {70}},
+                             {{}, {260}, {258}, {65}},
+                             {{7}, {29}, {40}, {81}},
+                             {{}, {13}, {300}, {97}},
+                             {{2, 2}, {17}, {17}, {80}}};
+  Random random(12);
+  for (const DotSizes& sizes : kSizes) {
+    ExpectEnginesAgree(Dot(sizes).Hlo({}, random.OneIn(2)),
+                       {.values = Values::kModerate,
+                        .tolerance = arrays::RoundingTolerance(ElementType::kF32),
+                        .kernels = {"gemm without scratch"}});
+  }
+  for (int i = 0; i < 12; ++i) {
+    ExpectRandomVariantAgrees(
+        {{}, {random.Between(13, 60)}, {random.Between(17, 40)}, {random.Between(65, 99)}}, {},
+        "gemm", random);
+  }
+}
+
+TEST(DotTest, AResultTakesTheMemoryOfItsResidual) {
+  for (const char* residual : {"r", "x"}) {
+    ExpectEnginesAgree(Join(R"(ENTRY main {
+      w = f32[37,37] parameter(0)
+      input = f32[21,37] parameter(1)
+      x = f32[21,37] negate(input)
+      r = f32[21,37] abs(input)
+      y = f32[21,37] dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+      ROOT z = f32[21,37] add(y, )",
+                            residual, ")\n}"),
+                       {.weights = 1, .kernels = {"gemm"}});
+  }
+}
+
+TEST(DotTest, MatVecInALoopTurnsBackAndForth) {
+  ExpectEnginesAgree(R"(
+  body {
+    s = (s32[], f32[150], f32[150,150]) parameter(0)
+    i = s32[] get-tuple-element(s), index=0
+    x = f32[150] get-tuple-element(s), index=1
+    w = f32[150,150] get-tuple-element(s), index=2
+    y = f32[150] dot(x, w), lhs_contracting_dims={0}, rhs_contracting_dims={0}
+    signs = f32[150] sign(y)
+    one = s32[] constant(1)
+    next = s32[] add(i, one)
+    ROOT t = (s32[], f32[150], f32[150,150]) tuple(next, signs, w)
+  }
+  condition {
+    s = (s32[], f32[150], f32[150,150]) parameter(0)
+    i = s32[] get-tuple-element(s), index=0
+    n = s32[] constant(3)
+    ROOT go = pred[] compare(i, n), direction=LT
+  }
+  ENTRY main {
+    w = f32[150,150] parameter(0)
+    x = f32[150] parameter(1)
+    zero = s32[] constant(0)
+    init = (s32[], f32[150], f32[150,150]) tuple(zero, x, w)
+    loop = (s32[], f32[150], f32[150,150]) while(init), condition=condition, body=body
+    ROOT y = f32[150] get-tuple-element(loop), index=1
+  })",
+                     {.weights = 1, .kernels = {"matvec"}});
+}
+
 TEST(DotTest, NanPassesThroughAFusedRelu) {
   ExpectEnginesAgree(R"(ENTRY main {
     x = f32[40,1] parameter(0)

@@ -7,9 +7,16 @@
 #include <vector>
 
 #include "hlo/ir/attribute.h"
+#include "tools/arrays/compare.h"
 #include "tools/arrays/random.h"
 
 namespace picohlo::test {
+
+// As Concat(), but strings are pieces too.
+template <typename... Pieces>
+std::string Join(const Pieces&... pieces) {
+  return arrays::Concat({Piece(pieces)...});
+}
 
 struct Types {
   std::string lhs = "f32";

@@ -1,0 +1,345 @@
+#include "interp/kernels/transformer/attention/kernel.h"
+
+#include "interp/kernels/contraction/compute/tile.h"
+#include "interp/kernels/transformer/widest.h"
+#include "interp/math/vector_math.h"
+
+namespace picohlo::PICOHLO_ISA {
+namespace {
+
+constexpr ptrdiff_t kPanel = kPanelQueries;
+constexpr ptrdiff_t kLanes = VecF32::kLanes;
+constexpr int kPanelVectors = kPanel / kLanes;
+static_assert(kPanel == kPanelColumns<float>);
+
+template <typename T>
+struct Matrix {
+  T* first;
+  ptrdiff_t row;
+  ptrdiff_t column;
+};
+
+// Row `first_row` onwards of the matrix of one turn of the loops.
+template <typename T>
+Matrix<T> MatrixAt(const Matrices& all, const Frame& frame, const ptrdiff_t* turn,
+                   ptrdiff_t first_row = 0) {
+  ptrdiff_t offset = first_row * all.row;
+  for (int i = 0; i < kAttentionLoops; ++i) offset += turn[i] * all.loops[i];
+  return {frame.At<T>(all.first) + offset, all.row, all.column};
+}
+
+// Calls `visit(at, x)` for each vector x of the panel that has a lane for each of the `rows` and a
+// row for each of the `columns`. Spare lanes repeat the last row.
+template <typename Stored, typename Visitor>
+PICOHLO_INLINE void VisitTransposed(const Matrix<const Stored>& m, ptrdiff_t rows,
+                                    ptrdiff_t columns, Visitor visit) {
+  if (m.row == 0) {
+    for (ptrdiff_t c = 0; c < columns; ++c) {
+      const VecF32 x = VecF32::Splat(m.first[c * m.column]);
+      for (ptrdiff_t r = 0; r < kPanel; r += kLanes) visit(c * kPanel + r, x);
+    }
+    return;
+  }
+  for (ptrdiff_t r = 0; r < kPanel; r += kLanes) {
+    const Stored* from[kLanes];
+    for (int i = 0; i < kLanes; ++i) from[i] = m.first + Least(r + i, rows - 1) * m.row;
+    ptrdiff_t c = 0;
+    for (; kLanes > 1 && m.column == 1 && c + kLanes <= columns; c += kLanes) {
+      VecF32 square[kLanes];
+      PICOHLO_UNROLL
+      for (int i = 0; i < kLanes; ++i) square[i] = LoadWidened<float>(from[i] + c);
+      Transpose(square);
+      PICOHLO_UNROLL
+      for (int i = 0; i < kLanes; ++i) visit((c + i) * kPanel + r, square[i]);
+    }
+    for (; c < columns; ++c) {
+      float lanes[kLanes];
+      for (int i = 0; i < kLanes; ++i) lanes[i] = from[i][c * m.column];
+      visit(c * kPanel + r, VecF32::Load(lanes));
+    }
+  }
+}
+
+// Adds to a tile where the depth of `a` has a stride.
+template <bool kIsAdjacent, int kRows>
+PICOHLO_INLINE void AddSpacedRun(const float* const (&rows)[kRows], ptrdiff_t stride,
+                                 const float* b, ptrdiff_t depth,
+                                 VecF32 (&sums)[kRows][kTileVectors]) {
+  constexpr int kUnrolled = kIsAdjacent && kVectorBytes == 32 ? 4 : 1;
+  const float* const end = b + depth * kPanel;
+  ptrdiff_t offset = 0;
+  for (; kUnrolled > 1 && end - b >= kUnrolled * kPanel; b += kUnrolled * kPanel) {
+    PICOHLO_UNROLL
+    for (int i = 0; i < kUnrolled; ++i, offset += stride) {
+      asm("" : "+r"(offset));
+      AddStep<Dense<float>, false>(rows, offset, b + i * kPanel, 0, sums);
+    }
+  }
+  for (; b < end; offset += stride, b += kPanel)
+    AddStep<Dense<float>, false>(rows, offset, b, 0, sums);
+}
+
+// `rows` rows of `a`, at most kRows, times a panel. With kIsAdjacent those rows are adjacent, and
+// there are kRows; otherwise their depth may be.
+template <int kRows, bool kIsAdjacent>
+[[gnu::noinline]] void MultiplyTile(const Matrix<const float> a, ptrdiff_t rows, ptrdiff_t depth,
+                                    const float* panel, float* out) {
+  const float* from[kRows];
+  PICOHLO_UNROLL
+  for (int r = 0; r < kRows; ++r)
+    from[r] = a.first + (kIsAdjacent ? r : Least(r, rows - 1) * a.row);
+  for (ptrdiff_t c = 0; c < kPanel; c += kTileVectors * kLanes) {
+    VecF32 sums[kRows][kTileVectors];
+    Clear(sums);
+    if (!kIsAdjacent && a.column == 1) {
+      Lookahead lookahead = {reinterpret_cast<uintptr_t>(panel), 0};
+      AddAdjacentRun<Dense<float>>(from, 0, panel + c, depth, sums, lookahead);
+    } else {
+      AddSpacedRun<kIsAdjacent>(from, a.column, panel + c, depth, sums);
+    }
+    PICOHLO_UNROLL
+    for (int r = 0; r < kRows; ++r) {
+      if (!kIsAdjacent && r >= rows) break;
+      PICOHLO_UNROLL
+      for (int v = 0; v < kTileVectors; ++v) sums[r][v].Store(out + r * kPanel + c + v * kLanes);
+    }
+  }
+}
+
+// Makes a panel with a row for each row of `a`.
+void Multiply(Matrix<const float> a, ptrdiff_t rows, ptrdiff_t depth, const float* panel,
+              float* out) {
+  for (ptrdiff_t row = 0; row < rows;) {
+    const int height = NextTileRows(rows - row);
+    auto* tile =
+        height == kTallTile ? MultiplyTile<kTallTile, false> : MultiplyTile<kShortTile, false>;
+    if constexpr (kVectorBytes != 0) {
+      if (a.row == 1 && row + height <= rows) {
+        tile = height == kTallTile ? MultiplyTile<kTallTile, true> : MultiplyTile<kShortTile, true>;
+      }
+    }
+    tile({a.first + row * a.row, a.row, a.column}, Least(height, rows - row), depth, panel,
+         out + row * kPanel);
+    row += height;
+  }
+}
+
+template <typename Function>
+PICOHLO_INLINE void Transform(float* panel, ptrdiff_t rows, Function function) {
+  for (float* at = panel; at != panel + rows * kPanel; at += kLanes) {
+    function(VecF32::Load(at)).Store(at);
+  }
+}
+
+// For the steps that have no operand.
+void ApplyToEach(const ScoreStep& step, float* panel, ptrdiff_t rows) {
+  const float number = step.number;
+  if (step.kind == ScoreStep::Kind::kMultiply) {
+    Transform(panel, rows, [&](VecF32 x) PICOHLO_INLINE_LAMBDA { return x * number; });
+  } else if (step.kind == ScoreStep::Kind::kDivide) {
+    Transform(panel, rows, [&](VecF32 x) PICOHLO_INLINE_LAMBDA { return x / number; });
+  } else {
+    Transform(panel, rows, [](VecF32 x) PICOHLO_INLINE_LAMBDA { return Tanh(x); });
+  }
+}
+
+bool IsMask(const ScoreStep& step) {
+  return step.kind == ScoreStep::Kind::kKeepIf || step.kind == ScoreStep::Kind::kKeepUnless;
+}
+
+// One more than the last of the `keys` that any of the rows keeps.
+ptrdiff_t KeptPrefix(const Matrix<const uint8_t>& mask, bool keeps_if, ptrdiff_t rows,
+                     ptrdiff_t keys) {
+  const uint64_t eight_dropped = keeps_if ? 0 : 0x0101010101010101;
+  ptrdiff_t prefix = 0;
+  for (ptrdiff_t r = mask.row == 0 ? 0 : rows - 1; r >= 0; --r) {
+    const uint8_t* row = mask.first + r * mask.row;
+    ptrdiff_t end = keys;
+    while (mask.column == 1 && end >= prefix + 8 &&
+           LoadUnaligned<uint64_t>(row + end - 8) == eight_dropped) {
+      end -= 8;
+    }
+    while (end > prefix && (row[(end - 1) * mask.column] != 0) != keeps_if) --end;
+    prefix = end;
+  }
+  return prefix;
+}
+
+// The work of one task.
+class Task {
+ public:
+  Task(const Attention& p, const Frame& frame, int task)
+      : p_(p),
+        frame_(frame),
+        scores_(frame.At<float>(p.scratch) + task * p.scratch_stride),
+        panel_(scores_ + (p.key_count + 1) * kPanel),
+        keys_(p.has_length ? KeptPrefix(MatrixAt<const uint8_t>(p.length, frame, turn_), true, 1,
+                                        p.key_count)
+                           : p.key_count) {}
+
+  void StartTurn(ptrdiff_t index) {
+    for (int i = kAttentionLoops - 1; i >= 0; --i) {
+      turn_[i] = index % p_.loops[i];
+      index /= p_.loops[i];
+    }
+    values_ = MatrixAt<const float>(p_.values, frame_, turn_);
+    finite_from_ = keys_;
+  }
+
+  void Attend(ptrdiff_t first_query, ptrdiff_t queries) {
+    first_query_ = first_query;
+    queries_ = queries;
+    const ptrdiff_t keys = Exponentiate(Score());
+    Multiply({values_.first, values_.column, values_.row}, p_.value_depth, keys, scores_, panel_);
+    Write(keys);
+  }
+
+ private:
+  template <typename T>
+  Matrix<T> RowsOf(const Matrices& all) const {
+    return MatrixAt<T>(all, frame_, turn_, first_query_);
+  }
+
+  const ScoreStep& last_step() const { return p_.steps[p_.step_count - 1]; }
+
+  // Gives how many keys it scored. A mask drops all the others.
+  ptrdiff_t Score() {
+    ptrdiff_t keys = keys_;
+    if (p_.step_count > 0 && IsMask(last_step())) {
+      keys = KeptPrefix(RowsOf<const uint8_t>(last_step().operand),
+                        last_step().kind == ScoreStep::Kind::kKeepIf, queries_, keys);
+    }
+    VisitTransposed(RowsOf<const float>(p_.queries), queries_, p_.depth,
+                    [panel = panel_](ptrdiff_t at, VecF32 x)
+                        PICOHLO_INLINE_LAMBDA { x.Store(panel + at); });
+    if (p_.scales_queries) ApplyToEach(p_.query_step, panel_, p_.depth);
+    Multiply(MatrixAt<const float>(p_.keys, frame_, turn_), keys, p_.depth, panel_, scores_);
+    for (int i = 0; i < p_.step_count; ++i) Apply(p_.steps[i], keys);
+    return keys;
+  }
+
+  void Apply(const ScoreStep& step, ptrdiff_t keys) {
+    float* scores = scores_;
+    if (step.kind == ScoreStep::Kind::kAdd) {
+      VisitTransposed(RowsOf<const float>(step.operand), queries_, keys,
+                      [&](ptrdiff_t at, VecF32 x) PICOHLO_INLINE_LAMBDA {
+                        (VecF32::Load(scores + at) + x).Store(scores + at);
+                      });
+    } else if (IsMask(step)) {
+      const VecS32 flip = VecS32::Splat(step.kind == ScoreStep::Kind::kKeepIf ? 0 : -1);
+      const VecF32 fill = VecF32::Splat(step.number);
+      VisitTransposed(
+          RowsOf<const uint8_t>(step.operand), queries_, keys,
+          [&](ptrdiff_t at, VecF32 x) PICOHLO_INLINE_LAMBDA {
+            Select((x == 0.0F) ^ flip, fill, VecF32::Load(scores + at)).Store(scores + at);
+          });
+    } else {
+      ApplyToEach(step, scores, keys);
+    }
+  }
+
+  // Whether the values from `key` on are finite, so that weights of zero leave nothing of them.
+  bool AreFiniteFrom(ptrdiff_t key) {
+    for (; finite_from_ > key; --finite_from_) {
+      const float* row = values_.first + (finite_from_ - 1) * values_.row;
+      if (values_.column != 1 || !AreFinite(row, p_.value_depth)) return false;
+    }
+    return true;
+  }
+
+  // Turns scores into weights, and gives how many keys have any. A NaN score need not reach the
+  // maximum, for it reaches the sum.
+  ptrdiff_t Exponentiate(ptrdiff_t keys) {
+    // Below this, Exp() gives zero.
+    constexpr float kUnderflow = -104;
+    VecF32 most[kPanelVectors];
+    for (VecF32& x : most) x = VecF32::Splat(-__builtin_inff());
+    for (const float* row = scores_; row != scores_ + keys * kPanel; row += kPanel) {
+      PICOHLO_UNROLL
+      for (int v = 0; v < kPanelVectors; ++v)
+        most[v] = AtLeast(most[v], VecF32::Load(row + v * kLanes));
+    }
+    if (keys < keys_) {
+      const VecF32 fill = VecF32::Splat(last_step().number);
+      bool vanishes = true;
+      for (VecF32& x : most) {
+        vanishes = vanishes && !Any(~(fill - x < kUnderflow));
+        x = AtLeast(x, fill);
+      }
+      if (!vanishes || !AreFiniteFrom(keys)) {
+        for (ptrdiff_t at = keys * kPanel; at < keys_ * kPanel; at += kLanes)
+          fill.Store(scores_ + at);
+        keys = keys_;
+      }
+    }
+    // A batch may span two rows, and reach into the spare one.
+    float shifts[2 * kPanel];
+    float* scores = scores_;
+    for (int v = 0; v < kPanelVectors; ++v) {
+      for (float* row : {shifts, shifts + kPanel, scores + keys * kPanel})
+        most[v].Store(row + v * kLanes);
+    }
+    for (ptrdiff_t at = 0; at < keys * kPanel; at += Widest::kLanes) {
+      const Widest shift = LoadWidest(shifts + (Widest::kLanes < kPanel ? at % kPanel : 0));
+      StoreWidest(Exp(LoadWidest(scores + at) - shift), scores + at);
+    }
+    return keys;
+  }
+
+  // Divides the weighted sums by the sums of the weights.
+  void Write(ptrdiff_t keys) const {
+    const Matrix<float> out = RowsOf<float>(p_.out);
+    for (ptrdiff_t r = 0; r < queries_; r += kLanes) {
+      // With no keys at all the result is zero.
+      VecF32 total = VecF32::Splat(keys == 0 ? 1 : 0);
+      for (ptrdiff_t k = 0; k < keys; ++k) total = total + VecF32::Load(scores_ + k * kPanel + r);
+      const VecF32 factor = VecF32::Splat(1) / total;
+      for (ptrdiff_t c = 0; c < p_.value_depth; c += kLanes) {
+        const ptrdiff_t columns = LanesWithin<float>(p_.value_depth - c);
+        VecF32 square[kLanes];
+        PICOHLO_UNROLL
+        for (int i = 0; i < kLanes; ++i) {
+          square[i] = VecF32::Load(panel_ + (c + Least(i, columns - 1)) * kPanel + r) * factor;
+        }
+        Transpose(square);
+        PICOHLO_UNROLL
+        for (int i = 0; i < kLanes; ++i) {
+          if (r + i < queries_) square[i].StorePartial(out.first + (r + i) * out.row + c, columns);
+        }
+      }
+    }
+  }
+
+  const Attention& p_;
+  const Frame& frame_;
+  ptrdiff_t turn_[kAttentionLoops] = {};
+  float* scores_;
+  // The queries, and later the weighted sums.
+  float* panel_;
+  ptrdiff_t keys_;
+  Matrix<const float> values_ = {};
+  ptrdiff_t finite_from_ = 0;
+  ptrdiff_t first_query_ = 0;
+  ptrdiff_t queries_ = 0;
+};
+
+}  // namespace
+
+void RunAttention(const void* params, Frame& frame) {
+  const auto& p = *static_cast<const Attention*>(params);
+  const auto queries = static_cast<ptrdiff_t>(p.needed_queries.Of(p.query_count, frame));
+  const ptrdiff_t panels = (queries + kPanel - 1) / kPanel;
+  ptrdiff_t units = static_cast<ptrdiff_t>(p.needed_turns.Of(p.loops[0], frame)) * panels;
+  for (int i = 1; i < kAttentionLoops; ++i) units *= p.loops[i];
+  RunTasks(frame, p.tasks, [&](int index) {
+    Task task(p, frame, index);
+    const Share share(units, index, p.tasks);
+    for (ptrdiff_t unit = share.begin; unit < share.end; ++unit) {
+      const ptrdiff_t first = unit % panels * kPanel;
+      if (unit == share.begin || first == 0) task.StartTurn(unit / panels);
+      task.Attend(first, Least(kPanel, queries - first));
+    }
+  });
+}
+
+}  // namespace picohlo::PICOHLO_ISA
