@@ -8,6 +8,8 @@ namespace {
 
 // Up to this length a row is one tile, so that what follows its reduction can stay in the loop.
 constexpr int64_t kMaxFusedRow = 4096;
+// For FoldParts(): a few vectors' worth.
+constexpr int64_t kParts = 32;
 
 Apply::Operand* BindOperands(Lowerer& lowerer, List<View> views, Dims extents) {
   auto* operands = lowerer.persistent().NewArray<Apply::Operand>(views.size());
@@ -71,6 +73,52 @@ void Reduce(Lowerer& lowerer, const Instruction& reduce, List<View> sources, Dim
     views.push_back(source);
   }
   if (lowerer.ok()) AddApply(lowerer, reduce, views, views.list().first(sources.size()), extents);
+}
+
+// As argmax's is: each result is one of its two operands. Such a reducer rounds nothing, so its
+// result does not depend on how a row is bracketed.
+bool OnlySelects(const Computation& reducer) {
+  const Instruction* root = reducer.root();
+  const int count = reducer.parameter_count() / 2;
+  if (count < 2 || !root->Is(Opcode::kTuple) || !Fuser::CanInline(reducer)) return false;
+  for (int i = 0; i < count; ++i) {
+    const Instruction* result = root->operand(i);
+    if (!result->Is(Opcode::kSelect) || !result->operands().Contains(reducer.parameter(i)) ||
+        !result->operands().Contains(reducer.parameter(count + i))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// A fold is vectorised across its results. Where there are few, this cuts each row into parts and
+// folds those side by side. It gives shorter rows: the parts' results, then the elements left over.
+int64_t FoldParts(Lowerer& lowerer, const Computation& reducer, Vector<View>& sources, int64_t rows,
+                  int64_t length) {
+  const int64_t span = length / kParts;
+  const int64_t rest = length % kParts;
+  Vector<View> terms(lowerer.temp());
+  Vector<View> accumulators(lowerer.temp());
+  for (View& source : sources) {
+    const Layout from = lowerer.LayoutOf(source, {rows, length});
+    const auto cut = [&](int64_t start, Dims extents, int64_t part_stride) {
+      const int64_t step = from.strides[1];
+      return MakeView(lowerer.temp(), from.array, from.offset + start * step, extents,
+                      {from.strides[0], part_stride * step, step});
+    };
+    Array* shorter = lowerer.fuser().NewStoredArray(from.array->type, rows * (kParts + rest));
+    const auto place = [&](int64_t start, Dims extents) {
+      return MakeView(lowerer.temp(), shorter, start, extents, {kParts + rest, 1, 0});
+    };
+    lowerer.fuser().Write(cut(0, {rows, kParts}, span), place(0, {rows, kParts}));
+    if (rest > 0)
+      lowerer.fuser().Write(cut(kParts * span, {rows, rest}, 1), place(kParts, {rows, rest}));
+    terms.push_back(cut(1, {rows, kParts, span - 1}, span));
+    accumulators.push_back(place(0, {rows, kParts, span - 1}));
+    source = lowerer.fuser().Whole(shorter);
+  }
+  if (lowerer.ok()) lowerer.fuser().Fold(reducer, terms, accumulators);
+  return kParts + rest;
 }
 
 // With nothing to reduce, each result is its init value.
@@ -137,6 +185,13 @@ void LowerReduce(Lowerer& lowerer, const Instruction& reduce) {
     sources.push_back(lowerer.ViewOf(lowerer.LayoutOf(lowerer.ViewOf(operand), dims), dims));
   }
   if (sources.size() == 1) lowerer.Consume(reduce.operand(0));
+  const int64_t length = TrailingRowLength(dims, reduce.dimensions());
+  if (length >= 4 * kParts && Product(dims) < kParts * length && OnlySelects(*reduce.callee())) {
+    const int64_t rows = Product(dims) / length;
+    const int64_t shorter = FoldParts(lowerer, *reduce.callee(), sources, rows, length);
+    if (lowerer.ok()) Reduce(lowerer, reduce, sources, {rows, shorter}, {1, 0});
+    return;
+  }
   DimVector result_strides = DimVector::Filled(dims.size(), 0);
   int64_t stride = 1;
   for (int i = dims.size() - 1; i >= 0; --i) {
