@@ -94,6 +94,48 @@ TEST(FusionTest, EveryChoiceOfReducedDimensions) {
   }
 }
 
+TEST(FusionTest, ArgmaxOfFewLongRowsGoesByParts) {
+  for (const std::string dims : {"1,128", "1,1000", "3,4099"}) {
+    const std::string hlo = R"(
+      better { a = f32[] parameter(0)  i = s32[] parameter(1)  b = f32[] parameter(2)
+        j = s32[] parameter(3)  more = compare(a, b), direction=GE  nan = compare(a, a), direction=NE
+        keep = or(more, nan)  value = select(keep, a, b)  index = select(keep, i, j)
+        ROOT r = tuple(value, index) }
+      ENTRY main { x = f32[)" +
+                            dims + "] parameter(0)  indices = s32[" + dims +
+                            R"(] iota(), iota_dimension=1
+        low = f32[] constant(-inf)  none = s32[] constant(-1)
+        ROOT r = reduce(x, indices, low, none), dimensions={1}, to_apply=better })";
+    for (const Values values : {Values::kSmallIntegers, Values::kModerate, Values::kAwkward}) {
+      ExpectEnginesAgree(hlo, {.values = values});
+    }
+    EXPECT_EQ(Compiled(hlo).CountSteps("reduce"), 2);
+  }
+}
+
+// Whole blocks, blocks and a remainder, rows with a number each, and rows too short to chain.
+TEST(FusionTest, ChainsOfCheapOpsKeepEveryBit) {
+  for (const std::string dims : {"1,64", "2,1000", "7,197", "9,128", "40,5"}) {
+    const std::string all = "f32[" + dims + "]";
+    std::string entry = "ENTRY main { x = " + all + " parameter(0)  y = " + all + " parameter(1)";
+    for (const char* name : {"0", "-0", "3", "nan"}) {
+      const std::string id = name[0] == '-' ? "m0" : name;
+      entry += " c" + id + " = f32[] constant(" + name + ") k" + id + " = " + all + " broadcast(c" +
+               id + "), dimensions={}";
+    }
+    ExpectEnginesAgree(kReducers + entry + R"(
+      low = f32[] constant(-inf)  top = reduce(x, low), dimensions={1}, to_apply=largest
+      tops = )" + all +
+                           R"( broadcast(top), dimensions={0}
+      a = subtract(tops, x)  b = multiply(a, a)  c = divide(y, b)  d = add(c, c)  e = subtract(a, d)
+      f = minimum(e, k3)  g = negate(f)  h = maximum(g, k0)  i = sqrt(h)  j = divide(i, y)
+      l = maximum(x, y)  m = maximum(km0, l)  n = minimum(k0, y)  o = subtract(n, y)  p = abs(o)
+      q = maximum(p, knan)  r = maximum(o, k3)  s = minimum(r, x)
+      ROOT all = tuple(h, j, m, n, q, s) })",
+                       {.values = Values::kAwkward, .tolerance = {.signed_zeros = true}});
+  }
+}
+
 TEST(FusionTest, ArgmaxKeepsTheFirstOfEqualValues) {
   for (const char* dim : {"0", "1"}) {
     ExpectEnginesAgree(std::string(R"(

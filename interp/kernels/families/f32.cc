@@ -13,7 +13,9 @@ TileOp RowReduce(Isa isa, Opcode opcode, ElementType /*type*/) {
   return PICOHLO_FOR_ISA(isa, VectorF32Reduce)(opcode);
 }
 
-constexpr ArithmeticTable kTable = {Elementwise, RowReduce};
+TileFunction ChainHead(Isa isa) { return PICOHLO_FOR_ISA(isa, VectorChain)(); }
+
+constexpr ArithmeticTable kTable = {Elementwise, RowReduce, ChainHead};
 
 }  // namespace
 

@@ -19,6 +19,8 @@ enum TileExtent : uint8_t {
   kFlatTile,
   // One element for each row, laid out as a single row.
   kTileRows,
+  // Added for each link that follows the head of a chain, and is not run by itself.
+  kChainLink = 4,
 };
 
 // The first tile of an array, or a register.
@@ -73,7 +75,11 @@ struct Loop {
 inline void RunTile(const Loop& loop, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t cols) {
   const ptrdiff_t heights[] = {rows, 1, 1};
   const ptrdiff_t widths[] = {cols, rows * cols, rows};
-  for (const TileOp& op : loop.ops) op.function(op, slots, heights[op.extent], widths[op.extent]);
+  for (const TileOp* op = loop.ops.begin(); op != loop.ops.end();
+       op += 1 + op->extent / kChainLink) {
+    const int extent = op->extent % kChainLink;
+    op->function(*op, slots, heights[extent], widths[extent]);
+  }
 }
 
 void RunLoop(const Loop& loop, Frame& frame);

@@ -5,7 +5,10 @@ package(default_visibility = ["//interp/kernels:__pkg__"])
 picohlo_library(
     name = "tile",
     srcs = ["tile_op.cc"],
-    hdrs = ["tile_op.h"],
+    hdrs = [
+        "chain.h",
+        "tile_op.h",
+    ],
     visibility = ["//tools/bazel:above_interp"],
     deps = [
         ":interface",
@@ -34,6 +37,7 @@ picohlo_library(
 picohlo_library(
     name = "interface",
     hdrs = [
+        "chain.h",
         "tables.h",
         "tile_op.h",
     ],

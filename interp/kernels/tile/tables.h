@@ -11,6 +11,7 @@ namespace picohlo {
 struct ArithmeticTable {
   TileOp (*elementwise)(Isa isa, const ElementwiseSpec& spec);
   TileOp (*row_reduce)(Isa isa, Opcode opcode, ElementType type) = nullptr;
+  TileFunction (*chain_head)(Isa isa) = nullptr;
 };
 
 struct ConversionTable {

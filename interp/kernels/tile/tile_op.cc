@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "interp/kernels/tile/chain.h"
 #include "interp/kernels/tile/tables.h"
 #include "interp/kernels/tile/vector/vector_ops.h"
 
@@ -57,6 +58,11 @@ TileOp SelectElementwise(KernelSource& kernels, const ElementwiseSpec& spec) {
   // A select only moves bits.
   if (op.opcode == Opcode::kSelect && op.type == ElementType::kC64) op.type = ElementType::kS64;
   return Select(kernels, ArithmeticOf(op.type), &ArithmeticTable::elementwise, op);
+}
+
+TileFunction chain::SelectHead(KernelSource& kernels) {
+  const auto* table = static_cast<const ArithmeticTable*>(kernels.FindFamily(kF32[0]));
+  return table != nullptr ? table->chain_head(kernels.isa()) : nullptr;
 }
 
 TileOp SelectRound(KernelSource& kernels, ElementType type) {

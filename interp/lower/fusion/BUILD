@@ -5,6 +5,7 @@ picohlo_library(
     srcs = [
         "bytecode.cc",
         "bytecode.h",
+        "chaining.cc",
         "emit_loop.cc",
         "emit_loop.h",
         "fuser.cc",

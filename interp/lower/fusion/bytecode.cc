@@ -17,7 +17,9 @@ int64_t RegisterBytes(const Tiling& tiling) {
 Bytecode::Bytecode(Schedule& schedule, Arena& temp, const Tiling& tiling)
     : schedule_(schedule),
       tiling_(tiling),
+      temp_(temp),
       ops_(temp),
+      notes_(temp),
       slots_(temp),
       operands_(temp),
       references_(temp) {}
@@ -84,7 +86,8 @@ uint8_t Bytecode::SlotOf(Place place) {
   return static_cast<uint8_t>(slots_.size() - 1);
 }
 
-void Bytecode::Emit(TileOp op, TileExtent extent, Place out, List<Place> inputs) {
+void Bytecode::Emit(TileOp op, TileExtent extent, Place out, List<Place> inputs,
+                    Opcode f32_opcode) {
   if (op.function == nullptr) {
     schedule_.Update(Unimplemented(schedule_, *schedule_.source(), ": no kernel has its types"));
   }
@@ -105,6 +108,7 @@ void Bytecode::Emit(TileOp op, TileExtent extent, Place out, List<Place> inputs)
   if (out.operand != Place::kNone) operands_[out.operand].op = ops_.size();
   op.extent = extent == kFlatTile && !flat ? kWholeTile : extent;
   ops_.push_back(op);
+  notes_.push_back({f32_opcode, inputs.size()});
 }
 
 void Bytecode::SetLevels(Loop& loop) {
@@ -199,7 +203,7 @@ void Bytecode::AllowOverwrites() {
 
 void Bytecode::Assemble(Loop& loop) {
   if (!schedule_.ok()) return;
-  loop.ops = schedule_.persistent().Copy(ops_.list());
+  loop.ops = schedule_.persistent().Copy(Chained());
   SetLevels(loop);
   BindSlots(loop);
 }

@@ -45,7 +45,9 @@ class Bytecode {
   // The elements of a row are next to one another.
   bool IsPacked(Place place, bool per_row) const;
 
-  void Emit(TileOp op, TileExtent extent, Place out, List<Place> inputs);
+  // `f32_opcode` is given for elementwise ops on f32, which may be chained.
+  void Emit(TileOp op, TileExtent extent, Place out, List<Place> inputs,
+            Opcode f32_opcode = Opcode::kCopy);
 
   // Adds the step.
   void Finish(int64_t element_count);
@@ -61,6 +63,17 @@ class Bytecode {
     int op = -1;
   };
 
+  struct OpNote {
+    Opcode opcode;
+    int input_count;
+  };
+
+  List<uint8_t> Inputs(int op) const { return {&ops_[op].in[0], notes_[op].input_count}; }
+  bool CanExtendChain(int first, int next) const;
+  int ChainedInputs(int op) const;
+  bool IsReadLater(int op, int chained) const;
+  List<TileOp> Chained();
+
   Place AddOperand(const Operand& operand, bool per_row);
   uint8_t SlotOf(Place place);
   void SetLevels(Loop& loop);
@@ -69,7 +82,9 @@ class Bytecode {
 
   Schedule& schedule_;
   const Tiling& tiling_;
+  Arena& temp_;
   Vector<TileOp> ops_;
+  Vector<OpNote> notes_;
   Vector<Place> slots_;
   Vector<Operand> operands_;
   // For each register.

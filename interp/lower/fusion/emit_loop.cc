@@ -159,7 +159,9 @@ class Emitter {
       const Place copy = inputs[0];
       if (copy != out) code_.Emit(SelectCopy(isa_, width), ExtentOf(node), out, {copy});
     } else {
-      code_.Emit(SelectElementwise(kernels_, SpecOf(node)), ExtentOf(node), out, inputs);
+      code_.Emit(
+          SelectElementwise(kernels_, SpecOf(node)), ExtentOf(node), out, inputs,
+          ComputeType(node.inputs[0]->type) == ElementType::kF32 ? node.opcode : Opcode::kCopy);
     }
     if (NeedsRounding(node.type) && node.opcode != Opcode::kConvert &&
         node.opcode != Opcode::kSelect) {

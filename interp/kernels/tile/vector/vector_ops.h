@@ -10,6 +10,7 @@ namespace picohlo {
 
 // These are not given add, multiply, maximum or minimum of pred. There is one for each family.
 PICOHLO_DECLARE_PER_ISA(TileOp VectorF32Op(const ElementwiseSpec& spec))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorChain())
 PICOHLO_DECLARE_PER_ISA(TileOp VectorF32Math(const ElementwiseSpec& spec))
 PICOHLO_DECLARE_PER_ISA(TileOp VectorF64Op(const ElementwiseSpec& spec))
 PICOHLO_DECLARE_PER_ISA(TileOp VectorIntegerOp(const ElementwiseSpec& spec))
