@@ -1,6 +1,7 @@
 #include "interp/kernels/small/machine.h"
 
 #include <cstring>
+#include <type_traits>
 
 #define PICOHLO_INLINE inline __attribute__((always_inline))
 
@@ -58,6 +59,21 @@ PICOHLO_INLINE Lanes<float> Sqrt(Lanes<float> x) {
 
 PICOHLO_INLINE Lanes<double> Sqrt(Lanes<double> x) {
   return Lanes<double>{__builtin_sqrt(x[0]), __builtin_sqrt(x[1])};
+}
+
+template <typename T>
+using OtherFloat = std::conditional_t<sizeof(T) == 4, double, float>;
+
+template <typename T, typename V>
+PICOHLO_INLINE Lanes<T> Converted(V x) {
+  if constexpr (sizeof(T) == sizeof(x[0])) {
+    return __builtin_convertvector(x, Lanes<T>);
+  } else if constexpr (sizeof(T) == 8) {
+    return Lanes<T>{static_cast<T>(x[0]), static_cast<T>(x[1])};
+  } else {
+    return Lanes<T>{static_cast<T>(x[0]), static_cast<T>(x[1]), static_cast<T>(x[0]),
+                    static_cast<T>(x[1])};
+  }
 }
 
 // The operands of the current op.

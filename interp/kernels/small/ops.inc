@@ -24,6 +24,10 @@ PICOHLO_PAIR(Less, float, double, A < B)
 PICOHLO_PAIR(LessEqual, float, double, A <= B)
 PICOHLO_PAIR(IntegerEqual, uint32_t, uint64_t, A == B)
 PICOHLO_PAIR(IntegerLess, int32_t, int64_t, A < B)
+// Conversions to T. The lanes that either type has no room for repeat the others.
+PICOHLO_PAIR(FromS32, float, double, Converted<T>(at.Get<int32_t>(at.op->a)))
+PICOHLO_PAIR(FromS64, float, double, Converted<T>(at.Get<int64_t>(at.op->a)))
+PICOHLO_PAIR(FromOtherFloat, float, double, Converted<T>(at.Get<OtherFloat<T>>(at.op->a)))
 // `extra` is less than the width.
 PICOHLO_PAIR(ShiftLeft, uint32_t, uint64_t, A << at.op->extra)
 PICOHLO_PAIR(ShiftRight, uint32_t, uint64_t, A >> at.op->extra)
@@ -36,6 +40,9 @@ PICOHLO_PAIR(Pack, uint32_t, uint64_t, Pack<T>(at))
 PICOHLO_PAIR(Load, uint32_t, uint64_t, Splat(Read<T>(at.Memory())))
 PICOHLO_EFFECT(Store, std::memcpy(at.Memory(), at.registers + at.op->c, 4))
 PICOHLO_EFFECT(StoreWide, std::memcpy(at.Memory(), at.registers + at.op->c, 8))
+// The test of a counted loop: see JumpUnless.
+PICOHLO_EFFECT(JumpUnlessLess, if (at.Lane<int32_t>(at.op->a) >= at.Lane<int32_t>(at.op->b)) PICOHLO_JUMP)
+PICOHLO_EFFECT(JumpUnlessLessWide, if (at.Lane<int64_t>(at.op->a) >= at.Lane<int64_t>(at.op->b)) PICOHLO_JUMP)
 
 // No pair comes after this one.
 PICOHLO_SINGLE(LoadAll, Read<Words>(at.Memory()))

@@ -225,6 +225,12 @@ Node* Arithmetic::Convert(ElementType from, ElementType to, Lanes lanes) {
   }
   Node* a = graph_.Gather(lanes, LaneWidth(from));
   if (to == ElementType::kPred) return Comparing(Comparison::kNe, from, a, graph_.Splat(0, 4));
+  if (IsFloat(to) && !IsUnsigned(from)) {
+    const Code code = IsFloat(from)          ? Code::kFromOtherFloat
+                      : LaneWidth(from) == 4 ? Code::kFromS32
+                                             : Code::kFromS64;
+    return graph_.Pure(ForWidth(code, LaneWidth(to)), {{a}});
+  }
   return CallTile(SelectConvert(lowering_, from, to), from, to, lanes.size(), a, a);
 }
 

@@ -9,6 +9,7 @@ namespace {
 constexpr int kMaxRegisters = 1024;
 
 bool IsAssignment(const Node& node) { return node.code == Code::kMove && node.target != nullptr; }
+bool IsJump(const Node& node) { return node.kind == Node::Kind::kEffect && node.target != nullptr; }
 bool IsLive(const Node& node) { return node.uses > 0 || node.kind == Node::Kind::kLabel; }
 
 void CountUses(Graph& graph) {
@@ -44,11 +45,25 @@ bool AbsorbProduct(Node& sum, int index, int width, Code with_multiply, Code wit
   return true;
 }
 
-void AbsorbProducts(Graph& graph) {
+void AbsorbComparison(Node& jump, int width) {
+  Node& test = *jump.in[0].node;
+  if (test.code != ForWidth(Code::kIntegerLess, width) || test.uses != 1 || jump.in[0].word != 0 ||
+      test.scope != jump.scope) {
+    return;
+  }
+  jump.code = ForWidth(Code::kJumpUnlessLess, width);
+  jump.in[0] = test.in[0];
+  jump.in[1] = test.in[1];
+  test.uses = 0;
+}
+
+void MergeOps(Graph& graph) {
   for (Node* node = graph.first(); node != nullptr; node = node->next) {
     if (node->uses == 0) continue;
     for (const int width : {4, 8}) {
-      if (node->code == ForWidth(Code::kSubtract, width)) {
+      if (node->code == Code::kJumpUnless) {
+        AbsorbComparison(*node, width);
+      } else if (node->code == ForWidth(Code::kSubtract, width)) {
         AbsorbProduct(*node, 1, width, Code::kMultiplySubtract, Code::kScaleSubtract);
       } else if (node->code == ForWidth(Code::kAdd, width) &&
                  !AbsorbProduct(*node, 1, width, Code::kMultiplyAdd, Code::kScaleAdd)) {
@@ -65,7 +80,7 @@ void ShareWithVariables(List<Node*> nodes) {
     for (const Lane& lane : node->in) {
       if (lane.node != nullptr) lane.node->last_use = node->position;
     }
-    if (node->code == Code::kJumpUnless) node->scope->latest_exit = node->position;
+    if (IsJump(*node) && node->code != Code::kRepeat) node->scope->latest_exit = node->position;
     if (!IsAssignment(*node)) continue;
     Node& variable = *node->target;
     Node& value = *node->in[0].node;
@@ -174,7 +189,7 @@ Assembly Assemble(Graph& graph, List<Node*> pointers) {
   Assembly assembly(graph.arena());
   if (graph.ok()) CountUses(graph);
   if (!graph.ok()) return assembly;
-  AbsorbProducts(graph);
+  MergeOps(graph);
   Vector<Node*> nodes(graph.arena());
   for (Node* node = graph.first(); node != nullptr; node = node->next) {
     node->position = nodes.size();
@@ -196,7 +211,7 @@ Assembly Assemble(Graph& graph, List<Node*> pointers) {
   Encode(nodes, registers, assembly.ops);
   if (registers.count() > kMaxRegisters || assembly.ops.size() > UINT16_MAX) graph.GiveUp();
   for (const Node* node : nodes) {
-    if (graph.ok() && node->kind == Node::Kind::kEffect && node->target != nullptr) {
+    if (graph.ok() && IsJump(*node)) {
       assembly.ops[node->reg].extra = static_cast<uint16_t>(node->target->reg);
     }
   }

@@ -1,4 +1,4 @@
-// From a graph to the machine's ops: drops what is dead, merges products into sums, and gives out
+// From a graph to the machine's ops: drops what is dead, merges some pairs of ops, and gives out
 // registers.
 #ifndef PICOHLO_INTERP_LOWER_SMALL_ASSEMBLE_H_
 #define PICOHLO_INTERP_LOWER_SMALL_ASSEMBLE_H_

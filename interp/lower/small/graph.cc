@@ -136,6 +136,12 @@ int Graph::Varying(const Node& node) const {
       return within_lane == 1 ? 3 : VaryingOf(node.in);
     case Code::kLoadAll:
       return 3;
+    case Code::kFromS32:
+    case Code::kFromS64:
+    case Code::kFromOtherFloat: {
+      const bool from_wide = code == Code::kFromS64 || node.code == Code::kFromOtherFloat;
+      return operands > (from_wide ? 1 : 0) ? 3 : within_lane;
+    }
     case Code::kTile:
       return tile_calls_[node.extra].lanes > 1 ? 3 : tile_calls_[node.extra].out_width / 8;
     case Code::kEqual:

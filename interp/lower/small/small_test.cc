@@ -38,8 +38,9 @@ TEST(SmallArraysTest, EveryOpOfItsOwnKeepsSpecialValues) {
     total = compare(a, b), direction=LT, type=TOTALORDER
     both = and(ne, total)  chosen = select(both, a, minus)  count = s32[N] convert(ge)
     nonzero = pred[N] convert(a)  down = floor(b)  square = multiply(b, b)  less = subtract(a, square)
+    single = f32[N] convert(a)  double = f64[N] convert(b)
     ROOT all = tuple(sum, difference, product, ratio, most, least, size, root, finite, chosen,
-                     count, nonzero, down, less) })";
+                     count, nonzero, down, less, single, double) })";
   const std::string integers = R"(ENTRY main {
     a = T[N] parameter(0)  b = T[N] parameter(1)  five = T[] constant(5)
     fives = T[N] broadcast(five), dimensions={}
@@ -48,7 +49,9 @@ TEST(SmallArraysTest, EveryOpOfItsOwnKeepsSpecialValues) {
     right = shift-right-logical(a, fives)  far = shift-left(a, b)
     le = compare(a, b), direction=LE  gt = compare(a, fives), direction=GT
     order = compare(le, gt), direction=LT  low = u32[N] convert(a)  real = f64[N] convert(b)
-    ROOT all = tuple(product, ratio, minus, most, mixed, left, right, far, order, low, real) })";
+    single = f32[N] convert(a)
+    ROOT all = tuple(product, ratio, minus, most, mixed, left, right, far, order, low, real,
+                     single) })";
   for (const char* count : {"1", "2", "3", "5"}) {
     for (const std::string type : {"f32", "f64", "s32", "u32", "s64", "u64"}) {
       const std::string& hlo = type[0] == 'f' ? floats : integers;
