@@ -60,18 +60,40 @@ struct Export {
   Value value;
 };
 
-bool IsNeededLater(const Instruction& instruction, const Translator& translator) {
-  for (const Use* use : instruction.uses()) {
-    if (!translator.IsTranslated(use->user())) return true;
+// What becomes of an instruction of the run.
+enum class Fate : uint8_t {
+  kOutside,
+  kInternal,
+  kExported,
+  // A view that is needed later is lowered as usual, since rules read through views.
+  kLeftAsView,
+};
+using Fates = InstructionMap<Fate>;
+
+Fates DecideFates(List<const Instruction*> run, Arena& arena) {
+  Fates fates(arena);
+  for (int i = run.size() - 1; i >= 0; --i) {
+    const Instruction& instruction = *run[i];
+    bool is_needed = instruction.is_root();
+    for (const Use* use : instruction.uses()) {
+      const Fate user = fates.Get(use->user());
+      is_needed |= user == Fate::kOutside || user == Fate::kLeftAsView;
+    }
+    const bool views_array = IsView(instruction) && instruction.shape().is_array() &&
+                             !instruction.Is(Opcode::kGetTupleElement);
+    fates.Set(&instruction, !is_needed    ? Fate::kInternal
+                            : views_array ? Fate::kLeftAsView
+                                          : Fate::kExported);
   }
-  return instruction.is_root();
+  return fates;
 }
 
 // Each value that it gives is a source or is in memory.
-List<Export> StoreResults(List<const Instruction*> run, Translator& translator, Graph& graph) {
+List<Export> StoreResults(List<const Instruction*> run, const Fates& fates, Translator& translator,
+                          Graph& graph) {
   Vector<Export> exports(graph.arena());
   for (const Instruction* instruction : run) {
-    if (!IsNeededLater(*instruction, translator)) continue;
+    if (fates.Get(instruction) != Fate::kExported) continue;
     // An empty tuple would leave no trace among the exports.
     if (instruction->shape().leaf_count() == 0) graph.GiveUp();
     for (int leaf = 0; Value value : translator.ValuesOf(instruction)) {
@@ -176,7 +198,8 @@ void AddStep(Lowerer& lowerer, const Instruction& source, const Graph& graph,
 void TryToLower(Lowerer& lowerer, List<const Instruction*> run, Graph& graph) {
   Translator translator(lowerer, graph);
   for (const Instruction* instruction : run) translator.Translate(*instruction);
-  const List<Export> exports = StoreResults(run, translator, graph);
+  const Fates fates = DecideFates(run, graph.arena());
+  const List<Export> exports = StoreResults(run, fates, translator, graph);
   Vector<Node*> pointers(graph.arena());
   for (const Memory* memory : translator.storage().memories()) pointers.push_back(memory->pointer);
   const Assembly assembly = Assemble(graph, pointers);
@@ -190,7 +213,9 @@ void TryToLower(Lowerer& lowerer, List<const Instruction*> run, Graph& graph) {
     lowerer.Define(*result.instruction, result.leaf, memory ? memory->view : result.value.source);
   }
   for (const Export& result : exports) lowerer.MarkLowered(result.instruction);
-  for (const Instruction* instruction : run) lowerer.Claim(instruction);
+  for (const Instruction* instruction : run) {
+    if (fates.Get(instruction) != Fate::kLeftAsView) lowerer.Claim(instruction);
+  }
   lowerer.FindFamily(kSmallArrays);
 }
 

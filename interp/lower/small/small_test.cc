@@ -96,6 +96,14 @@ TEST(SmallArraysTest, SumsRowsInTheOrderOfTheFusedLoop) {
   }
 }
 
+TEST(SmallArraysTest, AnEpilogueReadsItsBiasThroughAView) {
+  ExpectUnrolled(R"(ENTRY main {
+    x = f32[2,300] parameter(0)  w = f32[300,3] parameter(1)  a = f32[3] parameter(2)
+    product = dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+    b = multiply(a, a)  c = subtract(b, a)  d = abs(c)  bias = f32[2,3] broadcast(d), dimensions={1}
+    ROOT r = add(product, bias) })");
+}
+
 TEST(SmallArraysTest, IndicesThatComeAtRunTime) {
   for (const std::string type : {"s32", "u32", "s64", "u64"}) {
     const std::string hlo = Replaced(R"(

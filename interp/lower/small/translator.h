@@ -27,7 +27,6 @@ class Translator {
 
   // Its operands have been translated, or else lowered.
   void Translate(const Instruction& instruction);
-  bool IsTranslated(const Instruction* value) const { return values_.Get(value) != nullptr; }
   // One for each leaf; none once the graph has given up.
   List<Value> ValuesOf(const Instruction* value);
 
