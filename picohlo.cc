@@ -3,6 +3,7 @@
 #include "hlo/base/float_environment.h"
 #include "hlo/base/vector.h"
 #include "hlo/shapes/verifier.h"
+#include "hlo/stablehlo/importer.h"
 #include "hlo/text/parser.h"
 #include "interp/kernels/families.h"
 #include "passes/bind_weights.h"
@@ -64,6 +65,30 @@ Status Bind(Module& module, List<InputArray> weights) {
   return BindWeights(module, literals);
 }
 
+// A weight that is an integer scalar may be a dimension variable too.
+InputShape ShapeOfWeight(Shape shape, InputArray weight, Arena& temp) {
+  if (!shape.is_scalar() || !IsInteger(shape.type()) || weight.data == nullptr ||
+      weight.bytes != static_cast<uint64_t>(shape.byte_size())) {
+    return {shape.is_bounded() ? Dims() : weight.dims};
+  }
+  return {{}, temp.Copy(List<int64_t>({LoadInteger(shape.type(), weight.data)}))};
+}
+
+Status Refine(Module& module, const CompileOptions& options) {
+  if (options.input_shapes.empty() && !NeedsRefinement(module)) return OkStatus();
+  TempArena temp(module.arena());
+  Vector<InputShape> shapes(temp);
+  for (const Instruction* parameter : module.entry()->parameters()) {
+    parameter->shape().ForEachLeaf([&](Shape shape) {
+      if (!shape.is_array() || shapes.size() == options.weights.size()) return;
+      shapes.push_back(ShapeOfWeight(shape, options.weights[shapes.size()], temp));
+    });
+  }
+  shapes.append(options.input_shapes);
+  PICOHLO_RETURN_IF_ERROR(temp.status());
+  return RefineShapes(module, shapes);
+}
+
 // It comes before the other passes, which trust a shape that is declared static.
 Status Pad(Module& module, const CompileOptions& options) {
   if (!HasDynamicDimensions(module)) return OkStatus();
@@ -74,6 +99,7 @@ Status Pad(Module& module, const CompileOptions& options) {
 StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& options,
                                          Arena& persistent) {
   const ScopedFloatEnvironment environment;
+  PICOHLO_RETURN_IF_ERROR(Refine(module, options));
   PICOHLO_RETURN_IF_ERROR(MarkDynamic(module, options.dynamic_marks));
   PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));
   PICOHLO_RETURN_IF_ERROR(Bind(module, options.weights));
@@ -87,9 +113,13 @@ StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& o
 
 }  // namespace
 
+StatusOr<Module*> ParseModule(std::string_view text, Arena& arena) {
+  return IsStableHlo(text) ? ImportStableHlo(text, arena) : ParseHlo(text, arena);
+}
+
 StatusOr<const Program*> Compile(std::string_view text, const CompileOptions& options,
                                  Arena& scratch, Arena& persistent) {
-  PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseHlo(text, scratch));
+  PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseModule(text, scratch));
   return CompileVerified(*module, options, persistent);
 }
 

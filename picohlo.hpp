@@ -5,7 +5,8 @@
 //                            Compile(text, {.weights = weights}, scratch, persistent));
 //   PICOHLO_RETURN_IF_ERROR(program->Run(inputs, outputs, scratch.Release()));
 //
-// This links every pass and kernel. To choose them, call ParseHlo(), the passes and Lower().
+// This links every pass and kernel. To choose them, call ParseHlo() or ImportStableHlo(), the
+// passes and Lower().
 #ifndef PICOHLO_PICOHLO_HPP_
 #define PICOHLO_PICOHLO_HPP_
 
@@ -17,6 +18,7 @@
 #include "interp/lower/lower.h"
 #include "interp/runtime/program.h"
 #include "passes/dynamic/options.h"
+#include "passes/refinement/refinement.h"
 #include "sharding/layout/shard_layout.h"
 
 namespace picohlo {
@@ -25,6 +27,9 @@ struct CompileOptions {
   // The first arrays among the entry's parameters. They are folded and packed while compiling, and
   // not needed afterwards. The other parameters are the program's inputs.
   List<InputArray> weights;
+  // For a module with symbolic sizes (`?`): what the inputs will be, in order. The program is for
+  // those sizes alone. Programs for several can share their weights through `lower.weight_store`.
+  List<InputShape> input_shapes;
   // Checks the module after each pass, to find a faulty one.
   bool verify_passes = false;
   // For unranked arrays: see passes/unranked/specialization.h.
@@ -39,6 +44,9 @@ struct CompileOptions {
   LowerOptions lower;
 };
 
+// Reads HLO or StableHLO, whichever the text is, into a verified module that refers to the text.
+StatusOr<Module*> ParseModule(std::string_view text, Arena& arena);
+
 // The program goes in `persistent`. Nothing in `scratch`, and not the text, is needed afterwards.
 StatusOr<const Program*> Compile(std::string_view text, const CompileOptions& options,
                                  Arena& scratch, Arena& persistent);
@@ -50,6 +58,7 @@ StatusOr<const Program*> Compile(Module& module, const CompileOptions& options, 
 // The module becomes the one that each partition runs, and takes and gives shards. The result says
 // which, so that a partition can then read and Compile() just its own share of the weights.
 // It applies the options for dynamic dimensions, which are not to be given again, and no others.
+// A module with symbolic sizes needs RefineShapes() first.
 StatusOr<Partitioning> Partition(Module& module, int partitions,
                                  const CompileOptions& options = {});
 

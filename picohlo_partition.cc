@@ -57,6 +57,7 @@ StatusOr<Partitioning> Partition(Module& module, int partitions, const CompileOp
   const bool verify = options.verify_passes;
   PICOHLO_RETURN_IF_ERROR(SetPartitions(module, partitions));
   PICOHLO_RETURN_IF_ERROR(Verify(module));
+  if (NeedsRefinement(module)) PICOHLO_RETURN_IF_ERROR(RefineShapes(module));
   PICOHLO_RETURN_IF_ERROR(RunPasses(module, {kImportShardy}, verify));
   PICOHLO_RETURN_IF_ERROR(CheckShardingsFitPartitions(module));
   PICOHLO_RETURN_IF_ERROR(MarkDynamic(module, options.dynamic_marks));

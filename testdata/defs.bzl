@@ -1,4 +1,4 @@
-"""Turns a folder of HLO programs with expected results into tests."""
+"""Turns a folder of HLO and StableHLO programs with expected results into tests."""
 
 load("//tools/bazel:defs.bzl", "picohlo_test")
 
@@ -15,7 +15,9 @@ def picohlo_case_tests(name, folder = ".", rtol = 1e-5, atol = 1e-6, **kwargs):
       **kwargs: for the cc_test.
     """
     prefix = "" if folder == "." else folder + "/"
-    modules = native.glob([prefix + "**/*.hlo"], allow_empty = False)
+    modules = native.glob([prefix + "**/*.hlo", prefix + "**/*.mlir"], allow_empty = True)
+    if not modules:
+        fail("there is no .hlo or .mlir file under " + folder)
     picohlo_test(
         name = name,
         data = modules + native.glob([prefix + "**/*.npz", prefix + "**/case.json"], allow_empty = True),

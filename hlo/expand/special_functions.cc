@@ -124,9 +124,9 @@ Term WideZeta(Term s, Term q) {
   const Term power = z.Apply(Opcode::kPower, exponent);
   Term sum = Select(power == 0, 0, power * (z / (s - 1) + 0.5 + s / z * series));
   for (int k = kTerms - 1; k >= 0; --k) sum = sum + (q + k).Apply(Opcode::kPower, exponent);
-  sum = Select(IsPole(q), Select(IsWhole(s * 0.5), kInfinity, sum.Like(kNan)), sum);
   const Term undefined = (s < 1) | ((q <= 0) & (s != s.Apply(Opcode::kFloor)));
-  return Select(s == 1, kInfinity, Select(undefined, kNan, sum));
+  const Term at_pole = Select(IsWhole(s * 0.5) & (Abs(s) < kInfinity), kInfinity, sum.Like(kNan));
+  return Select(s == 1, kInfinity, Select(IsPole(q), at_pole, Select(undefined, kNan, sum)));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 picohlo_library(
     name = "importer",
@@ -26,5 +26,18 @@ picohlo_library(
         "//hlo/types",
         "//hlo/unrefined:calls",
         "//hlo/unrefined:encoding",
+    ],
+)
+
+picohlo_test(
+    name = "importer_test",
+    srcs = glob(["tests/*"]),
+    deps = [
+        ":importer",
+        "//hlo/text:parser",
+        "//hlo/text:printer",
+        "//interp/reference:evaluator",
+        "//tools/arrays",
+        "//tools/testing:arenas",
     ],
 )

@@ -15,6 +15,17 @@ namespace {
 
 using Frame = OpReader::Frame;
 
+// With symbolic sizes, jax.export's `main` has no names for its arguments, but what it calls does.
+void NameArgumentsOfWrapper(const Computation& entry) {
+  for (const Instruction* op : entry.instructions()) {
+    if (!op->Is(Opcode::kCall) || op->callee()->name() != "_wrapped_jax_export_main") continue;
+    for (int i = 0; i < op->operand_count(); ++i) {
+      Instruction* argument = op->operand(i);
+      if (argument->source().empty()) argument->set_source(op->callee()->parameter(i)->source());
+    }
+  }
+}
+
 class ModuleReader {
  public:
   ModuleReader(std::string_view text, Module& module, Arena& temp)
@@ -40,6 +51,7 @@ class ModuleReader {
     AddMeshes();
     links_.Resolve();
     if (in_.ok()) locations_.Resolve();
+    if (in_.ok()) NameArgumentsOfWrapper(*module_.entry());
     return in_.status();
   }
 

@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 picohlo_library(
     name = "refinement",
@@ -22,5 +22,19 @@ picohlo_library(
         "//hlo/unrefined:encoding",
         "//interp/reference:evaluator",
         "//passes/support:dead_code",
+    ],
+)
+
+picohlo_test(
+    name = "refinement_test",
+    srcs = ["refinement_test.cc"],
+    deps = [
+        ":refinement",
+        "//:picohlo",
+        "//hlo/text:printer",
+        "//interp/reference:evaluator",
+        "//interp/weights:weight_store",
+        "//tools/arrays",
+        "//tools/testing:arenas",
     ],
 )

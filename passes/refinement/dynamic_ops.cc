@@ -124,13 +124,35 @@ Instruction* Pad(Site& site) {
   return site.b->Pad(site.operand(0), site.operand(1), padding);
 }
 
+// Whether they are one expression, perhaps written twice. It looks at `budget` ops at most.
+bool IsSameExpression(const Instruction* a, const Instruction* b, int depth, int& budget) {
+  constexpr int kMaxDepth = 8;
+  if (a == b) return true;
+  if (--budget < 0 || depth == kMaxDepth || a->opcode() != b->opcode() ||
+      a->shape() != b->shape() || a->shape().element_count() > kMaxRank ||
+      a->operand_count() != b->operand_count() || a->Is(Opcode::kCustomCall) ||
+      !a->callees().empty() || a->has_side_effect() || a->attributes() != b->attributes()) {
+    return false;
+  }
+  for (int i = 0; i < a->operand_count(); ++i) {
+    if (--budget < 0 || !IsSameExpression(a->operand(i), b->operand(i), depth + 1, budget))
+      return false;
+  }
+  return true;
+}
+
 // JAX slices from a start that is computed to `start + sizes`. Null if it is not that.
 const Value* FindExtents(const Site& site) {
   const Instruction* limit = site.op->operand(2);
-  if (!limit->Is(Opcode::kAdd) || !limit->operands().Contains(site.op->operand(1))) return nullptr;
-  const Value* extents =
-      site.values[limit->operand(limit->operand(0) == site.op->operand(1) ? 1 : 0)->id()];
-  return extents->is_known() && extents->shape == site.value(1).shape ? extents : nullptr;
+  for (int i = 0; i < 2 && limit->Is(Opcode::kAdd); ++i) {
+    const Value* extents = site.values[limit->operand(1 - i)->id()];
+    int budget = 32 * kMaxRank;
+    if (extents->is_known() && extents->shape == site.value(1).shape &&
+        IsSameExpression(limit->operand(i), site.op->operand(1), 0, budget)) {
+      return extents;
+    }
+  }
+  return nullptr;
 }
 
 // The starts are not known, but the sizes are, or else their bounds.
@@ -182,8 +204,12 @@ Instruction* Slice(Site& site) {
   const Dims starts = site.Known(1, rank);
   const Dims limits = site.Known(2, rank);
   PerDim<SliceDim> ranges;
-  for (int d = 0; d < rank && site.b->ok(); ++d)
+  for (int d = 0; d < rank && site.b->ok(); ++d) {
+    // It was a dynamic slice, whose starts are clamped.
+    const bool overhangs = starts[d] < 0 || limits[d] > site.value(0).shape.dim(d);
+    if (overhangs && FindExtents(site) != nullptr) return SliceAtRunTime(site, strides);
     ranges.push_back({starts[d], limits[d], strides[d]});
+  }
   return site.b->Slice(site.operand(0), ranges);
 }
 

@@ -25,7 +25,7 @@ std::string Environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
-bool IsFolderCase(const fs::path& module) { return module.filename() == "module.hlo"; }
+bool IsFolderCase(const fs::path& module) { return module.stem() == "module"; }
 
 // The path of a file of a folder case, if it has one.
 std::string FileBeside(const fs::path& module, const char* name) {

@@ -89,7 +89,8 @@ picohlo_host_library(
     ],
     deps = [
         "//:picohlo",
-        "//hlo/text:parser",
+        "//hlo/clone",
+        "//hlo/stablehlo:importer",
         "//hlo/types:broadcast",
         "//interp/api:collectives",
         "//interp/collectives:threads",
@@ -99,6 +100,7 @@ picohlo_host_library(
         "//passes:mark_dynamic",
         "//passes:pipeline",
         "//passes/dynamic:options",
+        "//passes/refinement",
         "//sharding:annotations",
         "//sharding/layout",
         "//sharding/shardy",

@@ -69,6 +69,22 @@ class ArrayFile {
     }
   }
 
+  // The same, but it reads the elements only of those that could be dimension variables.
+  void AppendSizesTo(std::vector<ArraySizes>& sizes, List<Slot> slots) {
+    for (const NpzEntry* entry : InOrderOf(slots, static_cast<int>(sizes.size()))) {
+      const Slot& slot = slots[static_cast<int>(sizes.size())];
+      CheckFit(*entry, slot);
+      const Shape shape = entry->header.shape;
+      ArraySizes& array = sizes.emplace_back(ArraySizes{shape.dims()});
+      if (!IsInteger(slot.shape.type()) || slot.leaf >= 0 || slot.shape.dynamic_dims() != 0 ||
+          shape.rank() > 1 || shape.element_count() > kMaxSizeElements) {
+        continue;
+      }
+      const Literal values = Check(reader_.Read(*entry, slot.shape.type()), path_);
+      for (int i = 0; i < shape.element_count(); ++i) array.values.push_back(values.GetInteger(i));
+    }
+  }
+
  private:
   // A keyword that names a parameter goes to it. If none does, the arrays go as they are stored.
   std::vector<const NpzEntry*> InOrderOf(List<Slot> slots, int first) const {
@@ -179,6 +195,19 @@ Arguments LoadArguments(const Model& model, MissingInputs missing, const Share& 
     arguments.arrays.push_back(Cut(model, {shape, elements}, share, index, model.arena()));
   }
   return arguments;
+}
+
+std::vector<ArraySizes> ReadSizes(const Model& model) {
+  const std::vector<Slot> slots = SlotsOf(*model.module().entry());
+  ArrayFile weights(model.options().weights, model.arena());
+  ArrayFile inputs(model.options().inputs, model.arena());
+  if (weights.size() + inputs.size() != static_cast<int>(slots.size())) {
+    throw WrongCount(model, slots, weights.size(), inputs.size());
+  }
+  std::vector<ArraySizes> sizes;
+  weights.AppendSizesTo(sizes, slots);
+  inputs.AppendSizesTo(sizes, slots);
+  return sizes;
 }
 
 Arguments CutArguments(const Model& model, const Arguments& whole, const Share& share,

@@ -34,6 +34,9 @@ struct Share {
 // Reads the files that the model's options name, and keeps the share of them in its arena.
 Arguments LoadArguments(const Model& model, MissingInputs missing, const Share& share = {});
 
+// The sizes of all the arrays, which the files must have.
+std::vector<ArraySizes> ReadSizes(const Model& model);
+
 // Arrays that are not cut are not copied.
 Arguments CutArguments(const Model& model, const Arguments& whole, const Share& share,
                        Arena& arena);

@@ -34,7 +34,17 @@ CLI::Option* AddPath(CLI::App& app, const char* name, std::string& path, const c
 }
 
 CLI::Option* AddModule(CLI::App& app, Options& options) {
-  return AddPath(app, "MODULE", options.module, "The module, as text");
+  return AddPath(app, "MODULE", options.module, "The module, as HLO or StableHLO text");
+}
+
+// For a command that does not run the module.
+void AddSizingInputs(CLI::App& app, Options& options) {
+  AddPath(app, "--inputs", options.inputs, ".npz of the other parameters, for symbolic sizes");
+}
+
+void AddSizingArrays(CLI::App& app, Options& options) {
+  AddPath(app, "--weights", options.weights, ".npz of the first parameters, with --inputs");
+  AddSizingInputs(app, options);
 }
 
 void AddMaxTargetRank(CLI::App& app, Options& options) {
@@ -163,6 +173,7 @@ void DefineOpt(CLI::App& app, Options& options) {
       ->check(CLI::IsMember(PassNames()).description(""));
   AddMaxTargetRank(app, options);
   AddMarks(app, options);
+  AddSizingArrays(app, options);
   app.add_flag("--list", options.list_passes, "List the passes")->excludes(module);
   app.callback([&options] {
     if (options.module.empty() && !options.list_passes) throw CLI::RequiredError("MODULE");
@@ -175,7 +186,10 @@ void DefineCheck(CLI::App& app, Options& options) {
   app.add_option("--atol", options.atol, "Absolute tolerance")->check(NumberUpTo(1e18));
 }
 
-void DefineGraph(CLI::App& app, Options& options) { AddModule(app, options)->required(); }
+void DefineGraph(CLI::App& app, Options& options) {
+  AddModule(app, options)->required();
+  AddSizingArrays(app, options);
+}
 
 struct Subcommand {
   const char* name;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "hlo/text/parser.h"
 #include "hlo/types/broadcast.h"
 #include "interp/lapack/lapack.h"
 #include "tools/cli/support/failure.h"
@@ -102,10 +101,14 @@ void TiledEngine::Expect(List<Literal> inputs) {
 StatusOr<const Program*> TiledEngine::CompileText(CompileOptions options, Arena& scratch,
                                                   Arena& persistent) const {
   options.dynamic_marks = model_.options().dynamic_marks;
-  if (partition_ == kUnpartitioned)
+  const List<InputShape> shapes = model_.input_shapes();
+  if (partition_ == kUnpartitioned) {
+    if (!shapes.empty()) options.input_shapes = shapes.from(options.weights.size());
     return picohlo::Compile(model_.text(), options, scratch, persistent);
+  }
   // Each partition starts from the text, as a device of its own would.
-  PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseHlo(model_.text(), scratch));
+  PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseModule(model_.text(), scratch));
+  if (!shapes.empty()) PICOHLO_RETURN_IF_ERROR(RefineShapes(*module, shapes));
   PICOHLO_RETURN_IF_ERROR(Partition(*module, model_.options().partitions, options).status());
   options.dynamic_marks = {};
   options.size_bindings = {};

@@ -2,14 +2,24 @@
 #define PICOHLO_TOOLS_CLI_MODEL_H_
 
 #include <string>
+#include <vector>
 
 #include "hlo/ir/module.h"
+#include "passes/refinement/refinement.h"
 #include "tools/cli/options.h"
 #include "tools/cli/support/reserved_arena.h"
 
 namespace picohlo::cli {
 
-// The module file of a command line, read and parsed.
+// What a file says of an array before it is read.
+struct ArraySizes {
+  DimVector dims;
+  // The elements, of a small array of integers.
+  std::vector<int64_t> values;
+};
+
+// The module file of a command line, read and parsed. If it has symbolic sizes and there are
+// inputs, it is specialised to theirs.
 class Model {
  public:
   explicit Model(const Options& options);
@@ -20,17 +30,25 @@ class Model {
   Module& module() const { return *module_; }
   // The module's, which also holds the arrays that are read for it.
   Arena& arena() const { return module_->arena(); }
+  // For all the arrays of the parameters, if the module was specialised to them; else none.
+  List<InputShape> input_shapes() const { return input_shapes_; }
 
-  // A copy of the module as the file has it, with the marks of --dynamic.
+  // A copy of the module as the file has it, specialised, and with the marks of --dynamic.
   Module& Parse(Arena& arena) const;
   // Takes the sharding annotations out of module() or a copy, as Compile() does, for the evaluator.
   Module& Unsharded(Module& module) const;
 
  private:
+  void Specialize();
+  Module& Finished(Module& module) const;
+
   const Options& options_;
   std::string text_;
   ReservedArena arena_;
   Module* module_;
+  std::vector<ArraySizes> sizes_;
+  std::vector<InputShape> input_shapes_;
+  bool is_refined_ = false;
 };
 
 }  // namespace picohlo::cli
