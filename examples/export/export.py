@@ -6,16 +6,26 @@ from pathlib import Path
 
 import jax
 import numpy as np
+from jax import export as jax_export
 
 
-def export(folder: Path, function: Callable[..., object], weights: object, *inputs: object) -> None:
-    """Writes `function(weights, *inputs)` as a case that `picohlo run` and the tests take."""
+def export(
+    folder: Path,
+    function: Callable[..., object],
+    weights: object,
+    *inputs: object,
+    shapes: str | None = None,
+) -> None:
+    """Writes `function(weights, *inputs)` as a case that `picohlo run` takes.
+
+    `shapes`, such as "batch, ...", makes dimensions of every input symbolic.
+    """
     # Without keep_unused, jit drops the arguments that go unused, and the rest shift.
     jitted = jax.jit(function, keep_unused=True)
+    specs = jax_export.symbolic_args_specs(inputs, shapes)
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "module.hlo").write_text(
-        jitted.lower(weights, *inputs).as_text("hlo", debug_info=True)
-    )
+    exported = jax_export.export(jitted, platforms=["cpu"])(weights, *specs)
+    (folder / "module.mlir").write_text(exported.mlir_module())
     expected = jitted(weights, *inputs)
     for name, tree in {"weights": weights, "inputs": inputs, "expected": expected}.items():
         # Through JAX, so that float64 and Python numbers get the types that the module has.

@@ -59,7 +59,10 @@ def main() -> None:
     def write(function: Callable[..., object], weight_shapes: Shapes, input_shapes: Shapes) -> None:
         weights = [random.normal(scale=0.3, size=shape) for shape in weight_shapes]
         inputs = [random.normal(size=shape) for shape in input_shapes]
-        export(Path(__file__).parent / function.__name__, function, weights, *inputs)
+        folder = Path(__file__).parent / function.__name__
+        export(folder, function, weights, *inputs)
+        lowered = jax.jit(function, keep_unused=True).lower(weights, *inputs)
+        (folder / "module.hlo").write_text(lowered.as_text("hlo", debug_info=True))
 
     write(causal_attention, [(7, 2, 5)] * 3, [(2, 9, 7)])
     write(recurrent_scan, [(3, 9), (9, 9)], [(6, 3)])

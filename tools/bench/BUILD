@@ -1,0 +1,12 @@
+load("//tools/bazel:defs.bzl", "picohlo_binary")
+
+picohlo_binary(
+    name = "specialize",
+    srcs = ["specialize.cc"],
+    deps = [
+        "//:picohlo",
+        "//interp/weights:weight_store",
+        "//tools/cli/support",
+        "//tools/npz",
+    ],
+)
