@@ -97,6 +97,16 @@ typedef struct picohlo_size_binding {
   int target_leaf;
 } picohlo_size_binding;
 
+// What an input will be, in a module with symbolic sizes (`?`).
+typedef struct picohlo_input_shape {
+  // They may be left out if the module gives them.
+  const int64_t* dims;
+  int rank;
+  // The elements of a small integer input from which sizes are computed; none for other inputs.
+  const int64_t* values;
+  int value_count;
+} picohlo_input_shape;
+
 // When dynamic sizes that must be equal are compared.
 enum {
   PICOHLO_CHECK_SHAPES_AT_RUN_TIME = 0,
@@ -114,29 +124,31 @@ typedef struct picohlo_compile_options {
   size_t struct_size;
   // The first arrays among the entry's parameters; the others are the program's inputs.
   const picohlo_input* weights;
+  // For a module with symbolic sizes: its inputs, in order. The program is for those sizes alone.
+  const picohlo_input_shape* input_shapes;
   int weight_count;
+  int input_shape_count;
   // If 0, weights are copied and not needed afterwards. Otherwise they must outlive the program.
   int weights_in_place;
   // The most tasks that a step is split into; by default one. It changes no result.
   int threads;
-  int shape_check;
   const picohlo_dynamic_mark* dynamic_marks;
   const picohlo_size_binding* size_bindings;
   int dynamic_mark_count;
   int size_binding_count;
-  // For unranked and unbounded arrays: the most elements that one may have in a run, and the
-  // highest rank to make code for, by default 8.
-  int64_t max_elements;
+  int shape_check;
+  // For unranked and unbounded arrays: the highest rank to make code for, by default 8, and the
+  // most elements that one may have in a run.
   int max_target_rank;
-  // If not 0, no optional CPU extension is used. It changes no result.
-  int baseline_kernels;
+  size_t max_elements;
   const picohlo_custom_calls* custom_calls;
   // If not null, it is filled in on success.
   picohlo_compile_sizes* sizes;
 } picohlo_compile_options;
 
-// `options` may be null. The program goes in `persistent`, which must not move. Neither the text
-// nor the scratch is needed afterwards. After an error `*program` is null.
+// The text is HLO or StableHLO, and `options` may be null. The program goes in `persistent`, which
+// must not move. Neither the text nor the scratch is needed afterwards. After an error `*program`
+// is null.
 picohlo_status picohlo_compile(const char* text, size_t text_bytes,
                                const picohlo_compile_options* options, picohlo_memory scratch,
                                picohlo_memory persistent, const picohlo_program** program);

@@ -2,6 +2,7 @@
 // caller needs exactly the memory that `picohlo plan` reports.
 #include <cstddef>
 #include <cstring>
+#include <type_traits>
 
 #include "interp/api/cancel_flag.h"
 #include "interp/lapack/lapack.h"
@@ -23,6 +24,11 @@ static_assert(sizeof(picohlo_input) == sizeof(InputArray) &&
 static_assert(sizeof(picohlo_output) == sizeof(OutputArray) &&
               offsetof(picohlo_output, bytes) == offsetof(OutputArray, bytes) &&
               offsetof(picohlo_output, dims) == offsetof(OutputArray, dims));
+static_assert(sizeof(picohlo_input_shape) == sizeof(InputShape) &&
+              offsetof(picohlo_input_shape, values) == offsetof(InputShape, values));
+// A later field must not land in padding, which an older caller need not have zeroed.
+static_assert(std::has_unique_object_representations_v<picohlo_compile_options> &&
+              std::has_unique_object_representations_v<picohlo_run_options>);
 static_assert(sizeof(picohlo_dims) == sizeof(DimVector));
 static_assert(sizeof(picohlo_dynamic_mark) == sizeof(DynamicMark) &&
               offsetof(picohlo_dynamic_mark, dimension) == offsetof(DynamicMark, dimension));
@@ -57,13 +63,24 @@ StatusOr<List<Twin>> ListOf(const Item* items, int count) {
   return List<Twin>(reinterpret_cast<const Twin*>(items), count);
 }
 
+Status CheckDims(const int64_t* dims, int rank) {
+  if (rank >= 0 && rank <= kMaxRank && (rank == 0 || dims != nullptr)) return OkStatus();
+  return Invalid("an array's `rank` is out of range, or its `dims` are null");
+}
+
 StatusOr<List<InputArray>> InputsOf(const picohlo_input* inputs, int count) {
   PICOHLO_ASSIGN_OR_RETURN(const List<InputArray> list, ListOf<InputArray>(inputs, count));
   for (int i = 0; i < count; ++i) {
-    const int rank = inputs[i].rank;
-    if (rank < 0 || rank > kMaxRank || (rank > 0 && inputs[i].dims == nullptr)) {
-      return Invalid("an array's `rank` is out of range, or its `dims` are null");
-    }
+    PICOHLO_RETURN_IF_ERROR(CheckDims(inputs[i].dims, inputs[i].rank));
+  }
+  return list;
+}
+
+StatusOr<List<InputShape>> ShapesOf(const picohlo_input_shape* shapes, int count) {
+  PICOHLO_ASSIGN_OR_RETURN(const List<InputShape> list, ListOf<InputShape>(shapes, count));
+  for (int i = 0; i < count; ++i) {
+    PICOHLO_RETURN_IF_ERROR(CheckDims(shapes[i].dims, shapes[i].rank));
+    PICOHLO_RETURN_IF_ERROR(ListOf<int64_t>(shapes[i].values, shapes[i].value_count).status());
   }
   return list;
 }
@@ -98,12 +115,13 @@ Status Translate(const picohlo_compile_options& given, CompileOptions& options) 
                            ListOf<DynamicMark>(given.dynamic_marks, given.dynamic_mark_count));
   PICOHLO_ASSIGN_OR_RETURN(options.size_bindings,
                            ListOf<SizeBinding>(given.size_bindings, given.size_binding_count));
+  PICOHLO_ASSIGN_OR_RETURN(options.input_shapes,
+                           ShapesOf(given.input_shapes, given.input_shape_count));
   if (given.max_target_rank != 0) options.max_target_rank = given.max_target_rank;
   if (given.threads != 0) options.lower.threads = given.threads;
   if (given.custom_calls != nullptr) options.lower.custom_calls = given.custom_calls->list();
-  options.lower.max_elements = given.max_elements;
+  options.lower.max_elements = static_cast<int64_t>(given.max_elements);
   options.lower.weights_in_place = given.weights_in_place != 0;
-  options.lower.baseline_kernels = given.baseline_kernels != 0;
   return OkStatus();
 }
 

@@ -117,6 +117,25 @@ TEST_F(CApiTest, RunsUnrankedArrays) {
   EXPECT_EQ(y[5], -6);
 }
 
+TEST_F(CApiTest, CompilesSymbolicStableHloForTheGivenShapes) {
+  const char* text = R"(module {
+    func.func public @main(%x: tensor<?xf32>) -> tensor<?xf32> {
+      %0 = stablehlo.concatenate %x, %x, dim = 0 : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>
+      return %0 : tensor<?xf32>
+    }
+  })";
+  const int64_t size = 2;
+  const picohlo_input_shape shape = {&size, 1};
+  options_.input_shapes = &shape;
+  options_.input_shape_count = 1;
+  ASSERT_EQ(Compile(text), PICOHLO_OK) << status_.message;
+  EXPECT_EQ(picohlo_array_dim(picohlo_output_info(program_, 0), 0), 4);
+  const float x[] = {1, 2};
+  std::vector<float> y(4);
+  ASSERT_EQ(Run({{x, sizeof(x)}}, {y.data(), 16}), PICOHLO_OK) << status_.message;
+  EXPECT_EQ(y, (std::vector<float>{1, 2, 1, 2}));
+}
+
 TEST_F(CApiTest, StopsAnEndlessLoop) {
   ASSERT_EQ(Compile(kForever), PICOHLO_OK) << status_.message;
   const int32_t x = 0;

@@ -258,6 +258,18 @@ TEST_F(CollectiveTest, PermuteGivesZerosWhereNothingComes) {
         });
 }
 
+TEST_F(CollectiveTest, AllReduceKeepsADynamicSize) {
+  const std::string reducer = ReducerText("s32", "ROOT c = s32[] add(a, b)");
+  Check(Groupings()[3], reducer + R"(ENTRY e {
+          x = s32[4] parameter(0)  n = s32[] constant(3)
+          d = s32[<=4] set-dimension-size(x, n), dimensions={0}
+          ROOT y = s32[<=4] all-reduce(d), to_apply=r, channel_id=1 })",
+        [&](const std::vector<int>& group, int) {
+          const std::string body = Fold("s32[4]", 2) + "y = s32[3] slice(s), slice={[0:3]}";
+          return std::vector{Define(reducer, group, 0, body)};
+        });
+}
+
 TEST_F(CollectiveTest, GroupsMayLoopForDifferentCounts) {
   const std::string text = ReducerText("u32", "ROOT c = u32[] add(a, b)") + R"(
     more { x = u32[] parameter(0)  n = u32[] constant(100)

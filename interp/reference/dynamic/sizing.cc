@@ -311,6 +311,13 @@ void SizeOp(Sizing& s) {
       return SizeTopK(s);
     case Opcode::kTranspose:
       return AppendPicked(s.operands[0], s.op.dimensions(), s.result);
+    case Opcode::kAllReduce:
+    case Opcode::kCollectivePermute:
+      if (s.values.size() > 1) {
+        return s.Fail(StatusCode::kUnimplemented, {"with dynamic dimensions it takes one operand"});
+      }
+      s.result = s.operands[0];
+      return;
     case Opcode::kClamp:
     case Opcode::kMap:
     case Opcode::kReverse:

@@ -101,8 +101,9 @@ void ExpectExactSizes(const std::string& json, const std::string& text,
   AlignedBytes scratch(static_cast<size_t>(JsonNumber(json, "compile_arena_bytes")));
   AlignedBytes persistent(static_cast<size_t>(JsonNumber(json, "program_bytes")));
   AlignedBytes workspace(static_cast<size_t>(JsonNumber(json, "workspace_bytes")));
-  const picohlo_compile_options options = {sizeof(options), weights.data(),
-                                           static_cast<int>(weights.size())};
+  const picohlo_compile_options options = {.struct_size = sizeof(options),
+                                           .weights = weights.data(),
+                                           .weight_count = static_cast<int>(weights.size())};
   const picohlo_program* program = nullptr;
   const auto compile = [&](picohlo_memory for_compiling, picohlo_memory for_program) {
     return picohlo_compile(text.data(), text.size(), &options, for_compiling, for_program, &program)
