@@ -273,7 +273,7 @@ TEST_F(CommandTest, AWrongCommandLineGivesStatus2) {
   for (const char* words :
        {"", "walk", "run", "run m --engine jit", "run m --threads 0", "run m --seed -1",
         "run m --output ''", "run m --trace --engine tiled", "bench m --seconds nan", "opt",
-        "opt m --passes dce,nonesuch", "plan m --inputs i"}) {
+        "opt m --passes dce,nonesuch", "plan m --output o"}) {
     EXPECT_EQ(Picohlo(words).status, 2) << words;
   }
   EXPECT_TRUE(Has(Output("run --help"), "--weights"));
