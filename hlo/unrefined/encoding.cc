@@ -38,6 +38,7 @@ bool CanHold(const InstructionSpec& spec) {
   bool any_bounded_dynamic = false;
   for (const Instruction* operand : spec.operands) {
     const Shape shape = operand->shape();
+    if (shape.rank() > 0 && shape.dynamic_dims() == 0) continue;
     any_unbounded |= !shape.is_bounded();
     any_bounded_dynamic |= shape.is_bounded() && !shape.is_static();
   }

@@ -16,6 +16,16 @@ Instruction* EmitBroadcast(Operation& op, Dims mapping) {
   return op.Emit(Opcode::kBroadcast);
 }
 
+// The commonest ops, which are right if their operands and result are all alike. Not inferring
+// their shapes saves a tenth of the time.
+bool IsPlainArithmetic(const Operation& op) {
+  const OpInfo& info = Info(op.rule->opcode);
+  const bool is_plain = info.Has(OpInfo::kCommutative) || op.rule->opcode == Opcode::kSubtract ||
+                        op.rule->opcode == Opcode::kDivide;
+  return is_plain && info.Accepts(op.shape.type()) && op.operands[0]->shape() == op.shape &&
+         op.operands[1]->shape() == op.shape;
+}
+
 // Its shape operand, which is last, says nothing new.
 bool DropShapeOperand(Operation& op) {
   if (!op.shape.is_static() || (op.operands.size() > 1 && !op.operands[0]->shape().is_static()))
@@ -57,6 +67,8 @@ Dims ReadRanges(Operation& op) {
 
 Instruction* Direct(Operation& op) {
   const Opcode opcode = op.rule->opcode;
+  if (IsPlainArithmetic(op))
+    return op.in.Take(op.name.data(), op.b.computation()->Add({opcode, op.shape, op.operands}));
   op.ReadAttributes(opcode);
   if (opcode != Opcode::kTuple && opcode != Opcode::kGetTupleElement) return op.Emit(opcode);
   return op.b.Op(opcode, op.operands, op.attributes);

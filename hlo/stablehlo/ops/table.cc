@@ -180,6 +180,19 @@ constexpr OpRule kRules[] = {
 static_assert(std::is_sorted(std::begin(kRules), std::end(kRules),
                              [](const OpRule& a, const OpRule& b) { return a.name < b.name; }));
 
+// For each letter, and one past the last, where its names begin.
+struct FirstRules {
+  constexpr FirstRules() {
+    for (const OpRule& rule : kRules) {
+      for (int later = rule.name[0] - 'a' + 1; later <= kLetters; ++later) ++of[later];
+    }
+  }
+  static constexpr int kLetters = 26;
+  uint8_t of[kLetters + 1] = {};
+};
+constexpr FirstRules kFirstRules;
+static_assert(std::size(kRules) <= UINT8_MAX);
+
 }  // namespace
 
 const OpRule* FindRule(std::string_view name) {
@@ -191,13 +204,11 @@ const OpRule* FindRule(std::string_view name) {
       name != "call") {
     return nullptr;
   }
-  // Comparing first letters saves most calls of memcmp.
-  const auto before = [](const OpRule& rule, std::string_view key) {
-    return rule.name[0] != key[0] ? rule.name[0] < key[0] : rule.name < key;
-  };
-  if (name.empty()) return nullptr;
-  const OpRule* rule = std::lower_bound(std::begin(kRules), std::end(kRules), name, before);
-  return rule != std::end(kRules) && rule->name == name ? rule : nullptr;
+  if (name.empty() || name[0] < 'a' || name[0] > 'z') return nullptr;
+  for (int i = kFirstRules.of[name[0] - 'a']; i < kFirstRules.of[name[0] - 'a' + 1]; ++i) {
+    if (SameName(kRules[i].name, name)) return &kRules[i];
+  }
+  return nullptr;
 }
 
 }  // namespace picohlo::stablehlo

@@ -60,7 +60,7 @@ Fields::Field* Fields::Find(std::string_view names) {
   while (!names.empty()) {
     const std::string_view name = TakeWord(names);
     for (Field& field : fields_) {
-      if (field.name != name) continue;
+      if (!SameName(field.name, name)) continue;
       field.must_be_read = false;
       return &field;
     }

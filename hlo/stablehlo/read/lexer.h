@@ -10,6 +10,16 @@
 
 namespace picohlo::stablehlo {
 
+// Most names are too short to be worth a call of memcmp.
+inline bool SameName(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  if (a.size() > 8) return a == b;
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (a[i] != b[i]) return false;
+  }
+  return true;
+}
+
 // Items by name.
 template <typename T>
 class NameTable {
@@ -18,7 +28,8 @@ class NameTable {
 
   // Null if there is none. Valid until the next Insert.
   T* Find(std::string_view name) const {
-    Entry* entry = entries_.Find(HashText(name), [&](const Entry& e) { return e.name == name; });
+    Entry* entry =
+        entries_.Find(HashText(name), [&](const Entry& e) { return SameName(e.name, name); });
     return entry != nullptr ? &entry->item : nullptr;
   }
   bool Insert(std::string_view name, const T& item) {
@@ -80,6 +91,7 @@ class Lexer : public Scanner {
   std::string_view SkipTo(const char* start, const char* stop);
   Shape NestedType(int depth);
   Shape TupleType(int depth);
+  Shape KnownTensorType();
   Shape TensorType();
   ElementType ScalarType();
   DimMask ReadBounds(DimVector& dims);
@@ -88,6 +100,9 @@ class Lexer : public Scanner {
   NameTable<Shape> types_;
   NameTable<std::string_view> aliases_;
   Vector<Shape> elements_;  // Of the tuples that are open.
+  // The latest tensor type, which the next mostly repeats.
+  std::string_view latest_text_;
+  Shape latest_type_;
   uint64_t aliased_bytes_ = 0;
 };
 

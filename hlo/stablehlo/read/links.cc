@@ -11,7 +11,7 @@ namespace {
 Status RecordSideEffect(Computation& computation) {
   for (const Instruction* op : computation.instructions()) {
     if (computation.has_side_effect()) break;
-    if (!op->has_side_effect()) continue;
+    if (op->callees().empty() || !op->has_side_effect()) continue;
     PICOHLO_ASSIGN_OR_RETURN(Instruction* const twin,
                              computation.Add({op->opcode(), op->shape(), {}, {}, op->callees()}));
     computation.Remove(twin);

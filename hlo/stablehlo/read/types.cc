@@ -4,6 +4,8 @@
 namespace picohlo::stablehlo {
 namespace {
 
+constexpr std::string_view kTensor = "tensor<";
+
 // MLIR's `i32`, `si32`, `ui32` and `f8E4M3FN` are HLO's `s32`, `s32`, `u32` and `f8e4m3fn`.
 ElementType ScalarTypeNamed(std::string_view name) {
   if (name == "i1") return ElementType::kPred;
@@ -29,19 +31,9 @@ void Lexer::DefineTypeAlias(std::string_view name) {
 }
 
 Shape Lexer::NestedType(int depth) {
-  constexpr std::string_view kTensor = "tensor<";
   const char* start = Position();
   if (depth > kMaxTupleDepth) Fail(start, {"types are nested deeper than ", kMaxTupleDepth});
-  if (Rest().starts_with(kTensor)) {
-    MoveTo(start + kTensor.size() - 1);
-    const std::string_view text = SkipNesting(true);
-    if (!ok()) return {};
-    if (const Shape* known = types_.Find(text)) return *known;
-    MoveTo(start + kTensor.size());
-    const Shape shape = TensorType();
-    if (ok()) types_.Insert(text, shape);
-    return shape;
-  }
+  if (Rest().starts_with(kTensor)) return KnownTensorType();
   if (Consume("tuple<")) return TupleType(depth);
   if (Consume("!stablehlo.future<")) {
     const Shape values = TupleType(depth);
@@ -55,6 +47,23 @@ Shape Lexer::NestedType(int depth) {
   }
   FailExpecting("a tensor, tuple or token type");
   return {};
+}
+
+Shape Lexer::KnownTensorType() {
+  const std::string_view rest = Rest();
+  if (latest_type_.valid() && rest.starts_with(latest_text_)) {
+    MoveTo(rest.data() + latest_text_.size());
+    return latest_type_;
+  }
+  MoveTo(rest.data() + kTensor.size() - 1);
+  const std::string_view text = SkipNesting(true);
+  if (!ok()) return {};
+  latest_text_ = {rest.data(), kTensor.size() - 1 + text.size()};
+  if (const Shape* known = types_.Find(text)) return latest_type_ = *known;
+  MoveTo(rest.data() + kTensor.size());
+  latest_type_ = TensorType();
+  if (ok()) types_.Insert(text, latest_type_);
+  return latest_type_;
 }
 
 Shape Lexer::TupleType(int depth) {

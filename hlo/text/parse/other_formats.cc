@@ -57,6 +57,10 @@ bool IsExportArtifact(std::string_view bytes) {
 #define PICOHLO_NOT_TEXT ", not HLO or StableHLO text. "
 
 const char* DescribeOtherFormat(std::string_view bytes) {
+  if (IsExportArtifact(bytes)) {
+    return "this is a serialized jax.export artifact" PICOHLO_NOT_TEXT
+           "In Python: text = jax.export.deserialize(bytearray(data)).mlir_module()";
+  }
   if (IsUtf16(bytes)) return "this text is UTF-16: save it as UTF-8";
   if (StartsWith(bytes, kBytecodeMagic)) {
     return "this is MLIR bytecode" PICOHLO_NOT_TEXT
@@ -65,10 +69,6 @@ const char* DescribeOtherFormat(std::string_view bytes) {
   }
   if (StartsWith(bytes, "PK\3\4")) return "this is a zip or .npz archive, not HLO text";
   if (IsBinary(bytes)) {
-    if (IsExportArtifact(bytes)) {
-      return "this is a serialized jax.export artifact" PICOHLO_NOT_TEXT
-             "In Python: text = jax.export.deserialize(bytearray(data)).mlir_module()";
-    }
     // The tag of field 1, which is a module's name or an HloProto's module.
     if (bytes[0] == '\n') {
       return "this looks like an HLO proto, a serialized protocol buffer" PICOHLO_NOT_TEXT
