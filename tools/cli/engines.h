@@ -36,6 +36,10 @@ class TiledEngine {
   void Compile(List<Literal> weights);
   // The same from a module, whose arena is the scratch.
   void Compile(Module& module, List<Literal> weights);
+  // The two halves of Compile(weights), for a caller with options and arenas of its own.
+  CompileOptions Prepare(List<Literal> weights);
+  StatusOr<const Program*> CompileText(CompileOptions options, Arena& scratch,
+                                       Arena& persistent) const;
   // After Compile(weights): the least scratch, at a multiple of 64, with which that succeeds.
   size_t LeastCompileArenaBytes(List<Literal> weights);
   // Makes room for running the program on these inputs.
@@ -54,9 +58,6 @@ class TiledEngine {
   size_t program_bytes() const { return program_bytes_; }
 
  private:
-  CompileOptions Prepare(List<Literal> weights);
-  StatusOr<const Program*> CompileText(CompileOptions options, Arena& scratch,
-                                       Arena& persistent) const;
   void Keep(const StatusOr<const Program*>& program, const Arena& scratch);
 
   const Model& model_;

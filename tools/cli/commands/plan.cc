@@ -76,6 +76,7 @@ Report PlanWhole(const Model& model, const Arguments& arguments) {
   sizes.Cover(model, TiledEngine::kUnpartitioned, arguments.weights());
   Report report = {sizes.Facts()};
   DescribeProgram(model, TiledEngine::kUnpartitioned, arguments.weights(), report);
+  ReportTargets(model, arguments.weights(), report);
   return report;
 }
 

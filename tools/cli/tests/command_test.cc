@@ -312,6 +312,16 @@ TEST_F(CommandTest, PlanGivesExactSizes) {
   EXPECT_TRUE(Has(Error("plan subtract.hlo --arena-bytes 999"), "RESOURCE_EXHAUSTED"));
 }
 
+TEST_F(CommandTest, PlanNamesTheTargetsThatAModelNeeds) {
+  const std::string plan = Output(std::string("plan ") + kDigits);
+  for (const char* needed : {"@picohlo//hlo/text:parser", "@picohlo//passes:inlining", "kInlining",
+                             "@picohlo//interp/kernels:f32_products", "kF32ProductsKernels"}) {
+    EXPECT_TRUE(Has(plan, needed)) << needed;
+  }
+  EXPECT_FALSE(Has(plan, "kernels:complex"));
+  EXPECT_FALSE(Has(plan, "padder"));
+}
+
 TEST_F(CommandTest, PlanDrawsBuffersWithTheirNamesEscaped) {
   Write("names.hlo", R"(ENTRY main {
     x = f32[64,64] parameter(0)

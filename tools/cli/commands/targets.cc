@@ -1,0 +1,140 @@
+// What a program that does without the facade must link, to compile a model as the facade does.
+#include <algorithm>
+#include <cctype>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "hlo/stablehlo/importer.h"
+#include "passes/bind_weights.h"
+#include "passes/dynamic/bind_sizes.h"
+#include "passes/dynamic/dimension_simplifier.h"
+#include "passes/dynamic/padder.h"
+#include "passes/standard.h"
+#include "passes/unranked/clustering.h"
+#include "passes/unranked/specialization.h"
+#include "tools/cli/commands/commands.h"
+#include "tools/cli/engines.h"
+#include "tools/cli/report.h"
+#include "tools/cli/support/failure.h"
+
+namespace picohlo::cli {
+namespace {
+
+struct PassTarget {
+  std::string_view name;
+  std::string_view target;
+  std::string_view symbol;
+};
+
+constexpr PassTarget kPassTargets[] = {
+    {"cse", "//passes:cse", "kCse"},
+    {"dce", "//passes:dce", "kDce"},
+    {"expand-batch-norm", "//passes:batch_norm_expansion", "kBatchNormExpansion"},
+    {"fold-constants", "//passes:constant_folding", "kConstantFolding"},
+    {"fold-weights", "//passes:weight_folding", "kWeightFolding"},
+    {"hoist", "//passes:loop_hoisting", "kLoopHoisting"},
+    {"inline", "//passes:inlining", "kInlining"},
+    {"pad-dynamic", "//passes/dynamic:padder", "PadderPass()"},
+    {"rank-clustering", "//passes/unranked:clustering", "kRankClustering"},
+    {"rank-specialization", "//passes/unranked:specialization", "RankSpecializationPass()"},
+    {"scan-products", "//passes:scan_products", "kScanProducts"},
+    {"simplify", "//passes:algebraic_simplification", "kAlgebraicSimplification"},
+    {"simplify-branches", "//passes:branch_simplification", "kBranchSimplification"},
+    {"simplify-dimensions", "//passes/dynamic:dimension_simplifier", "kDimensionSimplifier"},
+    {"simplify-loops", "//passes:loop_simplification", "kLoopSimplification"},
+    {"simplify-tuples", "//passes:tuple_simplification", "kTupleSimplification"},
+    {"split-feed-forward", "//passes:feed_forward_splitting", "kFeedForwardSplitting"},
+};
+
+// A pass that the table lacks is shown by its name alone.
+PassTarget TargetOf(std::string_view name) {
+  const auto* found = std::find_if(std::begin(kPassTargets), std::end(kPassTargets),
+                                   [&](const PassTarget& pass) { return pass.name == name; });
+  return found != std::end(kPassTargets) ? *found : PassTarget{name, "", name};
+}
+
+std::string ConstantOf(std::string_view family) {
+  std::string constant = "k";
+  for (size_t i = 0; i < family.size(); ++i) {
+    const bool starts_word = i == 0 || family[i - 1] == '_';
+    if (family[i] != '_')
+      constant += starts_word ? static_cast<char>(std::toupper(family[i])) : family[i];
+  }
+  return constant + "Kernels";
+}
+
+// Goes through the passes of Compile(), and gives the names of those that change the module.
+std::vector<std::string_view> UsefulPasses(const Model& model, List<Literal> weights) {
+  const Options& options = model.options();
+  ReservedArena arena;
+  Module& module = model.Parse(*arena);
+  Check(BindSizes(module, options.size_bindings), model.path());
+  Check(BindWeights(module, weights), model.path());
+  std::vector<std::string_view> names;
+  const auto run = [&](List<Pass> passes) {
+    for (const Pass& pass : passes) {
+      if (Check(pass.Run(module), model.path())) names.push_back(pass.name);
+    }
+  };
+  const PadderOptions padding = {.inference = {.shape_check = options.shape_check}};
+  if (HasDynamicDimensions(module)) run({kDimensionSimplifier, PadderPass(&padding)});
+  run(StandardPasses());
+  const RankSpecializationOptions ranks = {options.max_target_rank};
+  run({kRankClustering, RankSpecializationPass(&ranks)});
+  return names;
+}
+
+// In an order that Lower() can be given.
+std::vector<std::string_view> UsedFamilies(const Model& model, List<Literal> weights) {
+  std::set<std::string_view> used;
+  const auto note = [&](std::string_view name) { used.insert(name); };
+  TiledEngine engine(model);
+  CompileOptions options = engine.Prepare(weights);
+  options.lower.on_family = note;
+  ReservedArena scratch;
+  ReservedArena persistent;
+  Check(engine.CompileText(options, *scratch, *persistent), model.path());
+  std::vector<std::string_view> names(used.begin(), used.end());
+  std::stable_partition(names.begin(), names.end(), [](auto name) { return name == "image"; });
+  std::stable_partition(names.begin(), names.end(),
+                        [](auto name) { return name != "general_products"; });
+  return names;
+}
+
+}  // namespace
+
+void ReportTargets(const Model& model, List<Literal> weights, Report& report) {
+  const Options& options = model.options();
+  Table targets{.name = "targets"};
+  std::set<std::string> listed;
+  const auto add = [&](bool is_needed, std::string_view target, std::string_view symbol) {
+    const std::string label = "@picohlo" + std::string(target);
+    if (!is_needed || target.empty() || !listed.insert(label).second) return;
+    targets.rows.push_back({{"target", label}, {"for", symbol}});
+  };
+  const bool is_stablehlo = IsStableHlo(model.text());
+  add(!is_stablehlo, "//hlo/text:parser", "ParseHlo()");
+  add(is_stablehlo, "//hlo/stablehlo:importer", "ImportStableHlo()");
+  add(!model.input_shapes().empty(), "//passes/refinement", "RefineShapes()");
+  add(!options.dynamic_marks.empty(), "//passes:mark_dynamic", "MarkDynamic()");
+  add(!options.size_bindings.empty(), "//passes/dynamic:bind_sizes", "BindSizes()");
+  add(true, "//passes:bind_weights", "BindWeightArrays()");
+  const std::vector<std::string_view> useful = UsefulPasses(model, weights);
+  add(!useful.empty(), "//passes:pipeline", "RunPasses()");
+
+  Table passes{.name = "passes"};
+  for (const std::string_view name : useful) {
+    const PassTarget pass = TargetOf(name);
+    add(true, pass.target, pass.symbol);
+    passes.rows.push_back({{"pass", pass.symbol}});
+  }
+  add(true, "//interp/lower", "Lower()");
+  for (const std::string_view family : UsedFamilies(model, weights)) {
+    add(true, "//interp/kernels:" + std::string(family), ConstantOf(family));
+  }
+  report.tables.push_back(targets);
+  report.tables.push_back(passes);
+}
+
+}  // namespace picohlo::cli
