@@ -20,6 +20,7 @@ picohlo_test(
         "//passes:constant_folding",
         "//passes:cse",
         "//passes:dce",
+        "//passes:f32_constant_folding",
         "//passes:feed_forward_splitting",
         "//passes:inlining",
         "//passes:loop_hoisting",

@@ -1,5 +1,6 @@
 #include "passes/batch_norm_expansion.h"
 #include "passes/constant_folding.h"
+#include "passes/f32_constant_folding.h"
 #include "passes/tests/pass_test.h"
 #include "passes/weight_folding.h"
 
@@ -41,6 +42,31 @@ TEST_F(ConstantFoldingTest, FoldsChannelVectors) {
     ROOT r = f32[2048] rsqrt(a))");
   ASSERT_NE(module, nullptr);
   EXPECT_TRUE(module->entry()->root()->Is(Opcode::kConstant));
+}
+
+class F32FoldingTest : public PassTest {
+ protected:
+  F32FoldingTest() : PassTest({kF32ConstantFolding}) {}
+};
+
+TEST_F(F32FoldingTest, FoldsArithmeticToTheEvaluatorsValues) {
+  weight_count_ = 2;
+  for (const std::string op : {"add(a, b)", "subtract(a, b)", "multiply(a, b)", "divide(a, b)",
+                               "negate(a)", "sqrt(a)", "rsqrt(b)"}) {
+    const Module* module = Rewrite(R"(
+      v = f32[24] parameter(0)
+      w = f32[2,4] parameter(1)
+      a = f32[2,3,4] reshape(v)
+      b = f32[2,3,4] broadcast(w), dimensions={0,2}
+      ROOT r = f32[2,3,4] )" + op);
+    ASSERT_NE(module, nullptr);
+    EXPECT_TRUE(module->entry()->root()->Is(Opcode::kConstant)) << op;
+  }
+}
+
+TEST_F(F32FoldingTest, LeavesOtherOpsAndTypes) {
+  ExpectUnchanged("c = f32[] constant(2)\n ROOT e = f32[] exponential(c)");
+  ExpectUnchanged("c = s32[] constant(2)\n ROOT s = s32[] add(c, c)");
 }
 
 TEST_F(ConstantFoldingTest, MakesNothingLarge) {

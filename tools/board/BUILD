@@ -1,4 +1,5 @@
 load("//tools/bazel:defs.bzl", "picohlo_library")
+load(":defs.bzl", "picohlo_board_test")
 
 package(default_visibility = ["//tools/bazel:project"])
 
@@ -17,4 +18,16 @@ picohlo_library(
     hdrs = ["board.h"],
     deps = ["//hlo/base"],
     alwayslink = True,
+)
+
+picohlo_board_test(
+    name = "word_size_test",
+    srcs = ["word_size_test.cc"],
+    deps = [
+        "//hlo/text:parser",
+        "//interp/kernels:f32",
+        "//interp/kernels:f32_products",
+        "//interp/kernels:general_products",
+        "//interp/lower",
+    ],
 )
