@@ -21,6 +21,7 @@ INCLUDE = re.compile(rb'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
 DROPPED_FLAG = re.compile(r"-fno-canonical-system-headers|-Wno-free-nonheap-object|-D__[A-Z]+__=")
 # For the files that no target of this workspace compiles for the host.
 DEFAULT_FLAGS = ["-std=c++20", "-iquote", "."]
+NOT_FOR_THE_HOST = ["tools/board/mps2.cc"]
 
 
 def output_of(*command: str) -> str:
@@ -97,7 +98,7 @@ def main() -> int:
     write_compile_commands(flags)
     CACHE.mkdir(parents=True, exist_ok=True)
     settings = output_of("clang-tidy", "--version") + Path(".clang-tidy").read_text()
-    sources = sys.argv[1:] or tracked
+    sources = [source for source in sys.argv[1:] or tracked if source not in NOT_FOR_THE_HOST]
 
     def lint(source: str) -> bool:
         return passes(source, f"{settings} {source} {flags.get(source)}")

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Usage: consumer_check.sh path|git|bzlmod
+# Usage: consumer_check.sh path|git|bzlmod [--run-model]
 # Builds and runs tools/ci/consumer as a workspace of its own, which gets picohlo from this
-# folder's files, from its committed HEAD, or as a Bzlmod module.
+# folder's files, from its committed HEAD, or as a Bzlmod module. Only with --run-model does
+# it compile the whole library.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 # shellcheck source=tools/bazel/packages.sh
@@ -68,7 +69,7 @@ if nm -C bazel-bin/one_pass | grep -E 'picohlo::(ParseHlo|Evaluate|Lower|Program
   say "linking //passes:dce brought in more than the IR"
   exit 1
 fi
-if [[ $1 == bzlmod ]]; then
+if [[ ${2:-} != --run-model || $1 == bzlmod ]]; then
   # Its paths differ, so nothing is cached; analysis shows that every dependency is found.
   bazel build --nobuild //:run_model
 else
