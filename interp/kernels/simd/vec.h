@@ -285,32 +285,46 @@ PICOHLO_INLINE Vec<T> Vec<T>::LaneIndices() {
   return Load(kIndices);
 }
 
+#if defined(PICOHLO_SIMD_NEON)
+// NEON has no masks, and these inline would be half of a ragged tile's code. They are static so
+// that the compiler knows which registers a call leaves alone.
+[[gnu::noinline, maybe_unused]] static float32x4_t LoadWords(const void* from, ptrdiff_t n) {
+  if (n == 4) return vld1q_f32(static_cast<const float*>(from));
+  float32x2_t pair = vdup_n_f32(0);
+  float last = 0;
+  if ((n & 2) != 0) __builtin_memcpy(&pair, from, sizeof(pair));
+  if ((n & 1) != 0) __builtin_memcpy(&last, static_cast<const float*>(from) + n - 1, sizeof(last));
+  const float32x2_t single = vset_lane_f32(last, vdup_n_f32(0), 0);
+  return (n & 2) != 0 ? vcombine_f32(pair, single) : vcombine_f32(single, pair);
+}
+
+[[gnu::noinline, maybe_unused]] static void StoreWords(float32x4_t words, void* to, ptrdiff_t n) {
+  if (n == 4) return vst1q_f32(static_cast<float*>(to), words);
+  const float32x2_t pair = vget_low_f32(words);
+  const float last = n == 1 ? vgetq_lane_f32(words, 0) : vgetq_lane_f32(words, 2);
+  if ((n & 2) != 0) __builtin_memcpy(to, &pair, sizeof(pair));
+  if ((n & 1) != 0) __builtin_memcpy(static_cast<float*>(to) + n - 1, &last, sizeof(last));
+}
+#endif
+
 template <typename T>
 PICOHLO_INLINE Vec<T> Vec<T>::LoadPartial(const T* from, ptrdiff_t n) {
 #if defined(PICOHLO_SIMD_AVX2)
   const VecS32 wanted = VecS32::LaneIndices() < static_cast<int32_t>(n * (sizeof(T) / 4));
   return BitCast<T>(VecF32{_mm256_maskload_ps(reinterpret_cast<const float*>(from),
                                               __builtin_bit_cast(__m256i, wanted.raw))});
+#elif defined(PICOHLO_SIMD_NEON)
+  if (__builtin_constant_p(n) && n == kLanes) return Load(from);
+  return {__builtin_bit_cast(Raw, LoadWords(from, n * static_cast<ptrdiff_t>(sizeof(T) / 4)))};
 #else
-  if (n == kLanes) return Load(from);
-  Vec loaded = Zero();
-  if constexpr (kLanes > 1) {
-#pragma GCC unroll 4
-    for (int i = 0; i < kLanes - 1; ++i) {
-      if (i >= n) break;
-      T element;
-      __builtin_memcpy(&element, from + i, sizeof(T));
-      loaded.raw[i] = element;
-    }
-  }
-  return loaded;
+  return n == kLanes ? Load(from) : Zero();
 #endif
 }
 
 template <typename T>
 PICOHLO_INLINE void Vec<T>::StorePartial(T* to, ptrdiff_t n) const {
-  if (n == kLanes) return Store(to);
 #if defined(PICOHLO_SIMD_AVX2)
+  if (n == kLanes) return Store(to);
   // Masked stores are microcoded on AMD, and slower than these three.
   const ptrdiff_t words = n * static_cast<ptrdiff_t>(sizeof(T) / 4);
   auto* at = reinterpret_cast<float*>(to);
@@ -330,13 +344,11 @@ PICOHLO_INLINE void Vec<T>::StorePartial(T* to, ptrdiff_t n) const {
     const float last = _mm_cvtss_f32(rest);
     __builtin_memcpy(at, &last, sizeof(last));
   }
+#elif defined(PICOHLO_SIMD_NEON)
+  if (__builtin_constant_p(n) && n == kLanes) return Store(to);
+  StoreWords(__builtin_bit_cast(float32x4_t, raw), to, n * static_cast<ptrdiff_t>(sizeof(T) / 4));
 #else
-#pragma GCC unroll 4
-  for (int i = 0; i < kLanes - 1; ++i) {
-    if (i >= n) break;
-    const T element = Lane(i);
-    __builtin_memcpy(to + i, &element, sizeof(T));
-  }
+  if (n == kLanes) Store(to);
 #endif
 }
 

@@ -105,9 +105,10 @@ class Loop {
   static constexpr ptrdiff_t kBatchLanes = 4 * kLanes;
   static constexpr std::index_sequence_for<In...> kInputs = {};
   static constexpr bool kInterleaves = !std::is_null_pointer_v<decltype(kBatched)>;
-  // Unrolling the f64 ops is not worth their size.
+  // Unrolling is not worth its size for the f64 ops, nor on NEON, where size counts for more.
   static constexpr bool kHasBatches = kLanes > 1 &&
-                                      (kInterleaves || sizeof(typename Out::Lane) == 4);
+                                      (kInterleaves ||
+                                       (kVectorBytes == 32 && sizeof(typename Out::Lane) == 4));
   static constexpr bool kHasPartials = kLanes > 2 && kIsPlain<Out> && (kIsPlain<In> && ...);
   // A lone input never repeats.
   template <typename>
