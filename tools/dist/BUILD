@@ -31,6 +31,17 @@ genrule(
     tools = ["no_heap.sh"],
 )
 
+# For aarch64, whose kernels cannot be timed under emulation.
+genrule(
+    name = "no_spills",
+    srcs = [":picohlo"],
+    outs = ["no_spills.ok"],
+    cmd = "nm=$(NM); $(location no_spills.sh) $${nm%nm}objdump $(SRCS) && touch $@",
+    tags = ["manual"],
+    toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+    tools = ["no_spills.sh"],
+)
+
 # buildifier: disable=native-sh-test
 sh_test(
     name = "no_heap_test",

@@ -13,7 +13,7 @@ math+='|scalbn|sincos|sqrt|trunc|c(abs|arg|exp|log|pow|sqrt))f?|fe[gs]et(env|rou
 compiler='__aeabi_(mem.*|[fdil][0-9a-z]+|u[il][0-9a-z]+|c[fd]r?cmp..)|__(mul|div)[sd]c3'
 compiler+='|__(clz|ctz|ffs|popcount)[sd]i2|__u?(div|mod)ti3|__aarch64_(cas|ldadd|swp).*'
 compiler+='|__stack_chk_(fail|guard)|__mem(cpy|move|set)_chk|_GLOBAL_OFFSET_TABLE_'
-compiler+='|__cpu_(features2|indicator_init|model)'
+compiler+='|__cpu_(features2|indicator_init|model)|getauxval'
 
 # fast_float reads this volatile constant to learn the rounding mode.
 never_written='fast_float.*rounds_to_nearest'

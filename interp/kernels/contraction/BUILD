@@ -80,6 +80,7 @@ picohlo_test(
     deps = [
         "//hlo/base",
         "//hlo/ir",
+        "//interp/kernels/simd:isa",
         "//tools/arrays",
         "//tools/testing:engines",
     ],

@@ -3,6 +3,8 @@
 #ifndef PICOHLO_INTERP_KERNELS_CONTRACTION_TABLES_H_
 #define PICOHLO_INTERP_KERNELS_CONTRACTION_TABLES_H_
 
+#include <string_view>
+
 #include "interp/kernels/contraction/compute/kernels.h"
 #include "interp/lower/lowering.h"
 
@@ -12,6 +14,14 @@ class Weights;
 struct Placed;
 
 extern const LoweringRule kProductRules[2];
+
+struct Contraction;
+
+// A kernel for a Gemm that reads bytes where they lie, and has `b` packed in quads.
+struct QuadKernel {
+  void (*run)(const void* params, Frame& frame) = nullptr;
+  std::string_view name;
+};
 
 // The entry points for one of the ProductTypes; null where it has none.
 struct ProductKernels {
@@ -25,6 +35,7 @@ struct ProductKernels {
   PackFunction pack = nullptr;
   // See PackNarrowPanels().
   bool (*pack_narrow)(Lowering& lowering, const Weights& weights, Placed& panels) = nullptr;
+  QuadKernel (*choose_quads)(Lowering&, const Contraction&) = nullptr;
 };
 
 struct ProductTable {

@@ -1,3 +1,4 @@
+#include "interp/kernels/contraction/rules/quads.h"
 #include "interp/kernels/contraction/tables.h"
 #include "interp/kernels/families.h"
 
@@ -12,6 +13,7 @@ ProductKernels Kernels(Isa isa) {
       .matvec = PICOHLO_FOR_ISA(isa, RunMatVec<kTypes>),
       .stage = PICOHLO_FOR_ISA(isa, RunStage<kTypes>),
       .pack = PICOHLO_FOR_ISA(isa, PackPanels<kTypes>),
+      .choose_quads = ChooseQuadKernel,
   };
 }
 

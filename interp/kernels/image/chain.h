@@ -55,7 +55,7 @@ struct ChainLayer {
 
 // Tasks share out the lines of the last layer. Each makes for itself all that those need.
 struct LayerChain {
-  static constexpr int kMaxLayers = 8;
+  static constexpr int kMaxLayers = 10;
 
   List<ChainLayer> layers;
   ptrdiff_t images = 1;

@@ -39,21 +39,22 @@ class RowCursor {
   ptrdiff_t evenly_spaced() const { return loops_[kInner].count - index_[kInner]; }
 
   // Takes `count` rows, which are those of one tile, or of several that are evenly spaced.
+  template <int kRows>
   PICOHLO_INLINE void Take(ptrdiff_t count, TileRows& rows) {
     const PairLoop inner = loops_[kInner];
-    if (count >= kTallTile && count <= evenly_spaced()) {
+    if (count >= kRows && count <= evenly_spaced()) {
       PICOHLO_UNROLL
-      for (int r = 0; r < kTallTile; ++r) {
+      for (int r = 0; r < kRows; ++r) {
         rows.a[r] = a_ + r * inner.first;
         rows.out[r] = out_ + r * inner.second;
       }
-      rows.tiles = {count / kTallTile, kTallTile * inner.first, kTallTile * inner.second};
+      rows.tiles = {count / kRows, kRows * inner.first, kRows * inner.second};
       index_[kInner] += count - 1;
       a_ += (count - 1) * inner.first;
       out_ += (count - 1) * inner.second;
     } else {
       rows.tiles = {};
-      for (int r = 0; r < kTallTile; ++r) {
+      for (int r = 0; r < kRows; ++r) {
         rows.a[r] = a_;
         rows.out[r] = out_;
         if (r + 1 < count) Advance();
@@ -98,6 +99,8 @@ struct Block {
   bool prefetches_output;
   // Of the current patch and tiles. All that a tile needs is here, so that one register finds it.
   const PairLoop* depth;
+  // Of the two outer loops of `depth`.
+  ptrdiff_t outer_turns;
   TileRows rows;
 };
 
@@ -119,17 +122,17 @@ PICOHLO_INLINE void AddRuns(const typename Kind::A* const (&a)[kRows], ptrdiff_t
 
 template <typename Kind, Access kAccess, bool kRagged, int kRows, int kVectors, typename T>
 PICOHLO_INLINE void AddDepth(const typename Kind::A* const (&a)[kRows], ptrdiff_t a_offset,
-                             const T* b, const PairLoop* depth, ptrdiff_t columns,
-                             Vec<T> (&sums)[kRows][kVectors], Lookahead& lookahead) {
-  if constexpr (kAccess == Access::kAdjacent) {
-    return AddRuns<Kind, kAccess, kRagged>(a, a_offset, b, depth, columns, sums, lookahead);
-  }
-  for (ptrdiff_t i = 0; i < depth[0].count; ++i) {
-    for (ptrdiff_t j = 0; j < depth[1].count; ++j) {
-      AddRuns<Kind, kAccess, kRagged>(a, a_offset + i * depth[0].first + j * depth[1].first,
-                                      b + i * depth[0].second + j * depth[1].second, depth, columns,
-                                      sums, lookahead);
-    }
+                             const T* b, const PairLoop* depth, ptrdiff_t outer_turns,
+                             ptrdiff_t columns, Vec<T> (&sums)[kRows][kVectors],
+                             Lookahead& lookahead) {
+  if (__builtin_expect(outer_turns == 0, 0)) return;
+  for (;;) {
+    AddRuns<Kind, kAccess, kRagged>(a, a_offset, b, depth, columns, sums, lookahead);
+    if (__builtin_expect(--outer_turns == 0, 1)) return;
+    depth = Opaque(depth);
+    const bool wraps = outer_turns % depth[1].count == 0;
+    a_offset += wraps ? depth[0].first - (depth[1].count - 1) * depth[1].first : depth[1].first;
+    b += wraps ? depth[0].second - (depth[1].count - 1) * depth[1].second : depth[1].second;
   }
 }
 
@@ -157,7 +160,7 @@ template <typename Kind, Access kAccess, bool kRagged, int kRows, int kVectors>
         block->output.template PrefetchRows<kRows>(block->rows.out, column() + out_shift);
       }
       AddDepth<Kind, kAccess, kRagged>(a, a_shift + (Kind::kDepthwise ? column() : 0), b,
-                                       block->depth, columns, sums, lookahead);
+                                       block->depth, block->outer_turns, columns, sums, lookahead);
       block = Opaque(block);
       block->output.template Write<kRagged>(sums, block->rows.out, column(), columns, out_shift);
     }
@@ -171,8 +174,7 @@ template <typename Kind, Access kAccess, bool kRagged, int kRows, int kVectors>
 template <typename Kind>
 bool IsAdjacent(const Block<Kind>& block, const Patch& patch) {
   const PairLoop* depth = patch.depth;
-  return !block.b_in_place && depth[0].count == 1 && depth[1].count == 1 &&
-         depth[3].first == kStepElements<Kind> &&
+  return !block.b_in_place && depth[3].first == kStepElements<Kind> &&
          depth[3].second == kPanelColumns<typename Kind::Sum>;
 }
 
@@ -182,49 +184,54 @@ PICOHLO_INLINE void RunRows(Block<Kind>& block, int height, size_t columns) {
   constexpr int kFewVectors = kVectorBytes == 0 ? 1 : kVectors / 2;
   constexpr size_t kWidth = size_t{kVectors} * Vec<typename Kind::Sum>::kLanes;
   const size_t whole = columns - columns % kWidth;
-  if (whole != 0 && height == kTallTile) {
-    RunTiles<Kind, kAccess, false, kTallTile, kVectors>(&block, 0, whole);
+  if (whole != 0 && height == Kind::kRows) {
+    RunTiles<Kind, kAccess, false, Kind::kRows, kVectors>(&block, 0, whole);
   } else if (whole != 0) {
     RunTiles<Kind, kAccess, false, kShortTile, kVectors>(&block, 0, whole);
   }
   if constexpr (kAccess == Access::kAdjacent) {
     if (columns - whole > kWidth / 2) {
-      return RunTiles<Kind, kAccess, true, kTallTile, kVectors>(&block, whole, columns);
+      return RunTiles<Kind, kAccess, true, Kind::kRows, kVectors>(&block, whole, columns);
     }
   }
   if (whole != columns) {
-    RunTiles<Kind, kAccess, true, kTallTile, kFewVectors>(&block, whole, columns);
+    RunTiles<Kind, kAccess, true, Kind::kRows, kFewVectors>(&block, whole, columns);
   }
 }
 
 // How many of the remaining rows to take next, given that `spaced` are evenly spaced.
+template <typename Kind>
 PICOHLO_INLINE ptrdiff_t NextRows(ptrdiff_t remaining, ptrdiff_t spaced) {
   // They are still in the cache for the last, ragged columns.
   constexpr ptrdiff_t kMostTiles = 8;
-  const ptrdiff_t tiles = Least(spaced / kTallTile, kMostTiles);
+  const ptrdiff_t tiles = Least(spaced / Kind::kRows, kMostTiles);
+  if (Kind::kRows == kShortTile) return (tiles == 0 ? 1 : tiles) * kShortTile;
   if (tiles < 2) return NextTileRows(remaining);
-  const ptrdiff_t left = remaining - tiles * kTallTile;
-  return (left != 0 && left + kTallTile <= 2 * kShortTile ? tiles - 1 : tiles) * kTallTile;
+  const ptrdiff_t left = remaining - tiles * Kind::kRows;
+  return (left != 0 && left + Kind::kRows <= 2 * kShortTile ? tiles - 1 : tiles) * Kind::kRows;
 }
 
 template <typename Kind>
 void RunPatch(Block<Kind>& block, const Patch& patch, Share row_share, size_t columns,
               const LineBand& band) {
   constexpr bool kMayBeAdjacent = kVectorBytes != 0 && !Kind::kDepthwise;
+  constexpr bool kReadsBytes = sizeof(typename Kind::A) == 1;
   ptrdiff_t remaining = row_share.end - row_share.begin;
   if (remaining <= 0) return;
   const bool is_adjacent = kMayBeAdjacent && IsAdjacent(block, patch);
   RowCursor cursor(patch, row_share.begin, band);
   while (remaining > 0) {
-    const ptrdiff_t count = NextRows(remaining, Least(remaining, cursor.evenly_spaced()));
-    const int height = count < kTallTile ? kShortTile : kTallTile;
-    cursor.Take(Least(count, remaining), block.rows);
+    const ptrdiff_t count = NextRows<Kind>(remaining, Least(remaining, cursor.evenly_spaced()));
+    const int height = count < Kind::kRows ? kShortTile : Kind::kRows;
+    cursor.Take<Kind::kRows>(Least(count, remaining), block.rows);
     remaining -= count;
     if (block.looks_to_next_rows) {
-      block.lookahead.address = reinterpret_cast<uintptr_t>(block.a + block.rows.a[kTallTile - 1] +
-                                                            patch.depth[kNestLoops - 1].count);
+      block.lookahead.address = reinterpret_cast<uintptr_t>(
+          block.a + block.rows.a[Kind::kRows - 1] + patch.depth[kNestLoops - 1].count);
     }
-    if (!is_adjacent) {
+    if constexpr (kReadsBytes) {
+      RunRows<Kind, Access::kAdjacent>(block, height, columns);
+    } else if (!is_adjacent) {
       RunRows<Kind, Access::kStrided>(block, height, columns);
     } else if constexpr (kMayBeAdjacent) {
       RunRows<Kind, Access::kAdjacent>(block, height, columns);
@@ -299,6 +306,7 @@ void RunTask(const Gemm& p, const Frame& frame, int task, const LineBand* band) 
       const Patch& patch = p.patches[i];
       block.b = b + patch.b;
       block.depth = patch.depth;
+      block.outer_turns = patch.depth[0].count * patch.depth[1].count;
       if (band != nullptr) {
         RunPatch(block, patch, RowsWithin(patch, *band), columns, *band);
         continue;
@@ -315,7 +323,23 @@ void RunTask(const Gemm& p, const Frame& frame, int task, const LineBand* band) 
   }
 }
 
+template <typename Kind>
+[[maybe_unused]] void RunKind(const void* params, Frame& frame) {
+  const auto& p = *static_cast<const Gemm*>(params);
+  RunTasks(frame, p.operands.tasks, [&](int task) { RunTask<Kind>(p, frame, task, nullptr); });
+}
+
 }  // namespace
+
+QuadKernels QuadKernelsOfIsa() {
+#if defined(PICOHLO_SIMD_AVX2)
+  return {RunKind<Quads>, RunKind<SmallQuads>};
+#elif defined(PICOHLO_SIMD_NEON)
+  return {RunKind<Quads>};
+#else
+  return {};
+#endif
+}
 
 template <typename T>
 void RunGemm(const void* params, Frame& frame) {

@@ -87,8 +87,8 @@ struct PanelSource {
   // If not 0, the scales by column move on by `scale_stride` after so many rows of a single loop.
   ptrdiff_t scaled_depth = 0;
   ptrdiff_t scale_stride = 0;
-  // Neighbours in the innermost loop share a 32-bit element, as two s16.
-  bool pairs = false;
+  // This many neighbours in the innermost loop share an element: two as s16, or four as s8.
+  int lane_depth = 1;
   ptrdiff_t column_stride = 1;
   // Strides in the source, and in a panel.
   PairLoop depth[kNestLoops];
@@ -298,6 +298,17 @@ PICOHLO_DECLARE_PER_ISA(template <ProductTypes> void RunStage(const void* params
 PICOHLO_DECLARE_PER_ISA(void RunMatmul(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunWinograd(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunRoundSums(const void* params, Frame& frame))
+
+// For a Gemm whose `a` is bytes, with an adjacent depth of at least 8, and whose `b` is s8 packed
+// in quads. Null where the instruction set has none. On aarch64 the CPU needs the dot-product
+// extension and `a` is signed. With AVX2 `a` is unsigned, and each sum of two products must fit in
+// an s16.
+struct QuadKernels {
+  void (*quads)(const void* params, Frame& frame) = nullptr;
+  // Each sum of four products must fit, and the depth is a multiple of 8.
+  void (*small_quads)(const void* params, Frame& frame) = nullptr;
+};
+PICOHLO_DECLARE_PER_ISA(QuadKernels QuadKernelsOfIsa())
 
 // These make only a band, of an f32 step that has one task and its weights packed ahead.
 // It is not depthwise.

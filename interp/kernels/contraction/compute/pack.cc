@@ -51,16 +51,19 @@ ptrdiff_t TransposeBand(const Band<Stored>& band, T* panel) {
 }
 
 template <typename T, typename Stored>
-void CopyBand(const Band<Stored> band, bool pairs, T* panel) {
+void CopyBand(const Band<Stored> band, int lane_depth, T* panel) {
   constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
   ptrdiff_t row = 0;
   if constexpr (std::is_integral_v<T>) {
-    for (; pairs && row < band.rows; row += 2) {
+    const int bits = 32 / lane_depth;
+    for (; lane_depth > 1 && row < band.rows; row += lane_depth) {
       for (ptrdiff_t c = 0; c < kPanel; c += kLanes) {
-        const Vec<T> pair = (LoadRow<T>(band, row, c) & 0xffff) | LoadRow<T>(band, row + 1, c)
-                                                                      << 16;
-        pair.Store(panel + row / 2 * kPanel + c);
+        Vec<T> lanes = Vec<T>::Zero();
+        for (int i = 0; i < lane_depth; ++i) {
+          lanes = lanes | (LoadRow<T>(band, row + i, c) & ((1 << bits) - 1)) << (i * bits);
+        }
+        lanes.Store(panel + row / lane_depth * kPanel + c);
       }
     }
   } else if (kLanes > 1 && band.column_stride != 1 && band.row_stride == 1) {
@@ -121,9 +124,9 @@ void PackRun(const PanelSource& source, const Stored* data, const T* scale, ptrd
       const Band<Stored> band = {data + row * run.first + column * source.column_stride,
                                  Least(band_rows, run.count - row), run.first,
                                  Least(kPanel, columns - column), source.column_stride};
-      T* panel =
-          panels + column / kPanel * source.panel_stride + (source.pairs ? row / 2 : row) * kPanel;
-      CopyBand(band, source.pairs, panel);
+      T* panel = panels + column / kPanel * source.panel_stride +
+                 (std::is_integral_v<T> ? row / source.lane_depth : row) * kPanel;
+      CopyBand(band, source.lane_depth, panel);
       if constexpr (!std::is_integral_v<T>) {
         const ScaleAxis axis = source.scale_axis;
         if (axis == ScaleAxis::kNone) continue;

@@ -25,6 +25,7 @@ struct Dense {
   using Sum = T;
   using A = T;
   static constexpr bool kDepthwise = false;
+  static constexpr int kRows = kTallTile;
   static constexpr int kVectors = kTileVectors;
   PICOHLO_INLINE static Vec<T> MultiplyAdd(Vec<T> a, Vec<T> b, Vec<T> sum) {
 #if defined(PICOHLO_SIMD_AVX2)
@@ -55,6 +56,7 @@ struct Pairs {
   using Sum = int32_t;
   using A = int16_t;
   static constexpr bool kDepthwise = false;
+  static constexpr int kRows = kTallTile;
   // NEON needs registers for both halves of `b`.
   static constexpr int kVectors = 2;
   PICOHLO_INLINE static VecS32 MultiplyAdd(VecS32 a, VecS32 b, VecS32 sum) {
@@ -74,13 +76,67 @@ struct Pairs {
   }
 };
 
+#if defined(PICOHLO_SIMD_NEON)
+asm(".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
+    ".set .Lnumber_of_v\\n, \\n\n"
+    ".endr");
+#endif
+
+#if !defined(PICOHLO_SIMD_NONE)
+// A lane holds four bytes and gains all their products. See QuadKernels for when that is exact.
+struct Quads {
+  using Sum = int32_t;
+  using A = int8_t;
+  static constexpr bool kDepthwise = false;
+  static constexpr int kRows = kTallTile;
+  static constexpr int kVectors = kTileVectors;
+#if defined(PICOHLO_SIMD_AVX2)
+  // No register is left for it.
+  static constexpr VecS32::Raw kOnes = VecS32::Raw{} + 0x10001;
+  PICOHLO_INLINE static VecS32 MultiplyAdd(VecS32 a, VecS32 b, VecS32 sum) {
+    __m256i products;
+    asm volatile("vpmaddubsw %3, %2, %1\n\tvpmaddwd %4, %1, %1\n\tvpaddd %1, %0, %0"
+                 : "+x"(sum.raw), "=&x"(products)
+                 : "x"(a.raw), "x"(b.raw), "m"(kOnes));
+    return sum;
+  }
+#else
+  // This is `sdot`, which the assembler refuses in a file for CPUs that may lack it.
+  PICOHLO_INLINE static VecS32 MultiplyAdd(VecS32 a, VecS32 b, VecS32 sum) {
+    asm(".inst 0x4e809400 | (.Lnumber_of_%2 << 16) | (.Lnumber_of_%1 << 5) | .Lnumber_of_%0"
+        : "+w"(sum.raw)
+        : "w"(a.raw), "w"(b.raw));
+    return sum;
+  }
+#endif
+};
+#endif
+
+#if defined(PICOHLO_SIMD_AVX2)
+// Two steps are summed in 16 bits, which saves one multiplication in four.
+struct SmallQuads : Quads {
+  static constexpr int kRows = kShortTile;
+  PICOHLO_INLINE static VecS32 MultiplyAddTwo(VecS32 a0, VecS32 b0, VecS32 a1, VecS32 b1,
+                                              VecS32 sum) {
+    __m256i first;
+    __m256i second;
+    asm volatile(
+        "vpmaddubsw %4, %3, %1\n\tvpmaddubsw %6, %5, %2\n\tvpaddw %2, %1, %1\n\t"
+        "vpmaddwd %7, %1, %1\n\tvpaddd %1, %0, %0"
+        : "+x"(sum.raw), "=&x"(first), "=&x"(second)
+        : "x"(a0.raw), "x"(b0.raw), "x"(a1.raw), "x"(b1.raw), "m"(kOnes));
+    return sum;
+  }
+};
+#endif
+
 template <typename T>
 PICOHLO_INLINE Vec<T> Broadcast(const void* from) {
 #if defined(PICOHLO_SIMD_AVX2)
   if constexpr (std::is_integral_v<T>) {
     // On AMD the integer broadcast takes a vector unit, and the float one does not.
     VecF32 bits = VecF32::Splat(LoadUnaligned<float>(from));
-    asm("" : "+x"(bits.raw));
+    asm volatile("" : "+x"(bits.raw));
     return BitCast<T>(bits);
   }
 #endif
@@ -107,12 +163,35 @@ PICOHLO_INLINE void AddStep(const typename Kind::A* const (&a)[kRows], ptrdiff_t
   for (int v = 0; v < kVectors; ++v) weights[v] = LoadColumns<kRagged>(b, v, columns);
   PICOHLO_UNROLL
   for (int r = 0; r < kRows; ++r) {
+    // NEON has registers for only half the rows' elements, and g++ would load them all first.
+    if (kVectorBytes == 16 && r == kTallTile / 2) asm volatile("");
     Vec<T> x;
     if constexpr (!Kind::kDepthwise) x = Broadcast<T>(a[r] + a_offset);
     PICOHLO_UNROLL
     for (int v = 0; v < kVectors; ++v) {
       if constexpr (Kind::kDepthwise) x = LoadColumns<kRagged>(a[r] + a_offset, v, columns);
       sums[r][v] = Kind::MultiplyAdd(x, weights[v], sums[r][v]);
+    }
+  }
+}
+
+// The same for two steps of SmallQuads.
+template <typename Kind, int kRows, int kVectors, typename T>
+PICOHLO_INLINE void AddTwoSteps(const int8_t* const (&a)[kRows], ptrdiff_t a_offset, const T* b,
+                                Vec<T> (&sums)[kRows][kVectors]) {
+  Vec<T> weights[2][kVectors];
+  PICOHLO_UNROLL
+  for (int v = 0; v < kVectors; ++v) {
+    weights[0][v] = LoadColumns<false>(b, v, 0);
+    weights[1][v] = LoadColumns<false>(b + kPanelColumns<T>, v, 0);
+  }
+  PICOHLO_UNROLL
+  for (int r = 0; r < kRows; ++r) {
+    const Vec<T> first = Broadcast<T>(a[r] + a_offset);
+    const Vec<T> second = Broadcast<T>(a[r] + a_offset + sizeof(T));
+    PICOHLO_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
+      sums[r][v] = Kind::MultiplyAddTwo(first, weights[0][v], second, weights[1][v], sums[r][v]);
     }
   }
 }
@@ -154,6 +233,7 @@ PICOHLO_INLINE void AddAdjacentRun(const typename Kind::A* const (&a)[kRows], pt
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
   // NEON's steps are twice as long, and it has no registers to spare.
   constexpr bool kUnrolls = kVectorBytes == 32;
+  constexpr int kStepsAtOnce = Kind::kRows == kTallTile ? 1 : 2;
   // In bytes, and hidden below with the other counters, or the compiler would derive more of them.
   ptrdiff_t at = a_offset * ptrdiff_t{sizeof(A)};
   const auto add_step = [&](ptrdiff_t i) PICOHLO_INLINE_LAMBDA {
@@ -162,7 +242,11 @@ PICOHLO_INLINE void AddAdjacentRun(const typename Kind::A* const (&a)[kRows], pt
     for (int r = 0; r < kRows; ++r) {
       rows[r] = reinterpret_cast<const A*>(reinterpret_cast<const std::byte*>(a[r]) + at);
     }
-    AddStep<Kind, false>(rows, i * kStepElements<Kind>, b + i * kPanel, 0, sums);
+    if constexpr (kStepsAtOnce == 2) {
+      AddTwoSteps<Kind>(rows, i * kStepElements<Kind>, b + i * kPanel, sums);
+    } else {
+      AddStep<Kind, false>(rows, i * kStepElements<Kind>, b + i * kPanel, 0, sums);
+    }
   };
   const auto advance = [&](ptrdiff_t count) PICOHLO_INLINE_LAMBDA {
     at += count * ptrdiff_t{sizeof(T)};
@@ -172,7 +256,7 @@ PICOHLO_INLINE void AddAdjacentRun(const typename Kind::A* const (&a)[kRows], pt
   if constexpr (kUnrolls) {
     for (ptrdiff_t groups = steps >> 2; groups != 0; --groups) {
       PICOHLO_UNROLL
-      for (int i = 0; i < 4; ++i) add_step(i);
+      for (int i = 0; i < 4; i += kStepsAtOnce) add_step(i);
       Prefetch(lookahead.address);
       Prefetch(lookahead.address + 2 * lookahead.step);
       lookahead.address += 4 * lookahead.step;
@@ -180,13 +264,13 @@ PICOHLO_INLINE void AddAdjacentRun(const typename Kind::A* const (&a)[kRows], pt
     }
     steps &= 3;
   }
-  for (; steps != 0; --steps) {
+  for (; steps != 0; steps -= kStepsAtOnce) {
     add_step(0);
     if constexpr (!kUnrolls && kVectorBytes != 0) {
       Prefetch(lookahead.address);
       lookahead.address += lookahead.step;
     }
-    advance(1);
+    advance(kStepsAtOnce);
   }
 }
 

@@ -13,6 +13,27 @@ PICOHLO_INLINE VecF32 AddScaled(VecF32 sum, float factor, VecF32 x) {
   return Fma(VecF32::Splat(factor), x, sum);
 }
 
+// Transformed s8 inputs fit in 16 bits, so a vector holds twice as many.
+#if defined(PICOHLO_SIMD_NONE)
+using Words = int32_t;
+constexpr ptrdiff_t kWordLanes = 1;
+#else
+// NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias.
+typedef int16_t Words __attribute__((vector_size(kVectorBytes)));
+constexpr ptrdiff_t kWordLanes = kVectorBytes / sizeof(int16_t);
+#endif
+
+PICOHLO_INLINE VecF32 LoadPoint(const float* from) { return VecF32::Load(from); }
+PICOHLO_INLINE Words LoadPoint(const int8_t* from) {
+#if defined(PICOHLO_SIMD_AVX2)
+  return __builtin_bit_cast(Words, _mm256_cvtepi8_epi16(LoadUnaligned<__m128i>(from)));
+#elif defined(PICOHLO_SIMD_NEON)
+  return vmovl_s8(vld1_s8(from));
+#else
+  return *from;
+#endif
+}
+
 // The three transforms along one axis, for tiles of kOutputs outputs.
 template <int kOutputs, typename T>
 struct Filter;
@@ -41,7 +62,8 @@ struct Filter<2, T> {
       for (int i = 0; i < kPoints; ++i) u[i] = u[i] * 0.5F;
     }
   }
-  PICOHLO_INLINE static void Input(const Vec<T>* d, Vec<T>* v) {
+  using Point = std::conditional_t<std::is_integral_v<T>, Words, Vec<T>>;
+  PICOHLO_INLINE static void Input(const Point* d, Point* v) {
     v[0] = d[0] - d[2];
     v[1] = d[2] + d[1];
     v[2] = d[2] - d[1];
@@ -107,14 +129,14 @@ struct Filter<4, float> {
 
 // Applies kAlongY to the columns that `load(y, x)` gives, then kAlongX to each row, and hands
 // that to `store(y, row)`.
-template <typename T, int kInY, int kInX, int kOutY, int kOutX, auto kAlongY, auto kAlongX,
+template <typename V, int kInY, int kInX, int kOutY, int kOutX, auto kAlongY, auto kAlongX,
           typename Load, typename Store>
 PICOHLO_INLINE void Transform(Load load, Store store) {
-  Vec<T> rows[kOutY][kInX];
+  V rows[kOutY][kInX];
   PICOHLO_UNROLL_LINES
   for (int x = 0; x < kInX; ++x) {
-    Vec<T> in[kInY];
-    Vec<T> out[kOutY];
+    V in[kInY];
+    V out[kOutY];
     PICOHLO_UNROLL
     for (int y = 0; y < kInY; ++y) in[y] = load(y, x);
     kAlongY(in, out);
@@ -123,23 +145,25 @@ PICOHLO_INLINE void Transform(Load load, Store store) {
   }
   PICOHLO_UNROLL_LINES
   for (int y = 0; y < kOutY; ++y) {
-    Vec<T> row[kOutX];
+    V row[kOutX];
     kAlongX(rows[y], row);
     store(y, row);
   }
 }
 
 // Stores a vector for each of the next points.
-template <typename T, int kCount, typename Element>
-PICOHLO_INLINE void StorePoints(const Vec<T> (&row)[kCount], Element*& to, ptrdiff_t point_stride) {
+template <typename V, int kCount, typename Element>
+PICOHLO_INLINE void StorePoints(const V (&row)[kCount], Element*& to, ptrdiff_t point_stride) {
   PICOHLO_UNROLL
   for (int x = 0; x < kCount; ++x, to += point_stride) {
     // Or the compiler would keep every point's address on the stack.
     asm("" : "+r"(to));
-    if constexpr (std::is_same_v<Element, T>) {
+    if constexpr (sizeof(Element) != 2) {
       row[x].Store(to);
+    } else if constexpr (kWordLanes == 1) {
+      *to = static_cast<Element>(row[x]);
     } else {
-      StoreNarrowed(row[x], to, kLanes);
+      __builtin_memcpy(to, &row[x], sizeof(V));
     }
   }
 }
@@ -262,7 +286,7 @@ struct Tiles {
     T* panel = reinterpret_cast<T*>(bytes);
     for (T* at = panel; at != panel + p.steps * kPanel; at += kLanes) {
       T* to = at;
-      Transform<T, Y::kTaps, X::kTaps, Y::kPoints, X::kPoints, Y::Weights, X::Weights>(
+      Transform<Vec<T>, Y::kTaps, X::kTaps, Y::kPoints, X::kPoints, Y::Weights, X::Weights>(
           [&](int y, int x) PICOHLO_INLINE_LAMBDA {
             return Borrow<-1>(Vec<T>::Load(at + (y * X::kTaps + x) * stride));
           },
@@ -299,12 +323,14 @@ struct Tiles {
     }
     const ptrdiff_t stride = p.inputs_point_stride * (kInteger ? 2 : 1);
     const ptrdiff_t depth = p.depth;
-    for (ptrdiff_t next = 0; next < depth; next += kLanes) {
+    constexpr ptrdiff_t kAtOnce = kInteger ? kWordLanes : kLanes;
+    for (ptrdiff_t next = 0; next < depth; next += kAtOnce) {
       // The last vector may overlap the one before.
-      const ptrdiff_t k = Least(next, depth - kLanes);
+      const ptrdiff_t k = Least(next, depth - kAtOnce);
       A* to = reinterpret_cast<A*>(inputs) + k;
-      Transform<T, Y::kPoints, X::kPoints, Y::kPoints, X::kPoints, Y::Input, X::Input>(
-          [&](int y, int x) PICOHLO_INLINE_LAMBDA { return LoadWidened<T>(pixels[y][x] + k); },
+      Transform<decltype(LoadPoint(a)), Y::kPoints, X::kPoints, Y::kPoints, X::kPoints, Y::Input,
+                X::Input>(
+          [&](int y, int x) PICOHLO_INLINE_LAMBDA { return LoadPoint(pixels[y][x] + k); },
           [&](int, const auto& row) PICOHLO_INLINE_LAMBDA { StorePoints(row, to, stride); });
     }
   }
@@ -317,7 +343,7 @@ struct Tiles {
     for (ptrdiff_t v = 0; v < kPanel / kLanes; ++v) {
       // The points are read in the order in which Transform() asks for them.
       const T* from = sums + v * kLanes;
-      Transform<T, Y::kPoints, X::kPoints, kHeight, kWidth, Y::Result, X::Result>(
+      Transform<Vec<T>, Y::kPoints, X::kPoints, kHeight, kWidth, Y::Result, X::Result>(
           [&](int y, int x) PICOHLO_INLINE_LAMBDA {
             if (y == 0 && x != 0) from += stride;
             asm("" : "+r"(from));

@@ -24,8 +24,10 @@ bool IsWorthTransposing(const Contraction& c, const PerAxis& strides) {
   return c.columns() >= 128 && c.terms() >= 128;
 }
 
-Placed PlaceInput(Lowering& lowering, const Contraction& c, const InputPadding& padding) {
+Placed PlaceInput(Lowering& lowering, const Contraction& c, const InputPadding& padding,
+                  bool quads) {
   Placed a = Place(lowering, c.a);
+  if (quads) return a.strides[kDepthAxis] == 1 ? a : PlaceTransposed(lowering, c.a);
   if (IsWorthTransposing(c, a.strides)) a = PlaceTransposed(lowering, c.a);
   const bool pairs = c.sum_type == ElementType::kS32 && !c.depthwise;
   if (c.a.value->type() != c.sum_type || padding.any() ||
@@ -67,7 +69,7 @@ Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& 
   const auto& [a, b, out] = strides;
   Patch patch;
   PairLoop by_axis[kAxisCount];
-  const int64_t per_step = layout.pairs ? 2 : 1;
+  const int64_t per_step = layout.lane_depth;
   by_axis[kDepthAxis] =
       MakeLoop(CeilDiv(c.b.sizes[kDepthAxis], per_step), a[kDepthAxis] * per_step, b[kDepthAxis]);
   const bool has_taps =
@@ -170,8 +172,12 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
                  const Instruction& last) {
   InputPadding padding;
   ChoosePadding(c, padding);
-  const Placed a = PlaceInput(lowering, c, padding);
-  const PanelLayout layout(c, ChooseDepthOrder(c, weights, a.strides));
+  const ProductKernels kernels = ProductKernelsFor(lowering, c.sum_type, c.sum_type);
+  const bool may_take_quads = kernels.choose_quads != nullptr && !c.depthwise && !padding.any();
+  const QuadKernel quads = may_take_quads ? kernels.choose_quads(lowering, c) : QuadKernel();
+  const bool takes_quads = quads.run != nullptr;
+  const Placed a = PlaceInput(lowering, c, padding, takes_quads);
+  const PanelLayout layout(c, ChooseDepthOrder(c, weights, a.strides), takes_quads);
   const bool ahead = weights.ShouldPackAhead();
   const Placed b = ahead ? weights.PackAhead(layout) : weights.Read();
   const bool in_place = !ahead && ReadsInPlace(c, weights, layout, b.strides);
@@ -187,8 +193,8 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   const int64_t block_bytes = block_panels * layout.panel_stride * ByteWidth(c.sum_type);
   const Region scratch = packs ? lowering.NewScratch(plan.operands.tasks * block_bytes) : Region();
   Patch* patches = lowering.persistent().NewArray<Patch>(ForEachBox(c, padding, {}));
-  const auto run = ProductKernelsFor(lowering, c.sum_type, c.sum_type).gemm;
-  auto* gemm = step.Add(plan, KernelName(c), run, a, b);
+  auto* gemm = step.Add(plan, takes_quads ? quads.name : KernelName(c),
+                        takes_quads ? quads.run : kernels.gemm, a, b);
   if (gemm == nullptr || patches == nullptr) return lowering.status();
 
   const Strides strides = {a.strides, in_place ? b.strides : layout.strides, step.out_strides()};

@@ -58,16 +58,16 @@ int64_t Fingerprint(const Instruction* scale, const std::byte* data, uint64_t mu
 
 }  // namespace
 
-PanelLayout::PanelLayout(const Contraction& c, const DepthOrder& depth_order)
+PanelLayout::PanelLayout(const Contraction& c, const DepthOrder& depth_order, bool quads)
     : order(depth_order),
-      pairs(c.sum_type == ElementType::kS32 && !c.depthwise),
+      lane_depth(quads ? 4 : (c.sum_type == ElementType::kS32 && !c.depthwise ? 2 : 1)),
       panel_columns(kPanelBytes / ByteWidth(c.sum_type)),
       columns(c.columns() * (c.depthwise ? c.groups() : 1)),
       panel_count(CeilDiv(columns, panel_columns)),
       panel_stride(panel_columns) {
   for (int i = kNestLoops - 1; i >= 0; --i) {
     strides[order[i]] = panel_stride;
-    panel_stride *= CeilDiv(c.b.sizes[order[i]], pairs && order[i] == kDepthAxis ? 2 : 1);
+    panel_stride *= CeilDiv(c.b.sizes[order[i]], order[i] == kDepthAxis ? lane_depth : 1);
   }
   strides[kGroupAxis] = panel_count * panel_stride;
   strides[kOuterGroupAxis] = strides[kGroupAxis] * c.b.sizes[kGroupAxis];
@@ -154,14 +154,15 @@ PanelSource Weights::Source(const PanelLayout& layout, const PerAxis& strides) c
                         .scale_axis = scale_.axis,
                         .scaled_depth = static_cast<ptrdiff_t>(scale_.part_depth),
                         .scale_stride = static_cast<ptrdiff_t>(layout.columns),
-                        .pairs = layout.pairs,
+                        .lane_depth = layout.lane_depth,
                         .column_stride = static_cast<ptrdiff_t>(strides[kColumnAxis]),
                         .panel_stride = static_cast<ptrdiff_t>(layout.panel_stride)};
   for (int i = 0; i < kNestLoops; ++i) {
     const Axis axis = layout.order[i];
     source.depth[i] = MakeLoop(view_.sizes[axis], strides[axis], layout.strides[axis]);
   }
-  if (!layout.pairs && scale_.axis != ScaleAxis::kDepth) JoinLoops(source.depth, kNestLoops);
+  if (layout.lane_depth == 1 && scale_.axis != ScaleAxis::kDepth)
+    JoinLoops(source.depth, kNestLoops);
   return source;
 }
 

@@ -20,11 +20,11 @@ inline constexpr DepthOrder kChannelsOutermost = {kDepthAxis, kZAxis, kYAxis, kX
 
 // The shape of packed weights.
 struct PanelLayout {
-  PanelLayout(const Contraction& contraction, const DepthOrder& order);
+  PanelLayout(const Contraction& contraction, const DepthOrder& order, bool quads = false);
 
   DepthOrder order;
-  // The depth is counted in pairs.
-  bool pairs;
+  // As in PanelSource.
+  int lane_depth;
   int64_t panel_columns;
   int64_t columns;
   // Of one group.

@@ -99,6 +99,8 @@ int WinogradTileSize(const Contraction& c, const Weights& weights) {
   }
   double best = kWorthwhile * static_cast<double>(c.rows()) * static_cast<double>(c.terms()) *
                 static_cast<double>(CeilDiv(c.columns(), kPanel));
+  // A direct tile has a narrow form, and Winograd's has none.
+  if (c.columns() <= kPanel / 2) best /= 2;
   int best_size = 0;
   for (const int size : {2, 4}) {
     if (size == 2 ? c.b.sizes[kYAxis] == 1 : c.sum_type == ElementType::kS32) continue;

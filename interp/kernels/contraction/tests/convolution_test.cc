@@ -1,8 +1,14 @@
+#include <algorithm>
 #include <string>
 
 #include "gtest/gtest.h"
 #include "interp/kernels/contraction/tests/modules.h"
+#include "interp/kernels/simd/isa.h"
 #include "tools/testing/engines.h"
+
+#if defined(__aarch64__) && defined(__linux__)
+#include <sys/auxv.h>
+#endif
 
 namespace picohlo::test {
 namespace {
@@ -117,6 +123,63 @@ TEST(ConvolutionTest, IntegerWinogradIsExact) {
                                     1, {9, 10 + i}, {kSame3, kSame3}};
     ExpectEnginesAgree(Convolution(sizes, &random).Hlo({"s8", "s8", "s32"}, i == 0),
                        {.weights = 1, .values = Values::kAwkward, .kernels = {"winograd 2"}});
+  }
+}
+
+// The input is clamped to `high`, and the weights to `largest`; both often reach those bounds.
+std::string BoundedBytes(const Product& product, const std::string& type, int high, int largest) {
+  std::string hlo = product.Hlo({type, "s8", "s32"});
+  const auto shape_of = [&](const std::string& name) {
+    const size_t begin = hlo.find("  " + name + " = ") + name.size() + 5;
+    return hlo.substr(begin, hlo.find(' ', begin) - begin);
+  };
+  std::string values;
+  Random random(static_cast<uint64_t>(largest));
+  const int64_t count = picohlo::Product(product.rhs);
+  for (int64_t i = 0; i < count; ++i) {
+    const int64_t value = i / 64 % 3 == 0 ? random.Between(-largest, largest)
+                                          : (i / 64 % 3 == 1 ? -largest : largest);
+    values += arrays::Concat({i == 0 ? "" : ",", std::min<int64_t>(value, 127)});
+  }
+  const std::string bounds =
+      "  flat = s8[" + std::to_string(count) + "] constant({" + values +
+      "})\n  weights = " + shape_of("rhs") + " reshape(flat)\n  zero = " + type +
+      "[] constant(0)\n  top = " + type + "[] constant(" + std::to_string(high) +
+      ")\n  bounded = " + shape_of("lhs") + " clamp(zero, lhs, top)\n";
+  hlo.insert(hlo.find("  product ="), bounds);
+  return hlo.replace(hlo.find("(lhs, rhs)"), 10, "(bounded, weights)");
+}
+
+TEST(ConvolutionTest, QuadsAreTakenOnlyWhereTheyAreExact) {
+  struct Case {
+    const char* type;
+    int high;
+    int largest;
+    const char* with_avx2;
+  };
+  constexpr Case kCases[] = {{"s8", 127, 64, ", small quads"}, {"s8", 127, 65, ", quads"},
+                             {"s8", 127, 128, ", quads"},      {"u8", 255, 32, ", small quads"},
+                             {"u8", 255, 64, ", quads"},       {"u8", 255, 65, ""}};
+  Random random(9);
+  for (int i = 0; i < 36; ++i) {
+    const auto [type, high, largest, with_avx2] = kCases[i % 6];
+    const std::string kernel = with_avx2;
+    ConvolutionSizes sizes = {1,
+                              kernel == ", quads" ? random.Choose({12, 16, 20}) : 8 * (1 + i % 5),
+                              random.Between(1, 40),
+                              1,
+                              1,
+                              {random.Between(5, 9), 11}};
+    sizes.window = {{3, 2, 1, 0}, {2, 1, 0, random.Between(0, 2), 1, random.Between(1, 2)}};
+    const Product product = i % 4 == 0 ? Dot({{}, {random.Between(4, 30)}, {sizes.depth}, {33}})
+                                       : Convolution(sizes, i % 4 == 1 ? &random : nullptr);
+    EngineOptions options = {.values = Values::kAwkward, .seed = random.Bits()};
+    if (BestIsa() == Isa::kAvx2 && kernel.empty()) options.absent_kernels.emplace_back("quads");
+    if (BestIsa() == Isa::kAvx2) options.kernels.push_back(kernel);
+#if defined(__aarch64__) && defined(__linux__)
+    if (high <= 127 && (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) options.kernels = {"quads"};
+#endif
+    ExpectEnginesAgree(BoundedBytes(product, type, high, largest), options);
   }
 }
 

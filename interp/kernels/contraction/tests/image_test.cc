@@ -218,6 +218,26 @@ TEST(ImageTest, ChainEndsWithAResidualOfItsInput) {
   ExpectSurvivesAllocationFailures(network.Hlo(), {.weights = network.weights()});
 }
 
+// The runs with one thread and with three must have the same bits.
+TEST(ImageTest, SmallImagesAreChainedOnlyAmongTasks) {
+  Network network(1, 70, 5, 3, true);
+  network.Convolve(40, {3, 1, 1, 1}, {3, 1, 1, 1});
+  network.Activate(2);
+  network.Convolve(40, {3, 1, 1, 1}, {3, 1, 1, 1}, 40);
+  network.Convolve(24, {}, {});
+  ExpectEnginesAgree(network.Hlo(), {.weights = network.weights(),
+                                     .values = Values::kModerate,
+                                     .tolerance = {.of_largest = 5e-6},
+                                     .absent_kernels = {"chain"}});
+}
+
+TEST(ImageTest, ChainOfNarrowImages) {
+  Network network(1, 150, 7, 2, true);
+  network.Convolve(24, {}, {});
+  network.Convolve(24, {5, 2, 1, 2}, {5, 2, 2, 2}, 24);
+  ExpectOneChain(network, 1);
+}
+
 TEST(ImageTest, ChainOfWinogradLayers) {
   Network network(1, 121, 14, 16, true);
   network.Convolve(16, {3, 1, 1, 1}, {3, 1, 1, 1});

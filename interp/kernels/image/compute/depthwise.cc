@@ -120,37 +120,52 @@ void RunLine(const Line& line, const ImageAxis& axis, ptrdiff_t channels) {
   }
 }
 
-auto* LineKernel(const ImageWindow& window) {
-  const bool three = window.pixels.taps == 3;
-  if (window.lines.taps == 1) return three ? RunLine<1, 3, 1> : RunLine<1, 5, 1>;
-  if (window.pixels.stride == 1) return three ? RunLine<3, 3, 1> : RunLine<5, 5, 1>;
+auto* LineKernel(const ImageAxis& across, const ImageAxis& along) {
+  const bool three = along.taps == 3;
+  if (across.taps == 1) return three ? RunLine<1, 3, 1> : RunLine<1, 5, 1>;
+  if (along.stride == 1) return three ? RunLine<3, 3, 1> : RunLine<5, 5, 1>;
   return three ? RunLine<3, 3, 2> : RunLine<5, 5, 2>;
+}
+
+// Cuts an axis down to some of its outputs, and moves the offsets to where it then starts.
+void Restrict(ImageAxis& axis, Share outputs, ptrdiff_t& in, ptrdiff_t& out) {
+  const ptrdiff_t start = outputs.begin * axis.stride - axis.pad_low;
+  const ptrdiff_t first = start < 0 ? 0 : start;
+  axis.output_size = outputs.end - outputs.begin;
+  axis.input_size =
+      Least(axis.input_size, start + (axis.output_size - 1) * axis.stride + axis.taps) - first;
+  axis.pad_low = first - start;
+  in += first * axis.in_stride;
+  out += outputs.begin * axis.out_stride;
 }
 
 }  // namespace
 
 void RunSlidingDepthwiseBand(const void* params, const Frame& frame, const LineBand& band) {
-  const auto& [operands, window] = *static_cast<const SlidingDepthwise*>(params);
+  const auto& [operands, window, turned] = *static_cast<const SlidingDepthwise*>(params);
+  ptrdiff_t in = band.a_shift + band.image * window.images.first;
+  ptrdiff_t out = band.out_shift + band.image * window.images.second;
+  ImageAxis lines = window.lines;
+  Restrict(lines, {band.begin, band.end}, in, out);
+  const ImageAxis& across = turned ? window.pixels : lines;
+  const ImageAxis& along = turned ? lines : window.pixels;
+  const auto run = LineKernel(across, along);
   const Epilogue& epilogue = operands.epilogue;
-  const ImageAxis& lines = window.lines;
-  const auto run = LineKernel(window);
   Line line;
   line.weights = frame.At<float>(operands.b);
   line.bias = epilogue.has_bias ? frame.At<float>(epilogue.bias) : nullptr;
   line.low = epilogue.has_low ? static_cast<float>(epilogue.low) : -__builtin_inff();
   line.high = epilogue.has_high ? static_cast<float>(epilogue.high) : __builtin_inff();
-  const ptrdiff_t in = band.a_shift + band.image * window.images.first;
-  const ptrdiff_t out = band.out_shift + band.image * window.images.second;
-  for (ptrdiff_t y = band.begin; y < band.end; ++y) {
-    for (ptrdiff_t l = 0; l < lines.taps; ++l) {
-      const ptrdiff_t from = y * lines.stride - lines.pad_low + l;
-      const bool inside = from >= 0 && from < lines.input_size;
-      line.in[l] = inside ? frame.At<float>(operands.a) + (in + from * lines.in_stride) : kZeros;
-      line.pixel_step[l] = inside ? window.pixels.in_stride : 0;
+  for (ptrdiff_t i = 0; i < across.output_size; ++i) {
+    for (ptrdiff_t l = 0; l < across.taps; ++l) {
+      const ptrdiff_t from = i * across.stride - across.pad_low + l;
+      const bool inside = from >= 0 && from < across.input_size;
+      line.in[l] = inside ? frame.At<float>(operands.a) + (in + from * across.in_stride) : kZeros;
+      line.pixel_step[l] = inside ? along.in_stride : 0;
       line.channel_step[l] = inside ? 1 : 0;
     }
-    line.out = frame.At<float>(operands.out) + (out + y * lines.out_stride);
-    run(line, window.pixels, operands.columns);
+    line.out = frame.At<float>(operands.out) + (out + i * across.out_stride);
+    run(line, along, operands.columns);
   }
 }
 

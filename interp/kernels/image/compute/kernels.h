@@ -34,7 +34,7 @@ struct ImageWindow {
 
 // A depthwise convolution with no residual, whose channels are a multiple of kChannels. A panel of
 // `b` holds the taps line by line. A sum takes them pixel by pixel, and for each the lines in
-// order.
+// order. In a turned one, lines and pixels change places in all that, and in Takes().
 struct SlidingDepthwise {
   static constexpr int kChannels = 8;
 
@@ -46,6 +46,7 @@ struct SlidingDepthwise {
 
   ProductOperands operands;
   ImageWindow window;
+  bool turned = false;
 };
 
 enum class Pooling : uint8_t { kMaximum, kMinimum, kSum };

@@ -5,6 +5,7 @@
 #include "interp/kernels/contraction/rules/epilogue.h"
 #include "interp/kernels/contraction/rules/patches.h"
 #include "interp/kernels/contraction/rules/products.h"
+#include "interp/kernels/contraction/work.h"
 #include "interp/kernels/image/rules/layers.h"
 
 namespace picohlo {
@@ -100,6 +101,8 @@ struct BandCost {
   int64_t fewest_pixels = INT64_MAX;
   // Each layer holds a small part of its result.
   bool saves = true;
+  // Of a task's first band, the multiply-adds that the task before it does too.
+  double repeated_work = 0;
 };
 
 BandCost SetBand(int64_t band_lines, ChainPlan& plan) {
@@ -125,12 +128,35 @@ BandCost SetBand(int64_t band_lines, ChainPlan& plan) {
     later_lines = std::min(layer.lines, later_lines * reader.window.stride);
     cost.held_bytes += layer.held_lines * LineBytes(layer);
     // Winograd's own scratch is then held beside that of the other layers.
-    cost.saves &= layer.held_lines * (granule > 1 ? 4 : 2) <= layer.lines;
+    cost.saves &= layer.held_lines * (granule > 1 ? 5 : 2) <= layer.lines &&
+                  layer.lines * LineBytes(layer) >= kSmallestBandedBytes;
+    cost.repeated_work += static_cast<double>(layer.multiply_adds) *
+                          static_cast<double>(first_lines - later_lines) /
+                          static_cast<double>(layer.lines);
   }
 }
 
+// Small images save no memory, but with one band for each task, the tasks need not wait for each
+// other between the layers, nor read each other's lines.
+bool TryOneBandPerTask(const Lowering& lowering, ChainPlan& plan) {
+  constexpr double kMostRepeated = 0.2;
+  const int64_t work = plan.multiply_adds();
+  const int tasks = lowering.TaskCount(work);
+  const PlannedLayer& last = plan.layers.back();
+  const auto is_winograd = [](const PlannedLayer& layer) {
+    return layer.kind == LayerKind::kWinograd;
+  };
+  if (tasks == 1 || last.op->dims()[0] != 1 ||
+      std::any_of(plan.layers.begin(), plan.layers.end(), is_winograd)) {
+    return false;
+  }
+  const BandCost cost = SetBand(CeilDiv(last.lines, tasks), plan);
+  return cost.held_bytes <= kMostHeldBytes && cost.fewest_pixels >= kFewestPixels &&
+         cost.repeated_work * (tasks - 1) <= kMostRepeated * static_cast<double>(work);
+}
+
 // False if no band suits.
-bool ChooseBand(ChainPlan& plan) {
+bool ChooseBand(const Lowering& lowering, ChainPlan& plan) {
   constexpr int64_t kMostRuns = 24;
   const int64_t granule = plan.layers.back().window.granule;
   int64_t best = 0;
@@ -140,8 +166,9 @@ bool ChooseBand(ChainPlan& plan) {
     if (cost.fewest_pixels >= kFewestPixels) best = lines;
     if (cost.fewest_pixels >= kEnoughPixels) break;
   }
-  if (best != 0) SetBand(best, plan);
-  return best != 0;
+  if (best == 0) return TryOneBandPerTask(lowering, plan);
+  SetBand(best, plan);
+  return true;
 }
 
 // Calls `visit` with the ops after a layer's own, up to and with the next layer's.
@@ -156,7 +183,6 @@ bool Extend(Lowering& lowering, ChainPlan& plan) {
   const PlannedLayer layer = plan.layers.back();
   ActivationOps activation;
   if (plan.layers.size() == LayerChain::kMaxLayers || layer.has_residual ||
-      layer.lines * LineBytes(layer) < kSmallestBandedBytes ||
       !MatchActivation(lowering, layer.last, activation)) {
     return false;
   }
@@ -167,7 +193,8 @@ bool Extend(Lowering& lowering, ChainPlan& plan) {
   if (!is_free || next.operand(0) != activation.back() || !Append(lowering, next, plan)) {
     return false;
   }
-  if (plan.layers.back().channels_are_last != layer.channels_are_last || !ChooseBand(plan)) {
+  if (plan.layers.back().channels_are_last != layer.channels_are_last ||
+      !ChooseBand(lowering, plan)) {
     return false;
   }
   ForEachLink(layer, activation, [&](const Instruction* op) { lowering.Claim(op); });
@@ -185,8 +212,15 @@ bool EndsIn(const PlannedLayer& layer, const Instruction& last) {
 
 Dims PlannedLayer::order() const { return channels_are_last ? kChannelsLast : kChannelsSecond; }
 
+int64_t ChainPlan::multiply_adds() const {
+  int64_t sum = 0;
+  for (const PlannedLayer& layer : layers) sum = MultiplyAdds(sum + layer.multiply_adds, 1);
+  return sum;
+}
+
 const Instruction* ClaimChain(Lowering& lowering, const Instruction& first) {
-  if (first.shape().byte_size() < kSmallestBandedBytes) return nullptr;
+  if (first.shape().byte_size() < kSmallestBandedBytes && lowering.options().threads == 1)
+    return nullptr;
   ChainPlan plan;
   if (!Append(lowering, first, plan)) return nullptr;
   const Instruction* op = &first;
@@ -206,7 +240,7 @@ Status PlanClaimedChain(Lowering& lowering, const Instruction& first, const Inst
     PlannedLayer& layer = plan.layers.back();
     if (EndsIn(layer, last)) {
       layer.last = &last;
-      ChooseBand(plan);
+      ChooseBand(lowering, plan);
       return lowering.status();
     }
     if (plan.layers.size() == LayerChain::kMaxLayers ||

@@ -33,6 +33,8 @@ struct PlannedLayer {
 };
 
 struct ChainPlan {
+  int64_t multiply_adds() const;
+
   InlineVector<PlannedLayer, LayerChain::kMaxLayers> layers;
   int64_t band_lines = 1;
 };

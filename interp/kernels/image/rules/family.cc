@@ -2,7 +2,6 @@
 
 #include "interp/kernels/contraction/rules/epilogue.h"
 #include "interp/kernels/contraction/rules/products.h"
-#include "interp/kernels/contraction/work.h"
 #include "interp/kernels/families.h"
 #include "interp/kernels/image/chain.h"
 #include "interp/kernels/image/rules/chain_plan.h"
@@ -26,7 +25,7 @@ Status LowerLayer(Lowering& lowering, const PlannedLayer& layer, BandKernel& run
   PICOHLO_RETURN_IF_ERROR(lowering.status());
   if (layer.kind == LayerKind::kDepthwise) {
     run = PICOHLO_FOR_ISA(isa, RunSlidingDepthwiseBand);
-    return LowerSlidingDepthwise(lowering, c, weights, *layer.last, false);
+    return LowerSlidingDepthwise(lowering, c, weights, *layer.last);
   }
   if (layer.kind == LayerKind::kDirect) {
     run = PICOHLO_FOR_ISA(isa, RunGemmBand);
@@ -42,8 +41,7 @@ Status LowerLayer(Lowering& lowering, const PlannedLayer& layer, BandKernel& run
 int64_t SplitWork(const Lowering& lowering, const ChainPlan& plan, LayerChain& chain) {
   // Where two tasks meet, both make the lines that the windows share.
   constexpr int64_t kFewestLinesPerTask = 4;
-  int64_t work = 0;
-  for (const PlannedLayer& layer : plan.layers) work = MultiplyAdds(work + layer.multiply_adds, 1);
+  const int64_t work = plan.multiply_adds();
   const PlannedLayer& last = plan.layers.back();
   chain.images = static_cast<ptrdiff_t>(last.op->dims()[0]);
   chain.band_lines = static_cast<ptrdiff_t>(plan.band_lines);
@@ -107,7 +105,7 @@ const Instruction* ClaimDepthwise(Lowering& lowering, const Instruction& op) {
 Status LowerDepthwise(Lowering& lowering, const Instruction& op, const Instruction& last) {
   Contraction c;
   Describe(op, c);
-  return LowerSlidingDepthwise(lowering, c, Weights(lowering, c), last, true);
+  return LowerSlidingDepthwise(lowering, c, Weights(lowering, c), last);
 }
 
 const Instruction* ClaimPool(Lowering& lowering, const Instruction& op) {

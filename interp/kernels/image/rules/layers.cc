@@ -144,10 +144,12 @@ bool IsSlidingDepthwise(Lowering& lowering, const Contraction& c, const Weights&
 }
 
 Status LowerSlidingDepthwise(Lowering& lowering, const Contraction& c, const Weights& weights,
-                             const Instruction& last, bool may_turn) {
+                             const Instruction& last) {
+  // Along a shorter one, starting and stopping would take most of the time.
+  constexpr int64_t kShortLine = 8;
   constexpr DepthOrder kTurned = {kXAxis, kZAxis, kDepthAxis, kYAxis};
   const auto& [z, y, x] = c.window;
-  const bool turns = may_turn && c.out.sizes[kYAxis] > c.out.sizes[kXAxis] &&
+  const bool turns = c.out.sizes[kXAxis] < std::min(kShortLine, c.out.sizes[kYAxis]) &&
                      SlidingDepthwise::Takes(x.size, y.size, y.stride);
   Placed a = Place(lowering, c.a);
   if (a.strides[kGroupAxis] != 1) a = PlaceTransposed(lowering, c.a);
@@ -162,8 +164,9 @@ Status LowerSlidingDepthwise(Lowering& lowering, const Contraction& c, const Wei
   };
   SlidingDepthwise plan;
   plan.window = {.images = MakeLoop(c.out.sizes[kRowAxis], a.strides[kRowAxis], out[kRowAxis]),
-                 .lines = axis(turns ? kXAxis : kYAxis),
-                 .pixels = axis(turns ? kYAxis : kXAxis)};
+                 .lines = axis(kYAxis),
+                 .pixels = axis(kXAxis)};
+  plan.turned = turns;
   plan.operands.tasks = step.TaskCount(c.out.sizes[kRowAxis] * plan.window.lines.output_size);
   auto* params = step.Add(plan, "sliding depthwise",
                           PICOHLO_FOR_ISA(lowering.isa(), RunSlidingDepthwise), a, b);
@@ -189,7 +192,10 @@ bool MatchPool(Lowering& lowering, const Instruction& op, PoolMatch& match) {
   match.pool.initial = *reinterpret_cast<const float*>(initial.data);
   match.pool.channels = static_cast<ptrdiff_t>(in.dims()[match.order.back()]);
   match.pool.window = PoolWindow(window, match.order, in.dims(), out.dims());
-  return is_gradient ? MatchSelection(op, match.pool) : MatchReducer(op, match.pool);
+  if (is_gradient) return MatchSelection(op, match.pool);
+  // A firmware that lacks this family is to have the same sums.
+  return MatchReducer(op, match.pool) &&
+         (match.pool.pooling != Pooling::kSum || !lowering.options().weights_in_place);
 }
 
 Status LowerPool(Lowering& lowering, const Instruction& op) {

@@ -17,9 +17,8 @@ void BindNeededImages(Lowering& lowering, List<NeededPrefix> needed, const Instr
                       Dims order, Prefix& images);
 
 bool IsSlidingDepthwise(Lowering& lowering, const Contraction& contraction, const Weights& weights);
-// With `may_turn` it slides down the images, if that way is the longer.
 Status LowerSlidingDepthwise(Lowering& lowering, const Contraction& contraction,
-                             const Weights& weights, const Instruction& last, bool may_turn);
+                             const Weights& weights, const Instruction& last);
 
 // A reduce-window or select-and-scatter whose window spans one or two spatial dimensions.
 struct PoolMatch {
