@@ -19,7 +19,7 @@ compiler+='|__cpu_(features2|indicator_init|model)|getauxval'
 never_written='fast_float.*rounds_to_nearest'
 
 # The fields of a line are file:symbol, value, class, type, size, line and section.
-"$nm" -A -f sysv "$archive" | awk -F '|' \
+"$nm" --plugin=/dev/null -A -f sysv "$archive" | awk -F '|' \
   -v allowed="^($strings|$math|$compiler)\$" -v never_written="$never_written" '
   NF == 7 {
     sub(/ +$/, "", $1)

@@ -111,11 +111,41 @@ class Output {
     }
   }
 
-  // Finishes and stores a tile whose rows are at these offsets, plus `shift`. A row may be given
-  // twice.
+  // Finishes and stores a tile whose rows are at these offsets, plus `shift`. The last row may be
+  // repeated to fill it.
   template <bool kRagged, int kRows, int kVectors>
   PICOHLO_INLINE void Write(Vec<T> (&sums)[kRows][kVectors], const ptrdiff_t* rows,
                             ptrdiff_t column, ptrdiff_t columns, ptrdiff_t shift = 0) const {
+    // Partial loads and stores take too much code to have one for each vector of a tile.
+    constexpr bool kAreLong = kVectorBytes == 16 || (kVectorBytes != 0 && std::is_integral_v<T>);
+    if constexpr (kRagged && kAreLong && kRows * kVectors > 1) {
+      Vec<T> stored[kRows * kVectors];
+      Each(sums, [&](Vec<T>& sum, int r, int v)
+                     PICOHLO_INLINE_LAMBDA { stored[r * kVectors + v] = sum; });
+      WriteOneByOne(stored, kRows, kVectors, rows, column, columns, shift);
+    } else {
+      WriteInRegisters<kRagged>(sums, rows, column, columns, shift);
+    }
+  }
+
+ private:
+  static constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
+
+  [[gnu::noinline]] void WriteOneByOne(const Vec<T>* sums, int height, int width,
+                                       const ptrdiff_t* rows, ptrdiff_t column, ptrdiff_t columns,
+                                       ptrdiff_t shift) const {
+    // The result may lie over a residual, so no row is finished twice.
+    for (int r = 0; r < height && (r == 0 || rows[r] != rows[r - 1]); ++r) {
+      for (ptrdiff_t v = 0; v < width && v * kLanes < columns; ++v) {
+        Vec<T> sum[1][1] = {{sums[r * ptrdiff_t{width} + v]}};
+        WriteInRegisters<true>(sum, rows + r, column + v * kLanes, columns - v * kLanes, shift);
+      }
+    }
+  }
+
+  template <bool kRagged, int kRows, int kVectors>
+  PICOHLO_INLINE void WriteInRegisters(Vec<T> (&sums)[kRows][kVectors], const ptrdiff_t* rows,
+                                       ptrdiff_t column, ptrdiff_t columns, ptrdiff_t shift) const {
     if (bias_ != nullptr) {
       const T* bias = bias_ + column;
       Each(sums, [&](Vec<T>& sum, int, int v)
@@ -152,9 +182,6 @@ class Output {
       sum.StorePartial(out + row + at, kRagged ? LanesWithin<T>(columns - at) : kLanes);
     });
   }
-
- private:
-  static constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
 
   template <int kRows, int kVectors, typename Visitor>
   PICOHLO_INLINE static void Each(Vec<T> (&sums)[kRows][kVectors], Visitor visit) {

@@ -46,6 +46,8 @@ struct Dense {
 template <typename T>
 struct Depthwise : Dense<T> {
   static constexpr bool kDepthwise = true;
+  // NEON needs registers for the vectors of `a`.
+  static constexpr int kVectors = kVectorBytes == 0 ? kTileVectors : 2;
   PICOHLO_INLINE static Vec<T> MultiplyAdd(Vec<T> a, Vec<T> b, Vec<T> sum) {
     return Fma(a, b, sum);
   }

@@ -215,7 +215,7 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
     lowering.BindOutput(gemm->scratch, scratch);
   }
   if (scales) lowering.BindInput(gemm->scale, scale);
-  if (!c.is_convolution() && c.sum_type != ElementType::kS32 && !scales) {
+  if (c.sum_type != ElementType::kS32 && !scales) {
     step.AllowOverwritingResiduals(a, b);
   }
   return step.Finish();

@@ -142,6 +142,7 @@ Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& we
                               PICOHLO_FOR_ISA(lowering.isa(), RunWinograd), a, b);
   if (params == nullptr) return lowering.status();
   lowering.BindOutput(params->scratch, scratch);
+  if (c.sum_type == ElementType::kF32) step.AllowOverwritingResiduals(a, b);
   return step.Finish();
 }
 

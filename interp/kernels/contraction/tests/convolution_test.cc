@@ -183,6 +183,39 @@ TEST(ConvolutionTest, QuadsAreTakenOnlyWhereTheyAreExact) {
   }
 }
 
+TEST(ConvolutionTest, QuadsFollowARequantizedRelu) {
+  for (const std::string low : {"0", "-1"}) {
+    EngineOptions options = {.weights = 1, .values = Values::kAwkward};
+    if (BestIsa() == Isa::kAvx2) {
+      (low == "0" ? options.kernels : options.absent_kernels).emplace_back("quads");
+    }
+    ExpectEnginesAgree(R"(ENTRY main {
+      w = s8[12,19] parameter(0)
+      x = f32[29,12] parameter(1)
+      rounded = f32[29,12] round-nearest-even(x)
+      high = f32[] constant(127)
+      low = f32[] constant()" +
+                           low + R"()
+      clamped = f32[29,12] clamp(low, rounded, high)
+      bytes = s8[29,12] convert(clamped)
+      ROOT y = s32[29,19] dot(bytes, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+    })",
+                       options);
+  }
+}
+
+TEST(ConvolutionTest, WritesOverAResidualThatDies) {
+  for (const int64_t depth : {3, 17}) {
+    std::string hlo = Convolution({1, depth, 27, 1, 1, {15, 14}, {kSame3, kSame3}}).Hlo({}, true);
+    hlo.replace(hlo.find("residual = "), 8, "given");
+    hlo.insert(hlo.find("  biases ="), "  residual = f32[1,15,14,27] negate(given)\n");
+    hlo.insert(hlo.rfind('}'), "  ROOT part = f32[1,15,14,27] abs(clamped)\n");
+    ExpectEnginesAgree(hlo, {.weights = 1,
+                             .tolerance = {.of_largest = 5e-5},
+                             .kernels = {depth == 3 ? "direct" : "winograd"}});
+  }
+}
+
 TEST(ConvolutionTest, BatchNormIsPackedIntoTheWeights) {
   for (const bool in_place : {false, true}) {
     ExpectEnginesAgree(R"(ENTRY main {
