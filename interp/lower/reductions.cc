@@ -75,8 +75,8 @@ void Reduce(Lowerer& lowerer, const Instruction& reduce, List<View> sources, Dim
   if (lowerer.ok()) AddApply(lowerer, reduce, views, views.list().first(sources.size()), extents);
 }
 
-// As argmax's is: each result is one of its two operands. Such a reducer rounds nothing, so its
-// result does not depend on how a row is bracketed.
+// As argmax's is: each result is one of its two operands. Such a reducer rounds nothing, so it
+// can be exactly associative, as HLO requires.
 bool OnlySelects(const Computation& reducer) {
   const Instruction* root = reducer.root();
   const int count = reducer.parameter_count() / 2;
