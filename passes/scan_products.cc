@@ -220,15 +220,13 @@ bool IsStackedOutput(const Instruction* loop, int64_t index) {
 }
 
 Instruction* FindOutputProduct(const Instruction* loop) {
-  for (const Use* use : loop->uses()) {
-    const Instruction* stack = use->user();
-    const int64_t index = ElementIndex(stack, loop);
-    Instruction* layer = stack->sole_user();
-    if (index < 0 || layer == nullptr || IsDead(layer) || !IsDenseLayer(layer)) continue;
+  for (int index = 0; index < loop->shape().tuple_size(); ++index) {
+    const Instruction* stack = OnlyReader(loop, index);
+    Instruction* layer = stack != nullptr && stack != loop ? stack->sole_user() : nullptr;
+    if (layer == nullptr || IsDead(layer) || !IsDenseLayer(layer)) continue;
     const Instruction* weights = layer->operand(1);
     if (weights->Is(Opcode::kConstant) && weights->shape().element_count() <= kMaxSunkWeights &&
-        4 * layer->dims().back() <= stack->dims().back() && IsStackedOutput(loop, index) &&
-        OnlyReader(loop, index) == stack) {
+        4 * layer->dims().back() <= stack->dims().back() && IsStackedOutput(loop, index)) {
       return layer;
     }
   }

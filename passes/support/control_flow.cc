@@ -55,7 +55,10 @@ Status CalleeOwnership::Own(Instruction* op, int i) {
   Computation& callee = *op->callee(i);
   if (caller_counts_[callee.id()] == 1) return OkStatus();
   PICOHLO_ASSIGN_OR_RETURN(Computation* const copy, CloneComputation(callee));
-  if (!caller_counts_.push_back(1)) return callee.arena().status();
+  // A pass may have added callees of its own, each with one caller.
+  while (caller_counts_.size() <= copy->id()) {
+    if (!caller_counts_.push_back(1)) return callee.arena().status();
+  }
   --caller_counts_[callee.id()];
   CountCallsOf(*copy);
   op->set_callee(i, copy);

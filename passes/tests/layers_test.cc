@@ -144,6 +144,19 @@ TEST_F(ScanProductsTest, HoldsInEitherDirectionAndForAnyTripCount) {
   }
 }
 
+TEST_F(ScanProductsTest, GivesLoopsThatShareABodyTheirOwn) {
+  const std::string state = "(s32[], f32[14,1,64], f32[14,1,64], f32[64,64], f32[1,64])";
+  std::string more;
+  for (const char* name : {"second", "third"}) {
+    more += Join(name, " = ", state, " while(init), condition=condition, body=body\n");
+  }
+  const Module* module = Rewrite(Scan(2, "add(i, zero)",
+                                      Join(more, "ROOT all = (f32[14,1,3], ", state, ", ", state,
+                                           ") tuple(logits, second, third)\n")));
+  ASSERT_NE(module, nullptr);
+  EXPECT_EQ(Count(*module, Opcode::kConditional), 3);
+}
+
 TEST_F(ScanProductsTest, LeavesStepsThatJump) {
   const Module* module = Rewrite(Scan(4, "multiply(i, i)"));
   ASSERT_NE(module, nullptr);

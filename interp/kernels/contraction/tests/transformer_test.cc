@@ -238,6 +238,21 @@ TEST(AttentionTest, WeightsThatAreNeededElsewhereAreWrittenOut) {
                                .absent_kernels = {"attention"}});
 }
 
+TEST(AttentionTest, ScoresThatAreAlsoAnOperandAreWrittenOut) {
+  for (const bool are_values : {false, true}) {
+    Writer w({{'q', 9}, {'k', 11}, {'d', 9}});
+    const Value queries = w.Input("qd");
+    const Value keys = w.Input("kd");
+    const Value scores = w.Dot(queries, keys, 'd');
+    const Value weights = w.Softmax(are_values ? scores : w.Apply("add", {scores, scores}), 'k');
+    // The same array, with its queries taken for the values' depth.
+    w.Dot(weights, are_values ? Value{scores.name, "dk"} : keys, 'k');
+    ExpectEnginesAgree(w.Hlo(), {.values = Values::kModerate,
+                                 .tolerance = {.absolute = 2e-6},
+                                 .absent_kernels = {"attention"}});
+  }
+}
+
 TEST(AttentionTest, DynamicLengthsAndBatches) {
   for (const char dynamic : {'q', 'k', 'b'}) {
     for (const int64_t size : {0, 1, 17, 20}) {

@@ -16,13 +16,15 @@ using Kind = ScoreStep::Kind;
 // Fewer would leave most of a panel idle, and do better as matrix-vector products.
 constexpr int64_t kMinQueries = 8;
 // Within this no offset overflows.
-constexpr int64_t kMaxScores = sizeof(ptrdiff_t) == 8 ? int64_t{1} << 40 : 1 << 24;
+constexpr int64_t kMaxElementsOfArray = sizeof(ptrdiff_t) == 8 ? int64_t{1} << 40 : 1 << 24;
 // Of the ops between the two dots, with the softmax as one.
 constexpr int kMaxLinks = 16;
 
 bool IsF32Dot(const Instruction* op) {
   for (const Shape shape : {op->shape(), op->operand(0)->shape(), op->operand(1)->shape()}) {
-    if (shape.type() != ElementType::kF32 || shape.element_count() == 0) return false;
+    const int64_t count = shape.element_count();
+    if (shape.type() != ElementType::kF32 || count == 0 || count > kMaxElementsOfArray)
+      return false;
   }
   return op->Get(attr::kLhsContractingDims).size() == 1;
 }
@@ -148,6 +150,14 @@ class Matcher {
         AxisOf(weights.contracting[0]) != match_.key_axis) {
       return false;
     }
+    // The scores are never stored, so nothing else that the kernel reads may be them.
+    const auto has_scores = [&](const Instruction* op) {
+      return op == first || links_.Contains(op);
+    };
+    for (const MatchedStep& step : match_.steps) {
+      if (has_scores(step.operand.value)) return false;
+    }
+    if (has_scores(value)) return false;
     match_.values.value = value;
     return PlaceLastDot(last, weights, values, side) && PlaceFirstDot(*first);
   }
@@ -176,7 +186,6 @@ class Matcher {
 
   // Follows the axes from the first dot to the weights.
   bool WalkForward(const Instruction& first) {
-    if (first.shape().element_count() > kMaxScores) return false;
     for (int dim = 0; dim < first.rank(); ++dim) {
       if (first.dims()[dim] == 1) continue;
       if (match_.sizes.full()) return false;
