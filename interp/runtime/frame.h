@@ -53,7 +53,7 @@ class Frame {
   const RunOptions& options() const { return *options_; }
 
   // Calls `task(i)` for each i below `task_count`, perhaps at once on the caller's threads. Tasks
-  // use nothing of the frame but At().
+  // use nothing of the frame but At() and loop_iterations().
   void Parallel(int task_count, FunctionRef<void(int)> task) const;
 
   // Runs the steps of a range, and says whether the run may go on.
@@ -68,6 +68,8 @@ class Frame {
             options_->collectives == nullptr) ||
            CheckIteration();
   }
+  // The trips of all loops so far.
+  uint64_t loop_iterations() const { return loop_iterations_; }
   // Makes `step` the next one.
   void Jump(int step) { next_step_ = step; }
 

@@ -407,7 +407,7 @@ void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
   const bool has_parts = p.scaled_depth != 0 && p.scaled_depth != p.depth;
   const ptrdiff_t chunk_panels = kChunkBytes / kPanelBytes / (has_parts ? 2 : 1);
   // In a loop, the weights that one iteration read last are the ones still in the cache.
-  const bool backwards = false;
+  const bool backwards = frame.loop_iterations() % 2 != 0;
   alignas(kPanelBytes) T sums[kChunkBytes / sizeof(T)];
   for (ptrdiff_t unit = share.begin; unit < share.end;) {
     const GroupOffsets group(operands.groups, group_index);
