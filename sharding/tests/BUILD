@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_binary", "picohlo_host_library")
+load("//tools/bazel:defs.bzl", "picohlo_binary", "picohlo_host_library", "picohlo_test")
 
 package(default_testonly = True)
 
@@ -27,4 +27,24 @@ picohlo_binary(
     name = "sweep",
     srcs = ["sweep.cc"],
     deps = [":check"],
+)
+
+picohlo_test(
+    name = "sharding_test",
+    srcs = [
+        "modules.h",
+        "partition_test.cc",
+        "propagation_test.cc",
+    ],
+    deps = [
+        ":check",
+        "//:picohlo",
+        "//hlo/shapes:verifier",
+        "//hlo/sharding",
+        "//hlo/text:parser",
+        "//sharding/cost",
+        "//sharding/propagation",
+        "//tools/arrays",
+        "//tools/testing:arenas",
+    ],
 )

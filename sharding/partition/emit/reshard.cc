@@ -98,9 +98,12 @@ class Resharder {
     next.dims[from] = mesh_.Major(now_.dims[from], now_.dims[from].count() / count);
     const Split within = Held(mesh_, next);
     next.dims[to] = mesh_.Join(now_.dims[to], moved).value_or(Split());
-    if (!b_.ok() || !Fits(next, to) || !IsNested(mesh_, whole_[to], now_.dims[to], next.dims[to]) ||
-        !IsNested(mesh_, whole_[from], next.dims[from], now_.dims[from]) ||
-        (must_finish && !IsNestedEverywhere(mesh_, whole_, next, to_))) {
+    // Once the numbers of tiles are right, one permutation puts them in their places.
+    const bool helps = must_finish ? IsNestedEverywhere(mesh_, whole_, next, to_)
+                                   : to_.dims[to].count() % next.dims[to].count() == 0 &&
+                                         next.dims[from].count() % to_.dims[from].count() == 0;
+    if (!b_.ok() || !helps || !IsNested(mesh_, whole_[to], now_.dims[to], next.dims[to]) ||
+        !IsNested(mesh_, whole_[from], next.dims[from], now_.dims[from])) {
       return false;
     }
     Instruction* mixed = b_.AllToAll(
