@@ -5,6 +5,8 @@ picohlo_library(
     srcs = [
         "factors.cc",
         "indexing.cc",
+        "reducers.cc",
+        "reducers.h",
         "rule.cc",
     ],
     hdrs = ["rule.h"],
@@ -13,6 +15,7 @@ picohlo_library(
         "//hlo/base",
         "//hlo/dynamic:size_calls",
         "//hlo/ir",
+        "//sharding:annotations",
         "//sharding/algebra:gather_scatter",
         "//sharding/mesh",
     ],

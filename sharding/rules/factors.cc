@@ -3,6 +3,7 @@
 
 #include "hlo/dynamic/size_calls.h"
 #include "hlo/ir/module.h"
+#include "sharding/rules/reducers.h"
 #include "sharding/rules/rule.h"
 
 namespace picohlo::spmd {
@@ -137,10 +138,16 @@ void AddConvolution(const Instruction& op, Rule& rule) {
 
 void AddReduce(const Instruction& op, Rule& rule) {
   const int count = op.operand_count() / 2;
+  const Regrouping regrouping = RegroupingOf(*op.callee());
+  FactorKind reduced = regrouping == Regrouping::kNone ? kWhole : kReduced;
   int out = 0;
   for (int d = 0; d < op.operand(0)->rank(); ++d) {
     const bool is_reduced = op.dimensions().Contains(d);
-    const int factor = rule.Add({is_reduced ? kReduced : kParallel});
+    const int factor = rule.Add({is_reduced ? reduced : kParallel});
+    // Only the tiles of the outermost dimension follow one another in row-major order.
+    if (is_reduced && regrouping == Regrouping::kInOrder && op.operand(0)->dims()[d] > 1) {
+      reduced = kWhole;
+    }
     for (int i = 0; i < count; ++i) {
       rule.Bind(i, d, factor);
       if (!is_reduced) rule.Bind(2 * count + i, out, factor);

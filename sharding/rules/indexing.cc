@@ -41,7 +41,7 @@ class IndexingRule {
       const int window = windowed.list().IndexOf(d);
       if (window >= 0 && window_sizes[d] == sizes[d]) {
         Add(FactorKind::kParallel, d, Rule::kNone, window_dims_[window]);
-      } else if (window_sizes[d] == 1 && indexed.Contains(d)) {
+      } else if (window_sizes[d] == 1 && sizes[d] > 1 && indexed.Contains(d)) {
         Add(FactorKind::kIndexed, d, Rule::kNone, Rule::kNone);
       }
     }

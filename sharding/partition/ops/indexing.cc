@@ -57,12 +57,6 @@ Instruction* PadBothEnds(ShardBuilder& b, Instruction* x, int dim, int64_t amoun
   return b.WindowInDim(x, dim, x->dims()[dim] + 2 * amount, [&](int) { return -amount; });
 }
 
-// All bits clear, even in a type that has no zero.
-Instruction* Blank(ShardBuilder& b, const Instruction* model) {
-  const ElementType type = model->type();
-  return b.Spread(IsComplex(type) ? b.Scalar(type, 0) : b.ScalarFromBits(type, 0), model);
-}
-
 // Rewrites the components of the index vectors whose dimensions of the operand are split.
 Instruction* MapComponents(SplitOp& s, Instruction* indices, Dims targets,
                            FunctionRef<Instruction*(Instruction*, int64_t dim)> rewrite) {
@@ -117,7 +111,7 @@ Instruction* SplitDynamicSlice(SplitOp& s) {
   }
   x = b.DynamicSlice(x, starts, sizes);
   for (int d = 0; d < s.op.rank(); ++d) {
-    if (firsts[d] != nullptr) x = KeepWithin(b, x, d, firsts[d], tile[d], Blank(b, x));
+    if (firsts[d] != nullptr) x = KeepWithin(b, x, d, firsts[d], tile[d], s.Blank(x));
   }
   return s.Merge(x);
 }
@@ -174,7 +168,7 @@ Instruction* SplitGather(SplitOp& s) {
   if (owned == nullptr || !b.ok()) return result;
   const DimVector batch = OtherDims(result->rank(), s.op.Get(attr::kOffsetDims));
   owned = b.Broadcast(b.Reshape(owned, Pick(result->dims(), batch)), result->dims(), batch);
-  return s.Merge(b.Select(owned, result, Blank(b, result)));
+  return s.Merge(b.Select(owned, result, s.Blank(result)));
 }
 
 // An index outside the tile is out of bounds there, and so is skipped.

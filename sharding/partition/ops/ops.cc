@@ -136,6 +136,14 @@ Instruction* SplitOp::Merge(Instruction* partial) {
   return cast(Combine(cast(partial, UnsignedLike(type)), Opcode::kAdd), type);
 }
 
+// What is added as numbers needs -0, since adding +0 would turn -0 into +0.
+Instruction* SplitOp::Blank(const Instruction* model) const {
+  const ElementType type = RealType(op.type());
+  const bool adds_bits = type == op.type() && UnsignedLike(type) != type;
+  Instruction* zero = adds_bits ? b.ScalarFromBits(type, 0) : b.Scalar(type, -0.0);
+  return b.Spread(IsComplex(op.type()) ? b.Op(Opcode::kComplex, {zero, zero}) : zero, model);
+}
+
 Instruction* EmitSplit(SplitOp& s) {
   switch (s.op.opcode()) {
     case Opcode::kConcatenate:

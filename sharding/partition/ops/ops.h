@@ -33,8 +33,9 @@ struct SplitOp {
                      Shape shape = {}) const;
   // Makes the only result of its partial values.
   Instruction* Combine(Instruction* partial, Opcode combiner);
-  // The same, where each element is zero in all partitions but one.
+  // The same, where each element is Blank() in all partitions but one.
   Instruction* Merge(Instruction* partial);
+  Instruction* Blank(const Instruction* model) const;
 
   ShardBuilder& b;
   const Instruction& op;

@@ -21,7 +21,7 @@ Instruction* ReduceByCollective(SplitOp& s, const ScatterReduction& reduction) {
 }
 
 // The op's reducer on values that each come with a flag, and are ignored unless it is set. That
-// gives any reducer an identity.
+// gives it an identity.
 Computation* SkippingReducer(SplitOp& s) {
   const int count = s.operands.size() / 2;
   return s.b.Callee("reduce_valid", [&](Builder& b) {
