@@ -16,6 +16,8 @@ cc_static_library(
         "//sharding/algebra:replication",
         "//sharding/algebra:specificity",
         "//sharding/algebra:transforms",
+        "//sharding/cost",
+        "//sharding/propagation",
         "//sharding/shardy",
     ],
 )
