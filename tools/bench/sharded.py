@@ -36,7 +36,7 @@ def main() -> None:
         total_bytes += moved
         xla_total_bytes += xla_moved
         counted += 1
-        replicated = ", ".join(plan.get("replicated_ops", []))
+        replicated = len(plan["replicated_ops"]) or ""
         print(f"{path.parent.name:32}{flops:9}{xla_flops:9}{moved:9}{xla_moved:9}  {replicated}")
     print(
         f"FLOPs per partition: {statistics.geometric_mean(flop_ratios):.3f} times XLA's"

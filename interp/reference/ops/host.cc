@@ -1,4 +1,5 @@
 // Ops that reach outside the program.
+#include "hlo/dynamic/size_calls.h"
 #include "interp/reference/ops/rules.h"
 
 namespace picohlo::reference {
@@ -37,11 +38,25 @@ StatusOr<size_t> Prepare(const CustomCall& call, const CustomCallSite& site, Are
   return call.prepare(site, call.context, temp);
 }
 
+// The check that the padder leaves in a module, as in one that was partitioned.
+Status AssertSizes(Op& op, Arena& arena) {
+  const Shape size = Shape::Scalar(ElementType::kS32);
+  if (op.operands().size() != 3 || op.operand(0).shape() != Shape::Scalar(ElementType::kPred) ||
+      op.operand(1).shape() != size || op.operand(2).shape() != size ||
+      !op.result().shape().is_token()) {
+    return InvalidArgument(arena, kAssertSizes, " takes a pred and two sizes, and gives a token");
+  }
+  if (op.operand(0).GetInteger() != 0) return OkStatus();
+  return InvalidArgument(arena, op.Get(attr::kBackendConfig), " ", op.operand(1).GetInteger(),
+                         " and ", op.operand(2).GetInteger());
+}
+
 }  // namespace
 
 Status CallCustom(Op& op) {
   Arena& arena = op.interpreter().arena();
   const std::string_view target = op.Get(attr::kCustomCallTarget);
+  if (target == kAssertSizes) return Located(op, AssertSizes(op, arena));
   const StatusOr<const CustomCall*> found =
       FindCustomCall(op.interpreter().options().custom_calls, target, arena);
   PICOHLO_RETURN_IF_ERROR(Located(op, found.status()));
