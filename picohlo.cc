@@ -15,6 +15,9 @@
 #include "passes/standard.h"
 #include "passes/unranked/clustering.h"
 #include "passes/unranked/specialization.h"
+#include "sharding/annotations.h"
+#include "sharding/bind_partition.h"
+#include "sharding/shardy/shardy.h"
 
 namespace picohlo {
 namespace {
@@ -99,6 +102,9 @@ Status Pad(Module& module, const CompileOptions& options) {
 StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& options,
                                          Arena& persistent) {
   const ScopedFloatEnvironment environment;
+  PICOHLO_RETURN_IF_ERROR(
+      RunPasses(module, {kImportShardy, kRemoveShardings}, options.verify_passes));
+  if (options.partition != -1) PICOHLO_RETURN_IF_ERROR(BindPartition(module, options.partition));
   PICOHLO_RETURN_IF_ERROR(Refine(module, options));
   PICOHLO_RETURN_IF_ERROR(MarkDynamic(module, options.dynamic_marks));
   PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));
