@@ -102,10 +102,10 @@ Status Pad(Module& module, const CompileOptions& options) {
 StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& options,
                                          Arena& persistent) {
   const ScopedFloatEnvironment environment;
+  PICOHLO_RETURN_IF_ERROR(Refine(module, options));
   PICOHLO_RETURN_IF_ERROR(
       RunPasses(module, {kImportShardy, kRemoveShardings}, options.verify_passes));
   if (options.partition != -1) PICOHLO_RETURN_IF_ERROR(BindPartition(module, options.partition));
-  PICOHLO_RETURN_IF_ERROR(Refine(module, options));
   PICOHLO_RETURN_IF_ERROR(MarkDynamic(module, options.dynamic_marks));
   PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));
   PICOHLO_RETURN_IF_ERROR(Bind(module, options.weights));
