@@ -4,7 +4,7 @@ namespace picohlo {
 namespace {
 
 // The tiles of a layout's details, such as "(8,128)(2,1)".
-std::string_view Tiles(const Layout& layout) {
+std::string_view Tiles(const DeclaredLayout& layout) {
   std::string_view rest = layout.details;
   const size_t start = rest.find('T');
   if (start == std::string_view::npos) return {};
@@ -33,7 +33,8 @@ DimVector FirstTile(std::string_view tiles) {
 }
 
 // Tiles can be ignored if they cut both sides alike. The dimensions are in the order of memory.
-bool TilesCancel(const Layout& from, Dims from_dims, const Layout& to, Dims to_dims) {
+bool TilesCancel(const DeclaredLayout& from, Dims from_dims, const DeclaredLayout& to,
+                 Dims to_dims) {
   const DimVector tile = FirstTile(Tiles(from));
   if (Tiles(from) != Tiles(to) || tile.Contains(0)) return false;
   const auto size_under = [&tile](Dims dims, int i) {
@@ -67,8 +68,8 @@ Instruction* Reinterpret(Builder& b, Instruction* x, ElementType type, int64_t c
 
 }  // namespace
 
-Instruction* ExpandBitcast(Builder& b, Instruction* x, const Layout& from, Shape shape,
-                           const Layout& to) {
+Instruction* ExpandBitcast(Builder& b, Instruction* x, const DeclaredLayout& from, Shape shape,
+                           const DeclaredLayout& to) {
   const Shape source = x->shape();
   const DimVector from_order = from.MajorToMinor(source.rank());
   const DimVector to_order = to.MajorToMinor(shape.rank());

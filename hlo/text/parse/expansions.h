@@ -10,8 +10,8 @@ namespace picohlo {
 
 // A new instruction with the value of `bitcast(x)`: the bytes of `x` in the layout `from`, read as
 // `shape` in the layout `to`. Errors go to the builder.
-Instruction* ExpandBitcast(Builder& b, Instruction* x, const Layout& from, Shape shape,
-                           const Layout& to);
+Instruction* ExpandBitcast(Builder& b, Instruction* x, const DeclaredLayout& from, Shape shape,
+                           const DeclaredLayout& to);
 
 // Older versions of XLA give dynamic-slice and dynamic-update-slice one vector of starts. If the
 // operands end in one, this puts its elements in its place.

@@ -353,11 +353,11 @@ Instruction* InstructionParser::Find(std::string_view name) const {
   return found != nullptr ? *found : nullptr;
 }
 
-Layout InstructionParser::LayoutOf(const Instruction* instruction) const {
+DeclaredLayout InstructionParser::LayoutOf(const Instruction* instruction) const {
   const LaidOut* found =
       layouts_.Find(HashCombine(0, instruction->id()),
                     [&](const LaidOut& other) { return other.instruction == instruction; });
-  return found != nullptr ? found->layout : Layout();
+  return found != nullptr ? found->layout : DeclaredLayout();
 }
 
 }  // namespace picohlo

@@ -32,7 +32,7 @@ class InstructionParser {
     bool is_root = false;
     std::string_view name;
     Shape shape;
-    Layout layout;
+    DeclaredLayout layout;
     std::string_view spelling;
     Opcode opcode = Opcode::kCopy;
     bool is_bitcast = false;
@@ -43,7 +43,7 @@ class InstructionParser {
   };
   struct LaidOut {
     const Instruction* instruction = nullptr;
-    Layout layout;
+    DeclaredLayout layout;
   };
 
   void ReadOpcode();
@@ -61,7 +61,7 @@ class InstructionParser {
   Instruction* Create(List<Computation*> callees);
   Instruction* Find(std::string_view name) const;
   uint64_t HashName(std::string_view name) const;
-  Layout LayoutOf(const Instruction* instruction) const;
+  DeclaredLayout LayoutOf(const Instruction* instruction) const;
 
   Scanner& in_;
   ShapeParser& shapes_;

@@ -8,7 +8,7 @@ static_assert(kMaxRank <= 1 << kBitsPerDim && kMaxRank * kBitsPerDim <= 64);
 
 }  // namespace
 
-DimVector Layout::MajorToMinor(int rank) const {
+DimVector DeclaredLayout::MajorToMinor(int rank) const {
   DimVector order = Sequence(rank);
   for (int i = 0; permuted && i < rank; ++i) {
     order[rank - 1 - i] =
@@ -29,7 +29,7 @@ bool ShapeParser::AtShape() {
   return found;
 }
 
-Shape ShapeParser::Parse(Layout* layout) { return ParseNested(0, layout); }
+Shape ShapeParser::Parse(DeclaredLayout* layout) { return ParseNested(0, layout); }
 
 Shape ShapeParser::ParseBeforeValues() {
   const Shape array = ParseArray();
@@ -42,7 +42,7 @@ Shape ShapeParser::ParseBeforeValues() {
   return array;
 }
 
-Shape ShapeParser::ParseNested(int depth, Layout* layout) {
+Shape ShapeParser::ParseNested(int depth, DeclaredLayout* layout) {
   const char* start = in_.Position();
   if (!in_.Consume('(')) {
     const Shape array = ParseArray();
@@ -89,14 +89,14 @@ Shape ShapeParser::ParseNested(int depth, Layout* layout) {
   return dims.empty() ? Shape::Scalar(type) : SharedArray(name.data(), type, dims, dynamic);
 }
 
-void ShapeParser::ParseLayout(Shape array, Layout* layout) {
+void ShapeParser::ParseLayout(Shape array, DeclaredLayout* layout) {
   const char* start = in_.Position();
   if (!in_.Consume('{')) return;
   // After a signature, the brace may open the computation instead.
   if (const char next = in_.Peek(); !IsDigit(next) && next != ':' && next != '}') {
     return in_.MoveTo(start);
   }
-  Layout result;
+  DeclaredLayout result;
   DimMask seen = 0;
   int count = 0;
   bool valid = true;
@@ -130,7 +130,7 @@ Shape ShapeParser::SharedArray(const char* at, ElementType type, Dims dims, DimM
       hash, [&](Shape other) { return other.dims() == dims && other.dynamic_dims() == dynamic; });
   if (known != nullptr && type != ElementType::kToken) return known->WithType(type);
   const Shape array = in_.Take(at, Shape::Array(in_.arena(), type, dims, dynamic));
-  known_.Insert(hash, array);
+  if (known == nullptr) known_.Insert(hash, array);
   return array;
 }
 

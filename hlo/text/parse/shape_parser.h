@@ -11,7 +11,7 @@
 namespace picohlo {
 
 // An array's layout as declared. Only `bitcast` gives it a meaning.
-struct Layout {
+struct DeclaredLayout {
   // Row-major, and nothing else is said.
   bool is_plain() const { return !permuted && details.empty(); }
   // The dimensions from the slowest in memory to the fastest.
@@ -35,14 +35,14 @@ class ShapeParser {
   // Whether a shape comes next, rather than a name.
   bool AtShape();
   // The shape is not valid() after an error.
-  Shape Parse(Layout* layout = nullptr);
+  Shape Parse(DeclaredLayout* layout = nullptr);
   // An array's shape that is followed by its values, whose braces are no layout.
   Shape ParseBeforeValues();
 
  private:
-  Shape ParseNested(int depth, Layout* layout);
+  Shape ParseNested(int depth, DeclaredLayout* layout);
   Shape ParseArray();
-  void ParseLayout(Shape array, Layout* layout);
+  void ParseLayout(Shape array, DeclaredLayout* layout);
   Shape SharedArray(const char* at, ElementType type, Dims dims, DimMask dynamic);
   Shape SharedTuple(const char* at, List<Shape> elements);
 
