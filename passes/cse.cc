@@ -30,9 +30,7 @@ bool SameAttribute(const Attribute& a, const Attribute& b) {
 
 // Of all but the operands.
 uint64_t HashOp(const Instruction* op) {
-  uint64_t hash =
-      HashCombine(static_cast<uint64_t>(op->opcode()) << 8, static_cast<uint64_t>(op->type()));
-  for (const int64_t dim : op->dims()) hash = HashCombine(hash, dim);
+  uint64_t hash = HashCombine(Hash(op->shape()), static_cast<uint64_t>(op->opcode()));
   for (const Attribute& attribute : op->attributes()) {
     hash = HashCombine(hash, HashAttribute(attribute));
   }

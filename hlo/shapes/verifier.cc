@@ -173,6 +173,32 @@ Status CheckEntryLeaves(const Computation& entry, Arena& arena) {
                          " arrays");
 }
 
+Status CheckExpansion(const Module& module, Arena& arena) {
+  constexpr int kLeavesPerUnit = 16;
+  // Above any limit, and far from overflowing.
+  constexpr int64_t kHuge = int64_t{1} << 60;
+  auto* expanded = arena.NewArray<int64_t>(module.computation_id_limit());
+  if (expanded == nullptr) return arena.status();
+  // Removed instructions count as written, so that removing more cannot break the limit.
+  int64_t written = module.id_limit();
+  for (const Computation* computation : module.computations()) {
+    int64_t& total = expanded[computation->id()];
+    for (const Instruction* op : computation->instructions()) {
+      const int64_t parts = op->operand_count() + op->shape().leaf_count() / kLeavesPerUnit;
+      written += parts;
+      total += 1 + parts;
+      for (const Computation* callee : op->callees()) {
+        total += expanded[callee->id()];
+        if (total > kHuge) total = kHuge;
+      }
+    }
+  }
+  const int64_t limit = kFreeExpansion + kMaxExpansion * written;
+  if (expanded[module.entry()->id()] <= limit) return OkStatus();
+  return InvalidArgument(arena, "with its calls expanded, the module is above the limit of ", limit,
+                         " instructions and operands for one of its size");
+}
+
 }  // namespace
 
 Status Verify(const Module& module) {
@@ -183,6 +209,7 @@ Status Verify(const Module& module) {
   }
   PICOHLO_RETURN_IF_ERROR(Verifier(module, temp).Run());
   PICOHLO_RETURN_IF_ERROR(CheckEntryLeaves(*module.entry(), temp));
+  PICOHLO_RETURN_IF_ERROR(CheckExpansion(module, temp));
   return CheckAliases(module, temp);
 }
 

@@ -156,6 +156,23 @@ TEST_F(VerifierTest, LimitsTheTupleElementsThatAShortTextCanMove) {
   EXPECT_NE(message.find("tuple elements"), std::string::npos) << message;
 }
 
+TEST_F(VerifierTest, LimitsWhatCallsExpandTo) {
+  const auto doubling = [](int depth) {
+    std::string text = "c0 { ROOT x = f32[] constant(1) }\n";
+    for (int i = 1; i <= depth; ++i) {
+      const std::string call = " = f32[] call(), to_apply=c" + std::to_string(i - 1);
+      text += "c" + std::to_string(i) + " { x" + call;
+      text += " y" + call + " }\n";
+    }
+    return text;
+  };
+  EXPECT_TRUE(ParseHlo(doubling(15), arena_).ok());
+  for (const int depth : {16, kMaxCallDepth - 1}) {
+    const std::string message = ParseHlo(doubling(depth), arena_).status().message();
+    EXPECT_NE(message.find("with its calls expanded"), std::string::npos) << message;
+  }
+}
+
 TEST_F(VerifierTest, LimitsTheDepthOfCalls) {
   const auto nested = [](int depth) {
     std::string text = "c1 { ROOT x = f32[] constant(1) }\n";

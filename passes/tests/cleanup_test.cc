@@ -1,4 +1,5 @@
 #include "hlo/build/builder.h"
+#include "hlo/clone/clone.h"
 #include "passes/cse.h"
 #include "passes/dce.h"
 #include "passes/inlining.h"
@@ -174,12 +175,13 @@ TEST_F(InliningTest, DropsCopiesAndBarriers) {
 }
 
 // Each of `depth` levels calls the one below twice.
-std::string DoublingCalls(int depth) {
+std::string DoublingCalls(int depth, const std::string& second = "") {
   std::string text = "f0 { a = f32[] parameter(0)  ROOT b = f32[] negate(a) }\n";
   for (int i = 1; i <= depth; ++i) {
     text += arrays::Concat({i == depth ? "ENTRY f" : "f", i,
                             " { a = f32[] parameter(0)  b = f32[] call(a), to_apply=f", i - 1,
-                            "  ROOT c = f32[] call(b), to_apply=f", i - 1, " }\n"});
+                            "  ROOT c = f32[] "});
+    text += (second.empty() ? arrays::Concat({"call(b), to_apply=f", i - 1}) : second) + " }\n";
   }
   return text;
 }
@@ -194,8 +196,14 @@ TEST_F(InliningTest, CopiesEachInstructionOnce) {
 }
 
 TEST_F(InliningTest, RefusesExponentialGrowthAtOnce) {
-  Module* module = Parse(DoublingCalls(60));
+  // Verify() would refuse it first, so the calls are doubled after parsing.
+  Module* module = Parse(DoublingCalls(60, "negate(b)"));
   ASSERT_NE(module, nullptr);
+  for (Computation* computation : module->computations()) {
+    Instruction* call = computation->root()->operand(0);
+    if (!call->Is(Opcode::kCall)) continue;
+    computation->set_root(*CloneInstruction(*call, {call}, *computation));
+  }
   const int ids_before = module->id_limit();
   EXPECT_EQ(InlineCalls(*module).status().code(), StatusCode::kInvalidArgument);
   EXPECT_EQ(module->id_limit(), ids_before);

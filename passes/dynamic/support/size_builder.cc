@@ -46,7 +46,7 @@ Instruction* SizeMemo::Find(Opcode opcode, const Instruction* a, const Instructi
 }
 
 void SizeMemo::Add(Opcode opcode, const Instruction* a, const Instruction* b, Instruction* result) {
-  if (KnownSize(a) && KnownSize(b)) return;
+  if ((KnownSize(a) && KnownSize(b)) || Find(opcode, a, b) != nullptr) return;
   entries_.Insert(HashOf(opcode, a, b), {opcode, a, b, result});
 }
 

@@ -1,5 +1,7 @@
 #include "tools/cli/support/read_file.h"
 
+#include <sys/stat.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -14,12 +16,19 @@ std::string ReadFile(const std::string& path) {
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
   if (!file) throw Failure(StatusCode::kNotFound, path, std::strerror(errno));
+  const auto check_size = [&path](uint64_t bytes) {
+    if (bytes <= kMaxTextBytes) return;
+    throw Failure(StatusCode::kInvalidArgument, path, "the text is above the limit of ",
+                  kMaxTextBytes, " bytes");
+  };
   std::string text;
+  if (struct stat status; fstat(fileno(file.get()), &status) == 0 && S_ISREG(status.st_mode)) {
+    check_size(status.st_size);
+    text.reserve(status.st_size);
+  }
   char block[1 << 16];
   while (const size_t count = std::fread(block, 1, sizeof(block), file.get())) {
-    if (text.size() + count > kMaxTextBytes) {
-      throw Failure(StatusCode::kResourceExhausted, path, "longer than ", kMaxTextBytes, " bytes");
-    }
+    check_size(text.size() + count);
     text.append(block, count);
   }
   if (std::ferror(file.get()) != 0) {
