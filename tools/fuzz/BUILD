@@ -20,6 +20,8 @@ picohlo_host_library(
 picohlo_host_library(
     name = "text_mutator",
     srcs = ["text_mutator.cc"],
+    # Its own branches say nothing of an input.
+    copts = ["-fno-sanitize=all"],
     tags = ["manual"],
     deps = [
         ":support",
@@ -37,6 +39,25 @@ picohlo_host_library(
         deps = deps,
     )
     for name, deps in {
+        "compile": [
+            ":support",
+            ":text_mutator",
+            "//:picohlo",
+            "//hlo/shapes:verifier",
+            "//hlo/sharding",
+            "//hlo/stablehlo:importer",
+            "//hlo/text:parser",
+            "//interp/api",
+            "//interp/lapack",
+            "//interp/reference:evaluator",
+            "//passes/refinement",
+            "//tools/arrays",
+        ],
+        "stablehlo_parser": [
+            ":round_trip",
+            ":text_mutator",
+            "//hlo/stablehlo:importer",
+        ],
         "hlo_parser": [
             ":round_trip",
             ":text_mutator",

@@ -26,7 +26,11 @@ for suffix in "${suffixes[@]}"; do
 done
 for dictionary in "${dictionaries[@]}"; do cat "$root/tools/fuzz/$dictionary.dict"; done >"$work/dict"
 
-(cd "$root" && ./bazelw build --config=fuzz "//tools/fuzz:${name}_fuzzer")
+# The vector kernels keep their checks, but out of line and with no coverage, or they take too long
+# to compile.
+kernels='-O1,-fno-sanitize=fuzzer-no-link,-mllvm,-asan-instrumentation-with-call-threshold=0'
+(cd "$root" && ./bazelw build --config=fuzz --per_file_copt=":.*_(avx2|base)\$@$kernels" \
+  "//tools/fuzz:${name}_fuzzer")
 time "$root/bazel-bin/tools/fuzz/${name}_fuzzer" -max_total_time="$seconds" -max_len=8192 \
   -timeout=20 -dict="$work/dict" -artifact_prefix="$work/" -print_final_stats=1 \
   "$work/corpus" "$work/seeds" "${@:3}"
