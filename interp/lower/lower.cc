@@ -111,7 +111,7 @@ Status CheckShapes(const Module& module) {
 }
 
 // Kernels count in ptrdiff_t, even along a broadcast or an iota, which has no buffer to be refused.
-Status CheckAddressable(const Module& module) {
+[[maybe_unused]] Status CheckAddressable(const Module& module) {
   for (const Computation* computation : module.computations()) {
     for (const Instruction* op : computation->instructions()) {
       const Shape shape = op->shape();
