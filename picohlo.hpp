@@ -39,7 +39,8 @@ struct CompileOptions {
   List<DynamicMark> dynamic_marks;
   ShapeCheck shape_check = ShapeCheck::kRunTime;
   // For a partitioned module: the one partition that the program is for, whose offsets and share of
-  // the constants then fold. With -1 any partition can run it.
+  // the constants then fold. With -1 any partition can run it. Run() does not check that its
+  // link is that partition's, and on another gives wrong results, as it would with its weights.
   int partition = -1;
   LowerOptions lower;
 };

@@ -43,10 +43,15 @@ std::string_view Describe(const Instruction& op, Arena& arena) {
 }
 
 // A result can take a parameter's memory only if each partition holds the same part of both.
-void KeepFittingAliases(Module& module, List<Slot*> parameters, List<Tiling> results) {
+void KeepFittingAliases(Module& module, const Progress& progress) {
+  const List<Slot*> results = progress.analysis.SlotsOf(module.entry()->root());
   int kept = 0;
   for (const Alias alias : module.aliases) {
-    if (BoundaryTiling(*parameters[alias.parameter_leaf]).dims == results[alias.result_leaf].dims) {
+    const Slot& parameter = *progress.analysis.parameter_slots()[alias.parameter_leaf];
+    const Tiling& tiling = progress.result_tilings[alias.result_leaf];
+    if (BoundaryTiling(parameter).dims == tiling.dims &&
+        (!tiling.is_split() ||
+         parameter.shape.dims() == results[alias.result_leaf]->shape.dims())) {
       module.aliases[kept++] = alias;
     }
   }
@@ -100,7 +105,7 @@ StatusOr<Partitioning> Rewrite(Module& module) {
   }
   const Partitioning partitioning = Summarize(module, progress);
   PICOHLO_RETURN_IF_ERROR(temp.status());
-  KeepFittingAliases(module, analysis.parameter_slots(), progress.result_tilings);
+  KeepFittingAliases(module, progress);
   module.set_entry(progress.computations[module.entry()->id()]);
   return partitioning;
 }

@@ -3,6 +3,7 @@
 
 #include "hlo/dynamic/size_calls.h"
 #include "hlo/ir/module.h"
+#include "sharding/annotations.h"
 #include "sharding/rules/reducers.h"
 #include "sharding/rules/rule.h"
 
@@ -257,6 +258,19 @@ void AddAlignedFactors(const Instruction& op, Rule& rule) {
   }
 }
 
+// Padding may hold anything, and on that a loop might never end or a custom call might fail.
+bool CallsSomethingUnsafe(const Instruction& op) {
+  constexpr int kMaxInspected = 256;
+  for (const Computation* callee : op.callees()) {
+    if (callee->instruction_count() > kMaxInspected) return true;
+    for (const Instruction* inner : callee->instructions()) {
+      if (!inner->callees().empty()) return true;
+      if (inner->Is(Opcode::kCustomCall) && !IsShardingCall(*inner)) return true;
+    }
+  }
+  return false;
+}
+
 void AddCustomCall(const Instruction& op, Rule& rule) {
   if (op.Get(attr::kCustomCallTarget).starts_with("lapack_")) AddLapack(op, rule);
 }
@@ -280,7 +294,7 @@ void AddFactors(const Instruction& op, Arena& arena, Rule& rule) {
     if (!array.is_static() || array.element_count() == 0) return;
   }
   if (Info(op.opcode()).Has(OpInfo::kCollective)) return AddCollective(op, rule);
-  if (op.has_side_effect() || rule.arrays().empty()) return;
+  if (op.has_side_effect() || rule.arrays().empty() || CallsSomethingUnsafe(op)) return;
   if (IsElementwise(op.opcode())) return AddIdentityFactors(rule);
   switch (op.opcode()) {
     case Opcode::kBatchNormGrad:

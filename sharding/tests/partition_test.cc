@@ -274,6 +274,48 @@ TEST_F(PartitionTest, NamesTheOpsThatItReplicates) {
   EXPECT_TRUE(split->replicated_ops[0].starts_with("custom-call %y (line "));
 }
 
+TEST_F(PartitionTest, NeverRunsALoopOnPadding) {
+  const StatusOr<Module*> module = ParseHlo(R"(HloModule m
+      is_not_one { x = s32[] parameter(0) one = s32[] constant(1)
+                   ROOT r = pred[] compare(x, one), direction=NE }
+      halve { x = s32[] parameter(0) two = s32[] constant(2) ROOT r = s32[] divide(x, two) }
+      f { x = s32[] parameter(0) ROOT w = s32[] while(x), condition=is_not_one, body=halve }
+      ENTRY main {
+        x = s32[3] parameter(0), sharding={devices=[2]<=[2]}
+        ROOT y = s32[3] map(x), dimensions={0}, to_apply=f
+      })",
+                                            arena_);
+  ASSERT_TRUE(module.ok());
+  const StatusOr<Partitioning> split = Partition(**module, 2);
+  ASSERT_TRUE(split.ok());
+  EXPECT_EQ(split->replicated_ops.size(), 1);
+}
+
+TEST_F(PartitionTest, DropsADonationWhoseShardsDiffer) {
+  const StatusOr<Module*> module = ParseHlo(R"(
+      HloModule m, input_output_alias={ {}: (0, {}, may-alias) }
+      ENTRY main {
+        x = f32[4,6] parameter(0), sharding={devices=[4,1]<=[4]}
+        ROOT y = f32[6,4] transpose(x), dimensions={1,0}, sharding={devices=[4,1]<=[4]}
+      })",
+                                            arena_);
+  ASSERT_TRUE(module.ok());
+  ASSERT_TRUE(Partition(**module, 4, {.verify_passes = true}).ok());
+  EXPECT_TRUE((*module)->aliases.empty());
+}
+
+TEST_F(PartitionTest, KeepsMinusZeroInASplitComplexSlice) {
+  const std::string text = ModuleWithEntry(R"(
+      x = f32[64] parameter(0), sharding={devices=[2]<=[2]}
+      zero = f32[] constant(-0)
+      zeros = f32[64] broadcast(zero), dimensions={}
+      z = c64[64] complex(x, zeros)
+      i = s32[] parameter(1)
+      ROOT y = c64[1] dynamic-slice(z, i), dynamic_slice_sizes={1})");
+  const EngineOptions options = {.tolerance = {.signed_zeros = true}};
+  EXPECT_EQ(FindPartitioningFault(text, 2, text, options).value_or(""), "");
+}
+
 TEST_F(PartitionTest, OnlyItsDeviceDoesAMaximalOutfeed) {
   ASSERT_TRUE(Split(R"(
       x = f32[8] parameter(0), sharding={devices=[2]<=[2]}

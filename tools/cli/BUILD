@@ -71,6 +71,7 @@ picohlo_host_library(
         "//passes/dynamic:padder",
         "//passes/unranked:clustering",
         "//passes/unranked:specialization",
+        "//sharding:passes",
         "//sharding/cost",
         "//tools/arrays",
         "//tools/npz",

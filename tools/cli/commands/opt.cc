@@ -4,6 +4,7 @@
 #include "hlo/text/printer.h"
 #include "passes/standard.h"
 #include "passes/unranked/specialization.h"
+#include "sharding/passes.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/model.h"
 #include "tools/cli/support/failure.h"
@@ -13,17 +14,23 @@ namespace {
 
 constexpr std::string_view kStandard = "standard";
 
-List<Pass> PassesNamed(std::string_view name) {
-  if (name == kStandard) return StandardPasses();
-  const List<Pass> all = AllPasses();
-  return {std::ranges::find(all, name, &Pass::name), 1};
+std::vector<Pass> SinglePasses() {
+  std::vector<Pass> passes(AllPasses().begin(), AllPasses().end());
+  passes.insert(passes.end(), std::begin(kShardingPasses), std::end(kShardingPasses));
+  return passes;
+}
+
+std::vector<Pass> PassesNamed(std::string_view name) {
+  if (name == kStandard) return {StandardPasses().begin(), StandardPasses().end()};
+  const std::vector<Pass> all = SinglePasses();
+  return {*std::ranges::find(all, name, &Pass::name)};
 }
 
 void ListPasses() {
   const auto print = [](std::string_view name, std::string_view summary) {
     PrintLine(Format("%-24s ", std::string(name).c_str()), summary);
   };
-  for (const Pass& pass : AllPasses()) print(pass.name, pass.summary);
+  for (const Pass& pass : SinglePasses()) print(pass.name, pass.summary);
   print(kStandard, "The passes that compiling runs, in their order");
 }
 
@@ -40,7 +47,7 @@ void PrintModule(const Model& model) {
 
 std::vector<std::string> PassNames() {
   std::vector<std::string> names;
-  for (const Pass& pass : AllPasses()) names.emplace_back(pass.name);
+  for (const Pass& pass : SinglePasses()) names.emplace_back(pass.name);
   names.emplace_back(kStandard);
   return names;
 }
