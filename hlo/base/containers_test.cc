@@ -77,6 +77,29 @@ TEST(HashTableTest, FindsItemsThroughCollisionsGrowthAndExhaustion) {
   EXPECT_EQ(find(count), nullptr);
 }
 
+TEST(HashTableTest, RefusesAFloodOfEqualHashes) {
+  std::vector<std::byte> bytes(1 << 20);
+  Arena arena(bytes);
+  HashTable<int> table(arena);
+  int count = 0;
+  while (table.Insert(7, count)) ++count;
+  EXPECT_EQ(count, static_cast<int>(HashTable<int>::kMaxProbes));
+  EXPECT_EQ(arena.status().code(), StatusCode::kResourceExhausted);
+  for (int key = 0; key < count; ++key) {
+    EXPECT_NE(table.Find(7, [&](int item) { return item == key; }), nullptr) << key;
+  }
+}
+
+TEST(HashTableTest, TakesHashesInAnyArithmeticProgression) {
+  std::vector<std::byte> bytes(1 << 20);
+  for (int shift = 0; shift <= 50; ++shift) {
+    Arena arena(bytes);
+    HashTable<int> table(arena);
+    for (uint64_t i = 0; i < 8000; ++i) table.Insert(i << shift, 0);
+    EXPECT_EQ(table.size(), 8000) << shift;
+  }
+}
+
 TEST(HashTableTest, TheHashSeesEachByteAndTheLength) {
   char bytes[19] = {};
   const uint64_t zeros = HashBytes(bytes, sizeof(bytes));

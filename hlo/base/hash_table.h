@@ -32,9 +32,16 @@ inline uint64_t HashBytes(const void* data, size_t size, uint64_t hash = 0) {
 inline uint64_t HashText(std::string_view text) { return HashBytes(text.data(), text.size()); }
 
 // Items found by hash. There is no iteration, so no result can depend on the table's order.
+//
+// Hashes have no secret key, so a model can choose them. To keep time linear all the same, no item
+// lies more than kMaxProbes slots from its place: one that would is refused as if the arena were
+// full. That takes hundreds of equal hashes, or luck below 2^-64, so hash all that tells items
+// apart.
 template <typename T>
 class HashTable {
  public:
+  static constexpr uint32_t kMaxProbes = 512;
+
   explicit HashTable(Arena& arena) : arena_(&arena) {}
 
   int size() const { return size_; }
@@ -44,8 +51,9 @@ class HashTable {
   T* Find(uint64_t hash, const Matches& matches) const {
     if (size_ == 0) return nullptr;
     const uint32_t tag = Tag(hash);
-    for (uint32_t i = tag & mask_; slots_[i].tag != 0; i = (i + 1) & mask_) {
-      if (slots_[i].tag == tag && matches(slots_[i].item)) return &slots_[i].item;
+    for (uint32_t i = tag; i != tag + kMaxProbes && slots_[i & mask_].tag != 0; ++i) {
+      Slot& slot = slots_[i & mask_];
+      if (slot.tag == tag && matches(slot.item)) return &slot.item;
     }
     return nullptr;
   }
@@ -53,7 +61,7 @@ class HashTable {
   // Says whether there was room.
   bool Insert(uint64_t hash, const T& item) {
     if (2 * static_cast<uint32_t>(size_) >= mask_ && !Grow()) return false;
-    Place({Tag(hash), item});
+    if (!Place({Tag(hash), item})) return false;
     ++size_;
     return true;
   }
@@ -64,12 +72,19 @@ class HashTable {
     T item = T();
   };
 
-  static uint32_t Tag(uint64_t hash) { return static_cast<uint32_t>(hash) | 0x80000000; }
+  // It is mixed once more, so that hashes which differ only in their high bits spread too.
+  static uint32_t Tag(uint64_t hash) {
+    return static_cast<uint32_t>(HashCombine(hash, hash >> 29)) | 0x80000000;
+  }
 
-  void Place(const Slot& slot) {
-    uint32_t i = slot.tag & mask_;
-    while (slots_[i].tag != 0) i = (i + 1) & mask_;
-    slots_[i] = slot;
+  bool Place(const Slot& slot) {
+    for (uint32_t i = slot.tag; i != slot.tag + kMaxProbes; ++i) {
+      if (slots_[i & mask_].tag != 0) continue;
+      slots_[i & mask_] = slot;
+      return true;
+    }
+    arena_->Allocate(UINT64_MAX, 1);
+    return false;
   }
 
   bool Grow() {
@@ -77,11 +92,14 @@ class HashTable {
     const uint32_t count = old_count == 0 ? 16 : 2 * old_count;
     Slot* grown = arena_->NewArray<Slot>(count);
     if (grown == nullptr) return false;
-    const Slot* old = slots_;
+    Slot* const old = slots_;
     slots_ = grown;
     mask_ = count - 1;
     for (uint32_t i = 0; i < old_count; ++i) {
-      if (old[i].tag != 0) Place(old[i]);
+      if (old[i].tag == 0 || Place(old[i])) continue;
+      slots_ = old;
+      mask_ = old_count - 1;
+      return false;
     }
     return true;
   }
