@@ -50,6 +50,7 @@ picohlo_library(
         "//passes:bind_weights",
         "//passes:cse",
         "//passes:dce",
+        "//passes:feed_forward_splitting",
         "//passes:inlining",
         "//passes:mark_dynamic",
         "//passes:pipeline",

@@ -10,6 +10,7 @@
 #include "passes/dynamic/bind_sizes.h"
 #include "passes/dynamic/dimension_simplifier.h"
 #include "passes/dynamic/padder.h"
+#include "passes/feed_forward_splitting.h"
 #include "passes/mark_dynamic.h"
 #include "passes/pipeline.h"
 #include "passes/standard.h"
@@ -110,7 +111,11 @@ StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& o
   PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));
   PICOHLO_RETURN_IF_ERROR(Bind(module, options.weights));
   PICOHLO_RETURN_IF_ERROR(Pad(module, options));
-  PICOHLO_RETURN_IF_ERROR(RunPasses(module, StandardPasses(), options.verify_passes));
+  for (const Pass& pass : StandardPasses()) {
+    // It cuts weights by the inputs' sizes, so programs for other sizes could not share them.
+    if (options.lower.weight_store != nullptr && pass.name == kFeedForwardSplitting.name) continue;
+    PICOHLO_RETURN_IF_ERROR(RunPasses(module, {pass}, options.verify_passes));
+  }
   const RankSpecializationOptions ranks = {options.max_target_rank};
   PICOHLO_RETURN_IF_ERROR(
       RunPasses(module, {kRankClustering, RankSpecializationPass(&ranks)}, options.verify_passes));

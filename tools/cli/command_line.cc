@@ -160,6 +160,7 @@ void DefineBench(CLI::App& app, Options& options) {
 
 void DefinePlan(CLI::App& app, Options& options) {
   AddCompileOptions(app, options);
+  AddSizingInputs(app, options);
   AddPartitions(app, options);
   AddPath(app, "--svg", options.svg, "Draw the workspace's buffers over time");
   app.add_flag("--json", options.json, "Print one JSON object");
