@@ -30,10 +30,28 @@ Instruction* SetSize(Builder& b, Instruction* x, int64_t dim, Instruction* size)
   return b.Op(Opcode::kSetDimensionSize, {x, size}, {attr::kDimensions({&dim, 1})});
 }
 
-// The array whose dimensions operand `i` holds. If they are not known, a declared bound will do.
+bool HasBounds(Shape shape) { return shape.is_bounded() && !shape.is_static(); }
+
+// A size that turned out to be known, where a bound is declared: the op's users expect the bound.
+Instruction* Widen(Builder& b, Instruction* x, Shape declared) {
+  for (int d = 0; b.ok() && d < declared.rank() && declared.rank() == x->rank(); ++d) {
+    const int64_t size = x->dims()[d];
+    if (!declared.is_dynamic_dim(d) || x->shape().is_dynamic_dim(d) || size > declared.dim(d))
+      continue;
+    PerDim<PadDim> padding = PerDim<PadDim>::Filled(x->rank(), {});
+    padding[d].high = declared.dim(d) - size;
+    x = SetSize(b, b.Pad(x, b.Scalar(x->type(), 0), padding), d,
+                b.ScalarFromBits(ElementType::kS32, size));
+  }
+  return x;
+}
+
+// The array whose dimensions operand `i` holds. A declared bound will do if they are not known, and
+// must if the first operand has bounds itself.
 Shape ShapeFrom(Site& site, int i, Shape declared) {
   if (!site.Expect(declared.is_array(), {"its result ", declared, " is not an array"})) return {};
-  if (!site.value(i).is_known() && declared.is_bounded()) return declared;
+  if (declared.is_bounded() && (!site.value(i).is_known() || HasBounds(site.value(0).shape)))
+    return declared;
   const Shape sizes = site.value(i).shape;
   const int64_t rank = declared.is_unranked() && sizes.rank() == 1 ? sizes.dim(0) : declared.rank();
   const Dims dims = site.Known(i, static_cast<int>(rank <= kMaxRank ? rank : kMaxRank));
@@ -75,7 +93,12 @@ Instruction* RngBitGenerator(Site& site) {
       !site.Expect(declared.tuple_size() == 2, {"it must have 2 results"}))
     return nullptr;
   const Shape bits = ShapeFrom(site, 1, declared.element(1));
-  return site.Emit(Opcode::kRngBitGenerator, 1, site.b->TupleShape({site.value(0).shape, bits}));
+  Builder& b = *site.b;
+  Instruction* pair = site.Emit(Opcode::kRngBitGenerator, 1,
+                                b.TupleShape({site.value(0).shape, bits.WithDynamicDims(0)}));
+  if (!HasBounds(declared.element(1))) return pair;
+  return b.Tuple({b.Element(pair, 0),
+                  Widen(b, WithSizes(site, b.Element(pair, 1), bits), declared.element(1))});
 }
 
 Instruction* Reshape(Site& site) {
@@ -305,6 +328,8 @@ Instruction* Foreign(Site& site, std::string_view target, bool has_sizes) {
     Vector<Shape> shapes(temp);
     for (int i = 0; i < results; ++i) {
       const Shape declared = shape.is_tuple() ? shape.element(i) : shape;
+      if (HasBounds(declared))
+        site.b->Update(Unimplemented(*site.b, "a call with shape operands cannot give ", declared));
       shapes.push_back(declared.is_bounded() ? declared : ShapeFrom(site, count + i, declared));
     }
     if (!site.b->ok()) return nullptr;
@@ -408,11 +433,13 @@ Instruction* MakeStatic(Site& site, std::string_view name) {
     site.b->Update(unrefined::DecodeAttributes(*site.op, site.attributes, site.numbers));
   if (!site.b->ok()) return nullptr;
   for (const Rule& rule : kRules) {
-    if (rule.name == name) return rule.make(site);
+    if (rule.name == name) return Widen(*site.b, rule.make(site), site.op->shape());
   }
   const std::optional<Opcode> opcode = OpcodeNamed(name);
   const bool is_op = opcode && *opcode != Opcode::kParameter && *opcode != Opcode::kCustomCall;
-  return site.Expect(is_op, {"there is no such op"}) ? Resize(site, *opcode) : nullptr;
+  return site.Expect(is_op, {"there is no such op"})
+             ? Widen(*site.b, Resize(site, *opcode), site.op->shape())
+             : nullptr;
 }
 
 }  // namespace picohlo::refinement

@@ -50,6 +50,14 @@ bool StandsFor(const Instruction& op, Opcode opcode) {
   return op.Is(opcode) || (op.Is(Opcode::kCustomCall) && unrefined::NameOf(op) == Name(opcode));
 }
 
+// What is known of its operand may hold for its result.
+bool HandsOn(const Instruction& op) {
+  const bool is_hint =
+      op.Is(Opcode::kOptimizationBarrier) || op.Get(attr::kCustomCallTarget) == "Sharding";
+  return op.Is(Opcode::kWhile) ||
+         (is_hint && op.operand_count() == 1 && op.operand(0)->shape() == op.shape());
+}
+
 bool IsAnnotated(const Instruction& op) {
   return op.sharding() != nullptr || op.Find(AttributeId::kFrontendAttributes) != nullptr;
 }
@@ -430,7 +438,7 @@ class Refiner {
       if (Value* element = first->elements[op.Get(attr::kIndex)]) return element;
     }
     if (op.operand_count() == 1 && StandsFor(op, Opcode::kCopy) && !op.Is(Opcode::kCopy) &&
-        !IsAnnotated(op)) {
+        !IsAnnotated(op) && (op.shape().is_static() || !op.shape().is_bounded())) {
       return Checked(b, op, values_[op.operand(0)->id()]);
     }
     if (Value* known = Fold(b, op); known != nullptr || !b.ok()) return known;
@@ -445,7 +453,9 @@ class Refiner {
       added->set_line(op.line());
     }
     if (made->id() >= first_new_id) CopyNotes(b, op, made);
-    Value* value = Checked(b, op, Receive(b, made, made->Is(Opcode::kWhile) ? first : nullptr, op));
+    Value* value = Checked(
+        b, op,
+        Receive(b, made, made->id() >= first_new_id && HandsOn(*made) ? first : nullptr, op));
     if (op.Is(Opcode::kTuple) && b.ok()) {
       value->elements = temp_.NewArray<Value*>(op.operand_count());
       for (int i = 0; i < op.operand_count() && b.ok(); ++i)

@@ -133,6 +133,25 @@ std::vector<Case> Cases() {
          %y = stablehlo.add %a, %c : !b)",
                "!b"),
        {0, 1, 2}},
+      {"a known size keeps its declared bound",
+       Program("!b", R"(%three = stablehlo.constant dense<3> : !i1
+         %a = stablehlo.dynamic_iota %three, dim = 0 : (!i1) -> !b
+         %y = stablehlo.add %a, %x : !b)",
+               "!b"),
+       {1, 3, 6}},
+      {"bounded random bits have their size",
+       Program("!b", R"(%state = stablehlo.constant dense<[1, 2]> : tensor<2xui64>
+         %r:2 = stablehlo.custom_call @stablehlo.dynamic_rng_bit_generator(%state, %size) {rng_algorithm = #stablehlo<rng_algorithm PHILOX>} : (tensor<2xui64>, !i1) -> (tensor<2xui64>, tensor<?xui32, #stablehlo.bounds<6>>)
+         %a = stablehlo.convert %r#1 : (tensor<?xui32, #stablehlo.bounds<6>>) -> !b
+         %y = stablehlo.subtract %a, %a : !b)",
+               "!b"),
+       {0, 0, 0}},
+      {"a size passes barriers and shardings",
+       Program("!q", R"(%a:2 = stablehlo.optimization_barrier %size, %x : !i1, !q
+         %b = stablehlo.optimization_barrier %a#0 : !i1
+         %c = stablehlo.custom_call @Sharding(%b) {mhlo.sharding = "{replicated}"} : (!i1) -> !i1
+         %y = stablehlo.dynamic_iota %c, dim = 0 : (!i1) -> !q)"),
+       {0, 1, 2}},
       {"a bounded slice",
        Program(
            "!b",
@@ -307,32 +326,36 @@ TEST(RefinementTest, ElementwiseProgramsNeedNoSizes) {
   EXPECT_EQ(y[2], 16);
 }
 
+// With 100 rows, the hidden layer is large enough to be worth splitting.
 TEST(RefinementTest, OtherSizesShareThePackedWeights) {
-  const std::string text = R"(!w = tensor<128x128xf32> !x = tensor<?x128xf32>
-    func.func @main(%w: !w, %x: !x) -> !x {
-      %y = stablehlo.dot_general %x, %w, contracting_dims = [1] x [0] : (!x, !w) -> !x
+  const std::string text = R"(!x = tensor<?x64xf32> !h = tensor<?x1024xf32>
+    !up = tensor<64x1024xf32> !down = tensor<1024x64xf32>
+    func.func @main(%up: !up, %down: !down, %x: !x) -> !x {
+      %a = stablehlo.dot_general %x, %up, contracting_dims = [1] x [0] : (!x, !up) -> !h
+      %b = stablehlo.abs %a : !h
+      %y = stablehlo.dot_general %b, %down, contracting_dims = [1] x [0] : (!h, !down) -> !x
       return %y : !x })";
-  const std::vector<float> weight(size_t{128} * 128, 1);
+  const std::vector<float> ones(size_t{64} * 1024, 1);
+  const InputArray weight = {ones.data(), ones.size() * sizeof(float)};
   HeapArena shared;
   WeightStore store(shared);
-  for (const int64_t rows : {64, 1, 2, 7, 300}) {
+  for (const int64_t rows : {32, 1, 2, 7, 100}) {
     HeapArena scratch;
     HeapArena persistent;
     const auto program = Compile(text,
-                                 {.weights = {{weight.data(), weight.size() * sizeof(float)}},
-                                  .input_shapes = {{{rows, 128}}},
+                                 {.weights = {weight, weight},
+                                  .input_shapes = {{{rows, 64}}},
                                   .lower = {.weight_store = &store}},
                                  scratch, persistent);
     ASSERT_TRUE(program.ok()) << program.status().message();
-    EXPECT_LT(shared.used_bytes() + persistent.used_bytes(), 1.25 * weight.size() * sizeof(float))
-        << rows;
-    const std::vector<float> x(rows * 128, 2);
+    EXPECT_LT(shared.used_bytes() + persistent.used_bytes(), 2.1 * weight.bytes) << rows;
+    const std::vector<float> x(rows * 64, 2);
     std::vector<float> y(x.size());
     ASSERT_TRUE((*program)
                     ->Run({{x.data(), x.size() * sizeof(float)}},
                           {{y.data(), y.size() * sizeof(float)}}, scratch.Release())
                     .ok());
-    EXPECT_EQ(y, std::vector<float>(y.size(), 256));
+    EXPECT_EQ(y, std::vector<float>(y.size(), 2 * 64 * 1024));
   }
 }
 

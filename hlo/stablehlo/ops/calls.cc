@@ -20,6 +20,7 @@ Instruction* CallSymbol(Operation& op, std::string_view field) {
 // For portability, JAX wraps an op that StableHLO lacks, with its attributes in a dictionary.
 // Says whether the IR has that op, and if so makes it the rule.
 bool Unwrap(Operation& op, std::string_view name, std::string_view dictionary) {
+  if (name.starts_with("chlo.broadcast_")) return false;
   const OpRule* rule =
       name.starts_with("chlo.") || name.starts_with("mhlo.") ? FindRule(name) : nullptr;
   if (rule == nullptr || rule->convert != Direct || rule->operands != op.operands.size())

@@ -97,7 +97,16 @@ Instruction* ConstantLike(Operation& op) {
   if (!op.Require("value")) return nullptr;
   ReadElement(op.in, scalar.type(), element);
   Instruction* value = op.b.Constant({scalar, element});
-  if (op.shape.is_bounded()) return op.b.Broadcast(value, op.shape.dims());
+  if (op.shape.is_bounded()) {
+    value = op.b.Broadcast(value, op.shape.dims());
+    for (int64_t d = 0; d < op.shape.rank(); ++d) {
+      if (!op.shape.is_dynamic_dim(d)) continue;
+      const Attribute dim = attr::kDimensions({&d, 1});
+      Instruction* size = op.b.Op(Opcode::kGetDimensionSize, {op.operands[0]}, {dim});
+      value = op.b.Op(Opcode::kSetDimensionSize, {value, size}, {dim});
+    }
+    return value;
+  }
   // The predicate lends its sizes.
   return op.b.Select((Operand(op) == Operand(op)).value(), value, value);
 }

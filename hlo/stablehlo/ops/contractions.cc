@@ -247,6 +247,9 @@ Instruction* Einsum(Operation& op) {
 // Each group of the ragged dimension meets its own slice of the right operand or, if that dimension
 // is contracted, gives its own slice of the result.
 Instruction* RaggedDot(Operation& op) {
+  for (const Instruction* x : op.operands) {
+    if (!x->shape().is_static()) return op.FailUnsupported({"its operands must be of known size"});
+  }
   op.fields.Unfold("ragged_dot_dimension_numbers");
   op.fields.Unfold("dot_dimension_numbers");
   DimVector batch = op.fields.Integers("lhs_batching_dimensions");

@@ -155,6 +155,9 @@ TEST(ImporterTest, ErrorsSayWhereAndWhy) {
        "2:47: stablehlo.reverse does not take this step"},
       {"%y = stablehlo.compare LT, %x, %x, SIGNED : (!v, !v) -> tensor<4xi1>", "compare_type"},
       {"%y = \"stablehlo.recv\"(%x) : (!v) -> !v", "UNIMPLEMENTED: 2:7: the op 'stablehlo.recv'"},
+      {"%q = stablehlo.convert %x : (!v) -> !q\n%y = \"chlo.ragged_dot\"(%q, %x, %x) : (!q, !v, "
+       "!v) -> !v",
+       "its operands must be of known size"},
       {"%y = shape.shape_of %x : !v", "--shape-legalize-to-stablehlo"},
       {"%y = stablehlo.uniform_dequantize %x : !v", "UNIMPLEMENTED"},
       {"%y = stablehlo.abs %x : tensor<4x!quant.uniform<i8:f32, 0.5>>",

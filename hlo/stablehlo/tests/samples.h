@@ -164,6 +164,20 @@ inline constexpr Sample kSamples[] = {
        top = topk(x), k=2 d = get-tuple-element(top), index=0
        some = slice(v), slice={[1:4:2]} e = reverse(some), dimensions={0}
        ROOT all = tuple(a, b, c, d, e) })"},
+    {"a constant like a bounded array, and a composite that broadcasts",
+     R"(!b = tensor<?xf32, #stablehlo.bounds<4>>
+     func.func @main(%x: !b, %v: !v) -> (!b, !v) {
+       %a = "chlo.constant_like"(%x) <{value = 1.5 : f32}> : (!b) -> !b
+       %one = stablehlo.constant dense<1.0> : !f
+       %c = stablehlo.composite "chlo.broadcast_add" %v, %one {decomposition = @add} : (!v, !f) -> !v
+       return %a, %c : !b, !v }
+     func.func private @add(%v: !v, %s: !f) -> !v {
+       %c = chlo.broadcast_add %v, %s : (!v, !f) -> !v
+       return %c : !v })",
+     R"(ENTRY main { x = f32[<=4] parameter(0) v = f32[4] parameter(1)
+       all = f32[4] constant({1.5, 1.5, 1.5, 1.5}) n = get-dimension-size(x), dimensions={0}
+       a = set-dimension-size(all, n), dimensions={0} ones = f32[4] constant({1, 1, 1, 1})
+       c = add(v, ones) ROOT both = tuple(a, c) })"},
     {"bounds",
      R"(!b = tensor<?x4xf32, #stablehlo.bounds<3, ?>>
      func.func @main(%x: !b, %v: !v) -> (!v, !i, tensor<?xf32, #mhlo.type_extensions<bounds = [4]>>) {
