@@ -33,42 +33,6 @@ constexpr const KernelFamily* kAllKernels[] = {
     &kHostKernels,        &kUnrankedKernels,     &kCollectivesKernels, &kSmallArraysKernels,
 };
 
-Status CheckWeight(const Instruction& parameter, Shape shape, int index, InputArray weight) {
-  Arena& arena = parameter.parent()->arena();
-  if (!shape.is_static() || weight.bytes != static_cast<uint64_t>(shape.byte_size())) {
-    return InvalidArgument(arena, "weight ", index, " has ", weight.bytes, " bytes, but it is for ",
-                           shape, " of ", parameter);
-  }
-  const auto alignment = static_cast<uintptr_t>(ByteWidth(RealType(shape.type())));
-  if (weight.bytes > 0 &&
-      (weight.data == nullptr || reinterpret_cast<uintptr_t>(weight.data) % alignment != 0)) {
-    return InvalidArgument(arena, "weight ", index, " is null, or not aligned to ", alignment,
-                           " bytes");
-  }
-  return OkStatus();
-}
-
-Status Bind(Module& module, List<InputArray> weights) {
-  TempArena temp(module.arena());
-  Vector<Literal> literals(temp);
-  literals.reserve(weights.size());
-  Status status = temp.status();
-  for (const Instruction* parameter : module.entry()->parameters()) {
-    parameter->shape().ForEachLeaf([&](Shape shape) {
-      const int index = literals.size();
-      if (!status.ok() || !shape.is_array() || index == weights.size()) return;
-      status = CheckWeight(*parameter, shape, index, weights[index]);
-      literals.push_back({shape, weights[index].data});
-    });
-  }
-  PICOHLO_RETURN_IF_ERROR(status);
-  if (literals.size() < weights.size()) {
-    return InvalidArgument(temp, weights.size(), " weights were given, but the module takes only ",
-                           literals.size(), " arrays; export with jax.jit(f, keep_unused=True)");
-  }
-  return BindWeights(module, literals);
-}
-
 // A weight that is an integer scalar may be a dimension variable too.
 InputShape ShapeOfWeight(Shape shape, InputArray weight, Arena& temp) {
   if (!shape.is_scalar() || !IsInteger(shape.type()) || weight.data == nullptr ||
@@ -109,7 +73,7 @@ StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& o
   if (options.partition != -1) PICOHLO_RETURN_IF_ERROR(BindPartition(module, options.partition));
   PICOHLO_RETURN_IF_ERROR(MarkDynamic(module, options.dynamic_marks));
   PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));
-  PICOHLO_RETURN_IF_ERROR(Bind(module, options.weights));
+  PICOHLO_RETURN_IF_ERROR(BindWeightArrays(module, options.weights));
   PICOHLO_RETURN_IF_ERROR(Pad(module, options));
   for (const Pass& pass : StandardPasses()) {
     // It cuts weights by the inputs' sizes, so programs for other sizes could not share them.
