@@ -1,6 +1,7 @@
 """Prints the polynomials of special_functions.cc, highest power first. It needs SciPy."""
 
 from collections.abc import Callable
+from typing import Any, cast
 
 import numpy as np
 from numpy.polynomial import chebyshev
@@ -12,7 +13,8 @@ Array = NDArray[np.float64]
 
 def fit(name: str, function: Callable[[Array], Array], degree: int, digits: int) -> None:
     """Interpolates on [-1, 1] at the Chebyshev points."""
-    coefficients = chebyshev.cheb2poly(chebyshev.chebinterpolate(function, degree))[::-1]
+    series = np.asarray(chebyshev.chebinterpolate(cast(Any, function), degree))
+    coefficients = chebyshev.cheb2poly(series)[::-1]
     u = np.linspace(-0.9999, 0.9999, 20001)
     error = np.abs(np.polyval(coefficients, u) / function(u) - 1).max()
     print(f"// Relative error {error:.1e}.")
