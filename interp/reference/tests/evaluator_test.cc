@@ -1,6 +1,7 @@
 #include <cfenv>
 #include <string>
 
+#include "interp/api/cancel_flag.h"
 #include "interp/reference/tests/fixture.h"
 #include "tools/testing/allocation_sweep.h"
 
