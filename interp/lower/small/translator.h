@@ -19,7 +19,7 @@ struct CallOut {
 
 // Whether the machine has ops for it, or can call its kernel from a loop or branch. `depth` counts
 // the calls that it is within. It looks at called computations too, at the graph's expense.
-bool CanTranslate(const Instruction& instruction, int depth, Graph& graph);
+bool CanTranslate(const Instruction& op, int depth, Graph& graph);
 
 class Translator {
  public:
@@ -52,8 +52,8 @@ class Translator {
   Lanes Restrided(const Instruction& instruction);
   Lanes Concatenate(const Instruction& concatenate);
   Lanes Pad(const Instruction& pad);
-  Value DynamicSliceOrUpdate(const Instruction& instruction);
-  Value GatherOrScatter(const Instruction& instruction);
+  Value DynamicSliceOrUpdate(const Instruction& op);
+  Value GatherOrScatter(const Instruction& op);
 
   List<Value> While(const Instruction& loop);
   Lanes Condition(const Instruction& loop, List<Value> state);
