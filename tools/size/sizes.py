@@ -46,7 +46,9 @@ class Platform:
         return [Path(line) for line in found.splitlines()]
 
     def build(self, target: str) -> Path:
-        subprocess.check_call(["./bazelw", "build", f"--config={self.config}", target])
+        # Otherwise the objects and archives of a cached build stay in the cache.
+        flags = [f"--config={self.config}", "--remote_download_outputs=all"]
+        subprocess.check_call(["./bazelw", "build", *flags, target])
         return self.files(target)[0]
 
     def symbols(self, files: Iterable[Path], which: str = "--defined-only") -> dict[str, str]:
