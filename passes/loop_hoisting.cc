@@ -9,24 +9,6 @@
 namespace picohlo {
 namespace {
 
-// It may run even if the loop makes no iteration: it ends, cannot fail and has no effect.
-bool MayRunEarly(const Instruction* op) {
-  switch (op->opcode()) {
-    case Opcode::kCall:
-    case Opcode::kConditional:
-    case Opcode::kCustomCall:
-    case Opcode::kFusion:
-    case Opcode::kOptimizationBarrier:
-    case Opcode::kParameter:
-    case Opcode::kTuple:
-    case Opcode::kWhile:
-      return false;
-    default:
-      return !op->has_side_effect() && !Info(op->opcode()).Has(OpInfo::kCollective) &&
-             !op->shape().is_token();
-  }
-}
-
 // The plan for one loop.
 class Hoister {
  public:
@@ -181,22 +163,10 @@ StatusOr<bool> HoistFrom(Instruction* loop, CalleeOwnership& ownership) {
 
 }  // namespace
 
+// Inner loops come first, so that work rises through all of a nest.
 StatusOr<bool> HoistLoopInvariants(Module& module) {
-  TempArena temp(module.arena());
-  CalleeOwnership ownership(module, temp);
-  PICOHLO_RETURN_IF_ERROR(temp.status());
-  bool changed = false;
-  // Inner loops first, so that work rises through all of a nest.
-  for (Computation* computation : module.computations()) {
-    for (Instruction* op : computation->instructions()) {
-      if (!IsEditableLoop(op) || !HasRoom(op) || !ownership.MayInspect(op)) continue;
-      PICOHLO_ASSIGN_OR_RETURN(const bool hoisted, HoistFrom(op, ownership));
-      changed |= hoisted;
-    }
-    if (changed) RemoveDeadInstructions(*computation);
-  }
-  PICOHLO_RETURN_IF_ERROR(temp.status());
-  return changed;
+  const auto is_candidate = [](const Instruction* op) { return IsEditableLoop(op) && HasRoom(op); };
+  return RewriteLoops(module, is_candidate, HoistFrom);
 }
 
 }  // namespace picohlo

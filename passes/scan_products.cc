@@ -297,20 +297,7 @@ bool IsCandidate(const Instruction* op) {
 }  // namespace
 
 StatusOr<bool> MoveScanProducts(Module& module) {
-  TempArena temp(module.arena());
-  CalleeOwnership ownership(module, temp);
-  PICOHLO_RETURN_IF_ERROR(temp.status());
-  bool changed = false;
-  for (Computation* computation : module.computations()) {
-    for (Instruction* op : computation->instructions()) {
-      if (!IsCandidate(op) || !ownership.MayInspect(op)) continue;
-      PICOHLO_ASSIGN_OR_RETURN(const bool moved, MoveProducts(op, ownership));
-      changed |= moved;
-    }
-    if (changed) RemoveDeadInstructions(*computation);
-  }
-  PICOHLO_RETURN_IF_ERROR(temp.status());
-  return changed;
+  return RewriteLoops(module, IsCandidate, MoveProducts);
 }
 
 }  // namespace picohlo

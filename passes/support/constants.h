@@ -29,6 +29,25 @@ inline bool IsView(const Instruction* op) {
          op->Is(Opcode::kSlice) || op->Is(Opcode::kReverse);
 }
 
+// It may run earlier than written, even if it otherwise would not run at all: it ends, cannot fail
+// and has no effect.
+inline bool MayRunEarly(const Instruction* op) {
+  switch (op->opcode()) {
+    case Opcode::kCall:
+    case Opcode::kConditional:
+    case Opcode::kCustomCall:
+    case Opcode::kFusion:
+    case Opcode::kOptimizationBarrier:
+    case Opcode::kParameter:
+    case Opcode::kTuple:
+    case Opcode::kWhile:
+      return false;
+    default:
+      return !op->has_side_effect() && !Info(op->opcode()).Has(OpInfo::kCollective) &&
+             !op->shape().is_token();
+  }
+}
+
 // A constant array, or a view of one.
 inline bool IsConstantView(const Instruction* value) {
   for (int depth = 0; depth < kMaxViewDepth && IsView(value); ++depth) value = value->operand(0);

@@ -70,6 +70,25 @@ Status CalleeOwnership::Own(Instruction* op) {
   return OkStatus();
 }
 
+StatusOr<bool> RewriteLoops(Module& module, bool (*is_candidate)(const Instruction* op),
+                            StatusOr<bool> (*rewrite)(Instruction* loop,
+                                                      CalleeOwnership& ownership)) {
+  TempArena temp(module.arena());
+  CalleeOwnership ownership(module, temp);
+  PICOHLO_RETURN_IF_ERROR(temp.status());
+  bool changed = false;
+  for (Computation* computation : module.computations()) {
+    for (Instruction* op : computation->instructions()) {
+      if (!is_candidate(op) || !ownership.MayInspect(op)) continue;
+      PICOHLO_ASSIGN_OR_RETURN(const bool rewritten, rewrite(op, ownership));
+      changed |= rewritten;
+    }
+    if (changed) RemoveDeadInstructions(*computation);
+  }
+  PICOHLO_RETURN_IF_ERROR(temp.status());
+  return changed;
+}
+
 bool IsEditableLoop(const Instruction* op) {
   if (!op->Is(Opcode::kWhile) || !op->shape().is_tuple()) return false;
   const Instruction* const states[] = {op, op->operand(0), Condition(op).parameter(0),

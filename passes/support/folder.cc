@@ -89,24 +89,7 @@ int64_t OwnWork(const Instruction* op) {
 }
 
 bool HasFixedValue(const Instruction* op) {
-  const OpInfo& info = Info(op->opcode());
-  if (info.Has(OpInfo::kCollective) || info.Has(OpInfo::kPerDevice) || op->has_side_effect() ||
-      !op->shape().is_static()) {
-    return false;
-  }
-  switch (op->opcode()) {
-    case Opcode::kCall:
-    case Opcode::kConditional:
-    case Opcode::kCustomCall:
-    case Opcode::kFusion:
-    case Opcode::kOptimizationBarrier:
-    case Opcode::kParameter:
-    case Opcode::kTuple:
-    case Opcode::kWhile:
-      return false;
-    default:
-      return !op->shape().is_token();
-  }
+  return MayRunEarly(op) && !Info(op->opcode()).Has(OpInfo::kPerDevice) && op->shape().is_static();
 }
 
 // What folding can learn of an array. One that is not a constant is computed afresh, in temporary
