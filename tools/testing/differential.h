@@ -11,9 +11,10 @@
 namespace picohlo::test {
 
 // Evaluates the module as it is written, and compares that with what Compile() makes of it: for one
-// thread; for three, with donated inputs in place; and with the baseline kernels. Results and what
-// `outfeed` takes are compared. A program must also not depend on its scratch, its weights or what
-// the workspace held, nor write to its inputs or around its outputs. Gives the first fault.
+// thread; for three, with donated inputs in place; with the baseline kernels; and twice more with
+// small arrays unrolled. Results and what `outfeed` takes are compared. A program must also not
+// depend on its scratch, its weights or what the workspace held, nor write to its inputs or around
+// its outputs. Gives the first fault.
 std::optional<std::string> FindDisagreement(std::string_view hlo,
                                             const EngineOptions& options = {});
 
