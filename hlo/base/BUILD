@@ -5,8 +5,10 @@ picohlo_library(
     srcs = [
         "arena.cc",
         "float_environment.cc",
+        "hash_table.cc",
         "status.cc",
         "text_writer.cc",
+        "vector.cc",
     ],
     hdrs = [
         "arena.h",

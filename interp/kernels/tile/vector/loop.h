@@ -114,9 +114,16 @@ class Loop {
   template <typename>
   static constexpr Repeats kUnknown = sizeof...(In) == 1 ? Repeats::kNo : Repeats::kMaybe;
 
+  [[gnu::noinline]] static Result ApplyOutOfLine(Vec<typename In::Lane>... x) {
+    return kFunction(x...);
+  }
+
   PICOHLO_INLINE static Result Apply([[maybe_unused]] uint32_t immediate,
                                      Vec<typename In::Lane>... x) {
-    if constexpr (std::is_invocable_v<decltype(kFunction), decltype(x)..., uint32_t>) {
+    if constexpr (kInterleaves && kVectorBytes == 16) {
+      // Batches do the bulk of a long function, so scalars and the ends of rows share one copy.
+      return ApplyOutOfLine(x...);
+    } else if constexpr (std::is_invocable_v<decltype(kFunction), decltype(x)..., uint32_t>) {
       return kFunction(x..., immediate);
     } else {
       return kFunction(x...);
