@@ -90,11 +90,11 @@ class Expansion {
   int64_t feature_;
 };
 
+constexpr Opcode kBatchNorms[] = {Opcode::kBatchNormInference, Opcode::kBatchNormTraining,
+                                  Opcode::kBatchNormGrad};
+
 Instruction* Expand(Builder& b, Instruction* op) {
-  if (!op->Is(Opcode::kBatchNormInference) && !op->Is(Opcode::kBatchNormTraining) &&
-      !op->Is(Opcode::kBatchNormGrad)) {
-    return nullptr;
-  }
+  if (!List<Opcode>(kBatchNorms).Contains(op->opcode())) return nullptr;
   for (const Instruction* operand : op->operands()) {
     if (!operand->shape().is_static()) return nullptr;
   }
@@ -109,6 +109,9 @@ Instruction* BuildBatchNorm(Builder& b, Instruction* op, Instruction* count) {
   return op->Is(Opcode::kBatchNormTraining) ? expansion.Training() : expansion.Gradient();
 }
 
-StatusOr<bool> ExpandBatchNorm(Module& module) { return ApplyRewrite(module, Expand); }
+StatusOr<bool> ExpandBatchNorm(Module& module) {
+  if (!module.MayHave(kBatchNorms)) return false;
+  return ApplyRewrite(module, Expand);
+}
 
 }  // namespace picohlo

@@ -71,6 +71,7 @@ StatusOr<bool> SimplifyBranch(Instruction* op, int branch, CalleeOwnership& owne
 }  // namespace
 
 StatusOr<bool> SimplifyBranches(Module& module) {
+  if (!module.MayHave({Opcode::kConditional})) return false;
   TempArena temp(module.arena());
   CalleeOwnership ownership(module, temp);
   PICOHLO_RETURN_IF_ERROR(temp.status());

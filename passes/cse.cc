@@ -1,5 +1,7 @@
 #include "passes/cse.h"
 
+#include <algorithm>
+
 #include "hlo/base/hash_table.h"
 #include "hlo/sharding/sharding.h"
 #include "passes/support/constants.h"
@@ -66,26 +68,56 @@ bool SameValue(const Instruction* a, const Instruction* b) {
   return true;
 }
 
-bool MergeInstructions(Computation& computation) {
-  TempArena temp(computation.arena());
-  HashTable<Instruction*> seen(temp);
-  bool changed = false;
-  for (Instruction* op : computation.instructions()) {
-    if (op->Is(Opcode::kParameter) || op->has_side_effect() ||
-        Info(op->opcode()).Has(OpInfo::kCollective)) {
-      continue;
+// The values of one computation so far. Equal ones have the same newest operand, and most operands
+// are the newest of one value only. That one is kept by id, clear of a hash table's cache misses.
+class SeenValues {
+ public:
+  SeenValues(Instruction** first_by_newest_operand, Arena& temp)
+      : first_by_newest_operand_(first_by_newest_operand), others_(temp) {}
+
+  // The earlier value that equals `op`; or null, having added it.
+  Instruction* FindOrAdd(Instruction* op) {
+    int newest = 0;
+    for (const Instruction* operand : op->operands()) newest = std::max(newest, operand->id());
+    if (newest != 0) {
+      Instruction*& first = first_by_newest_operand_[newest];
+      if (first == nullptr) {
+        first = op;
+        return nullptr;
+      }
+      if (SameValue(op, first)) return first;
     }
     uint64_t hash = HashOp(op);
     for (int i = 0; i < op->operand_count(); ++i) {
       hash = HashCombine(hash, CanonicalOperand(op, i)->id());
     }
     Instruction** earlier =
-        seen.Find(hash, [op](Instruction* other) { return SameValue(op, other); });
-    if (earlier == nullptr) {
-      seen.Insert(hash, op);
-      continue;
+        others_.Find(hash, [op](Instruction* other) { return SameValue(op, other); });
+    if (earlier != nullptr) return *earlier;
+    others_.Insert(hash, op);
+    return nullptr;
+  }
+
+ private:
+  Instruction** first_by_newest_operand_;
+  HashTable<Instruction*> others_;
+};
+
+bool MergeInstructions(Computation& computation, Computation* const* representatives,
+                       Instruction** first_by_newest_operand) {
+  TempArena temp(computation.arena());
+  SeenValues seen(first_by_newest_operand, temp);
+  bool changed = false;
+  for (Instruction* op : computation.instructions()) {
+    for (int i = 0; i < op->callees().size(); ++i) {
+      Computation* representative = representatives[op->callee(i)->id()];
+      changed |= representative != op->callee(i);
+      op->set_callee(i, representative);
     }
-    op->ReplaceAllUsesWith(*earlier);
+    if (op->Is(Opcode::kParameter) || op->has_side_effect()) continue;
+    Instruction* earlier = seen.FindOrAdd(op);
+    if (earlier == nullptr) continue;
+    op->ReplaceAllUsesWith(earlier);
     computation.Remove(op);
     changed = true;
   }
@@ -149,17 +181,11 @@ StatusOr<bool> EliminateCommonSubexpressions(Module& module) {
   TempArena temp(module.arena());
   HashTable<Computation*> seen(temp);
   auto* representatives = temp.NewArray<Computation*>(module.computation_id_limit());
-  if (representatives == nullptr) return temp.status();
+  auto* first_by_newest_operand = temp.NewArray<Instruction*>(module.id_limit());
+  PICOHLO_RETURN_IF_ERROR(temp.status());
   bool changed = false;
   for (Computation* computation : module.computations()) {
-    for (Instruction* op : computation->instructions()) {
-      for (int i = 0; i < op->callees().size(); ++i) {
-        Computation* representative = representatives[op->callee(i)->id()];
-        changed |= representative != op->callee(i);
-        op->set_callee(i, representative);
-      }
-    }
-    changed |= MergeInstructions(*computation);
+    changed |= MergeInstructions(*computation, representatives, first_by_newest_operand);
     representatives[computation->id()] = Representative(computation, seen);
   }
   PICOHLO_RETURN_IF_ERROR(temp.status());

@@ -16,8 +16,12 @@ StatusOr<bool> EliminateDeadCode(Module& module) {
       changed = true;
       continue;
     }
-    changed |= RemoveDeadInstructions(*computation);
-    for (const Instruction* op : computation->instructions()) {
+    for (Instruction* op : computation->reversed_instructions()) {
+      if (IsDead(op)) {
+        computation->Remove(op);
+        changed = true;
+        continue;
+      }
       for (const Computation* callee : op->callees()) reached[callee->id()] = true;
     }
   }

@@ -30,11 +30,8 @@ bool IsWeights(const Instruction* value) {
 }
 
 // The last dimension of the first operand, times a matrix of weights.
-bool IsDenseLayer(const Instruction* op) {
-  return op->Is(Opcode::kDot) && algebra::MayRewrite(op) && op->type() == ElementType::kF32 &&
-         op->operand(1)->rank() == 2 && op->Get(attr::kLhsBatchDims).empty() &&
-         op->Get(attr::kLhsContractingDims) == Dims{op->operand(0)->rank() - 1} &&
-         IsWeights(op->operand(1));
+bool IsLayerOfWeights(const Instruction* op) {
+  return algebra::IsDenseLayer(op) && op->type() == ElementType::kF32 && IsWeights(op->operand(1));
 }
 
 // The ops that make a hidden activation from dense layers and broadcasts, operands first.
@@ -58,7 +55,7 @@ class Hidden {
  private:
   bool Add(Instruction* op, int depth) {
     if (op->Is(Opcode::kBroadcast) || op->rank() == 0 || ops_.Contains(op)) return true;
-    if (IsDenseLayer(op)) {
+    if (IsLayerOfWeights(op)) {
       // Bands are for one hidden layer, which is wider than what it is made from.
       if (op->operand(0)->dims().back() >= op->dims().back()) return false;
       has_layer_ = true;
@@ -132,7 +129,7 @@ Instruction* BiasOf(const Instruction* layer) {
 // `op` is the last layer, or the addition of its bias, which then goes to the first band.
 Instruction* Split(Builder& b, Instruction* op) {
   Instruction* layer = op->Is(Opcode::kAdd) ? op->operand(0) : op;
-  if (!IsDenseLayer(layer)) return nullptr;
+  if (!IsLayerOfWeights(layer)) return nullptr;
   Instruction* bias = BiasOf(layer);
   if ((bias != nullptr) != (layer != op)) return nullptr;
   const Instruction* activation = layer->operand(0);
@@ -161,6 +158,9 @@ Instruction* Split(Builder& b, Instruction* op) {
 
 }  // namespace
 
-StatusOr<bool> SplitFeedForward(Module& module) { return ApplyRewrite(module, Split); }
+StatusOr<bool> SplitFeedForward(Module& module) {
+  if (!module.MayHave({Opcode::kDot})) return false;
+  return ApplyRewrite(module, Split);
+}
 
 }  // namespace picohlo

@@ -5,18 +5,19 @@
 namespace picohlo {
 namespace {
 
-bool IsCall(const Instruction* op) { return op->Is(Opcode::kCall) || op->Is(Opcode::kFusion); }
-
+constexpr Opcode kCalls[] = {Opcode::kCall, Opcode::kFusion};
 // The engines keep values apart and effects in order without these.
-bool IsIdentity(const Instruction* op) {
-  return op->Is(Opcode::kCopy) || op->Is(Opcode::kOptimizationBarrier) ||
-         op->Is(Opcode::kAddDependency);
-}
+constexpr Opcode kIdentities[] = {Opcode::kCopy, Opcode::kOptimizationBarrier,
+                                  Opcode::kAddDependency};
+
+bool IsCall(const Instruction* op) { return List<Opcode>(kCalls).Contains(op->opcode()); }
+bool IsIdentity(const Instruction* op) { return List<Opcode>(kIdentities).Contains(op->opcode()); }
 
 struct Census {
   // The instructions that inlining its calls adds to it, up to just above the limit.
   int64_t growth = 0;
   bool has_work = false;
+  bool has_callees = false;
   bool reached = false;
   // Something that is reached runs it other than by a call.
   bool survives = false;
@@ -28,6 +29,7 @@ int64_t TakeCensus(const Module& module, Census* census) {
     Census& own = census[computation->id()];
     for (const Instruction* op : computation->instructions()) {
       own.has_work = own.has_work || IsCall(op) || IsIdentity(op);
+      own.has_callees = own.has_callees || !op->callees().empty();
       if (!IsCall(op) || own.growth > kMaxInstructions) continue;
       const Computation* callee = op->callee();
       own.growth +=
@@ -40,6 +42,7 @@ int64_t TakeCensus(const Module& module, Census* census) {
     const Census& own = census[computation->id()];
     if (!own.reached) continue;
     if (own.survives) total += own.growth;
+    if (!own.has_callees) continue;
     for (const Instruction* op : computation->instructions()) {
       for (const Computation* callee : op->callees()) {
         census[callee->id()].reached = true;
@@ -77,6 +80,7 @@ Status InlineInto(Computation& computation) {
 }  // namespace
 
 StatusOr<bool> InlineCalls(Module& module) {
+  if (!module.MayHave(kCalls) && !module.MayHave(kIdentities)) return false;
   TempArena temp(module.arena());
   auto* census = temp.NewArray<Census>(module.computation_id_limit());
   if (census == nullptr) return temp.status();

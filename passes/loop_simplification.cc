@@ -160,6 +160,7 @@ StatusOr<bool> SimplifyLoopsOf(Computation& computation, CalleeOwnership& owners
 }  // namespace
 
 StatusOr<bool> SimplifyLoops(Module& module) {
+  if (!module.MayHave({Opcode::kWhile})) return false;
   bool changed = false;
   // Inner loops first, so that an outer one sees what they pass along.
   for (Computation* computation : module.computations()) {

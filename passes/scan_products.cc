@@ -45,16 +45,6 @@ bool IsCounter(const Instruction* loop, Instruction* value, int depth = kMaxInde
                                           : IsFixed(loop, value->operand(1)) && counts(0);
 }
 
-// A float dot of the last dimension of its first operand with a matrix.
-bool IsDenseLayer(const Instruction* op) {
-  if (!op->Is(Opcode::kDot) || !algebra::MayRewrite(op) || algebra::IsEmptyArray(op)) return false;
-  const Instruction* x = op->operand(0);
-  return (op->type() == ElementType::kF32 || op->type() == ElementType::kF64) &&
-         x->type() == op->type() && !algebra::IsEmptyArray(x) && op->operand(1)->rank() == 2 &&
-         op->Get(attr::kLhsBatchDims).empty() &&
-         op->Get(attr::kLhsContractingDims) == Dims{x->rank() - 1};
-}
-
 Instruction* ApplyLayer(Builder& b, const Instruction* layer, Instruction* x,
                         Instruction* weights) {
   DimVector dims = x->dims();
@@ -104,7 +94,7 @@ struct InputProduct {
 
 bool FindInputProduct(const Instruction* loop, InputProduct& found) {
   for (Instruction* op : Body(loop).instructions()) {
-    if (!IsDenseLayer(op) || IsDead(op) || !IsFixed(loop, op->operand(1))) continue;
+    if (!algebra::IsDenseLayer(op) || IsDead(op) || !IsFixed(loop, op->operand(1))) continue;
     Instruction* x = op->operand(0);
     Instruction* slice = x->Is(Opcode::kReshape) ? x->operand(0) : x;
     if (!slice->Is(Opcode::kDynamicSlice) || !algebra::MayRewrite(slice)) continue;
@@ -223,7 +213,7 @@ Instruction* FindOutputProduct(const Instruction* loop) {
   for (int index = 0; index < loop->shape().tuple_size(); ++index) {
     const Instruction* stack = OnlyReader(loop, index);
     Instruction* layer = stack != nullptr && stack != loop ? stack->sole_user() : nullptr;
-    if (layer == nullptr || IsDead(layer) || !IsDenseLayer(layer)) continue;
+    if (layer == nullptr || IsDead(layer) || !algebra::IsDenseLayer(layer)) continue;
     const Instruction* weights = layer->operand(1);
     if (weights->Is(Opcode::kConstant) && weights->shape().element_count() <= kMaxSunkWeights &&
         4 * layer->dims().back() <= stack->dims().back() && IsStackedOutput(loop, index)) {

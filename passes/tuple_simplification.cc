@@ -33,6 +33,9 @@ Instruction* SimplifyTuple(Builder& b, Instruction* op) {
 
 }  // namespace
 
-StatusOr<bool> SimplifyTuples(Module& module) { return ApplyRewrite(module, SimplifyTuple); }
+StatusOr<bool> SimplifyTuples(Module& module) {
+  if (!module.MayHave({Opcode::kGetTupleElement})) return false;
+  return ApplyRewrite(module, SimplifyTuple);
+}
 
 }  // namespace picohlo

@@ -219,6 +219,7 @@ Instruction* FoldTransposes(Builder& b, Instruction* op) {
 }  // namespace
 
 StatusOr<bool> FoldWeights(Module& module) {
+  if (!module.MayHave({Opcode::kDot, Opcode::kConvolution})) return false;
   const ScopedFloatEnvironment float_environment;
   PICOHLO_ASSIGN_OR_RETURN(bool changed, ApplyRewrite(module, FoldTransposes));
   for (Computation* computation : module.computations()) {

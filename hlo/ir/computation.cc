@@ -32,9 +32,8 @@ StatusOr<Instruction*> Computation::Add(const InstructionSpec& spec, Instruction
                              *parameters_[number]);
     }
   }
-  Instruction* instruction = Instruction::Create(arena(), spec);
+  Instruction* instruction = module_->NewInstruction(spec);
   if (instruction == nullptr) return arena().status();
-  instruction->id_ = module_->id_limit_++;
   if (spec.opcode == Opcode::kParameter) parameters_[number] = instruction;
   has_side_effect_ = has_side_effect_ || instruction->has_side_effect();
   Link(instruction, before);

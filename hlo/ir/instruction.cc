@@ -8,27 +8,24 @@ namespace picohlo {
 
 int Use::operand_index() const { return static_cast<int>(this - user_->operand_uses()); }
 
-Instruction* Instruction::Create(Arena& arena, const InstructionSpec& spec) {
+bool Instruction::Initialize(Arena& arena, const InstructionSpec& spec) {
   const uint64_t operand_bytes = uint64_t{sizeof(void*) + sizeof(Use)} * spec.operands.size();
   const uint64_t callee_bytes = uint64_t{sizeof(void*)} * spec.callees.size();
-  void* memory =
-      arena.Allocate(sizeof(Instruction) + operand_bytes + callee_bytes, alignof(Instruction));
-  if (memory == nullptr) return nullptr;
-  auto* result = new (memory) Instruction();
-  if (!result->CopyAttributes(arena, {}, spec.attributes)) return nullptr;
-  result->opcode_ = spec.opcode;
-  result->shape_ = spec.shape;
-  result->operand_count_ = spec.operands.size();
-  result->operands_ = reinterpret_cast<Instruction**>(result + 1);
+  operands_ =
+      static_cast<Instruction**>(arena.Allocate(operand_bytes + callee_bytes, alignof(Use)));
+  if (operands_ == nullptr || !CopyAttributes(arena, {}, spec.attributes)) return false;
+  opcode_ = spec.opcode;
+  shape_ = spec.shape;
+  operand_count_ = spec.operands.size();
   for (int i = 0; i < spec.operands.size(); ++i) {
-    result->operands_[i] = nullptr;
-    (new (result->operand_uses() + i) Use())->user_ = result;
-    result->SetOperand(i, spec.operands[i]);
+    operands_[i] = nullptr;
+    (new (operand_uses() + i) Use())->user_ = this;
+    SetOperand(i, spec.operands[i]);
   }
-  result->callee_count_ = spec.callees.size();
-  result->callees_ = reinterpret_cast<Computation**>(result->operand_uses() + spec.operands.size());
-  for (int i = 0; i < spec.callees.size(); ++i) result->callees_[i] = spec.callees[i];
-  return result;
+  callee_count_ = spec.callees.size();
+  callees_ = reinterpret_cast<Computation**>(operand_uses() + spec.operands.size());
+  for (int i = 0; i < spec.callees.size(); ++i) callees_[i] = spec.callees[i];
+  return true;
 }
 
 bool Instruction::CopyAttributes(Arena& arena, List<Attribute> kept, List<Attribute> added) {

@@ -111,7 +111,7 @@ class Instruction {
   friend class Module;
   friend class Use;
 
-  static Instruction* Create(Arena& arena, const InstructionSpec& spec);
+  bool Initialize(Arena& arena, const InstructionSpec& spec);
   bool CopyAttributes(Arena& arena, List<Attribute> kept, List<Attribute> added);
   // They follow the operands in memory.
   Use* operand_uses() const { return reinterpret_cast<Use*>(operands_ + operand_count_); }
@@ -122,14 +122,14 @@ class Instruction {
   int operand_count_ = 0;
   int callee_count_ = 0;
   int line_ = 0;
+  Instruction* previous_ = nullptr;
+  Instruction* next_ = nullptr;
+  Use* first_use_ = nullptr;
+  Computation* parent_ = nullptr;
   Shape shape_;
   Instruction** operands_ = nullptr;
   const Attribute* attributes_ = nullptr;
   Computation** callees_ = nullptr;
-  Use* first_use_ = nullptr;
-  Computation* parent_ = nullptr;
-  Instruction* previous_ = nullptr;
-  Instruction* next_ = nullptr;
   const Sharding* sharding_ = nullptr;
   std::string_view name_;
   std::string_view source_;

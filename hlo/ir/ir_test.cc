@@ -63,6 +63,15 @@ class IrTest : public testing::Test {
   Computation* main_ = *module_->AddComputation("main");
 };
 
+TEST_F(IrTest, KnowsWhichOpcodesItLacks) {
+  Add("a");
+  const Module& module = main_->module();
+  EXPECT_TRUE(module.MayHave({Opcode::kWhile, Opcode::kCustomCall}));
+  EXPECT_FALSE(module.MayHave({Opcode::kWhile, Opcode::kParameter}));
+  ASSERT_TRUE(Parameter(0).ok());
+  EXPECT_TRUE(module.MayHave({Opcode::kParameter}));
+}
+
 TEST_F(IrTest, UsesFollowOperands) {
   Instruction* a = Add("a");
   Instruction* b = Add("b", {a, a});

@@ -18,6 +18,30 @@ StatusOr<Computation*> Module::AddComputation(std::string_view name, Computation
   return computation;
 }
 
+// Instructions lie side by side, apart from their operands and attributes, so that the processor's
+// prefetcher can follow a walk of a module that has outgrown the cache.
+Instruction* Module::NewInstruction(const InstructionSpec& spec) {
+  if (spare_count_ == 0) {
+    const int count = 1 + id_limit_ / 32;  // At most 3% go unused.
+    spare_instructions_ = arena_->AllocateArray<Instruction>(count);
+    if (spare_instructions_ == nullptr) return nullptr;
+    spare_count_ = count;
+  }
+  --spare_count_;
+  auto* instruction = new (spare_instructions_++) Instruction();
+  if (!instruction->Initialize(*arena_, spec)) return nullptr;
+  instruction->id_ = id_limit_++;
+  was_added_[static_cast<int>(spec.opcode)] = true;
+  return instruction;
+}
+
+bool Module::MayHave(List<Opcode> opcodes) const {
+  for (const Opcode opcode : opcodes) {
+    if (was_added_[static_cast<int>(opcode)]) return true;
+  }
+  return false;
+}
+
 void Module::Remove(Computation* computation) {
   Computation* previous = computation->previous_;
   Computation* next = computation->next_;

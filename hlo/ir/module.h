@@ -42,6 +42,9 @@ class Module {
   int id_limit() const { return id_limit_; }
   int computation_id_limit() const { return computation_id_limit_; }
 
+  // False only if no instruction has any of these opcodes, so that a pass can save its walks.
+  bool MayHave(List<Opcode> opcodes) const;
+
   // What a Builder gives after it has failed: an instruction of no computation and no valid shape.
   Instruction* poison() { return &poison_; }
 
@@ -49,11 +52,15 @@ class Module {
   // As written, with its braces.
   std::string_view frontend_attributes;
   int num_partitions = 1;
+  // The only one that may run it, after BindPartition(); else -1.
+  int partition = -1;
   Vector<Alias> aliases;
 
  private:
   explicit Module(Arena& arena) : aliases(arena), arena_(&arena) {}
   void Link(Computation* computation, Computation* before);
+  // With the next id, or null.
+  Instruction* NewInstruction(const InstructionSpec& spec);
 
   Arena* arena_;
   Computation* first_ = nullptr;
@@ -61,6 +68,9 @@ class Module {
   Computation* entry_ = nullptr;
   int id_limit_ = 1;
   int computation_id_limit_ = 0;
+  Instruction* spare_instructions_ = nullptr;
+  int spare_count_ = 0;
+  bool was_added_[kOpcodeCount] = {};
   Instruction poison_;
 
   friend class Computation;

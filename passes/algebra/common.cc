@@ -3,6 +3,15 @@
 
 namespace picohlo::algebra {
 
+bool IsDenseLayer(const Instruction* op) {
+  if (!op->Is(Opcode::kDot) || !MayRewrite(op) || IsEmptyArray(op)) return false;
+  const Instruction* x = op->operand(0);
+  return (op->type() == ElementType::kF32 || op->type() == ElementType::kF64) &&
+         x->type() == op->type() && !IsEmptyArray(x) && op->operand(1)->rank() == 2 &&
+         op->Get(attr::kLhsBatchDims).empty() &&
+         op->Get(attr::kLhsContractingDims) == Dims{x->rank() - 1};
+}
+
 bool MayRewrite(const Instruction* op) {
   if (op->sharding() != nullptr || !op->shape().is_static()) return false;
   for (const Instruction* operand : op->operands()) {

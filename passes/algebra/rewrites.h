@@ -15,6 +15,9 @@ inline constexpr int kMaxParts = 64;
 // No dynamic size and no sharding is near `op`: rewrites would lose them.
 bool MayRewrite(const Instruction* op);
 
+// A `dot` that may be rewritten, of the last dimension of an f32 or f64 array with a matrix.
+bool IsDenseLayer(const Instruction* op);
+
 // Identities, and cheaper forms, of elementwise arithmetic.
 Instruction* SimplifyArithmetic(Builder& b, Instruction* op);
 // Merges broadcasts with the views around them, and sinks them below elementwise ops.

@@ -494,6 +494,7 @@ class Refiner {
 }  // namespace refinement
 
 bool NeedsRefinement(const Module& module) {
+  if (!module.MayHave({Opcode::kCustomCall})) return false;
   for (const Computation* computation : module.computations()) {
     for (const Instruction* op : computation->instructions()) {
       if (!unrefined::NameOf(*op).empty()) return true;

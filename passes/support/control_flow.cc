@@ -73,6 +73,7 @@ Status CalleeOwnership::Own(Instruction* op) {
 StatusOr<bool> RewriteLoops(Module& module, bool (*is_candidate)(const Instruction* op),
                             StatusOr<bool> (*rewrite)(Instruction* loop,
                                                       CalleeOwnership& ownership)) {
+  if (!module.MayHave({Opcode::kWhile})) return false;
   TempArena temp(module.arena());
   CalleeOwnership ownership(module, temp);
   PICOHLO_RETURN_IF_ERROR(temp.status());

@@ -30,7 +30,7 @@ class CalleeOwnership {
   int64_t copy_budget_ = 0;
 };
 
-// Offers each instruction that `is_candidate` to `rewrite`, callees first, and removes what that
+// Offers each `while` that `is_candidate` to `rewrite`, callees first, and removes what that
 // leaves dead. Says whether any rewrite changed something.
 StatusOr<bool> RewriteLoops(Module& module, bool (*is_candidate)(const Instruction* op),
                             StatusOr<bool> (*rewrite)(Instruction* loop,

@@ -144,6 +144,7 @@ StatusOr<bool> SpecializeRanks(Module& module, const RankSpecializationOptions& 
     return InvalidArgument(module.arena(), "max_target_rank is ", options.max_target_rank,
                            ", not 1 to ", kMaxRank);
   }
+  if (!module.MayHave({Opcode::kFusion})) return false;
   bool changed = false;
   for (Computation* computation : module.computations()) {
     for (Instruction* op : computation->instructions()) {

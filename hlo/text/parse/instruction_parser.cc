@@ -76,9 +76,7 @@ void InstructionParser::Read(Computation* computation) {
   head_.is_root = in_.ConsumeWord("ROOT");
   head_.name = in_.Name("an instruction's name or '}'");
   in_.Expect('=');
-  if (const Instruction* other = Find(head_.name)) {
-    in_.Fail(head_.name.data(), {"the name is taken by ", *other});
-  }
+  by_name_.Prefetch(HashName(head_.name));
   if (shapes_.AtShape()) head_.shape = shapes_.Parse(&head_.layout);
   ReadOpcode();
   in_.Expect('(');
@@ -92,6 +90,9 @@ void InstructionParser::Read(Computation* computation) {
     ReadOperands();
   }
   while (in_.ok() && in_.Consume(',')) ReadAttribute();
+  if (const Instruction* other = Find(head_.name)) {
+    in_.Fail(head_.name.data(), {"the name is taken by ", *other});
+  }
   if (in_.ok()) CheckComplete();
 }
 
