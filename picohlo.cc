@@ -57,19 +57,22 @@ Status Refine(Module& module, const CompileOptions& options) {
   return RefineShapes(module, shapes);
 }
 
+Status Apply(List<Pass> passes, Module& module, const CompileOptions& options) {
+  return RunPasses(module, passes, options.verify_passes, options.on_pass);
+}
+
 // It comes before the other passes, which trust a shape that is declared static.
 Status Pad(Module& module, const CompileOptions& options) {
   if (!HasDynamicDimensions(module)) return OkStatus();
   const PadderOptions padding = {.inference = {.shape_check = options.shape_check}};
-  return RunPasses(module, {kDimensionSimplifier, PadderPass(&padding)}, options.verify_passes);
+  return Apply({kDimensionSimplifier, PadderPass(&padding)}, module, options);
 }
 
 StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& options,
                                          Arena& persistent) {
   const ScopedFloatEnvironment environment;
   PICOHLO_RETURN_IF_ERROR(Refine(module, options));
-  PICOHLO_RETURN_IF_ERROR(
-      RunPasses(module, {kImportShardy, kRemoveShardings}, options.verify_passes));
+  PICOHLO_RETURN_IF_ERROR(Apply({kImportShardy, kRemoveShardings}, module, options));
   if (options.partition != -1) PICOHLO_RETURN_IF_ERROR(BindPartition(module, options.partition));
   PICOHLO_RETURN_IF_ERROR(MarkDynamic(module, options.dynamic_marks));
   PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));
@@ -78,11 +81,11 @@ StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& o
   for (const Pass& pass : StandardPasses()) {
     // It cuts weights by the inputs' sizes, so programs for other sizes could not share them.
     if (options.lower.weight_store != nullptr && pass.name == kFeedForwardSplitting.name) continue;
-    PICOHLO_RETURN_IF_ERROR(RunPasses(module, {pass}, options.verify_passes));
+    PICOHLO_RETURN_IF_ERROR(Apply({pass}, module, options));
   }
   const RankSpecializationOptions ranks = {options.max_target_rank};
   PICOHLO_RETURN_IF_ERROR(
-      RunPasses(module, {kRankClustering, RankSpecializationPass(&ranks)}, options.verify_passes));
+      Apply({kRankClustering, RankSpecializationPass(&ranks)}, module, options));
   return Lower(module, kAllKernels, options.lower, persistent);
 }
 

@@ -147,13 +147,14 @@ typedef struct picohlo_compile_options {
 } picohlo_compile_options;
 
 // The text is HLO or StableHLO, and `options` may be null. The program goes in `persistent`, which
-// must not move. Neither the text nor the scratch is needed afterwards. After an error `*program`
-// is null.
+// must not move. The two memories overlap nothing. Neither the text nor the scratch is needed
+// afterwards. After an error `*program` is null.
 picohlo_status picohlo_compile(const char* text, size_t text_bytes,
                                const picohlo_compile_options* options, picohlo_memory scratch,
                                picohlo_memory persistent, const picohlo_program** program);
 
 // What a program takes and gives. Tuples are flattened depth first, and tokens left out.
+// For a null handle these give 0, null, "" or -1.
 
 typedef struct picohlo_array_info picohlo_array_info;
 
@@ -205,7 +206,7 @@ typedef struct picohlo_run_options {
   size_t struct_size;
   picohlo_parallel_for* parallel_for;
   void* parallel_for_context;
-  // Once it is set, the run soon ends with PICOHLO_CANCELLED.
+  // Once it is set, the run ends with PICOHLO_CANCELLED. A product or like kernel finishes first.
   const picohlo_cancel_flag* cancel;
   // If not 0, the run ends with PICOHLO_DEADLINE_EXCEEDED after this many iterations of all loops.
   uint64_t max_loop_iterations;

@@ -39,9 +39,10 @@ struct CompileOptions {
   List<DynamicMark> dynamic_marks;
   ShapeCheck shape_check = ShapeCheck::kRunTime;
   // For a partitioned module: the one partition that the program is for, whose offsets and share of
-  // the constants then fold. With -1 any partition can run it. Run() does not check that its
-  // link is that partition's, and on another gives wrong results, as it would with its weights.
+  // the constants then fold. Run() refuses the link of another. With -1 any can run it.
   int partition = -1;
+  // Called with the name of each pass that changes the module.
+  FunctionRef<void(std::string_view)> on_pass;
   LowerOptions lower;
 };
 

@@ -1,5 +1,6 @@
 // The C structs of lists have the layouts of their C++ twins, so that nothing is copied, and a C
 // caller needs exactly the memory that `picohlo plan` reports.
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
 #include <type_traits>
@@ -44,11 +45,13 @@ Status Invalid(const char* message) { return {StatusCode::kInvalidArgument, mess
 picohlo_status ToC(Status status) { return {static_cast<int>(status.code()), status.message()}; }
 
 const Program& FromC(const picohlo_program* program) {
-  return *reinterpret_cast<const Program*>(program);
+  static constexpr Program kNone;
+  return program != nullptr ? *reinterpret_cast<const Program*>(program) : kNone;
 }
 
 const ArrayInfo& FromC(const picohlo_array_info* array) {
-  return *reinterpret_cast<const ArrayInfo*>(array);
+  static constexpr ArrayInfo kNone;
+  return array != nullptr ? *reinterpret_cast<const ArrayInfo*>(array) : kNone;
 }
 
 std::span<std::byte> FromC(picohlo_memory memory) {
@@ -132,6 +135,14 @@ StatusOr<const Program*> CompileForC(std::string_view text, const picohlo_compil
   CompileOptions options;
   PICOHLO_RETURN_IF_ERROR(ReadOptions(given, known));
   PICOHLO_RETURN_IF_ERROR(Translate(known, options));
+  const InputArray source = {text.data(), text.size()};
+  const auto is_in_memory = [&](const InputArray& array) {
+    return Overlap(array, scratch_memory) || Overlap(array, persistent_memory);
+  };
+  if (Overlap(scratch_memory, persistent_memory) || is_in_memory(source) ||
+      std::any_of(options.weights.begin(), options.weights.end(), is_in_memory)) {
+    return Invalid("`scratch` or `persistent` overlaps the other, the text or a weight");
+  }
   Arena scratch(FromC(scratch_memory));
   Arena persistent(FromC(persistent_memory));
   PICOHLO_ASSIGN_OR_RETURN(const Program* program, Compile(text, options, scratch, persistent));
@@ -206,21 +217,21 @@ const picohlo_array_info* picohlo_output_info(const picohlo_program* program, in
 
 const char* picohlo_array_name(const picohlo_array_info* array, size_t* length) {
   const std::string_view name = FromC(array).name;
-  *length = name.size();
+  if (length != nullptr) *length = name.size();
   return name.empty() ? "" : name.data();
 }
 
 const char* picohlo_array_type(const picohlo_array_info* array) {
-  return Info(FromC(array).shape.type()).name;
+  return array != nullptr ? Info(FromC(array).shape.type()).name : "";
 }
 
 size_t picohlo_array_element_bytes(const picohlo_array_info* array) {
-  return ByteWidth(FromC(array).shape.type());
+  return array != nullptr ? ByteWidth(FromC(array).shape.type()) : 0;
 }
 
 int picohlo_array_rank(const picohlo_array_info* array) {
   const Shape shape = FromC(array).shape;
-  return shape.is_unranked() ? -1 : shape.rank();
+  return array == nullptr || shape.is_unranked() ? -1 : shape.rank();
 }
 
 int64_t picohlo_array_dim(const picohlo_array_info* array, int dimension) {
@@ -235,7 +246,7 @@ int picohlo_array_dim_is_dynamic(const picohlo_array_info* array, int dimension)
 
 int64_t picohlo_array_bytes(const picohlo_array_info* array) {
   const Shape shape = FromC(array).shape;
-  return shape.is_bounded() ? shape.byte_size() : -1;
+  return array != nullptr && shape.is_bounded() ? shape.byte_size() : -1;
 }
 
 int picohlo_array_alias(const picohlo_array_info* array) { return FromC(array).alias; }
@@ -252,10 +263,12 @@ picohlo_status picohlo_output_dims(const picohlo_program* program, int output,
   return ToC(found.status());
 }
 
-void picohlo_cancel_set(picohlo_cancel_flag* flag) { reinterpret_cast<CancelFlag*>(flag)->Set(); }
+void picohlo_cancel_set(picohlo_cancel_flag* flag) {
+  if (flag != nullptr) reinterpret_cast<CancelFlag*>(flag)->Set();
+}
 
 void picohlo_cancel_clear(picohlo_cancel_flag* flag) {
-  reinterpret_cast<CancelFlag*>(flag)->Clear();
+  if (flag != nullptr) reinterpret_cast<CancelFlag*>(flag)->Clear();
 }
 
 picohlo_status picohlo_run(const picohlo_program* program, const picohlo_input* inputs,

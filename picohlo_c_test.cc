@@ -41,6 +41,34 @@ class CApiTest : public testing::Test {
   picohlo_status status_ = {};
 };
 
+TEST_F(CApiTest, NullHandlesDescribeNothing) {
+  EXPECT_EQ(picohlo_workspace_bytes(nullptr), 0U);
+  EXPECT_EQ(picohlo_input_count(nullptr), 0);
+  EXPECT_EQ(picohlo_output_info(nullptr, 0), nullptr);
+  EXPECT_STREQ(picohlo_array_name(nullptr, nullptr), "");
+  EXPECT_STREQ(picohlo_array_type(nullptr), "");
+  EXPECT_EQ(picohlo_array_element_bytes(nullptr), 0U);
+  EXPECT_EQ(picohlo_array_rank(nullptr), -1);
+  EXPECT_EQ(picohlo_array_dim(nullptr, 0), -1);
+  EXPECT_EQ(picohlo_array_dim_is_dynamic(nullptr, 0), 0);
+  EXPECT_EQ(picohlo_array_bytes(nullptr), -1);
+  EXPECT_EQ(picohlo_array_alias(nullptr), -1);
+}
+
+TEST_F(CApiTest, RefusesMemoriesThatOverlap) {
+  const auto compile = [&](picohlo_memory scratch, picohlo_memory persistent) {
+    return picohlo_compile(kAdd, sizeof(kAdd) - 1, &options_, scratch, persistent, &program_).code;
+  };
+  const size_t half = scratch_.size() / 2;
+  const picohlo_memory upper = {scratch_.data() + half, half};
+  EXPECT_EQ(compile({scratch_.data(), half + 1}, upper), PICOHLO_INVALID_ARGUMENT);
+  EXPECT_EQ(compile({scratch_.data(), half}, upper), PICOHLO_OK);
+  const picohlo_input weight = {scratch_.data(), 12};
+  options_.weights = &weight;
+  options_.weight_count = 1;
+  EXPECT_EQ(Compile(kAdd), PICOHLO_INVALID_ARGUMENT);
+}
+
 TEST_F(CApiTest, DescribesAndRunsAProgramWithWeights) {
   float w[] = {1, 2, 3};
   const picohlo_input weight = {w, sizeof(w)};

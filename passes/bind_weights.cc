@@ -56,6 +56,7 @@ class Binder {
   }
 
   std::string_view ElementName(std::string_view tuple_name, int index) {
+    tuple_name = CutName(tuple_name);
     TextWriter measure;
     measure << tuple_name << '.' << index;
     auto* text = static_cast<char*>(module_.arena().Allocate(measure.needed_bytes(), 1));

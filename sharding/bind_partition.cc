@@ -9,6 +9,11 @@ Status BindPartition(Module& module, int partition) {
     return InvalidArgument(module.arena(), "there is no partition ", partition, ": the module has ",
                            module.num_partitions);
   }
+  if (module.partition != -1 && module.partition != partition) {
+    return InvalidArgument(module.arena(), "the module is already that of partition ",
+                           module.partition);
+  }
+  module.partition = partition;
   for (Computation* computation : module.computations()) {
     for (Instruction* op : computation->instructions()) {
       if (!op->Is(Opcode::kPartitionId)) continue;

@@ -42,6 +42,15 @@ struct Feeds {
   void* context = nullptr;
 };
 
+// Whether two things that have `data` and `bytes` share a byte.
+template <typename A, typename B>
+bool Overlap(const A& a, const B& b) {
+  const auto a_start = reinterpret_cast<uintptr_t>(a.data);
+  const auto b_start = reinterpret_cast<uintptr_t>(b.data);
+  return a_start <= b_start ? b_start - a_start < a.bytes && b.bytes != 0
+                            : a_start - b_start < b.bytes && a.bytes != 0;
+}
+
 class CancelFlag;
 class Collectives;
 
@@ -56,7 +65,7 @@ struct RunOptions {
   Collectives* collectives = nullptr;
   // If not 0, the run ends with DEADLINE_EXCEEDED after this many iterations of all `while` loops.
   uint64_t max_loop_iterations = 0;
-  // Once it is set, from any thread or an interrupt, the run soon ends with CANCELLED.
+  // Once it is set, from any thread or an interrupt, the run ends with CANCELLED.
   const CancelFlag* cancel = nullptr;
 };
 

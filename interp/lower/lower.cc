@@ -29,7 +29,7 @@ class Signature {
       }
       if (!shape.is_array()) return;
       Arena& persistent = lowerer_.persistent();
-      arrays_.push_back({persistent.CopyText(named->name()), *shape.CopyTo(persistent)});
+      arrays_.push_back({persistent.CopyText(CutName(named->name())), *shape.CopyTo(persistent)});
     });
   }
 
@@ -173,7 +173,7 @@ StatusOr<const Program*> Lower(const Module& module, List<const KernelFamily*> f
   }
   schedule.Advance();
   for (int i = 0; i < outputs.leaf_count(); ++i) schedule.Touch(results[i].array->region.buffer);
-  return schedule.Finish(inputs.Keep(), outputs.Keep());
+  return schedule.Finish(inputs.Keep(), outputs.Keep(), module.partition);
 }
 
 }  // namespace picohlo

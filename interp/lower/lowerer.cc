@@ -1,10 +1,16 @@
 #include "interp/lower/lowerer.h"
 
+#include <algorithm>
+
 #include "hlo/dynamic/size_calls.h"
 #include "hlo/types/broadcast.h"
 
 namespace picohlo {
 namespace {
+
+constexpr int64_t kUnrollingWorkPerInstruction = 200;
+// A short module may well spend more on each, as its loops unroll.
+constexpr int kMinInstructionsPaidFor = 10'000;
 
 bool HasElements(Shape shape) {
   if (!shape.is_tuple())
@@ -43,7 +49,9 @@ Lowerer::Lowerer(const Module& module, List<const KernelFamily*> families,
       constants_(schedule_),
       fuser_(schedule_, constants_),
       values_(temp.NewArray<Value>(module.id_limit())),
-      demands_(temp) {
+      demands_(temp),
+      small_arrays_work_(kUnrollingWorkPerInstruction *
+                         std::max(module.id_limit(), kMinInstructionsPaidFor)) {
   // Any real address will do, since nothing is read there.
   nothing_.region = {
       schedule_.NewBufferAt(Buffer::Home::kReadOnly, {Address::kWorkspace, 0}, 0, 1)};

@@ -64,6 +64,7 @@ class Lowerer final : public Lowering {
   KnownArray Known(const Instruction* value) override;
   Region Packed(const Instruction* constant, List<int64_t> transform, int64_t bytes,
                 FunctionRef<void(std::byte*)> pack) override;
+  const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make) override;
   List<NeededPrefix> NeededOf(const Instruction* value) override;
   Region NewResult(const Instruction* value, int leaf) override;
   Region NewTransposedResult(const Instruction* value, Dims permutation) override;
@@ -137,8 +138,8 @@ class Lowerer final : public Lowering {
   InstructionMap<const Demands*> demands_;
   int lowered_count_ = 0;
   const SmallArraysTable* small_arrays_ = nullptr;
-  // For the whole module, so that unrolling adds a bounded time to compiling.
-  int64_t small_arrays_work_ = 2'000'000;
+  // What is left for the whole module, so that unrolling keeps the time to compile linear.
+  int64_t small_arrays_work_;
   Array nothing_;
 };
 

@@ -111,6 +111,10 @@ class Lowering : public KernelSource {
   virtual Region Packed(const Instruction* constant, List<int64_t> transform, int64_t bytes,
                         FunctionRef<void(std::byte*)> pack) = 0;
 
+  // What `make` gave the first time that `key` was asked for: a table in persistent(), for all the
+  // steps that need it. The key starts with the opcode that it serves.
+  virtual const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make) = 0;
+
   // Results, which are dense.
   virtual Region NewResult(const Instruction* value, int leaf = 0) = 0;
   // Stored as its `transpose` by `permutation` would be; readers get it as a view.

@@ -1,5 +1,6 @@
 // The promises of Program and Compile() to their caller.
 #include <cfenv>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -86,6 +87,58 @@ TEST(ProgramTest, AnotherThreadCancelsAnEndlessLoop) {
   });
   EXPECT_TRUE(Says(program->Run({{&x, 4}}, {{&out, 4}}, workspace, {.cancel = &cancel}),
                    StatusCode::kCancelled, "cancelled"));
+}
+
+TEST(ProgramTest, AnotherThreadCancelsOneVeryLongStep) {
+  const Compiled program(R"(
+    sum { a = s32[] parameter(0)  b = s32[] parameter(1)  ROOT c = add(a, b) }
+    ENTRY main {
+      x = s32[] parameter(0)  i = s32[16777216,1048576] iota(), iota_dimension=1
+      ROOT r = reduce(i, x), dimensions={0,1}, to_apply=sum })");
+  std::vector<std::byte> workspace(program->workspace_bytes());
+  const int32_t x = 0;
+  int32_t out = 0;
+  CancelFlag cancel;
+  const std::jthread canceller([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    cancel.Set();
+  });
+  EXPECT_TRUE(Says(program->Run({{&x, 4}}, {{&out, 4}}, workspace, {.cancel = &cancel}),
+                   StatusCode::kCancelled, "cancelled"));
+}
+
+TEST(ProgramTest, RefusesAWorkspaceThatOverlapsAnArrayAndLeavesItWhole) {
+  const Compiled program(kDivide);
+  const size_t words = (program->workspace_bytes() + 3) / 4;
+  std::vector<float> memory(words + 2, 2);
+  const std::span<std::byte> workspace = std::as_writable_bytes(std::span(memory));
+  const float x[2] = {6, 8};
+  float out[2];
+  EXPECT_TRUE(Says(program->Run({{x, 8}, {memory.data(), 8}}, {{out, 8}}, workspace),
+                   StatusCode::kInvalidArgument, "overlaps"));
+  EXPECT_TRUE(Says(program->Run({{x, 8}, {x, 8}}, {{&memory[words - 1], 8}}, workspace),
+                   StatusCode::kInvalidArgument, "overlaps"));
+  EXPECT_EQ(memory, std::vector<float>(words + 2, 2));
+  // What lies past workspace_bytes() is still the caller's.
+  ASSERT_TRUE(program->Run({{x, 8}, {&memory[words], 8}}, {{out, 8}}, workspace).ok());
+  EXPECT_EQ(out[1], 4);
+}
+
+TEST(ProgramTest, TransformsOfOneLengthShareTheirTables) {
+  const std::string fft = "), fft_type=FFT, fft_length={1009}\n";
+  const std::string once = "x = c64[1009] parameter(0)  y = fft(x" + fft;
+  const size_t bytes = Compiled(once).program_bytes();
+  EXPECT_LT(Compiled(once + "z = fft(y" + fft).program_bytes(), bytes + 1024);
+}
+
+TEST(ProgramTest, ALongNameIsNotCopiedWholeForEachArray) {
+  std::string shape = "(f32[]";
+  for (int i = 1; i < 100; ++i) shape += ", f32[]";
+  const std::string rest = " = " + shape + ") parameter(0)";
+  const Compiled program(std::string(100'000, 'n') + rest);
+  EXPECT_EQ(program->outputs()[99].name, std::string(kMaxCopiedNameBytes, 'n'));
+  EXPECT_EQ(program.program_bytes(),
+            Compiled(std::string(kMaxCopiedNameBytes, 'n') + rest).program_bytes());
 }
 
 TEST(ProgramTest, AnEndlessLoopEndsAtTheLimit) {

@@ -52,6 +52,10 @@ Region Lowerer::Packed(const Instruction* constant, List<int64_t> transform, int
                            pack);
 }
 
+const void* Lowerer::SharedTable(List<int64_t> key, FunctionRef<const void*()> make) {
+  return constants_.SharedTable(key, make);
+}
+
 List<NeededPrefix> Lowerer::NeededOf(const Instruction* value) {
   const Demands* demands = demands_.Get(value);
   if (demands == nullptr) return {};

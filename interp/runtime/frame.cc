@@ -22,7 +22,7 @@ void Frame::Parallel(int task_count, FunctionRef<void(int)> task) const {
 inline bool Frame::MayGoOn() {
   if (!status_.ok()) return false;
   if (options_->cancel == nullptr || !options_->cancel->is_set()) return true;
-  status_ = Status(StatusCode::kCancelled, "the run was cancelled");
+  Cancel();
   return false;
 }
 

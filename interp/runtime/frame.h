@@ -53,7 +53,7 @@ class Frame {
   const RunOptions& options() const { return *options_; }
 
   // Calls `task(i)` for each i below `task_count`, perhaps at once on the caller's threads. Tasks
-  // use nothing of the frame but At() and loop_iterations().
+  // use nothing of the frame but At(), options() and loop_iterations().
   void Parallel(int task_count, FunctionRef<void(int)> task) const;
 
   // Runs the steps of a range, and says whether the run may go on.
@@ -75,6 +75,7 @@ class Frame {
 
   // Ends the run once this step returns. See InvalidArgument().
   Status Fail(StatusCode code, List<Piece> pieces);
+  void Cancel() { status_ = Status(StatusCode::kCancelled, "the run was cancelled"); }
   Status status() const { return status_; }
 
   // The caller's arrays, for the kernels that read and give actual dimensions.

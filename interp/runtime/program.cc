@@ -1,5 +1,6 @@
 #include "interp/runtime/program.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "hlo/base/float_environment.h"
@@ -83,6 +84,11 @@ size_t Program::WorkspaceOverhead(int argument_count) {
 
 Status Program::CheckArguments(List<InputArray> inputs, List<OutputArray> outputs,
                                Frame& frame) const {
+  const Collectives* link = frame.options().collectives;
+  if (partition_ != -1 && link != nullptr && link->partition() != partition_) {
+    return InvalidArgument(frame, "the program is for partition ", partition_,
+                           ", but `collectives` is the link of partition ", link->partition());
+  }
   if (inputs.size() != inputs_.size() || outputs.size() != outputs_.size()) {
     return InvalidArgument(frame, "the program has ", inputs_.size(), " inputs and ",
                            outputs_.size(), " outputs, but ", inputs.size(), " and ",
@@ -111,6 +117,14 @@ Status Program::RunObserved(List<InputArray> inputs, List<OutputArray> outputs,
   };
   if (workspace.size() < kMessageBytes) {
     return end({StatusCode::kResourceExhausted, "the workspace is smaller than workspace_bytes()"});
+  }
+  // Before anything is written there, even the text of an error.
+  const InputArray used = {workspace.data(), std::min(workspace.size(), workspace_bytes_)};
+  bool overlaps = Overlap(used, InputArray{this, sizeof(*this)});
+  for (const InputArray& input : inputs) overlaps |= Overlap(used, input);
+  for (const OutputArray& output : outputs) overlaps |= Overlap(used, output);
+  if (overlaps) {
+    return end({StatusCode::kInvalidArgument, "the workspace overlaps an array or the program"});
   }
   auto* message = reinterpret_cast<char*>(workspace.data());
   if (workspace.size() < workspace_bytes_) {

@@ -98,6 +98,7 @@ class Program {
   const Step* steps_ = nullptr;
   int first_step_ = 0;
   int step_count_ = 0;
+  int partition_ = -1;
   size_t workspace_bytes_ = 0;
   size_t workspace_lower_bound_ = 0;
 };

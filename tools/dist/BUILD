@@ -10,6 +10,7 @@ cc_static_library(
         "//hlo/text:printer",
         "//interp/lapack",
         "//interp/reference:evaluator",
+        "//passes:f32_constant_folding",
         "//sharding/algebra:devices",
         "//sharding/algebra:gather_scatter",
         "//sharding/algebra:groups",

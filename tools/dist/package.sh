@@ -26,6 +26,8 @@ install -D -m 644 tools/dist/picohlo.pc "$prefix/lib/pkgconfig/picohlo.pc"
 install -D -m 644 LICENSE "$prefix/share/doc/picohlo/LICENSE"
 for header in picohlo.h picohlo.hpp hlo/text/{parser,printer}.h interp/api/*.h \
   interp/kernels/families.h interp/lapack/lapack.h interp/reference/evaluator.h \
-  interp/weights/weight_store.h; do
+  interp/weights/weight_store.h hlo/stablehlo/importer.h passes/*.h \
+  passes/dynamic/{bind_sizes,dimension_simplifier,padder}.h \
+  passes/unranked/{clustering,specialization}.h sharding/{bind_partition,passes}.h; do
   install_header "$header"
 done

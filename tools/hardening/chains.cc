@@ -12,8 +12,9 @@
 namespace picohlo::hardening {
 namespace {
 
-constexpr size_t kStackBytes = size_t{64} << 10;
-constexpr size_t kArenaBytesPerInstruction = 8192;
+size_t ArenaBytes(int instruction_count) {
+  return test::kDefaultArenaBytes + size_t{8192} * instruction_count;
+}
 
 constexpr char kPreamble[] = R"(
   max { a = f32[] parameter(0)  b = f32[] parameter(1)  ROOT c = maximum(a, b) }
@@ -61,9 +62,9 @@ double ThreadSeconds() {
 
 struct Job {
   Job(const ChainKind& kind, int instruction_count)
-      : text(ChainText(kind.link, instruction_count)),
-        scratch(kArenaBytesPerInstruction * instruction_count),
-        persistent(kArenaBytesPerInstruction * instruction_count) {}
+      : text(kind.callees + ChainText(kind.link, instruction_count)),
+        scratch(ArenaBytes(instruction_count)),
+        persistent(ArenaBytes(instruction_count)) {}
 
   Status Run() {
     float result[16];
@@ -135,12 +136,12 @@ std::vector<ChainKind> ChainKinds() {
   return kinds;
 }
 
-ChainCost MeasureChain(const ChainKind& kind, int instruction_count) {
+ChainCost MeasureChain(const ChainKind& kind, int instruction_count, size_t stack_kib) {
   Job job(kind, instruction_count);
   pthread_attr_t attributes;
   pthread_t thread;
   pthread_attr_init(&attributes);
-  if (pthread_attr_setstacksize(&attributes, kStackBytes) == 0 &&
+  if (pthread_attr_setstacksize(&attributes, stack_kib << 10) == 0 &&
       pthread_create(&thread, &attributes, RunJob, &job) == 0) {
     pthread_join(thread, nullptr);
   } else {

@@ -12,6 +12,8 @@ struct ChainKind {
   std::string name;
   // Instructions from one f32[4,4], `<`, to the next, `>`. A '#' stands for the link's number.
   std::string link;
+  // More computations for the links to call.
+  std::string callees;
 };
 
 // The last has the links of all the others.
@@ -26,8 +28,8 @@ struct ChainCost {
   size_t bytes = 0;
 };
 
-// Does all on a thread whose stack is 64 KiB.
-ChainCost MeasureChain(const ChainKind& kind, int instruction_count);
+// Does all on a thread with a small stack.
+ChainCost MeasureChain(const ChainKind& kind, int instruction_count, size_t stack_kib = 64);
 
 }  // namespace picohlo::hardening
 

@@ -1,5 +1,5 @@
 // Prints how time and memory grow from a chain of 10,000 instructions to one of 100,000, for the
-// kinds of chain that are named, or for all. Times are the best of three.
+// kinds of chain that are named, or for all. It shows the round with the median ratio.
 #include <algorithm>
 #include <cstdio>
 
@@ -8,17 +8,34 @@
 namespace picohlo::hardening {
 namespace {
 
-ChainCost Best(const ChainKind& kind, int instruction_count) {
-  ChainCost best = MeasureChain(kind, instruction_count);
-  for (int i = 1; i < 3; ++i) {
-    best.seconds = std::min(best.seconds, MeasureChain(kind, instruction_count).seconds);
+constexpr int kRounds = 7;
+
+struct Round {
+  double ratio() const { return longer.seconds / shorter.seconds; }
+
+  ChainCost shorter;
+  ChainCost longer;
+};
+
+// Ten short chains around one long one, so that a busy spell of the machine slows both alike.
+Round MeasureRound(const ChainKind& kind) {
+  Round round;
+  double total = 0;
+  for (int i = 0; i < 10; ++i) {
+    if (i == 5) round.longer = MeasureChain(kind, 100'000);
+    round.shorter = MeasureChain(kind, 10'000);
+    total += round.shorter.seconds;
   }
-  return best;
+  round.shorter.seconds = total / 10;
+  return round;
 }
 
 bool Compare(const ChainKind& kind) {
-  const ChainCost shorter = Best(kind, 10'000);
-  const ChainCost longer = Best(kind, 100'000);
+  Round rounds[kRounds];
+  for (Round& round : rounds) round = MeasureRound(kind);
+  std::sort(rounds, rounds + kRounds,
+            [](const Round& a, const Round& b) { return a.ratio() < b.ratio(); });
+  const auto& [shorter, longer] = rounds[kRounds / 2];
   const auto megabytes = [](const ChainCost& cost) {
     return 1e-6 * static_cast<double>(cost.bytes);
   };

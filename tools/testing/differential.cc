@@ -251,6 +251,12 @@ void Spoil(Arena& arena) {
   std::memset(bytes.last(used).data(), std::to_integer<int>(kJunk), used);
 }
 
+Fault Within(const char* part, const Fault& fault) {
+  return fault ? Fault(part + (": " + *fault)) : std::nullopt;
+}
+
+constexpr auto kExact = [](size_t) { return Tolerance{.signed_zeros = true}; };
+
 Fault CompileAndRun(const Subject& subject, const Variant& variant, const EngineOptions& options,
                     Recorder& recorder) {
   HeapArena scratch(options.arena_bytes);
@@ -264,11 +270,17 @@ Fault CompileAndRun(const Subject& subject, const Variant& variant, const Engine
   if (&variant == &MainVariant(options)) {
     if (Fault fault = CheckKernels(**program, options)) return fault;
   }
-  return subject.Run(**program, variant, recorder);
-}
+  if (variant.threads == 1) return subject.Run(**program, variant, recorder);
 
-Fault Within(const char* part, const Fault& fault) {
-  return fault ? Fault(part + (": " + *fault)) : std::nullopt;
+  // A second run of the same program at the same time, which ThreadSanitizer can watch.
+  HeapArena shapes(size_t{1} << 16);
+  Recorder twin(options, shapes);
+  Fault twin_fault;
+  std::thread other([&] { twin_fault = subject.Run(**program, variant, twin); });
+  Fault fault = subject.Run(**program, variant, recorder);
+  other.join();
+  if (fault) return fault;
+  return Within("a run beside it", twin_fault ? twin_fault : twin.DifferenceFrom(recorder, kExact));
 }
 
 }  // namespace
@@ -284,7 +296,6 @@ std::optional<std::string> FindDisagreement(std::string_view hlo, const EngineOp
   const auto stated = [&](size_t i) {
     return i < options.result_tolerances.size() ? options.result_tolerances[i] : options.tolerance;
   };
-  const auto none = [](size_t) { return Tolerance{.signed_zeros = true}; };
 
   for (const List<Variant> variants :
        {List<Variant>(kVariants), List<Variant>(kUnrolledVariants)}) {
@@ -295,7 +306,7 @@ std::optional<std::string> FindDisagreement(std::string_view hlo, const EngineOp
     for (const Variant& variant : variants.from(1)) {
       Recorder other(options, shapes);
       fault = CompileAndRun(subject, variant, options, other);
-      if (!fault) fault = Within("against the plain run", other.DifferenceFrom(first, none));
+      if (!fault) fault = Within("against the plain run", other.DifferenceFrom(first, kExact));
       if (fault) return Within(variant.name, fault);
     }
   }

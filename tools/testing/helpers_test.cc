@@ -1,4 +1,5 @@
 // The helpers must notice faults, or every test that uses them passes for nothing.
+#include <atomic>
 #include <cmath>
 #include <cstring>
 #include <string>
@@ -43,10 +44,10 @@ TEST(SweepAllocations, FindsAnIgnoredFailure) {
   ExpectFault(SweepAllocations(careless), "allocation 1 of 2");
 }
 
-// The reference evaluator makes call 0, and the runs of the tiled engine the next three.
+// The reference evaluator makes call 0, and the runs of the tiled engine the next six.
 std::optional<std::string> WithAFaultInCall(int faulty_call, bool writes_input) {
   struct Fault {
-    int calls_to_go;
+    std::atomic<int> calls_to_go;
     bool writes_input;
   } fault = {faulty_call, writes_input};
   const auto run = [](const CustomCallSite&, List<const void*> operands, List<void*> results,
@@ -67,11 +68,12 @@ std::optional<std::string> WithAFaultInCall(int faulty_call, bool writes_input) 
 }
 
 TEST(FindDisagreement, NamesTheRunThatGoesWrong) {
-  EXPECT_FALSE(WithAFaultInCall(6, false));
-  ExpectFault(WithAFaultInCall(4, false), "unrolled");
+  EXPECT_FALSE(WithAFaultInCall(7, false));
+  ExpectFault(WithAFaultInCall(5, false), "unrolled");
   ExpectFault(WithAFaultInCall(1, false), "it is 99, not 0");
   ExpectFault(WithAFaultInCall(2, false), "3 threads");
-  ExpectFault(WithAFaultInCall(3, false), "baseline");
+  ExpectFault(WithAFaultInCall(3, false), "a run beside it");
+  ExpectFault(WithAFaultInCall(4, false), "baseline");
   ExpectFault(WithAFaultInCall(1, true), "wrote to input 0");
 }
 

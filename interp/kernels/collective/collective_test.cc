@@ -376,6 +376,21 @@ TEST_F(CollectiveTest, KeepsACollectiveThatOnePartitionDoesNotNeed) {
   EXPECT_EQ(run(0, &ThreadCollectives(1).link(0)), StatusCode::kFailedPrecondition);
 }
 
+TEST_F(CollectiveTest, AProgramForOnePartitionRefusesTheLinkOfAnother) {
+  test::HeapArena persistent;
+  const Program* program =
+      *Compile(Parse(2, "ENTRY e { ROOT p = u32[] partition-id() }"), {.partition = 0}, persistent);
+  const Status status = ThreadCollectives(2).Run([&](Collectives& link) {
+    std::vector<std::byte> workspace(program->workspace_bytes());
+    uint32_t id = 0;
+    const Status own = program->Run({}, {{&id, 4}}, workspace, {.collectives = &link});
+    EXPECT_EQ(own.code(),
+              link.partition() == 1 ? StatusCode::kInvalidArgument : StatusCode::kAborted);
+    return Status(own.code(), "");
+  });
+  EXPECT_FALSE(status.ok());
+}
+
 // Counts what one of many partitions would send.
 class Meter final : public Collectives {
  public:

@@ -15,6 +15,25 @@ int TaskCount(const Lowering& lowering, int64_t work, int64_t items) {
   return static_cast<int>(std::min<int64_t>(lowering.TaskCount(work), items));
 }
 
+template <typename R>
+struct FftTables {
+  const linalg::Complex<R>* pairing_roots;
+  linalg::FourierPlan<R> plan;
+};
+
+// Null if an arena runs out.
+template <typename R>
+const FftTables<R>* FindFftTables(Lowering& lowering, int64_t length, bool paired) {
+  const auto make = [&]() -> const void* {
+    Arena& arena = lowering.persistent();
+    return arena.New<FftTables<R>>(FftTables<R>{
+        paired ? linalg::NewRootsOfUnity<R>(length, length / 2, arena) : nullptr,
+        linalg::FourierPlan<R>::Create(paired ? length / 2 : length, arena, lowering.temp())});
+  };
+  const int64_t key[] = {static_cast<int64_t>(Opcode::kFft), sizeof(R), length, paired ? 1 : 0};
+  return static_cast<const FftTables<R>*>(lowering.SharedTable(key, make));
+}
+
 // Adds the step that transforms one axis. `dims` are those of the complex side.
 template <typename R>
 void AddFftStep(Lowering& lowering, const Instruction& op, Dims dims, int axis, Region input,
@@ -28,10 +47,10 @@ void AddFftStep(Lowering& lowering, const Instruction& op, Dims dims, int axis, 
       .real = axis == dims.size() - 1 && (type == FftType::kRfft || type == FftType::kIrfft)};
   if (plan.real) plan.length = op.Get(attr::kFftLength).back();
   const bool paired = plan.real && plan.length % 2 == 0;
-  Arena& tables = lowering.persistent();
-  if (paired) plan.pairing_roots = linalg::NewRootsOfUnity<R>(plan.length, plan.length / 2, tables);
-  plan.plan = linalg::FourierPlan<R>::Create(paired ? plan.length / 2 : plan.length, tables,
-                                             lowering.temp());
+  const FftTables<R>* tables = FindFftTables<R>(lowering, plan.length, paired);
+  if (tables == nullptr) return;
+  plan.pairing_roots = tables->pairing_roots;
+  plan.plan = tables->plan;
   plan.tasks = TaskCount(lowering, Product(dims) * kFftWork, plan.outer * plan.inner);
   const Region scratch = lowering.NewScratch(plan.tasks * plan.plan.buffer_size() *
                                              int64_t{sizeof(linalg::Complex<R>)});

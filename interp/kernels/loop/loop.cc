@@ -1,7 +1,12 @@
 #include "interp/kernels/loop/loop.h"
 
+#include "interp/api/cancel_flag.h"
+
 namespace picohlo {
 namespace {
+
+// A loop over a broadcast or an iota can be far longer than any array in memory.
+constexpr int64_t kTilesBetweenPolls = 1024;
 
 // In integers, since an iota's slot is not a real address.
 inline void Advance(const Loop& loop, TileSlot* slots, int level, int64_t times) {
@@ -18,8 +23,9 @@ inline ptrdiff_t SizeAt(const Loop& loop, const TileSide& side, const int64_t* i
   return last ? side.last_size : side.size;
 }
 
-void RunTiles(const Loop& loop, TileSlot* slots, int64_t first_tile, int64_t tile_count,
-              int64_t needed_trips) {
+// Says no if it was cancelled.
+bool RunTiles(const Loop& loop, TileSlot* slots, int64_t first_tile, int64_t tile_count,
+              int64_t needed_trips, const CancelFlag* cancel) {
   auto* index = reinterpret_cast<int64_t*>(slots + RoundUp(loop.slots.size(), 2));
   const int innermost = loop.trip_counts.size() - 1;
   for (int level = innermost; level >= 0; --level) {
@@ -33,7 +39,10 @@ void RunTiles(const Loop& loop, TileSlot* slots, int64_t first_tile, int64_t til
     if (loop.needed_level < 0 || index[loop.needed_level] < needed_trips) {
       RunTile(loop, slots, SizeAt(loop, loop.rows, index), SizeAt(loop, loop.cols, index));
     }
-    if (--tile_count == 0) return;
+    if (--tile_count % kTilesBetweenPolls == 0) {
+      if (tile_count == 0) return true;
+      if (cancel != nullptr && cancel->is_set()) return false;
+    }
     int level = innermost;
     for (; index[level] + 1 == loop.trip_counts[level]; --level) {
       Advance(loop, slots, level, -index[level]);
@@ -66,12 +75,17 @@ void RunLoop(const Loop& loop, Frame& frame) {
   const int64_t needed_trips =
       loop.needed_level < 0 ? 0
                             : CeilDiv(loop.needed.Of(loop.needed_extent, frame), loop.needed_span);
+  // The caller's flag may be clear again by the end.
+  CancelFlag stopped;
   frame.Parallel(loop.tasks, [&](int task) {
     const int64_t first = loop.units * task / loop.tasks;
     const int64_t end = loop.units * (task + 1) / loop.tasks;
-    RunTiles(loop, SetUpSlots(loop, frame, task), first * loop.tiles_per_unit,
-             (end - first) * loop.tiles_per_unit, needed_trips);
+    if (!RunTiles(loop, SetUpSlots(loop, frame, task), first * loop.tiles_per_unit,
+                  (end - first) * loop.tiles_per_unit, needed_trips, frame.options().cancel)) {
+      stopped.Set();
+    }
   });
+  if (stopped.is_set()) frame.Cancel();
 }
 
 }  // namespace picohlo

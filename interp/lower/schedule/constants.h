@@ -9,13 +9,16 @@ namespace picohlo {
 
 class Constants {
  public:
-  explicit Constants(Schedule& schedule) : schedule_(schedule), entries_(schedule.temp()) {}
+  explicit Constants(Schedule& schedule)
+      : schedule_(schedule), entries_(schedule.temp()), tables_(schedule.temp()) {}
 
   // The literal's elements as they are. `weight_index` is -1 for anything but a bound weight.
   Region Plain(Literal literal, int64_t weight_index);
   // See Lowering::Packed().
   Region Packed(Literal literal, int64_t weight_index, List<int64_t> transform, int64_t bytes,
                 FunctionRef<void(std::byte*)> pack);
+  // See Lowering::SharedTable().
+  const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make);
 
  private:
   struct Entry {
@@ -24,10 +27,16 @@ class Constants {
     Buffer* buffer = nullptr;
   };
 
+  struct Table {
+    List<int64_t> key;
+    const void* data = nullptr;
+  };
+
   Region RegionAt(const std::byte* data, int64_t bytes);
 
   Schedule& schedule_;
   HashTable<Entry> entries_;
+  HashTable<Table> tables_;
 };
 
 }  // namespace picohlo

@@ -124,16 +124,18 @@ Status Schedule::PlaceSteps(Program& program) {
     *step++ = MakeStep(draft);
     if (!options_.describe_steps) continue;
     *info = draft.info;
-    info++->source = persistent_.CopyText(draft.info.source);
+    info++->source = persistent_.CopyText(CutName(draft.info.source));
   }
   return status();
 }
 
-StatusOr<const Program*> Schedule::Finish(List<ArrayInfo> inputs, List<ArrayInfo> outputs) {
+StatusOr<const Program*> Schedule::Finish(List<ArrayInfo> inputs, List<ArrayInfo> outputs,
+                                          int partition) {
   auto* program = persistent_.New<Program>();
   PICOHLO_RETURN_IF_ERROR(status());
   program->inputs_ = inputs;
   program->outputs_ = outputs;
+  program->partition_ = partition;
   JoinBuffers();
   PICOHLO_RETURN_IF_ERROR(PlaceBuffers(*program, inputs.size() + outputs.size()));
   PICOHLO_RETURN_IF_ERROR(PlaceSteps(*program));

@@ -84,7 +84,7 @@ class Schedule final : public KernelSource {
   void AttachCallees();
   bool in_callee() const { return callee_depth_ > 0; }
 
-  StatusOr<const Program*> Finish(List<ArrayInfo> inputs, List<ArrayInfo> outputs);
+  StatusOr<const Program*> Finish(List<ArrayInfo> inputs, List<ArrayInfo> outputs, int partition);
 
  private:
   struct Draft {

@@ -6,13 +6,6 @@
 #include <vector>
 
 #include "hlo/stablehlo/importer.h"
-#include "passes/bind_weights.h"
-#include "passes/dynamic/bind_sizes.h"
-#include "passes/dynamic/dimension_simplifier.h"
-#include "passes/dynamic/padder.h"
-#include "passes/standard.h"
-#include "passes/unranked/clustering.h"
-#include "passes/unranked/specialization.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/engines.h"
 #include "tools/cli/report.h"
@@ -34,10 +27,12 @@ constexpr PassTarget kPassTargets[] = {
     {"fold-constants", "//passes:constant_folding", "kConstantFolding"},
     {"fold-weights", "//passes:weight_folding", "kWeightFolding"},
     {"hoist", "//passes:loop_hoisting", "kLoopHoisting"},
+    {"import-shardy", "//sharding/shardy", "kImportShardy"},
     {"inline", "//passes:inlining", "kInlining"},
     {"pad-dynamic", "//passes/dynamic:padder", "PadderPass()"},
     {"rank-clustering", "//passes/unranked:clustering", "kRankClustering"},
     {"rank-specialization", "//passes/unranked:specialization", "RankSpecializationPass()"},
+    {"remove-shardings", "//sharding:annotations", "kRemoveShardings"},
     {"scan-products", "//passes:scan_products", "kScanProducts"},
     {"simplify", "//passes:algebraic_simplification", "kAlgebraicSimplification"},
     {"simplify-branches", "//passes:branch_simplification", "kBranchSimplification"},
@@ -64,42 +59,31 @@ std::string ConstantOf(std::string_view family) {
   return constant + "Kernels";
 }
 
-// Goes through the passes of Compile(), and gives the names of those that change the module.
-std::vector<std::string_view> UsefulPasses(const Model& model, List<Literal> weights) {
-  const Options& options = model.options();
-  ReservedArena arena;
-  Module& module = model.Parse(*arena);
-  Check(BindSizes(module, options.size_bindings), model.path());
-  Check(BindWeights(module, weights), model.path());
-  std::vector<std::string_view> names;
-  const auto run = [&](List<Pass> passes) {
-    for (const Pass& pass : passes) {
-      if (Check(pass.Run(module), model.path())) names.push_back(pass.name);
-    }
-  };
-  const PadderOptions padding = {.inference = {.shape_check = options.shape_check}};
-  if (HasDynamicDimensions(module)) run({kDimensionSimplifier, PadderPass(&padding)});
-  run(StandardPasses());
-  const RankSpecializationOptions ranks = {options.max_target_rank};
-  run({kRankClustering, RankSpecializationPass(&ranks)});
-  return names;
-}
+struct Needs {
+  // Those that change the module, as they run.
+  std::vector<std::string_view> passes;
+  // In an order that Lower() can be given.
+  std::vector<std::string_view> families;
+};
 
-// In an order that Lower() can be given.
-std::vector<std::string_view> UsedFamilies(const Model& model, List<Literal> weights) {
+Needs FindNeeds(const Model& model, List<Literal> weights) {
+  Needs needs;
   std::set<std::string_view> used;
-  const auto note = [&](std::string_view name) { used.insert(name); };
+  const auto note_pass = [&](std::string_view name) { needs.passes.push_back(name); };
+  const auto note_family = [&](std::string_view name) { used.insert(name); };
   TiledEngine engine(model);
   CompileOptions options = engine.Prepare(weights);
-  options.lower.on_family = note;
+  options.on_pass = note_pass;
+  options.lower.on_family = note_family;
   ReservedArena scratch;
   ReservedArena persistent;
   Check(engine.CompileText(options, *scratch, *persistent), model.path());
-  std::vector<std::string_view> names(used.begin(), used.end());
+  std::vector<std::string_view>& names = needs.families;
+  names.assign(used.begin(), used.end());
   std::stable_partition(names.begin(), names.end(), [](auto name) { return name == "image"; });
   std::stable_partition(names.begin(), names.end(),
                         [](auto name) { return name != "general_products"; });
-  return names;
+  return needs;
 }
 
 }  // namespace
@@ -120,17 +104,17 @@ void ReportTargets(const Model& model, List<Literal> weights, Report& report) {
   add(!options.dynamic_marks.empty(), "//passes:mark_dynamic", "MarkDynamic()");
   add(!options.size_bindings.empty(), "//passes/dynamic:bind_sizes", "BindSizes()");
   add(true, "//passes:bind_weights", "BindWeightArrays()");
-  const std::vector<std::string_view> useful = UsefulPasses(model, weights);
-  add(!useful.empty(), "//passes:pipeline", "RunPasses()");
+  const Needs needs = FindNeeds(model, weights);
+  add(!needs.passes.empty(), "//passes:pipeline", "RunPasses()");
 
   Table passes{.name = "passes"};
-  for (const std::string_view name : useful) {
+  for (const std::string_view name : needs.passes) {
     const PassTarget pass = TargetOf(name);
     add(true, pass.target, pass.symbol);
     passes.rows.push_back({{"pass", pass.symbol}});
   }
   add(true, "//interp/lower", "Lower()");
-  for (const std::string_view family : UsedFamilies(model, weights)) {
+  for (const std::string_view family : needs.families) {
     add(true, "//interp/kernels:" + std::string(family), ConstantOf(family));
   }
   report.tables.push_back(targets);

@@ -320,6 +320,9 @@ TEST_F(CommandTest, PlanNamesTheTargetsThatAModelNeeds) {
   }
   EXPECT_FALSE(Has(plan, "kernels:complex"));
   EXPECT_FALSE(Has(plan, "padder"));
+  Write("sharded.hlo", R"(x = f32[4] parameter(0)
+    y = f32[4] custom-call(x), custom_call_target="Sharding", sharding={devices=[2]<=[2]})");
+  EXPECT_TRUE(Has(Output("plan sharded.hlo"), "@picohlo//sharding:annotations"));
 }
 
 TEST_F(CommandTest, PlanDrawsBuffersWithTheirNamesEscaped) {

@@ -85,6 +85,9 @@ class LayerLowering final : public Lowering {
                 FunctionRef<void(std::byte*)> pack) override {
     return real_.Packed(constant, transform, bytes, pack);
   }
+  const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make) override {
+    return real_.SharedTable(key, make);
+  }
   Region NewResult(const Instruction* value, int leaf) override {
     return real_.NewResult(value, leaf);
   }
