@@ -43,6 +43,26 @@ int ChooseCase(int class_count, const MinimumBroadcast& shape) {
   return class_count + shape.rank();
 }
 
+// The class that a slot reads, or -1.
+int ClassOf(const RankDispatch& dispatch, const LoopSlot& slot) {
+  const auto index = static_cast<int>(slot.address.offset);
+  return slot.address.space == RankDispatch::kOperandSpace && index < dispatch.classes.size()
+             ? index
+             : -1;
+}
+
+// A register, a scalar or the start of a result: what does not depend on the operands' shapes.
+inline TileSlot FixedSlot(const RankDispatch& dispatch, const Loop& loop, const LoopSlot& slot,
+                          const Frame& frame, std::byte* scratch, ptrdiff_t cols) {
+  const auto index = static_cast<int>(slot.address.offset);
+  const ptrdiff_t step = slot.col_stride;
+  if (slot.address.space == LoopSlot::kRegisters) {
+    return {scratch + loop.state_bytes + index, cols * step, step};
+  }
+  if (slot.address.space != RankDispatch::kOperandSpace) return {frame.At(slot.address), 0, 0};
+  return {frame.At(dispatch.results[index - dispatch.classes.size()].data), cols * step, step};
+}
+
 // Runs one case's bytecode over a share of the elements. The last two dimensions are tiled.
 class Walk {
  public:
@@ -108,25 +128,20 @@ class Walk {
   void RunRows(int64_t first, int64_t row, int64_t col, int64_t rows, int64_t cols) {
     const auto height = static_cast<ptrdiff_t>(rows);
     const auto width = static_cast<ptrdiff_t>(std::min<int64_t>(cols, loop_.cols.size));
-    const int class_count = dispatch_.classes.size();
     auto* slots = reinterpret_cast<TileSlot*>(scratch_);
     InlineVector<uint8_t, UINT8_MAX + 1> moving;
     for (int s = 0; s < loop_.slots.size(); ++s) {
       const LoopSlot& slot = loop_.slots[s];
-      const auto index = static_cast<int>(slot.address.offset);
-      const ptrdiff_t step = slot.col_stride;
-      if (slot.address.space == LoopSlot::kRegisters) {
-        slots[s] = {scratch_ + loop_.state_bytes + index, width * step, step};
-      } else if (slot.address.space != RankDispatch::kOperandSpace) {
-        slots[s] = {frame_.At(slot.address), 0, 0};
-      } else if (index >= class_count) {
-        std::byte* data = frame_.At(dispatch_.results[index - class_count].data);
-        slots[s] = {data + first * step, width * step, step};
+      const int operand = ClassOf(dispatch_, slot);
+      if (operand < 0) {
+        slots[s] = FixedSlot(dispatch_, loop_, slot, frame_, scratch_, width);
+        if (slot.address.space != RankDispatch::kOperandSpace) continue;
+        slots[s].data += first * slot.col_stride;
         moving.push_back(s);
-      } else if (slots[s] = ClassSlot(index, row, col); slots[s].col_stride != 0) {
+      } else if (slots[s] = ClassSlot(operand, row, col); slots[s].col_stride != 0) {
         moving.push_back(s);
-      } else if (step != 0) {
-        slots[s] = Staged(index, slots[s], height, width);
+      } else if (slot.col_stride != 0) {
+        slots[s] = Staged(operand, slots[s], height, width);
       }
     }
     for (; cols > width; cols -= width) {
@@ -145,6 +160,33 @@ class Walk {
   int64_t cols_;
   int64_t rows_;
 };
+
+// Small operands of one shape, for which the general dispatch would cost more than the arithmetic.
+// Says whether they are such.
+bool DispatchOneTile(const RankDispatch& dispatch, Frame& frame) {
+  const int class_count = dispatch.classes.size();
+  const Dims dims = dispatch.classes[0].FindDims(frame);
+  for (const ShapedOperand& operand : dispatch.classes.from(1)) {
+    if (operand.FindDims(frame) != dims) return false;
+  }
+  const Loop& loop = dispatch.cases[class_count == 1 ? 0 : class_count];
+  const int64_t count = Product(dims);
+  if (count < 2 || count > loop.cols.size || count > dispatch.max_elements) return false;
+  new (frame.At(dispatch.dims)) DimVector(dims);
+  for (const ShapedResult& result : dispatch.results) {
+    if (!Deliver(result, dims, count, frame).ok()) return true;
+  }
+  const auto cols = static_cast<ptrdiff_t>(count);
+  std::byte* scratch = frame.At(dispatch.scratch);
+  auto* slots = reinterpret_cast<TileSlot*>(scratch);
+  for (TileSlot* next = slots; const LoopSlot& slot : loop.slots) {
+    const int operand = ClassOf(dispatch, slot);
+    *next++ = operand < 0 ? FixedSlot(dispatch, loop, slot, frame, scratch, cols)
+                          : TileSlot{frame.At(dispatch.classes[operand].data), 0, slot.col_stride};
+  }
+  RunTile(loop, slots, 1, cols);
+  return true;
+}
 
 Status Dispatch(const RankDispatch& dispatch, Frame& frame) {
   InlineVector<Dims, kMaxDispatchClasses> shapes;
@@ -197,7 +239,7 @@ int ChooseCase(List<Dims> shapes, Dims result) {
 
 // The frame keeps an error.
 void RunRankDispatch(const RankDispatch& dispatch, Frame& frame) {
-  static_cast<void>(Dispatch(dispatch, frame));
+  if (!DispatchOneTile(dispatch, frame)) static_cast<void>(Dispatch(dispatch, frame));
 }
 
 void RunCopyShaped(const CopyShaped& copy, Frame& frame) {
