@@ -31,5 +31,14 @@ picohlo_library(
     srcs = ["special_functions.cc"],
     hdrs = ["special_functions.h"],
     visibility = ["//tools/bazel:project"],
-    deps = [":term"],
+    deps = [
+        ":erfc_coefficients",
+        ":term",
+    ],
+)
+
+picohlo_library(
+    name = "erfc_coefficients",
+    hdrs = ["erfc_coefficients.h"],
+    visibility = ["//tools/bazel:project"],
 )

@@ -4,6 +4,8 @@
 #include <limits>
 #include <numbers>
 
+#include "hlo/expand/erfc_coefficients.h"
+
 namespace picohlo {
 namespace {
 
@@ -13,11 +15,7 @@ constexpr double kPi = std::numbers::pi;
 constexpr double kHalfLogTwoPi = 0.91893853320467274;
 constexpr ElementType kWide = ElementType::kF64;
 
-// From fit_coefficients.py. Each is a polynomial on [-1, 1], highest power first.
-// Relative error 7.2e-08.
-constexpr double kErfcF32[] = {0.000165867579, -0.000182478015, -0.00140835775, 0.0010404808,
-                               0.00870021721,  -0.00794070691,  -0.0542159009,  0.164035273,
-                               -0.166030604,   -0.0927630388,   1.27697838};
+// From fit_coefficients.py, as is kErfcF32. Each is a polynomial on [-1, 1], highest power first.
 // Relative error 8.7e-15.
 constexpr double kErfcF64[] = {
     6.2088171641031898e-10,  -3.5506673157215118e-09, -1.0749014715353637e-08,

@@ -38,7 +38,6 @@ picohlo_host_library(
         ":engine_options",
         "//:picohlo",
         "//hlo/base",
-        "//hlo/text:parser",
         "//interp/api",
         "//interp/reference:evaluator",
         "//tools/arrays",

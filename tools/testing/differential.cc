@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "hlo/base/poison.h"
-#include "hlo/text/parser.h"
 #include "interp/reference/evaluator.h"
 #include "picohlo.hpp"
 #include "tools/testing/allocation_sweep.h"
@@ -144,7 +143,7 @@ class Subject {
   Arena& arena() { return arena_; }
 
   Fault Load() {
-    const StatusOr<Module*> module = ParseHlo(hlo_, arena_);
+    const StatusOr<Module*> module = ParseModule(hlo_, arena_);
     if (!module.ok()) return Concat({"parsing: ", module.status()});
     module_ = *module;
     const auto arguments =

@@ -63,6 +63,7 @@ picohlo_library(
     deps = [
         ":gelu_kernel",
         ":pattern",
+        "//hlo/expand:erfc_coefficients",
         "//hlo/match",
         "//interp/kernels:families",
         "//interp/lower:lowering",

@@ -330,6 +330,27 @@ TEST(GeluTest, BothFormsOverTheWholeRange) {
   }
 }
 
+TEST(GeluTest, TheExactFormInStableHlo) {
+  for (const Values values : {Values::kModerate, Values::kAwkward}) {
+    ExpectEnginesAgree(R"(!t = tensor<5x201xf32>
+      func.func @main(%given: !t) -> !t {
+        %range = stablehlo.constant dense<6.0> : !t
+        %half = stablehlo.constant dense<0.5> : !t
+        %root = stablehlo.constant dense<0.707106769> : !t
+        %x = stablehlo.multiply %given, %range : !t
+        %0 = stablehlo.multiply %half, %x : !t
+        %1 = stablehlo.negate %x : !t
+        %2 = stablehlo.multiply %1, %root : !t
+        %3 = chlo.erfc %2 : !t -> !t
+        %4 = stablehlo.multiply %0, %3 : !t
+        return %4 : !t
+      })",
+                       {.values = values,
+                        .tolerance = {.absolute = 1e-35, .relative = 4e-5},
+                        .kernels = {"gelu"}});
+  }
+}
+
 TEST(GeluTest, OtherConstantsAreNoGelu) {
   Writer w({{'n', 300}});
   TanhGelu(w, w.Input("n"), "0.0447");

@@ -1,6 +1,8 @@
 // Finds GELU in the arithmetic that JAX writes it as.
 #include <cmath>
+#include <iterator>
 
+#include "hlo/expand/erfc_coefficients.h"
 #include "hlo/match/match.h"
 #include "interp/kernels/families.h"
 #include "interp/kernels/transformer/gelu/kernel.h"
@@ -90,7 +92,7 @@ struct Piecewise {
 };
 
 // The argument of erfc, if `value` is that as XLA expands it for f32; else null.
-Instruction* ErfcArgument(const Instruction* value) {
+Instruction* XlaErfcArgument(const Instruction* value) {
   static constexpr float kNear[] = {1.1283791F,    -0.37612626F,    0.112835854F,  -0.026853813F,
                                     0.0051883277F, -0.00080101937F, 7.8538615e-05F};
   static constexpr float kMiddle[] = {0.56382596F,  -0.2741127F,  0.340488F,
@@ -133,9 +135,37 @@ Instruction* ErfcArgument(const Instruction* value) {
   return is_erfc ? z : nullptr;
 }
 
+// The same for the expansion that picohlo gives `chlo.erfc`.
+Instruction* ChloErfcArgument(const Instruction* value) {
+  float coefficients[std::size(kErfcF32)];
+  for (size_t i = std::size(kErfcF32); const double coefficient : kErfcF32) {
+    coefficients[--i] = static_cast<float>(coefficient);
+  }
+  Piecewise is_negative;
+  Instruction* size = nullptr;
+  Instruction* scaled = nullptr;
+  Instruction* u = nullptr;
+  const auto square = m::Op(kMultiply, m::Same(&size), m::Same(&size));
+  const auto mapped = m::Op(kSubtract, m::Splat(1),
+                            m::Op(kDivide, m::Splat(4), m::Op(kAdd, m::Same(&size), m::Splat(2))));
+  const bool is_erfc =
+      is_negative.Matches(value, 0) &&
+      Match(is_negative.below, m::Op(kSubtract, m::Splat(2), m::Same(&is_negative.otherwise))) &&
+      Match(is_negative.otherwise,
+            m::Op(kMultiply,
+                  m::Op(kDivide, m::Any(&scaled),
+                        m::Op(kAdd, m::Op(kMultiply, m::Any(&size), m::Splat(2)), m::Splat(1))),
+                  m::Op(kExp, m::Op(kNegate, square)))) &&
+      Match(size, m::Op(kAbs, m::Same(&is_negative.x))) &&
+      Match(scaled, m::Op(kAdd, m::Op(kMultiply, m::Any(), m::Capture(&u, mapped)), m::Any())) &&
+      IsPolynomial(scaled, u, coefficients);
+  return is_erfc ? is_negative.x : nullptr;
+}
+
 // erfc(-x / sqrt(2))
 bool IsExactGate(const Instruction* gate, const Instruction* x) {
-  const Instruction* argument = ErfcArgument(gate);
+  const Instruction* argument = XlaErfcArgument(gate);
+  if (argument == nullptr) argument = ChloErfcArgument(gate);
   if (argument == nullptr) return false;
   const Factors scaled(argument);
   return scaled.Are(-0.70710677F, 1) && scaled[0] == x;
