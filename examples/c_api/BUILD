@@ -7,7 +7,10 @@ cc_binary(
         "-std=c99",
         "-Wall",
     ],
-    target_compatible_with = ["@platforms//os:linux"],
+    target_compatible_with = select({
+        "@platforms//os:none": ["@platforms//:incompatible"],
+        "//conditions:default": [],
+    }),
     deps = ["//:c_api"],
 )
 
