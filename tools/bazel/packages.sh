@@ -39,7 +39,7 @@ need_build_packages() {
         need_command qemu-system-arm qemu-system-arm
         ;;
       --config=wasm32)
-        need_command clang-14 clang++-14
+        need_command clang-14 clang-14
         need_command lld-14 wasm-ld-14
         need_command llvm-14 llvm-ar-14
         need_command nodejs node
