@@ -44,6 +44,7 @@ Annotations Annotations::Read(Lexer& in, Fields& fields, Shape shape) {
   if (fields.Seek("mhlo.frontend_attributes")) {
     if (in.Peek() != '{') in.FailExpecting("a dictionary");
     result.frontend = in.SkipBrackets();
+    ExpectOneHloValue(in, result.frontend);
   }
   if (!fields.Seek("mhlo.sharding")) return result;
   const char* at = in.Position();
@@ -73,6 +74,16 @@ Instruction* WithResultSharding(Builder& b, Instruction* value, std::string_view
                            {attr::kCustomCallTarget(target), attr::kHasSideEffect(true)});
   AddEntry(b, call, kShardingKey, sdy_sharding);
   return call;
+}
+
+// The lexer skips brackets without telling their kinds apart, and HLO counts only braces.
+void ExpectOneHloValue(Lexer& in, std::string_view text) {
+  if (!in.ok() || text.empty()) return;
+  Scanner hlo(text, in.arena());
+  hlo.SkipValue();
+  if (!hlo.AtEnd() || !hlo.ok()) {
+    in.Fail(text.data(), {"this is not one string, or one dictionary whose brackets match"});
+  }
 }
 
 // MLIR's `\22` is `\x22`.

@@ -26,6 +26,9 @@ struct Annotations {
 // A function's result with its Shardy sharding.
 Instruction* WithResultSharding(Builder& b, Instruction* value, std::string_view sdy_sharding);
 
+// Fails unless a part of the input, which is to be kept as it is, would read back from HLO text.
+void ExpectOneHloValue(Lexer& in, std::string_view text);
+
 // The text, with the escapes of its strings as HLO has them.
 std::string_view WithHloEscapes(Arena& arena, std::string_view text);
 

@@ -64,6 +64,7 @@ Instruction* ApproxTopK(Operation& op, bool is_dynamic) {
 Instruction* Assertion(Operation& op) {
   const std::string_view message = op.fields.Raw("error_message");
   if (!message.starts_with('"')) return op.Fail({"it needs the string error_message"});
+  ExpectOneHloValue(op.in, message);
   return op.b.Op(op.shape, Opcode::kCustomCall, op.operands,
                  {attr::kCustomCallTarget(unrefined::Target(op.b, unrefined::kAssertion, "")),
                   attr::kBackendConfig(message), attr::kHasSideEffect(true)});
@@ -74,6 +75,7 @@ Instruction* Foreign(Operation& op, std::string_view target) {
   if (!config.empty() && config[0] != '"' && config[0] != '{') {
     return op.Fail({"its backend_config must be a string or a dictionary"});
   }
+  ExpectOneHloValue(op.in, config);
   op.attributes.append(
       {attr::kBackendConfig(config != "\"\"" ? WithHloEscapes(op.in.temp(), config) : ""),
        attr::kHasSideEffect(op.fields.Bool("has_side_effect"))});
