@@ -77,6 +77,7 @@ StatusOr<Module*> CloneModule(const Module& source, Arena& arena) {
   PICOHLO_ASSIGN_OR_RETURN(Module* const copy, Module::Create(arena, source.name));
   copy->frontend_attributes = source.frontend_attributes;
   copy->num_partitions = source.num_partitions;
+  copy->partition = source.partition;
   TempArena temp(arena);
   auto* copies = temp.NewArray<Computation*>(source.computation_id_limit());
   if (copies == nullptr || !copy->aliases.append(source.aliases)) return arena.status();

@@ -3,6 +3,7 @@
 #include "hlo/clone/clone.h"
 #include "hlo/match/match.h"
 #include "hlo/shapes/verifier.h"
+#include "hlo/text/parser.h"
 #include "passes/bind_weights.h"
 #include "passes/standard.h"
 #include "passes/tests/pass_test.h"
@@ -69,6 +70,14 @@ TEST_F(BindWeightsTest, ReportsRunningOut) {
     return BindWeights(*copy, TwoWeights(*module));
   });
   EXPECT_EQ(fault.value_or(""), "");
+}
+
+TEST(CloneModuleTest, KeepsThePartitionThatItIsFor) {
+  HeapArena arena;
+  Module* module =
+      *ParseHlo("HloModule m, num_partitions=2\nENTRY e { x = f32[] parameter(0) }", arena);
+  module->partition = 1;
+  EXPECT_EQ((*CloneModule(*module, arena))->partition, 1);
 }
 
 class PipelineTest : public PassTest {
