@@ -1,11 +1,20 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 package(default_visibility = ["//tools/bazel:above_interp"])
 
 picohlo_library(
     name = "isa",
     srcs = ["isa.cc"],
-    hdrs = ["isa.h"],
+    hdrs = [
+        "isa.h",
+        "x86_features.h",
+    ],
+)
+
+picohlo_test(
+    name = "isa_test",
+    srcs = ["isa_test.cc"],
+    deps = [":isa"],
 )
 
 picohlo_library(
