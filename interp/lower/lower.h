@@ -22,6 +22,9 @@ struct LowerOptions {
   int64_t max_elements = 0;
   // Where packed weights go, to be shared with other programs. By default, into the program.
   WeightStore* weight_store = nullptr;
+  // The store tells weights apart by hashing them. Any number but 0 saves that, and is a promise:
+  // all programs that are compiled with this number and this store bind the same weights.
+  int64_t weights_id = 0;
   // Reads bound weights where they lie, with no copy: they must then outlive the program.
   bool weights_in_place = false;
   // Lets kSmallArraysKernels, if it is listed, take runs of ops on small arrays.

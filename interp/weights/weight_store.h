@@ -1,6 +1,7 @@
 #ifndef PICOHLO_INTERP_WEIGHTS_WEIGHT_STORE_H_
 #define PICOHLO_INTERP_WEIGHTS_WEIGHT_STORE_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -11,14 +12,19 @@
 namespace picohlo {
 
 // Packed weights, kept once for all the programs that are compiled with this store: other sizes of
-// a model, or its prompt and decode steps. They must bind the same array to the same parameter. The
-// arena's bytes outlive the programs. Compiling with one store is not thread-safe; running is.
+// a model, or its prompt and decode steps. A weight is shared when it has the same parameter number
+// and the same contents, wherever they lie, so several models may use one store. The arena's bytes
+// outlive the programs. Compiling with one store is not thread-safe; running is.
 class WeightStore {
  public:
   explicit WeightStore(Arena& arena) : arena_(&arena), entries_(arena) {}
 
-  // The bytes, aligned to 64, that `pack` wrote for this key: a parameter, then whatever tells one
-  // transform of it from another.
+  // Stands for an array's contents in a key. It is a fast hash, not a cryptographic one.
+  using Digest = std::array<int64_t, 4>;
+  static Digest DigestOf(const std::byte* data, int64_t bytes);
+
+  // The bytes, aligned to 64, that `pack` wrote for this key, which says what the weight is and how
+  // it is transformed.
   StatusOr<const std::byte*> FindOrPack(List<int64_t> key, int64_t bytes,
                                         FunctionRef<void(std::byte*)> pack);
 

@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "interp/weights/weight_store.h"
-
 namespace picohlo {
 
 Region Constants::RegionAt(const std::byte* data, int64_t bytes) {
@@ -25,6 +23,21 @@ Region Constants::Plain(Literal literal, int64_t weight_index) {
                 [&](std::byte* copy) { std::memcpy(copy, literal.data(), bytes); });
 }
 
+// An address says nothing, for another model may have been read into the same memory. A weight
+// is hashed once, however many views of it are packed.
+WeightStore::Digest Constants::Identify(Literal weight) {
+  if (const int64_t id = schedule_.options().weights_id; id != 0) return {id};
+  const int64_t bytes = weight.shape().byte_size();
+  const uint64_t hash = HashCombine(bytes, reinterpret_cast<uintptr_t>(weight.data()));
+  const Contents* found = contents_.Find(hash, [&](const Contents& contents) {
+    return contents.data == weight.data() && contents.bytes == bytes;
+  });
+  if (found != nullptr) return found->digest;
+  const WeightStore::Digest digest = WeightStore::DigestOf(weight.data(), bytes);
+  contents_.Insert(hash, {weight.data(), bytes, digest});
+  return digest;
+}
+
 Region Constants::Packed(Literal literal, int64_t weight_index, List<int64_t> transform,
                          int64_t bytes, FunctionRef<void(std::byte*)> pack) {
   Vector<int64_t> key(schedule_.temp());
@@ -41,7 +54,13 @@ Region Constants::Packed(Literal literal, int64_t weight_index, List<int64_t> tr
 
   const std::byte* data = nullptr;
   if (WeightStore* store = schedule_.options().weight_store; store && weight_index >= 0) {
-    const StatusOr<const std::byte*> stored = store->FindOrPack(key, bytes, pack);
+    const WeightStore::Digest digest = Identify(literal);
+    Vector<int64_t> stored_key(schedule_.temp());
+    stored_key.reserve(key.size() + static_cast<int>(digest.size()));
+    stored_key.append(key);
+    stored_key.append(digest);
+    if (!schedule_.ok()) return RegionAt(nullptr, 0);
+    const StatusOr<const std::byte*> stored = store->FindOrPack(stored_key, bytes, pack);
     if (!stored.ok()) schedule_.Update(Prefixed(schedule_, stored.status(), "weight store's "));
     data = *stored;
   } else if (auto* fresh = static_cast<std::byte*>(schedule_.persistent().Allocate(bytes, 64))) {

@@ -4,13 +4,17 @@
 
 #include "hlo/base/hash_table.h"
 #include "interp/lower/schedule/schedule.h"
+#include "interp/weights/weight_store.h"
 
 namespace picohlo {
 
 class Constants {
  public:
   explicit Constants(Schedule& schedule)
-      : schedule_(schedule), entries_(schedule.temp()), tables_(schedule.temp()) {}
+      : schedule_(schedule),
+        entries_(schedule.temp()),
+        contents_(schedule.temp()),
+        tables_(schedule.temp()) {}
 
   // The literal's elements as they are. `weight_index` is -1 for anything but a bound weight.
   Region Plain(Literal literal, int64_t weight_index);
@@ -27,15 +31,23 @@ class Constants {
     Buffer* buffer = nullptr;
   };
 
+  struct Contents {
+    const std::byte* data = nullptr;
+    int64_t bytes = 0;
+    WeightStore::Digest digest = {};
+  };
+
   struct Table {
     List<int64_t> key;
     const void* data = nullptr;
   };
 
   Region RegionAt(const std::byte* data, int64_t bytes);
+  WeightStore::Digest Identify(Literal weight);
 
   Schedule& schedule_;
   HashTable<Entry> entries_;
+  HashTable<Contents> contents_;
   HashTable<Table> tables_;
 };
 
