@@ -1,5 +1,13 @@
 load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
+exports_files(["MODULE.bazel"])
+
+picohlo_library(
+    name = "version",
+    hdrs = ["picohlo_version.h"],
+    visibility = ["//visibility:public"],
+)
+
 # Compile() with every pass and kernel.
 picohlo_library(
     name = "picohlo",
@@ -10,6 +18,7 @@ picohlo_library(
     hdrs = ["picohlo.hpp"],
     visibility = ["//visibility:public"],
     deps = [
+        ":version",
         "//hlo/base",
         "//hlo/ir",
         "//hlo/shapes:verifier",
@@ -80,8 +89,10 @@ picohlo_library(
     visibility = ["//visibility:public"],
     deps = [
         ":picohlo",
+        ":version",
         "//interp/api",
         "//interp/lapack",
+        "//interp/runtime:overlap",
     ],
 )
 

@@ -15,6 +15,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "picohlo_version.h"  // PICOHLO_VERSION
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -214,8 +216,9 @@ typedef struct picohlo_run_options {
 } picohlo_run_options;
 
 // An input has exactly the bytes of its actual dimensions, and an output those of
-// picohlo_output_dims(), or if it is not static at least those. No output overlaps anything else
-// but the input that is donated to it. The workspace needs no contents. `options` may be null.
+// picohlo_output_dims(), or if it is not static at least those. An output that overlaps another
+// array is refused, unless it is the very memory of the input that is donated to it. The workspace
+// needs no contents. `options` may be null.
 picohlo_status picohlo_run(const picohlo_program* program, const picohlo_input* inputs,
                            int input_count, const picohlo_output* outputs, int output_count,
                            picohlo_memory workspace, const picohlo_run_options* options);

@@ -19,6 +19,7 @@
 #include "interp/runtime/program.h"
 #include "passes/dynamic/options.h"
 #include "passes/refinement/refinement.h"
+#include "picohlo_version.h"  // PICOHLO_VERSION
 #include "sharding/layout/shard_layout.h"
 
 namespace picohlo {

@@ -7,6 +7,7 @@
 
 #include "interp/api/cancel_flag.h"
 #include "interp/lapack/lapack.h"
+#include "interp/runtime/overlap.h"
 #include "picohlo.h"
 #include "picohlo.hpp"
 

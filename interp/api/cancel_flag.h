@@ -5,9 +5,9 @@
 
 namespace picohlo {
 
-// Stops the runs that were given it as RunOptions::cancel. They look at it between steps and
-// within fused loops; any other kernel that has started, such as a product, finishes first. Any
-// thread or interrupt handler may set it.
+// Stops the runs that were given it as RunOptions::cancel. They look at it between steps, within
+// fused loops and while they wait for other partitions; any other kernel that has started, such as
+// a product, finishes first. Any thread or interrupt handler may set it.
 class CancelFlag {
  public:
   void Set() { is_set_.store(true, std::memory_order_relaxed); }

@@ -12,6 +12,8 @@
 
 namespace picohlo {
 
+class CancelFlag;
+
 // What passes between this partition and another. One of the two spans may be empty.
 struct Transfer {
   int peer = 0;
@@ -46,6 +48,10 @@ class Collectives {
   // Whether some partition is known to have failed. Each iteration of a loop asks, so that one with
   // no collective in it ends too.
   virtual bool HasFailed() { return false; }
+
+  // Each run starts with it. Until the next Agree() returns, a wait for other partitions should end
+  // with CANCELLED once `cancel` is set, and they should fail when they come. It may be null.
+  virtual void Watch(const CancelFlag* /*cancel*/) {}
 
  protected:
   ~Collectives() = default;

@@ -42,15 +42,6 @@ struct Feeds {
   void* context = nullptr;
 };
 
-// Whether two things that have `data` and `bytes` share a byte.
-template <typename A, typename B>
-bool Overlap(const A& a, const B& b) {
-  const auto a_start = reinterpret_cast<uintptr_t>(a.data);
-  const auto b_start = reinterpret_cast<uintptr_t>(b.data);
-  return a_start <= b_start ? b_start - a_start < a.bytes && b.bytes != 0
-                            : a_start - b_start < b.bytes && a.bytes != 0;
-}
-
 class CancelFlag;
 class Collectives;
 

@@ -161,6 +161,7 @@ StatusOr<Literal> EvaluateEntry(const Module& module, List<Literal> arguments, A
 
 StatusOr<Literal> EvaluateModule(const Module& module, List<Literal> arguments, Arena& arena,
                                  const EvaluateOptions& options) {
+  if (Collectives* link = options.run.collectives) link->Watch(options.run.cancel);
   const StatusOr<Literal> result = EvaluateEntry(module, arguments, arena, options);
   if (Collectives* link = options.run.collectives)
     PICOHLO_RETURN_IF_ERROR(link->Agree(result.status()));

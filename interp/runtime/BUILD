@@ -19,12 +19,19 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "overlap",
+    hdrs = ["overlap.h"],
+    visibility = ["//:__pkg__"],
+)
+
+picohlo_library(
     name = "program",
     srcs = ["program.cc"],
     hdrs = ["program.h"],
     visibility = ["//visibility:public"],
     deps = [
         ":frame",
+        ":overlap",
         "//hlo/types:broadcast",
         "//interp/api:collectives",
     ],

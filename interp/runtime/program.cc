@@ -7,6 +7,7 @@
 #include "hlo/types/broadcast.h"
 #include "interp/api/collectives.h"
 #include "interp/runtime/frame.h"
+#include "interp/runtime/overlap.h"
 
 namespace picohlo {
 namespace {
@@ -56,6 +57,43 @@ Status CheckOutput(Frame& frame, int index, const ArrayInfo& info, const OutputA
     *output.dims = info.shape.dims();
   }
   return CheckArray(frame, "output ", index, info, output.data, output.bytes, wanted);
+}
+
+// A kernel may write a result before it has read all its operands. With the outputs sorted by
+// address, each array needs one comparison. `order` has room for a number for each output.
+Status CheckOverlaps(Frame& frame, List<ArrayInfo> input_infos, uintptr_t* order) {
+  const auto output = [&](uintptr_t i) -> const OutputArray& {
+    return frame.outputs[static_cast<int>(i)];
+  };
+  uintptr_t* end = order;
+  for (int i = 0; i < frame.outputs.size(); ++i) {
+    if (frame.outputs[i].bytes > 0) *end++ = i;
+  }
+  // A heap sort is smaller in code than std::sort, and does not recurse.
+  const auto is_lower = [&](uintptr_t a, uintptr_t b) {
+    return StartOf(output(a)) < StartOf(output(b));
+  };
+  std::make_heap(order, end, is_lower);
+  std::sort_heap(order, end, is_lower);
+  for (const uintptr_t* at = order; at + 1 < end; ++at) {
+    if (Overlap(output(at[0]), output(at[1]))) {
+      return InvalidArgument(frame, "output ", at[0], " overlaps output ", at[1]);
+    }
+  }
+  for (int i = 0; i < frame.inputs.size(); ++i) {
+    const InputArray& input = frame.inputs[i];
+    const int alias = input_infos[i].alias;
+    if (alias >= 0 && input.data == frame.outputs[alias].data) continue;
+    const uintptr_t* next = std::partition_point(order, end, [&](uintptr_t other) {
+      return StartOf(output(other)) + output(other).bytes <= StartOf(input);
+    });
+    if (next != end && Overlap(input, output(*next))) {
+      return InvalidArgument(frame, "output ", *next, " overlaps input ", i, " (",
+                             input_infos[i].name,
+                             "); only a donated input may be the very memory of its output");
+    }
+  }
+  return OkStatus();
 }
 
 }  // namespace
@@ -111,6 +149,7 @@ Status Program::Run(List<InputArray> inputs, List<OutputArray> outputs,
 Status Program::RunObserved(List<InputArray> inputs, List<OutputArray> outputs,
                             std::span<std::byte> workspace, const RunOptions& options,
                             FunctionRef<void(int)> after_step) const {
+  if (options.collectives != nullptr) options.collectives->Watch(options.cancel);
   // However it ends, the other partitions must hear of it.
   const auto end = [&](Status status) {
     return options.collectives != nullptr ? options.collectives->Agree(status) : status;
@@ -137,7 +176,10 @@ Status Program::RunObserved(List<InputArray> inputs, List<OutputArray> outputs,
   Frame frame(steps_, spaces, message, options);
   frame.inputs = inputs;
   frame.outputs = outputs;
-  if (!CheckArguments(inputs, outputs, frame).ok()) return end(frame.status());
+  // The table of spaces is not filled yet, so the check may sort in it.
+  if (!CheckArguments(inputs, outputs, frame).ok() || !CheckOverlaps(frame, inputs_, spaces).ok()) {
+    return end(frame.status());
+  }
 
   uintptr_t* space = spaces + Address::kFirstArgument;
   for (const InputArray& input : inputs) *space++ = reinterpret_cast<uintptr_t>(input.data);

@@ -72,9 +72,9 @@ class Program {
   List<BufferInfo> buffer_infos() const { return buffer_infos_; }
 
   // An input has exactly the bytes of its actual dimensions, and an output those of OutputDims(),
-  // or if it is not static at least those. No output overlaps anything else, except that it may be
-  // the very memory of the input that is donated to it. The workspace needs no initial contents,
-  // and holds the text of an error. After an error the outputs hold nothing of use.
+  // or if it is not static at least those. An output that overlaps another array is refused, unless
+  // it is the very memory of the input that is donated to it. The workspace needs no initial
+  // contents, and holds the text of an error. After an error the outputs hold nothing of use.
   Status Run(List<InputArray> inputs, List<OutputArray> outputs, std::span<std::byte> workspace,
              const RunOptions& options = {}) const;
 
