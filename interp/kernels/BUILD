@@ -71,3 +71,9 @@ picohlo_library(
         "//interp/kernels/simd:isa",
     ],
 )
+
+picohlo_library(
+    name = "sum_order",
+    hdrs = ["sum_order.h"],
+    visibility = ["//interp:__subpackages__"],
+)
