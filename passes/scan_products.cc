@@ -52,7 +52,8 @@ Instruction* ApplyLayer(Builder& b, const Instruction* layer, Instruction* x,
   dims.back() = layer->dims().back();
   return b.Op(b.ArrayShape(layer->type(), dims), Opcode::kDot, {x, weights},
               {attr::kLhsContractingDims({x->rank() - 1}),
-               attr::kRhsContractingDims(layer->Get(attr::kRhsContractingDims))});
+               attr::kRhsContractingDims(layer->Get(attr::kRhsContractingDims)),
+               attr::kPrecision(layer->Get(attr::kPrecision))});
 }
 
 // Whether `part` is one position along the first dimension of `stack`.

@@ -24,6 +24,9 @@ enum class TransposeMode : uint8_t { kNone, kTranspose, kAdjoint };
 enum class Distribution : uint8_t { kUniform, kNormal };
 enum class RngAlgorithm : uint8_t { kDefault, kThreeFry, kPhilox };
 enum class PaddingType : uint8_t { kUnspecified, kValid, kSame };
+// The highest precision that a dot or convolution asks for either operand. kHighest forbids every
+// algorithm and rewrite that trades accuracy for speed.
+enum class Precision : uint8_t { kDefault, kHigh, kHighest };
 
 struct SliceDim {
   int64_t start = 0;
@@ -128,6 +131,7 @@ enum class AttributeKind : uint8_t {
   V(kPaddingType, "padding_type", kEnum, PaddingType, 0,                                       \
     "PADDING_INVALID PADDING_VALID PADDING_SAME")                                              \
   V(kParameterNumber, "parameter_number", kInteger, int64_t, 0, "")                            \
+  V(kPrecision, "operand_precision", kEnum, Precision, 0, "default high highest")              \
   V(kReplicaGroups, "replica_groups", kGroups, Dims, 0, "")                                    \
   V(kRhsBatchDims, "rhs_batch_dims", kDims, Dims, 0, "")                                       \
   V(kRhsContractingDims, "rhs_contracting_dims", kDims, Dims, 0, "")                           \

@@ -42,17 +42,17 @@ PICOHLO_OP(kConditional, "conditional", kVariadic, 0, kAny, kBranches, 0)
 PICOHLO_OP(kConstant, "constant", 0, 0, kAny, kNone, 1, kLiteral, kWeightIndex)
 PICOHLO_OP(kConvert, "convert", 1, kElementwise, kAny, kNone, 0)
 PICOHLO_OP(kConvolution, "convolution", 2, 0, kAny, kNone, 1, kDimLabels, kWindow,
-           kFeatureGroupCount, kBatchGroupCount)
+           kFeatureGroupCount, kBatchGroupCount, kPrecision)
 PICOHLO_OP(kCopy, "copy", 1, 0, kAny, kNone, 0)
 PICOHLO_OP(kCosh, "cosh", 1, kElementwise, kInexact, kNone, 0)
 PICOHLO_OP(kCos, "cosine", 1, kElementwise, kInexact, kNone, 0)
 PICOHLO_OP(kClz, "count-leading-zeros", 1, kElementwise, kInt, kNone, 0)
 PICOHLO_OP(kCustomCall, "custom-call", kVariadic, 0, kAny, kList, 1, kCustomCallTarget, kWindow,
            kDimLabels, kFeatureGroupCount, kBatchGroupCount, kPaddingType, kHasSideEffect, kLiteral,
-           kBackendConfig)
+           kPrecision, kBackendConfig)
 PICOHLO_OP(kDivide, "divide", 2, kElementwise, kNumber, kNone, 0)
 PICOHLO_OP(kDot, "dot", 2, 0, kAny, kNone, 0, kLhsBatchDims, kLhsContractingDims, kRhsBatchDims,
-           kRhsContractingDims)
+           kRhsContractingDims, kPrecision)
 PICOHLO_OP(kDynamicReshape, "dynamic-reshape", kVariadic, 0, kAny, kNone, 0)
 PICOHLO_OP(kDynamicSlice, "dynamic-slice", kVariadic, 0, kAny, kNone, 1, kDynamicSliceSizes)
 PICOHLO_OP(kDynamicUpdateSlice, "dynamic-update-slice", kVariadic, 0, kAny, kNone, 0)

@@ -33,7 +33,7 @@ enum class CalleeStyle : uint8_t {
 
 struct OpInfo {
   static constexpr int kVariadic = -1;
-  static constexpr int kMaxAttributes = 9;
+  static constexpr int kMaxAttributes = 10;
   enum Trait : uint8_t {
     // Each element of the result depends on that same element of the operands alone. The predicate
     // of `select` and the bounds of `clamp` may be scalars.

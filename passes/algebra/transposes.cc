@@ -42,10 +42,11 @@ Instruction* FoldIntoDotOutput(Builder& b, Instruction* transpose) {
   for (int i = first_of_y; i < op->rank(); ++i) swap.push_back(i);
   for (int i = x_batch.size(); i < first_of_y; ++i) swap.push_back(i);
   if (swap != transpose->dimensions()) return nullptr;
-  return b.Op(transpose->shape(), Opcode::kDot, {y, x},
-              {attr::kLhsBatchDims(op->Get(attr::kRhsBatchDims)),
-               attr::kLhsContractingDims(op->Get(attr::kRhsContractingDims)),
-               attr::kRhsBatchDims(x_batch), attr::kRhsContractingDims(x_contracting)});
+  return b.Op(
+      transpose->shape(), Opcode::kDot, {y, x},
+      {attr::kLhsBatchDims(op->Get(attr::kRhsBatchDims)),
+       attr::kLhsContractingDims(op->Get(attr::kRhsContractingDims)), attr::kRhsBatchDims(x_batch),
+       attr::kRhsContractingDims(x_contracting), attr::kPrecision(op->Get(attr::kPrecision))});
 }
 
 using Labels = InlineVector<int64_t, 3 * kMaxRank>;

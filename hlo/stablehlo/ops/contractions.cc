@@ -1,4 +1,6 @@
 // Products and convolutions.
+#include <algorithm>
+
 #include "hlo/expand/term.h"
 #include "hlo/stablehlo/ops/converters.h"
 #include "hlo/unrefined/encoding.h"
@@ -60,6 +62,22 @@ void ReadPair(Operation& op, std::string_view name, AttributeKey<Dims> lhs,
   op.attributes.push_back(rhs(op.fields.ReadIntegers()));
 }
 
+// `[DEFAULT, HIGHEST]`, in any spelling of an enum.
+Attribute ReadPrecision(Operation& op) {
+  int highest = 0;
+  if (op.fields.Seek("precision precision_config")) {
+    op.in.Expect('[');
+    for (int i = 0; op.in.HasItem(i, ']'); ++i) {
+      const char* item = op.in.Position();
+      op.in.FollowAlias();
+      highest = std::max(highest, op.fields.ReadEnum("DEFAULT HIGH HIGHEST"));
+      op.in.MoveTo(item);
+      op.in.SkipAttribute();
+    }
+  }
+  return attr::kPrecision(static_cast<Precision>(highest));
+}
+
 // An operand of an einsum, with a letter for each dimension.
 struct Labelled {
   Instruction* value = nullptr;
@@ -96,7 +114,8 @@ void SumOthers(Builder& b, Labelled& x, List<char> kept, List<char> also_kept) {
   x.labels = labels;
 }
 
-Labelled Contract(Builder& b, List<Labelled> sides, List<char> result, ElementType type) {
+Labelled Contract(Builder& b, List<Labelled> sides, List<char> result, ElementType type,
+                  Attribute precision) {
   DimVector batch[2];
   DimVector contracting[2];
   Labelled product;
@@ -114,12 +133,13 @@ Labelled Contract(Builder& b, List<Labelled> sides, List<char> result, ElementTy
       if (!sides[1 - side].labels.Contains(label)) product.labels.push_back(label);
     }
   }
-  product.value = unrefined::OpOrCall(
-      b, {Opcode::kDot,
-          ShapeWith(b, type, product.labels, sides),
-          {sides[0].value, sides[1].value},
-          {attr::kLhsBatchDims(batch[0]), attr::kRhsBatchDims(batch[1]),
-           attr::kLhsContractingDims(contracting[0]), attr::kRhsContractingDims(contracting[1])}});
+  product.value =
+      unrefined::OpOrCall(b, {Opcode::kDot,
+                              ShapeWith(b, type, product.labels, sides),
+                              {sides[0].value, sides[1].value},
+                              {attr::kLhsBatchDims(batch[0]), attr::kRhsBatchDims(batch[1]),
+                               attr::kLhsContractingDims(contracting[0]),
+                               attr::kRhsContractingDims(contracting[1]), precision}});
   return product;
 }
 
@@ -194,28 +214,29 @@ Instruction* Convolution(Operation& op) {
   op.fields.Unfold("window");
   op.ReadAttributes(Opcode::kConvolution);
   const DimVector sizes = Pick(op.operands[1]->dims(), ConvDims(labels).kernel.from(2));
-  op.attributes.append({attr::kDimLabels(labels), attr::kWindow(ReadWindow(op, sizes))});
+  op.attributes.append(
+      {attr::kDimLabels(labels), attr::kWindow(ReadWindow(op, sizes)), ReadPrecision(op)});
   return op.operands.size() == 3 ? op.EmitUnrefined(unrefined::kConvolution)
                                  : op.Emit(Opcode::kConvolution);
 }
 
 Instruction* Dot(Operation& op) {
-  op.fields.Seek("precision");
   const int64_t dims[] = {op.operands[0]->rank() - 1, 0};
-  op.attributes.append(
-      {attr::kLhsContractingDims({dims, 1}), attr::kRhsContractingDims({dims + 1, 1})});
+  op.attributes.append({attr::kLhsContractingDims({dims, 1}),
+                        attr::kRhsContractingDims({dims + 1, 1}), ReadPrecision(op)});
   return op.Emit(Opcode::kDot);
 }
 
 Instruction* DotGeneral(Operation& op) {
-  // These allow less precision than the types have, and are never taken up.
-  op.fields.Seek("precision");
   op.fields.Seek("algorithm");
   ReadPair(op, "batching_dims", attr::kLhsBatchDims, attr::kRhsBatchDims);
   ReadPair(op, "contracting_dims", attr::kLhsContractingDims, attr::kRhsContractingDims);
-  if (!op.attributes.empty()) return op.Emit(Opcode::kDot);
-  if (op.Require("dot_dimension_numbers")) op.fields.Unfold("dot_dimension_numbers");
-  return Direct(op);
+  if (op.attributes.empty() && op.Require("dot_dimension_numbers")) {
+    op.fields.Unfold("dot_dimension_numbers");
+    op.ReadAttributes(Opcode::kDot);
+  }
+  op.attributes.push_back(ReadPrecision(op));
+  return op.Emit(Opcode::kDot);
 }
 
 Instruction* Einsum(Operation& op) {
@@ -237,7 +258,8 @@ Instruction* Einsum(Operation& op) {
     return op.FailUnsupported(
         {"expected a distinct letter for each dimension, as in \"ab,bc->ac\""});
   for (int i = 0; i < count; ++i) SumOthers(op.b, sides[i], result, sides[1 - i].labels);
-  if (count == 2 && op.ok()) sides[0] = Contract(op.b, sides, result, op.shape.type());
+  const Attribute precision = ReadPrecision(op);
+  if (count == 2 && op.ok()) sides[0] = Contract(op.b, sides, result, op.shape.type(), precision);
   DimVector permutation;
   for (const char label : result) permutation.push_back(sides[0].labels.list().IndexOf(label));
   return unrefined::OpOrCall(
@@ -280,7 +302,8 @@ Instruction* RaggedDot(Operation& op) {
   Instruction* product =
       op.b.Op(Shape::Scalar(op.shape.type()), Opcode::kDot, {lhs, op.operands[1]},
               {attr::kLhsBatchDims(batch), attr::kRhsBatchDims(rhs_batch),
-               attr::kLhsContractingDims(contracting), attr::kRhsContractingDims(rhs_contracting)});
+               attr::kLhsContractingDims(contracting), attr::kRhsContractingDims(rhs_contracting),
+               ReadPrecision(op)});
   if (!is_contracted) return product;
   DimVector groups_first = OtherDims(product->rank(), {batch.size()});
   groups_first.insert(0, batch.size());

@@ -84,7 +84,7 @@ bool IsCompound(AttributeId id) {
   const AttributeKind kind = Info(id).kind;
   return kind == AttributeKind::kDimLabels || kind == AttributeKind::kSlice ||
          kind == AttributeKind::kPadding || kind == AttributeKind::kWindow ||
-         id == AttributeId::kComparisonOrder;
+         id == AttributeId::kComparisonOrder || id == AttributeId::kPrecision;
 }
 
 bool HasCount(int count, int wanted) {

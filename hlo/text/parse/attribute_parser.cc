@@ -1,5 +1,6 @@
 #include "hlo/text/parse/attribute_parser.h"
 
+#include <algorithm>
 #include <string_view>
 
 #include "hlo/text/parse/element_parser.h"
@@ -33,7 +34,7 @@ Attribute AttributeParser::Parse(AttributeId id) {
     case AttributeKind::kBool:
       return number(in_.Bool() ? 1 : 0);
     case AttributeKind::kEnum:
-      return number(ParseEnum(Info(id)));
+      return number(id == AttributeId::kPrecision ? ParsePrecision() : ParseEnum(Info(id)));
     case AttributeKind::kFloat: {
       uint32_t bits = 0;
       ParseElement(in_, ElementType::kF32, &bits);
@@ -80,6 +81,16 @@ int64_t AttributeParser::ParseEnum(const AttributeInfo& info) {
   }
   in_.Fail(word.data(), {info.name, " is '", word, "', not one of: ", info.enum_spellings});
   return 0;
+}
+
+// {default,highest}
+int64_t AttributeParser::ParsePrecision() {
+  int64_t highest = 0;
+  in_.Expect('{');
+  for (int i = 0; in_.HasItem(i, '}'); ++i) {
+    highest = std::max(highest, ParseEnum(Info(AttributeId::kPrecision)));
+  }
+  return highest;
 }
 
 // b01f_01io->b01f

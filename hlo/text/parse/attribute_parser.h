@@ -23,6 +23,7 @@ class AttributeParser {
 
  private:
   int64_t ParseEnum(const AttributeInfo& info);
+  int64_t ParsePrecision();
   void ParseDimLabels();
   void ParseSlice();
   void ParsePadding();

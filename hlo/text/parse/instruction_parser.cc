@@ -13,7 +13,7 @@ namespace {
 
 // Hints about layout, scheduling, buffers and how little precision would do.
 constexpr std::string_view kIgnoredAttributes =
-    "kind backend_config operand_precision precision_config control-predecessors api_version "
+    "kind backend_config control-predecessors api_version "
     "operand_layout_constraints output_to_operand_aliasing algorithm result_accuracy is_composite "
     "parameter_replication schedule statistics origin original_value constrain_layout "
     "execution_thread is_stable";
@@ -39,6 +39,7 @@ constexpr Renamed kRenamedAttributes[] = {
     {"elided_window_dims", "collapsed_slice_dims"},
     {"gather_dims_to_operand_dims", "start_index_map"},
     {"output_window_dims", "offset_dims"},
+    {"precision_config", "operand_precision"},
     {"window_bounds", "slice_sizes"},
 };
 
@@ -179,8 +180,7 @@ void InstructionParser::ReadAttribute() {
 }
 
 bool InstructionParser::ReadTableAttribute(std::string_view name) {
-  const std::string_view present =
-      head_.opcode == Opcode::kGather ? PresentName(kRenamedAttributes, name) : name;
+  const std::string_view present = PresentName(kRenamedAttributes, name);
   AttributeId id =
       name == "frontend_attributes" ? AttributeId::kFrontendAttributes : AttributeId::kNone;
   for (const AttributeId candidate : Info(head_.opcode).attributes()) {

@@ -15,7 +15,9 @@ T ValueOf(const Attribute& attribute) {
 void PrintEnum(const Attribute& attribute, TextWriter& out) {
   std::string_view spellings = Info(attribute.id).enum_spellings;
   for (int64_t i = 0; i < attribute.number && !spellings.empty(); ++i) TakeWord(spellings);
-  out << TakeWord(spellings);
+  const std::string_view word = TakeWord(spellings);
+  if (attribute.id != AttributeId::kPrecision) return out.Append(word);
+  out << "{" << word << "," << word << "}";  // XLA wants one for each operand.
 }
 
 void PrintDimLabels(Dims labels, TextWriter& out) {

@@ -91,10 +91,11 @@ class Expander {
     if (b_.ok()) b_.computation()->Remove(model);
   }
 
-  InlineVector<Attribute, 4> ConvolutionAttributes() const {
+  InlineVector<Attribute, 5> ConvolutionAttributes() const {
     return {attr::kDimLabels(op_->Get(attr::kDimLabels)), attr::kWindow(window_),
             attr::kFeatureGroupCount(op_->Get(attr::kFeatureGroupCount)),
-            attr::kBatchGroupCount(op_->Get(attr::kBatchGroupCount))};
+            attr::kBatchGroupCount(op_->Get(attr::kBatchGroupCount)),
+            attr::kPrecision(op_->Get(attr::kPrecision))};
   }
 
   Instruction* WithSizes(Instruction* x, const Sizes& sizes) {
