@@ -42,6 +42,10 @@ picohlo_library(
     ],
     hdrs = ["scalar.h"],
     copts = ["-Wno-ignored-attributes"],
+    visibility = [
+        "//interp/reference:__pkg__",
+        "//tools/bazel:above_interp",
+    ],
     deps = [
         ":large_angle",
         ":series",

@@ -25,8 +25,6 @@ picohlo_library(
         "//hlo/types:broadcast",
         "//interp/api",
         "//interp/api:collectives",
-        "//interp/kernels/collective:plan",
-        "//interp/kernels/random:generators",
         "//interp/math:scalar",
         "//passes/dynamic:options",
     ],

@@ -66,6 +66,17 @@ void Interpreter::Observe(const Instruction& instruction, const Literal& value) 
   if (options_.observer && unobserved_depth_ == 0) options_.observer(instruction, value);
 }
 
+Status Interpreter::Spend(uint64_t instructions) {
+  if (instructions > instructions_left_) {
+    return Status(StatusCode::kDeadlineExceeded, "the evaluation takes too many instructions");
+  }
+  instructions_left_ -= instructions;
+  if (options_.run.cancel != nullptr && options_.run.cancel->is_set()) {
+    return Status(StatusCode::kCancelled, "the run was cancelled");
+  }
+  return OkStatus();
+}
+
 StatusOr<Literal> Interpreter::Step(const Instruction& instruction) {
   const int count = instruction.operand_count();
   auto* operands = reinterpret_cast<Literal*>(pool_.Allocate(count * sizeof(Literal)));
@@ -84,12 +95,7 @@ StatusOr<Literal> Interpreter::Call(const Computation& computation, List<Literal
   for (const Instruction* instruction : computation.instructions()) {
     if (!delegate_)
       PICOHLO_RETURN_IF_ERROR(CheckStatic(*instruction, instruction->shape(), arena_));
-    if (instructions_left_-- == 0) {
-      return Status(StatusCode::kDeadlineExceeded, "the evaluation takes too many instructions");
-    }
-    if (options_.run.cancel != nullptr && options_.run.cancel->is_set()) {
-      return Status(StatusCode::kCancelled, "the run was cancelled");
-    }
+    PICOHLO_RETURN_IF_ERROR(Spend(1));
     Literal value;
     if (instruction->Is(Opcode::kParameter)) {
       value = pool_.Retain(arguments[instruction->Get(attr::kParameterNumber)]);

@@ -31,6 +31,8 @@ class Interpreter {
   uint64_t NextRngCount() { return rng_count_++; }
   // Evaluating more instructions than this is DEADLINE_EXCEEDED.
   void set_instruction_limit(uint64_t limit) { instructions_left_ = limit; }
+  // Counts work against that limit, and sees the cancel flag.
+  Status Spend(uint64_t instructions);
   // With this, shapes need not be static, and it is asked for each value in place of Evaluate().
   using Delegate = FunctionRef<StatusOr<Literal>(const Instruction&, List<Literal>)>;
   void set_delegate(Delegate delegate) { delegate_ = delegate; }

@@ -5,9 +5,11 @@ package_group(
     packages = ["//..."],
 )
 
+# The reference evaluator is left out: as the oracle, it may share no code with the tiled engine.
 package_group(
     name = "above_interp",
     packages = [
+        "-//interp/reference",
         "//",
         "//examples/...",
         "//interp/...",

@@ -11,7 +11,6 @@ picohlo_library(
     ],
 )
 
-# Both engines plan and exchange alike, and differ in how they apply a reducer.
 picohlo_library(
     name = "plan",
     srcs = ["plan.cc"],

@@ -1,4 +1,4 @@
-// Counter-based random numbers. Both engines call these, so they give the same bits.
+// Counter-based random numbers. The reference evaluator has its own, which give the same bits.
 #ifndef PICOHLO_INTERP_KERNELS_RANDOM_GENERATORS_H_
 #define PICOHLO_INTERP_KERNELS_RANDOM_GENERATORS_H_
 

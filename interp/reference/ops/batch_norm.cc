@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "interp/reference/ops/rules.h"
+#include "interp/reference/ops/wide.h"
 
 namespace picohlo::reference {
 namespace {
@@ -26,9 +27,9 @@ class Features {
       visit((i / inner_ * count_ + feature) * inner_ + i % inner_);
   }
   double Sum(int64_t feature, FunctionRef<double(int64_t)> term) const {
-    double sum = 0;
-    ForEach(feature, [&](int64_t position) { sum += term(position); });
-    return sum;
+    Wide sum;
+    ForEach(feature, [&](int64_t position) { sum.Add(term(position)); });
+    return sum.value();
   }
 
  private:

@@ -1,34 +1,92 @@
-// Dot and convolution. Operands are converted to the compute type of the result, products are
-// summed there, and each sum is rounded once.
-#include <cmath>
-
-#include "interp/reference/ops/arithmetic.h"
+// Dot and convolution. No operand is narrowed: products are summed in a type that holds both
+// operands and the result, and each sum is then converted once.
 #include "interp/reference/ops/number.h"
 #include "interp/reference/ops/rules.h"
+#include "interp/reference/ops/wide.h"
 
 namespace picohlo::reference {
 namespace {
 
-template <typename T>
-void AddFusedProducts(const std::byte* a, const std::byte* b, int64_t count, std::byte* sum) {
-  T total = Load<T>(sum);
-  for (int64_t i = 0; i < count; ++i, a += sizeof(T), b += sizeof(T)) {
-    total = std::fma(Load<T>(a), Load<T>(b), total);
-  }
-  Store(total, sum);
-}
+// One sum. Which member is used depends on the op's types.
+struct Total {
+  Wide parts[2];
+  uint64_t integer = 0;
+};
 
-// sum += a[0] * b[0], then a[1] * b[1], and so on.
-void AddProducts(ElementType type, const std::byte* a, const std::byte* b, int64_t count,
-                 std::byte* sum) {
-  if (type == ElementType::kF32) return AddFusedProducts<float>(a, b, count, sum);
-  if (type == ElementType::kF64) return AddFusedProducts<double>(a, b, count, sum);
-  for (int64_t i = 0; i < count; ++i, a += ByteWidth(type), b += ByteWidth(type)) {
-    std::byte product[sizeof(math::C128)];
-    Arithmetic(Opcode::kMultiply, type, a, b, product);
-    Arithmetic(Opcode::kAdd, type, sum, product, sum);
+// The arithmetic of one op.
+class Summation {
+ public:
+  explicit Summation(const Op& op) : result_type_(op.out().type()) {
+    const ElementType lhs = op.operand(0).type();
+    const ElementType rhs = op.operand(1).type();
+    const auto is_narrow = [](ElementType t) { return BitWidth(t) < 32 || t == ElementType::kF32; };
+    if (IsComplex(lhs) || IsComplex(rhs)) {
+      type_ = ElementType::kC128;
+    } else if (IsFloat(lhs) || IsFloat(rhs) || IsFloat(RealType(result_type_))) {
+      type_ = ElementType::kF64;
+      double_is_enough_ = is_narrow(lhs) && is_narrow(rhs) && is_narrow(result_type_);
+    }
   }
-}
+
+  // A copy of an operand in scratch, widened, with its dimensions in `order`; or null.
+  const std::byte* Arrange(Op& op, int operand, Dims order) const {
+    const Literal& x = op.operand(operand);
+    std::byte* copy = op.ScratchBytes(static_cast<uint64_t>(x.shape().element_count()) * width());
+    if (copy == nullptr) return nullptr;
+    std::byte* to = copy;
+    for (const int64_t from : Positions(x.shape().dims(), order)) {
+      ConvertElement(x.type(), x.at(from), type_, to);
+      to += width();
+    }
+    return copy;
+  }
+
+  // The bytes of one element of such a copy.
+  int width() const { return ByteWidth(type_); }
+
+  // total += a[0] * b[0] + ... + a[count - 1] * b[count - 1].
+  void Add(const std::byte* a, const std::byte* b, int64_t count, Total& total) const {
+    if (type_ == ElementType::kS64) {
+      for (int64_t i = 0; i < count; ++i) {
+        total.integer += Load<uint64_t>(a + 8 * i) * Load<uint64_t>(b + 8 * i);
+      }
+      return;
+    }
+    const auto* x = reinterpret_cast<const double*>(a);
+    const auto* y = reinterpret_cast<const double*>(b);
+    if (double_is_enough_) {
+      // Four sums keep the processor from waiting for each addition.
+      double sums[4] = {};
+      int64_t i = 0;
+      for (; i + 4 <= count; i += 4) {
+        for (int lane = 0; lane < 4; ++lane) sums[lane] += x[i + lane] * y[i + lane];
+      }
+      for (; i < count; ++i) total.parts[0].plain += x[i] * y[i];
+      total.parts[0].plain += (sums[0] + sums[1]) + (sums[2] + sums[3]);
+      return;
+    }
+    const int parts = PartCount(type_);
+    for (int64_t i = 0; i < count; ++i, x += parts, y += parts) {
+      const Wide factor[] = {{x[0]}, {x[parts - 1]}};
+      AddProduct(parts, factor, y, total.parts);
+    }
+  }
+
+  void Store(const Total& total, std::byte* element) const {
+    if (type_ == ElementType::kS64) {
+      ConvertElement(type_, &total.integer, result_type_, element);
+    } else {
+      StoreParts(PartCount(type_), total.parts, result_type_, element);
+    }
+  }
+
+ private:
+  ElementType result_type_;
+  // The type that operands are widened to. Sums of integers wrap.
+  ElementType type_ = ElementType::kS64;
+  // Whether each product is exact in a double, and the result is much narrower than one.
+  bool double_is_enough_ = false;
+};
 
 DimVector Join(Dims first, Dims second, Dims third) {
   DimVector joined = first;
@@ -37,25 +95,13 @@ DimVector Join(Dims first, Dims second, Dims third) {
   return joined;
 }
 
-// A copy of an operand in scratch, converted to `type`, with its dimensions in `order`; or null.
-const std::byte* Arrange(Op& op, const Literal& x, Dims order, ElementType type) {
-  std::byte* copy = op.ScratchBytes(x.shape().WithType(type).byte_size());
-  if (copy == nullptr) return nullptr;
-  const DimVector dims = Pick(x.shape().dims(), order);
-  for (const Dims index : Indices(x.shape().dims())) {
-    const int64_t position = Position(dims, Pick(index, order));
-    ConvertElement(x.type(), At(x, index), type, copy + position * ByteWidth(type));
-  }
-  return copy;
-}
-
 // A convolution's operands, arranged so that the features to be summed over are adjacent.
 class Convolver {
  public:
-  explicit Convolver(Op& op)
-      : labels_(op.Get(attr::kDimLabels)),
+  Convolver(Op& op, const Summation& summation)
+      : summation_(summation),
+        labels_(op.Get(attr::kDimLabels)),
         window_(op.Get(attr::kWindow)),
-        type_(ComputeType(op.out().type())),
         input_sizes_(Pick(op.operand_dims(0), labels_.input.from(2))),
         kernel_sizes_(Pick(op.operand_dims(1), labels_.kernel.from(2))),
         batches_(op.out().dims()[labels_.output[0]]),
@@ -64,15 +110,14 @@ class Convolver {
         output_features_(op.operand_dims(1)[labels_.kernel[1]]),
         feature_groups_(op.Get(attr::kFeatureGroupCount)),
         batch_groups_(op.Get(attr::kBatchGroupCount)),
-        input_(Arrange(op, op.operand(0),
-                       Join({labels_.input[0]}, labels_.input.from(2), {labels_.input[1]}), type_)),
-        kernel_(Arrange(op, op.operand(1),
-                        Join(labels_.kernel.from(2), {labels_.kernel[1]}, {labels_.kernel[0]}),
-                        type_)) {}
+        input_(summation.Arrange(
+            op, 0, Join({labels_.input[0]}, labels_.input.from(2), {labels_.input[1]}))),
+        kernel_(summation.Arrange(
+            op, 1, Join(labels_.kernel.from(2), {labels_.kernel[1]}, {labels_.kernel[0]}))) {}
 
   // Sums every output feature of one batch and place. Padding adds nothing.
-  void Sum(int64_t batch, Dims placement, std::byte* sums) const {
-    std::memset(sums, 0, output_features_ * ByteWidth(type_));
+  void Sum(int64_t batch, Dims placement, Total* sums) const {
+    for (int64_t feature = 0; feature < output_features_; ++feature) new (sums + feature) Total();
     if (group_features_ == 0) return;
     DimVector index;
     for (const Dims offset : Indices(kernel_sizes_)) {
@@ -86,23 +131,26 @@ class Convolver {
   }
 
  private:
-  void AddTap(int64_t batch, int64_t pixel, int64_t tap, std::byte* sums) const {
-    const int width = ByteWidth(type_);
-    for (int64_t feature = 0; feature < output_features_; ++feature) {
-      const int64_t batch_group = feature / (output_features_ / batch_groups_);
-      const int64_t feature_group = feature / (output_features_ / feature_groups_);
-      const int64_t image = batch_group * batches_ + batch;
-      const int64_t from_input = (image * Product(input_sizes_) + pixel) * input_features_ +
-                                 feature_group * group_features_;
-      const int64_t from_kernel = (tap * output_features_ + feature) * group_features_;
-      AddProducts(type_, input_ + from_input * width, kernel_ + from_kernel * width,
-                  group_features_, sums + feature * width);
+  // At most one of the two group counts is above 1.
+  void AddTap(int64_t batch, int64_t pixel, int64_t tap, Total* sums) const {
+    const int width = summation_.width();
+    const int64_t groups = batch_groups_ * feature_groups_;
+    const int64_t group_outputs = output_features_ / groups;
+    const int64_t pixels = Product(input_sizes_);
+    const std::byte* weights = kernel_ + tap * output_features_ * group_features_ * width;
+    for (int64_t group = 0; group < groups; ++group) {
+      const int64_t image = batch + (batch_groups_ > 1 ? group * batches_ : 0);
+      const int64_t feature = feature_groups_ > 1 ? group * group_features_ : 0;
+      const std::byte* x = input_ + ((image * pixels + pixel) * input_features_ + feature) * width;
+      for (int64_t i = 0; i < group_outputs; ++i, weights += group_features_ * width) {
+        summation_.Add(x, weights, group_features_, *sums++);
+      }
     }
   }
 
+  const Summation& summation_;
   ConvDims labels_;
   List<WindowDim> window_;
-  ElementType type_;
   DimVector input_sizes_;
   DimVector kernel_sizes_;
   int64_t batches_;  // Of the output.
@@ -119,7 +167,7 @@ class Convolver {
 
 Status Dot(Op& op) {
   const Output out = op.out();
-  const ElementType type = ComputeType(out.type());
+  const Summation summation(op);
   const Dims lhs_dims = op.operand_dims(0);
   const Dims rhs_dims = op.operand_dims(1);
   const Dims lhs_batch = op.Get(attr::kLhsBatchDims);
@@ -128,20 +176,20 @@ Status Dot(Op& op) {
   const Dims rhs_summed = op.Get(attr::kRhsContractingDims);
   const DimVector lhs_free = OtherDims(lhs_dims.size(), lhs_batch, lhs_summed);
   const DimVector rhs_free = OtherDims(rhs_dims.size(), rhs_batch, rhs_summed);
-  const std::byte* lhs = Arrange(op, op.operand(0), Join(lhs_batch, lhs_free, lhs_summed), type);
-  const std::byte* rhs = Arrange(op, op.operand(1), Join(rhs_batch, rhs_free, rhs_summed), type);
+  const std::byte* lhs = summation.Arrange(op, 0, Join(lhs_batch, lhs_free, lhs_summed));
+  const std::byte* rhs = summation.Arrange(op, 1, Join(rhs_batch, rhs_free, rhs_summed));
   PICOHLO_RETURN_IF_ERROR(op.status());
 
   const int64_t rows = Product(Pick(lhs_dims, lhs_free));
   const int64_t columns = Product(Pick(rhs_dims, rhs_free));
   const int64_t depth = Product(Pick(lhs_dims, lhs_summed));
-  const int64_t line_bytes = depth * ByteWidth(type);
+  const int64_t line_bytes = depth * summation.width();
   for (int64_t i = 0, n = out.count(); i < n; ++i) {
     const int64_t lhs_line = i / columns;
     const int64_t rhs_line = lhs_line / rows * columns + i % columns;
-    std::byte sum[sizeof(math::C128)] = {};
-    AddProducts(type, lhs + lhs_line * line_bytes, rhs + rhs_line * line_bytes, depth, sum);
-    ConvertElement(type, sum, out.type(), out.at(i));
+    Total sum;
+    summation.Add(lhs + lhs_line * line_bytes, rhs + rhs_line * line_bytes, depth, sum);
+    summation.Store(sum, out.at(i));
   }
   return OkStatus();
 }
@@ -149,11 +197,11 @@ Status Dot(Op& op) {
 Status Convolution(Op& op) {
   const Output out = op.out();
   if (out.count() == 0) return OkStatus();
-  const ElementType type = ComputeType(out.type());
+  const Summation summation(op);
   const Dims labels = ConvDims(op.Get(attr::kDimLabels)).output;
   const int64_t features = out.dims()[labels[1]];
-  const Convolver convolver(op);
-  std::byte* sums = op.ScratchBytes(features * ByteWidth(type));
+  const Convolver convolver(op, summation);
+  auto* sums = op.Scratch<Total>(features);
   PICOHLO_RETURN_IF_ERROR(op.status());
   DimVector places = out.dims();
   places[labels[1]] = 1;
@@ -162,7 +210,7 @@ Status Convolution(Op& op) {
     DimVector index = place;
     for (int64_t feature = 0; feature < features; ++feature) {
       index[labels[1]] = feature;
-      ConvertElement(type, sums + feature * ByteWidth(type), out.type(), out.at(index));
+      summation.Store(sums[feature], out.at(index));
     }
   }
   return OkStatus();

@@ -1,3 +1,5 @@
+#include "interp/reference/ops/elementwise.h"
+
 #include <cmath>
 
 #include "interp/reference/ops/arithmetic.h"
@@ -26,7 +28,7 @@ bool Holds(Comparison direction, T a, T b) {
 }
 
 // Complex numbers are ordered by their real parts, and then by their imaginary ones.
-bool Compare(const Op& op, ElementType type, const void* a, const void* b) {
+bool Compare(const Instruction& op, ElementType type, const void* a, const void* b) {
   const Comparison direction = op.Get(attr::kDirection);
   const bool natural = op.Get(attr::kComparisonOrder) == ComparisonOrder::kNatural;
   if (!IsComplex(type) && !(IsFloat(type) && natural)) {
@@ -37,7 +39,7 @@ bool Compare(const Op& op, ElementType type, const void* a, const void* b) {
   return x.re == y.re ? Holds(direction, x.im, y.im) : Holds(direction, x.re, y.re);
 }
 
-void ReducePrecision(const Op& op, ElementType type, const void* x, void* result) {
+void ReducePrecision(const Instruction& op, ElementType type, const void* x, void* result) {
   constexpr int64_t kNoLimit = 64;
   const auto limit = [](int64_t bits, int own) { return bits < own ? bits : kNoLimit; };
   const int64_t exponent = limit(op.Get(attr::kExponentBits), Info(type).exponent_bits);
@@ -50,9 +52,11 @@ void ReducePrecision(const Op& op, ElementType type, const void* x, void* result
               result);
 }
 
-// `type` is that of the last operand.
-void EvaluateElement(const Op& op, ElementType type, const std::byte* const* x, std::byte* result) {
-  switch (const Opcode opcode = op.instruction().opcode()) {
+}  // namespace
+
+void EvaluateElement(const Instruction& op, ElementType type, const std::byte* const* x,
+                     std::byte* result) {
+  switch (const Opcode opcode = op.opcode()) {
     case Opcode::kCompare:
       return Store(Compare(op, type, x[0], x[1]), result);
     case Opcode::kIsFinite:
@@ -65,21 +69,17 @@ void EvaluateElement(const Op& op, ElementType type, const std::byte* const* x, 
       Arithmetic(Opcode::kMaximum, type, x[1], x[0], result);
       return Arithmetic(Opcode::kMinimum, type, result, x[2], result);
     case Opcode::kComplex:
-      return StoreComplex(op.result().type(), {LoadAsDouble(type, x[0]), LoadAsDouble(type, x[1])},
-                          result);
+      return StoreComplex(op.type(), {LoadAsDouble(type, x[0]), LoadAsDouble(type, x[1])}, result);
     case Opcode::kReducePrecision:
       return ReducePrecision(op, type, x[0], result);
     default:
-      return Arithmetic(opcode, type, x[0], x[op.operands().size() - 1], result);
+      return Arithmetic(opcode, type, x[0], x[op.operand_count() - 1], result);
   }
 }
 
-}  // namespace
-
 Status Elementwise(Op& op) {
-  constexpr int kMaxOperands = 3;
-  const std::byte* elements[kMaxOperands] = {};
-  int steps[kMaxOperands] = {};  // A scalar stands for every element.
+  const std::byte* elements[kMaxElementwiseOperands] = {};
+  int steps[kMaxElementwiseOperands] = {};  // A scalar stands for every element.
   for (int k = 0; k < op.operands().size(); ++k) {
     elements[k] = op.operand(k).data();
     steps[k] = op.operand(k).shape().is_scalar() ? 0 : ByteWidth(op.operand(k).type());
@@ -87,8 +87,8 @@ Status Elementwise(Op& op) {
   const Output out = op.out();
   const ElementType type = op.operands().back().type();
   for (int64_t i = 0, n = out.count(); i < n; ++i) {
-    EvaluateElement(op, type, elements, out.at(i));
-    for (int k = 0; k < kMaxOperands; ++k) elements[k] += steps[k];
+    EvaluateElement(op.instruction(), type, elements, out.at(i));
+    for (int k = 0; k < kMaxElementwiseOperands; ++k) elements[k] += steps[k];
   }
   return OkStatus();
 }

@@ -1,6 +1,7 @@
 // Gather and scatter: each index vector places a window in the operand.
 #include <algorithm>
 
+#include "interp/reference/ops/reducer.h"
 #include "interp/reference/ops/rules.h"
 
 namespace picohlo::reference {
@@ -41,18 +42,6 @@ bool Fits(Dims start, Dims sizes, Dims dims) {
     if (start[d] < 0 || start[d] > dims[d] - sizes[d]) return false;
   }
   return true;
-}
-
-// result[to] = combine(result[to], updates[from]), for all of a scatter's arrays together.
-Status Combine(Op& op, ScalarCall& combine, Dims to, Dims from) {
-  const int count = op.operands().size() / 2;
-  for (int i = 0; i < count; ++i) {
-    combine.Set(i, op.out(i).at(to));
-    combine.Set(count + i, At(op.operand(count + 1 + i), from));
-  }
-  PICOHLO_RETURN_IF_ERROR(combine.Run());
-  for (int i = 0; i < count; ++i) op.out(i).Set(to, combine.result(i));
-  return OkStatus();
 }
 
 }  // namespace
@@ -101,8 +90,14 @@ Status Scatter(Op& op) {
 
   for (int i = 0; i < count; ++i) CopyValue(op.operand(i), op.out(i).literal());
   if (update_dims.Contains(0)) return OkStatus();
-  ScalarCall combine(op);
+  // Only an element that is updated has a total, and the others keep their bits. Slots are
+  // numbered from 1, and 0 stands for none.
+  const int64_t size = Product(dims);
+  auto* slots = op.Scratch<int64_t>(size);
+  Reducer combine(op, 1 + std::min(size, Product(update_dims)));
   PICOHLO_RETURN_IF_ERROR(op.status());
+  std::fill_n(slots, size, 0);
+  int64_t slots_used = 0;
   DimVector from = update_dims;
   for (const Dims batch : Indices(Pick(update_dims, batch_dims))) {
     const DimVector start = starts.At(batch);
@@ -110,8 +105,17 @@ Status Scatter(Op& op) {
     Place(batch, batch_dims, from);
     for (const Dims offsets : Indices(Pick(sizes, window_dims))) {
       Place(offsets, update_window_dims, from);
-      PICOHLO_RETURN_IF_ERROR(Combine(op, combine, Offset(start, offsets, window_dims), from));
+      const int64_t to = Position(dims, Offset(start, offsets, window_dims));
+      if (slots[to] == 0) {
+        slots[to] = ++slots_used;
+        combine.Start(slots[to], op.operands(), to);
+      }
+      PICOHLO_RETURN_IF_ERROR(
+          combine.Fold(slots[to], op.operands().from(count + 1), Position(update_dims, from)));
     }
+  }
+  for (int64_t i = 0; i < size; ++i) {
+    if (slots[i] != 0) combine.Read(slots[i], op.results(), i);
   }
   return OkStatus();
 }

@@ -10,6 +10,21 @@ void Indices::Advance() {
   done_ = true;
 }
 
+Positions::Positions(Dims dims, Dims walked)
+    : sizes_(Pick(dims, walked)),
+      strides_(Pick(RowMajorStrides(dims), walked)),
+      index_(DimVector::Filled(walked.size(), 0)) {}
+
+void Positions::Advance() {
+  for (int d = sizes_.size() - 1; d >= 0; --d) {
+    position_ += strides_[d];
+    if (++index_[d] < sizes_[d]) return;
+    position_ -= strides_[d] * sizes_[d];
+    index_[d] = 0;
+  }
+  done_ = true;
+}
+
 int64_t Position(Dims dims, Dims index) {
   int64_t position = 0;
   for (int d = 0; d < dims.size(); ++d) position = position * dims[d] + index[d];
@@ -32,9 +47,8 @@ bool IndexUnderWindow(List<WindowDim> window, Dims dims, Dims placement, Dims of
   for (int d = 0; d < window.size(); ++d) {
     const WindowDim& w = window[d];
     const int64_t dilated = placement[d] * w.stride + offset[d] * w.window_dilation - w.pad_low;
-    if (dilated < 0 || dilated % w.base_dilation != 0) return false;
-    index.push_back(dilated / w.base_dilation);
-    if (index[d] >= dims[d]) return false;
+    index.push_back(w.base_dilation > 1 ? dilated / w.base_dilation : dilated);
+    if (dilated < 0 || index[d] * w.base_dilation != dilated || index[d] >= dims[d]) return false;
   }
   return true;
 }

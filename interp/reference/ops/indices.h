@@ -34,6 +34,36 @@ class Indices {
   bool done_;
 };
 
+// The positions, in a dense array of `dims`, of every index along the dimensions `walked`, the last
+// of which runs fastest: `for (int64_t position : Positions(dims, walked))`. Along the other
+// dimensions the index is 0.
+class Positions {
+ public:
+  Positions(Dims dims, Dims walked);
+
+  struct Iterator {
+    int64_t operator*() const { return walk->position_; }
+    void operator++() const { walk->Advance(); }
+    bool operator!=(std::nullptr_t) const { return !walk->done_; }
+    Positions* walk;
+  };
+  // A walk may be taken again once it has ended.
+  Iterator begin() {
+    done_ = sizes_.Contains(0);
+    return {this};
+  }
+  std::nullptr_t end() const { return nullptr; }
+
+ private:
+  void Advance();
+
+  DimVector sizes_;
+  DimVector strides_;
+  DimVector index_;
+  int64_t position_ = 0;
+  bool done_ = false;
+};
+
 // The row-major position of an index.
 int64_t Position(Dims dims, Dims index);
 

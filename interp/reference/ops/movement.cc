@@ -42,9 +42,9 @@ Status Broadcast(Op& op) {
 
 Status Transpose(Op& op) {
   const Output out = op.out();
-  const Dims permutation = op.Get(attr::kDimensions);
-  for (const Dims index : Indices(op.operand_dims(0))) {
-    out.Set(Pick(index, permutation), At(op.operand(0), index));
+  int64_t to = 0;
+  for (const int64_t from : Positions(op.operand_dims(0), op.Get(attr::kDimensions))) {
+    out.Set(to++, op.operand(0).at(from));
   }
   return OkStatus();
 }

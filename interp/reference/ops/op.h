@@ -63,6 +63,10 @@ class Op {
   const Literal& operand(int64_t i) const { return operands_[i]; }
   Dims operand_dims(int64_t i) const { return operands_[i].shape().dims(); }
   const Literal& result() const { return result_; }
+  // The elements of the result if it is a tuple, and otherwise the result itself.
+  List<Literal> results() const {
+    return result_.shape().is_tuple() ? result_.elements() : List<Literal>(&result_, 1);
+  }
   // The result, or an element of it if it is a tuple.
   Output out(int64_t i = 0) const {
     return Output(result_.shape().is_tuple() ? result_.elements()[i] : result_);
@@ -98,6 +102,7 @@ class ScalarCall {
 
   // Copies an element, which stays the argument until it is set again.
   void Set(int parameter, const void* element) { Output(arguments_[parameter]).Set(0, element); }
+  std::byte* argument(int parameter) const { return Output(arguments_[parameter]).at(0); }
   Status Run();
   // These last until the next Run().
   const std::byte* result(int i = 0) const { return results_[i].bytes; }

@@ -1,29 +1,42 @@
 // Ops that apply a computation to elements. All fold in row-major order, from the init value.
+#include "interp/reference/ops/reducer.h"
 #include "interp/reference/ops/rules.h"
 
 namespace picohlo::reference {
 namespace {
 
-constexpr int64_t kInitValue = -1;
-
 // The operands of a reduction are its inputs and then as many init values.
-int InputCount(const Op& op) { return op.operands().size() / 2; }
+List<Literal> InitValues(const Op& op) { return op.operands().from(op.operands().size() / 2); }
 
-void FillWithInitValues(const Op& op) {
-  const int count = InputCount(op);
-  for (int i = 0; i < count; ++i) op.out(i).Fill(op.operand(count + i).data());
+// The dimension along which each window holds all the elements up to its own, or all those from its
+// own on, and otherwise only padding. It is -1 if the windows are not like that.
+int CumulativeDim(List<WindowDim> window, Dims dims, Dims result_dims) {
+  if (dims != result_dims) return -1;
+  int found = -1;
+  for (int d = 0; d < window.size(); ++d) {
+    const WindowDim& w = window[d];
+    if (w.stride != 1 || w.base_dilation != 1 || w.window_dilation != 1) return -1;
+    if (w.pad_low != 0 && w.pad_low != w.size - 1) return -1;
+    if (w.size == 1) continue;
+    if (found >= 0 || w.size < dims[d]) return -1;
+    found = d;
+  }
+  return found;
 }
 
-// result[to] = reducer(result[to], input[from]), for all the inputs together.
-Status Fold(const Op& op, ScalarCall& reducer, int64_t to, int64_t from) {
-  const int count = InputCount(op);
-  for (int i = 0; i < count; ++i) {
-    reducer.Set(i, op.out(i).at(to));
-    reducer.Set(count + i,
-                from == kInitValue ? op.operand(count + i).data() : op.operand(i).at(from));
+// Each result is its neighbour's total with one more term, so the time is linear.
+Status Accumulate(const Op& op, Reducer& reducer, int dimension, bool forwards) {
+  const Dims dims = op.operand_dims(0);
+  const int64_t size = dims[dimension];
+  const int64_t stride = Product(dims.from(dimension + 1));
+  for (const int64_t first : Positions(dims, OtherDims(dims.size(), {dimension}))) {
+    reducer.Start(0, InitValues(op), 0);
+    for (int64_t i = 0; i < size; ++i) {
+      const int64_t position = first + (forwards ? i : size - 1 - i) * stride;
+      PICOHLO_RETURN_IF_ERROR(reducer.Fold(0, op.operands(), position));
+      reducer.Read(0, op.results(), position);
+    }
   }
-  PICOHLO_RETURN_IF_ERROR(reducer.Run());
-  for (int i = 0; i < count; ++i) op.out(i).Set(to, reducer.result(i));
   return OkStatus();
 }
 
@@ -61,49 +74,69 @@ Status Map(Op& op) {
 }
 
 Status Reduce(Op& op) {
-  ScalarCall reducer(op);
+  Reducer reducer(op, 1, /*widens=*/true);
   PICOHLO_RETURN_IF_ERROR(op.status());
-  FillWithInitValues(op);
   const Dims dims = op.operand_dims(0);
   const DimVector kept = OtherDims(dims.size(), op.Get(attr::kDimensions));
-  for (const Dims index : Indices(dims)) {
-    const int64_t to = Position(op.out().dims(), Pick(index, kept));
-    PICOHLO_RETURN_IF_ERROR(Fold(op, reducer, to, Position(dims, index)));
+  Positions offsets(dims, OtherDims(dims.size(), kept));
+  int64_t to = 0;
+  for (const int64_t first : Positions(dims, kept)) {
+    reducer.Start(0, InitValues(op), 0);
+    for (const int64_t offset : offsets) {
+      PICOHLO_RETURN_IF_ERROR(reducer.Fold(0, op.operands(), first + offset));
+    }
+    reducer.Read(0, op.results(), to++);
   }
   return OkStatus();
 }
 
 Status ReduceWindow(Op& op) {
-  ScalarCall reducer(op);
+  if (op.out().count() == 0) return OkStatus();
+  Reducer reducer(op, 2, /*widens=*/true);
   PICOHLO_RETURN_IF_ERROR(op.status());
-  FillWithInitValues(op);
   const List<WindowDim> window = op.Get(attr::kWindow);
+  const List<Literal> init = InitValues(op);
   const Dims dims = op.operand_dims(0);
-  DimVector index;
-  for (const Dims placement : Indices(op.out().dims())) {
-    const int64_t to = Position(op.out().dims(), placement);
-    for (const Dims offset : Indices(WindowSizes(window))) {
-      const bool inside = IndexUnderWindow(window, dims, placement, offset, index);
-      PICOHLO_RETURN_IF_ERROR(Fold(op, reducer, to, inside ? Position(dims, index) : kInitValue));
+  const int cumulative = CumulativeDim(window, dims, op.out().dims());
+  if (cumulative >= 0 && !op.instruction().has_side_effect()) {
+    // Padding that meets only the init value can be left out if it leaves that value as it is.
+    const bool forwards = window[cumulative].pad_low > 0;
+    reducer.Start(0, init, 0);
+    reducer.Start(1, init, 0);
+    PICOHLO_RETURN_IF_ERROR(reducer.Fold(1, init, 0));
+    if (reducer.HoldsTheSame(0, 1) && (forwards || reducer.is_commutative())) {
+      return Accumulate(op, reducer, cumulative, forwards);
     }
+  }
+  const DimVector sizes = WindowSizes(window);
+  DimVector index;
+  int64_t to = 0;
+  for (const Dims placement : Indices(op.out().dims())) {
+    reducer.Start(0, init, 0);
+    for (const Dims offset : Indices(sizes)) {
+      const bool inside = IndexUnderWindow(window, dims, placement, offset, index);
+      PICOHLO_RETURN_IF_ERROR(
+          reducer.Fold(0, inside ? op.operands() : init, inside ? Position(dims, index) : 0));
+    }
+    reducer.Read(0, op.results(), to++);
   }
   return OkStatus();
 }
 
 Status SelectAndScatter(Op& op) {
+  const int64_t count = op.out().count();
   ScalarCall select(op, 0);
-  ScalarCall scatter(op, 1);
+  Reducer scatter(op, count, /*widens=*/false, /*callee=*/1);
   PICOHLO_RETURN_IF_ERROR(op.status());
-  const Output out = op.out();
-  out.Fill(op.operand(2).data());
-  for (const Dims placement : Indices(op.operand_dims(1))) {
+  for (int64_t i = 0; i < count; ++i) scatter.Start(i, {op.operand(2)}, 0);
+  const Dims source_dims = op.operand_dims(1);
+  for (const Dims placement : Indices(source_dims)) {
     PICOHLO_ASSIGN_OR_RETURN(const int64_t selected, SelectInWindow(op, select, placement));
     if (selected < 0) continue;
-    scatter.Set(0, out.at(selected));
-    scatter.Set(1, At(op.operand(1), placement));
-    PICOHLO_RETURN_IF_ERROR(scatter.Run());
-    out.Set(selected, scatter.result());
+    PICOHLO_RETURN_IF_ERROR(
+        scatter.Fold(selected, {op.operand(1)}, Position(source_dims, placement)));
   }
+  for (int64_t i = 0; i < count; ++i) scatter.Read(i, op.results(), i);
   return OkStatus();
 }
 

@@ -9,6 +9,7 @@ picohlo_test(
     deps = [
         "//hlo/ir",
         "//hlo/text:parser",
+        "//hlo/types",
         "//interp/reference:evaluator",
         "//tools/arrays",
         "//tools/testing:arenas",

@@ -91,7 +91,7 @@ TEST_F(ArrayOps, SortAndTopKAreStable) {
            {"f32[5] {nan, 3, 3, 0, -0}", "s32[5] {5, 1, 4, 3, 0}"});
 }
 
-TEST_F(ArrayOps, DotSumsInTheComputeTypeAndRoundsOnce) {
+TEST_F(ArrayOps, Dot) {
   const char* dot = "dot($), lhs_contracting_dims={0}, rhs_contracting_dims={0}";
   ExpectOp(dot, {"bf16[3] {256, 1, 1}", "bf16[3] {1, 1, 1}"}, {"bf16[] 258"});
   ExpectOp(dot, {"s8[2] {-128, 127}", "u8[2] {255, 1}"}, {"s32[] -32513"});

@@ -136,7 +136,7 @@ TEST_F(EvaluatorTest, TriesOnlyWhatIsKnownBeforeARun) {
   EXPECT_FALSE(known("u32[] call(), to_apply=id"));
   EXPECT_FALSE(known("f32[] while(c), condition=always, body=same"));
   EXPECT_FALSE(
-      known("f32[1] reduce-window(v, c), window={size=1000000000001 pad=1000000000000_0}, "
+      known("f32[1] reduce-window(v, c), window={size=1000000000001 pad=1_999999999999}, "
             "to_apply=first"));
 }
 

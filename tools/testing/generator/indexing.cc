@@ -117,10 +117,16 @@ void Scatter(Scope& s, Opcode opcode) {
   const Addressing a(s, dims);
   std::vector<ElementType> types;
   for (const Instruction* operand : operands) types.push_back(operand->type());
-  // Updates are applied in a stated order, so even their sums are exact.
-  const Combiner combiner = AnyCombiner(s, types, 1);
+  const int64_t collisions = s.b.ok() ? Volume(a.indices->dims()) : 1;
+  const Combiner combiner = AnyCombiner(s, types, collisions, true);
+  if (combiner.needs_small) {
+    for (Instruction*& operand : operands) operand = s.MakeSmall(operand);
+  }
   operands.push_back(a.indices);
-  for (const ElementType type : types) operands.push_back(s.Get(type, a.windows_dims));
+  for (const ElementType type : types) {
+    operands.push_back(combiner.needs_small ? s.Small(type, a.windows_dims)
+                                            : s.Get(type, a.windows_dims));
+  }
   s.Keep(s.b.Op(opcode, operands,
                 {attr::kUpdateWindowDims(a.window_dims), attr::kInsertedWindowDims(a.collapsed),
                  attr::kScatterDimsToOperandDims(a.index_map), attr::kIndexVectorDim(a.vector_dim),

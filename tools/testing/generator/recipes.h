@@ -15,12 +15,13 @@ void AddRandomOps(Scope& s, int64_t count);
 void AddOp(Scope& s, Opcode opcode);
 
 // What folds the arrays' elements, up to `terms` of them into one, in a way that no order allowed
-// to an engine changes. Where that takes small numbers, `needs_small` is set.
+// to an engine changes. Where that takes small numbers, `needs_small` is set. `scatters`
+// says that it is for a scatter or a select-and-scatter.
 struct Combiner {
   Computation* computation = nullptr;
   bool needs_small = false;
 };
-Combiner AnyCombiner(Scope& s, List<ElementType> types, int64_t terms);
+Combiner AnyCombiner(Scope& s, List<ElementType> types, int64_t terms, bool scatters = false);
 
 // Of any stride, padding and dilation, for a dimension of `size`.
 WindowDim AnyWindowDim(Scope& s, int64_t size);

@@ -38,6 +38,16 @@ Computation* AnyScalarFunction(Scope& s, List<ElementType> parameters, List<Elem
   });
 }
 
+bool HasNarrowFloats(const Computation& computation) {
+  for (const Instruction* op : computation.instructions()) {
+    if (IsFloat(op->type()) && BitWidth(op->type()) < 32) return true;
+    for (const Computation* callee : op->callees()) {
+      if (HasNarrowFloats(*callee)) return true;
+    }
+  }
+  return false;
+}
+
 // As JAX writes argmax: the first NaN, or else the first of the greatest.
 Instruction* ArgMax(Scope& s, ElementType value_type, ElementType index_type) {
   Builder& b = s.b;
@@ -102,16 +112,20 @@ PerDim<WindowDim> AnyWindow(Scope& s, Dims dims) {
 
 }  // namespace
 
-Combiner AnyCombiner(Scope& s, List<ElementType> types, int64_t terms) {
+Combiner AnyCombiner(Scope& s, List<ElementType> types, int64_t terms, bool scatters) {
   if (types.size() == 2 && !IsComplex(types[0]) && IsInteger(types[1]) && s.random.OneIn(2)) {
     return {s.Callee(Freedom::kScalars,
                      [&](Scope& inner) { return ArgMax(inner, types[0], types[1]); })};
   }
   std::vector<ElementType> parameters(types.begin(), types.end());
   parameters.insert(parameters.end(), types.begin(), types.end());
-  if (s.random.OneIn(5)) return {AnyScalarFunction(s, parameters, types)};
+  if (s.random.OneIn(5)) {
+    // A reduction widens the narrow floats of some reducers, and a pass may change which those are.
+    Computation* function = AnyScalarFunction(s, parameters, types);
+    if (scatters || !s.b.ok() || !HasNarrowFloats(*function)) return {function};
+  }
 
-  if (types.size() == 1 && s.random.OneIn(terms == 1 ? 3 : 20)) {
+  if (types.size() == 1 && s.random.OneIn(scatters ? 3 : 20)) {
     return {s.Callee(Freedom::kScalars, [&](Scope& inner) {  // The last element wins.
       inner.Parameter(Shape::Scalar(types[0]));
       return inner.Parameter(Shape::Scalar(types[0]));
@@ -201,10 +215,15 @@ void SelectAndScatter(Scope& s, Opcode opcode) {
     return inner.b.Op(Opcode::kCompare, {inner.Parameter(scalar), inner.Parameter(scalar)},
                       {attr::kDirection(direction)});
   });
-  Computation* scatter =
-      of_max_pool ? s.b.Reducer(Opcode::kAdd, type) : AnyCombiner(s, {type}, 1).computation;
-  s.Keep(s.b.Op(opcode, {x, s.Get(type, source_dims), s.Get(type, {})}, {attr::kWindow(window)},
-                {select, scatter}));
+  int64_t collisions = 1;
+  for (const WindowDim& w : window) collisions *= w.size;
+  const Combiner scatter = of_max_pool ? Combiner{s.b.Reducer(Opcode::kAdd, type), true}
+                                       : AnyCombiner(s, {type}, collisions, true);
+  const auto terms = [&](Dims dims) {
+    return scatter.needs_small ? s.Small(type, dims) : s.Get(type, dims);
+  };
+  s.Keep(s.b.Op(opcode, {x, terms(source_dims), terms({})}, {attr::kWindow(window)},
+                {select, scatter.computation}));
 }
 
 }  // namespace picohlo::test::generator
