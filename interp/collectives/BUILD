@@ -9,6 +9,7 @@ picohlo_host_library(
     visibility = ["//visibility:public"],
     deps = [
         "//hlo/base",
+        "//interp/api",
         "//interp/api:collectives",
         "//interp/threads:waiting_room",
     ],
@@ -24,6 +25,7 @@ picohlo_host_library(
     visibility = ["//visibility:public"],
     deps = [
         "//hlo/base",
+        "//interp/api",
         "//interp/api:collectives",
         "@mpi//:lib",
     ],

@@ -1,7 +1,8 @@
 // MPI's own collectives cannot be called off, and choose their own order of summing, so this uses
 // only messages between two ranks. Each transfer is an offer, which says what the sender expects,
 // followed by the data. A run ends, well or badly, when every rank has told every other that it is
-// done, and has thrown away the data that it did not want; MPI cannot cancel a send.
+// done, and has thrown away the data that it did not want; MPI cannot cancel a send. A rank
+// that is cancelled tells the others, but puts off hearing from them until its next call.
 #include "interp/collectives/mpi_collectives.h"
 
 #include <algorithm>
@@ -11,6 +12,8 @@
 #include <thread>
 #include <vector>
 
+#include "interp/api/cancel_flag.h"
+
 namespace picohlo {
 namespace {
 
@@ -18,7 +21,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr int kNoteTag = 1;
 constexpr int kDataTag = 2;
-// Counts are `int`, and unwanted data needs room.
+// Counts are `int`.
 constexpr size_t kChunkBytes = size_t{64} << 20;
 constexpr std::chrono::milliseconds kSpinTime{5};
 constexpr std::chrono::microseconds kNapTime{100};
@@ -53,6 +56,13 @@ struct Peer {
   uint32_t last_probe = 0;
 };
 
+// Memory for a transfer that may outlast the call that started it.
+struct Buffer {
+  std::vector<std::byte> bytes;
+  // Where the bytes go once they have come, if anywhere.
+  std::span<std::byte> destination;
+};
+
 template <typename Visit>
 void ForEachChunk(size_t bytes, Visit visit) {
   for (size_t start = 0; start < bytes; start += kChunkBytes) {
@@ -85,12 +95,13 @@ class MpiCollectives::Rank {
   Status Exchange(uint32_t tag, List<Transfer> transfers) {
     if (has_left_) return kHasLeft;
     if (!settled_.ok()) return settled_;
-    Status status = Offer(tag, transfers);
+    Status status = CatchUp() ? Offer(tag, transfers) : kCancelled;
     if (status.ok()) status = Complete(tag);
     if (status.ok()) return status;
     // The caller's memory is in use until the others have drained what was sent.
     for (Peer& peer : peers_) peer.awaited = nullptr;
     awaited_count_ = 0;
+    for (Buffer& buffer : buffers_) buffer.destination = {};
     const Status verdict = Settle(Note::Kind::kDone, status);
     return settled_ = status.code() == StatusCode::kAborted ? verdict : status;
   }
@@ -99,12 +110,14 @@ class MpiCollectives::Rank {
     if (has_left_) return kHasLeft;
     const Status verdict = settled_.ok() ? Settle(Note::Kind::kDone, own) : settled_;
     settled_ = OkStatus();
+    cancel_ = nullptr;
     return own.ok() ? verdict : own;
   }
 
   Status Leave(Status own) {
     if (has_left_) return own;
     has_left_ = true;
+    cancel_ = nullptr;
     const Status verdict = Settle(Note::Kind::kLeft, own);
     return own.ok() ? verdict : own;
   }
@@ -113,12 +126,28 @@ class MpiCollectives::Rank {
     if (++queries_ % kQueriesPerPoll == 0) {
       while (Poll() >= 0) {
       }
+      while (unsettled_runs_ > 0 && AllHaveEnded(Note::Kind::kDone)) ForgetRun();
     }
-    return failures_ > 0;
+    return unsettled_runs_ == 0 && failures_ > 0;
   }
+
+  void Watch(const CancelFlag* cancel) { cancel_ = cancel; }
 
  private:
   static constexpr Status kHasLeft = {StatusCode::kFailedPrecondition, "this rank has left"};
+  static constexpr Status kCancelled = {StatusCode::kCancelled, "the run was cancelled"};
+
+  bool IsCancelled() const { return cancel_ != nullptr && cancel_->is_set(); }
+
+  std::span<std::byte> NewBuffer(size_t bytes, std::span<std::byte> destination = {}) {
+    return buffers_.emplace_back(Buffer{std::vector<std::byte>(bytes), destination}).bytes;
+  }
+
+  void Receive(int from, std::span<std::byte> room) {
+    ForEachChunk(room.size(), [&](size_t start, int bytes) {
+      MPI_Irecv(&room[start], bytes, MPI_BYTE, from, kDataTag, comm_, &requests_.emplace_back());
+    });
+  }
 
   Status Offer(uint32_t tag, List<Transfer> transfers) {
     for (const Transfer& transfer : transfers) {
@@ -129,9 +158,11 @@ class MpiCollectives::Rank {
       Send(to, {.tag = tag,
                 .send_bytes = transfer.send.size(),
                 .receive_bytes = transfer.receive.size()});
-      ForEachChunk(transfer.send.size(), [&](size_t start, int bytes) {
-        MPI_Isend(&transfer.send[start], bytes, MPI_BYTE, to, kDataTag, comm_,
-                  &requests_.emplace_back());
+      std::span<const std::byte> data = transfer.send;
+      if (cancel_ != nullptr)
+        data = buffers_.emplace_back(Buffer{{data.begin(), data.end()}}).bytes;
+      ForEachChunk(data.size(), [&](size_t start, int bytes) {
+        MPI_Isend(&data[start], bytes, MPI_BYTE, to, kDataTag, comm_, &requests_.emplace_back());
       });
       peers_[to].awaited = &transfer;
       ++awaited_count_;
@@ -144,6 +175,7 @@ class MpiCollectives::Rank {
     const Clock::time_point start = Clock::now();
     Clock::duration next_probe = kFirstProbeTime;
     while (awaited_count_ > 0 || !RequestsAreDone()) {
+      if (IsCancelled()) return kCancelled;
       if (failures_ > 0) return {StatusCode::kAborted, "another partition has failed"};
       if (const int from = Poll(); from >= 0) {
         PICOHLO_RETURN_IF_ERROR(Match(from, tag));
@@ -170,10 +202,8 @@ class MpiCollectives::Rank {
       return FormatStatus(own_text_, StatusCode::kFailedPrecondition,
                           {"partitions ", own_, " and ", from, " are in different collectives"});
     }
-    ForEachChunk(transfer.receive.size(), [&](size_t start, int bytes) {
-      MPI_Irecv(&transfer.receive[start], bytes, MPI_BYTE, from, kDataTag, comm_,
-                &requests_.emplace_back());
-    });
+    const std::span<std::byte> room = transfer.receive;
+    Receive(from, cancel_ != nullptr ? NewBuffer(room.size(), room) : room);
     peer.inbox.pop_front();
     peer.awaited = nullptr;
     --awaited_count_;
@@ -214,14 +244,36 @@ class MpiCollectives::Rank {
       const bool is_gone = !inbox.empty() && inbox.back().kind == Note::Kind::kLeft;
       if (to != own_ && (!is_gone || kind == Note::Kind::kLeft)) Send(to, end);
     }
+    if (CatchUp() && AwaitEnds(kind)) return Verdict(kind);
+    ++unsettled_runs_;
+    return kCancelled;
+  }
+
+  // Hears the ends of the runs that this rank left early. It fails only if it is cancelled.
+  bool CatchUp() {
+    while (unsettled_runs_ > 0 && AwaitEnds(Note::Kind::kDone)) ForgetRun();
+    return unsettled_runs_ == 0;
+  }
+
+  void ForgetRun() {
+    (void)Verdict(Note::Kind::kDone);
+    --unsettled_runs_;
+  }
+
+  bool AwaitEnds(Note::Kind kind) {
     const Clock::time_point start = Clock::now();
-    for (int waiting = 1; waiting > 0;) {
-      waiting = 0;
-      for (int from = 0; from < count(); ++from) waiting += Drain(from, kind) ? 0 : 1;
-      if (waiting > 0 && Poll() < 0) Pause(start);
+    while (!AllHaveEnded(kind)) {
+      if (Poll() >= 0) continue;
+      if (IsCancelled()) return false;
+      Pause(start);
     }
-    while (!RequestsAreDone()) Poll();
-    return Verdict(kind);
+    return true;
+  }
+
+  bool AllHaveEnded(Note::Kind kind) {
+    int waiting = 0;
+    for (int from = 0; from < count(); ++from) waiting += Drain(from, kind) ? 0 : 1;
+    return waiting == 0 && RequestsAreDone();
   }
 
   // Throws away what a peer sent before its end, and says whether that end has come.
@@ -230,10 +282,7 @@ class MpiCollectives::Rank {
     for (; !inbox.empty(); Pop(inbox)) {
       const Note& note = inbox.front();
       if (note.kind == kind || note.kind == Note::Kind::kLeft) return true;
-      std::vector<std::byte> junk(std::min<size_t>(note.send_bytes, kChunkBytes));
-      ForEachChunk(note.send_bytes, [&](size_t /*start*/, int bytes) {
-        MPI_Recv(junk.data(), bytes, MPI_BYTE, from, kDataTag, comm_, MPI_STATUS_IGNORE);
-      });
+      Receive(from, NewBuffer(note.send_bytes));
     }
     return from == own_;
   }
@@ -286,6 +335,10 @@ class MpiCollectives::Rank {
     if (done == 0) return false;
     requests_.clear();
     outbox_.clear();
+    for (const Buffer& buffer : buffers_) {
+      std::copy_n(buffer.bytes.begin(), buffer.destination.size(), buffer.destination.begin());
+    }
+    buffers_.clear();
     return true;
   }
 
@@ -295,7 +348,11 @@ class MpiCollectives::Rank {
   std::vector<MPI_Request> requests_;
   // The notes that `requests_` are sending.
   std::deque<Note> outbox_;
+  std::vector<Buffer> buffers_;
   Note latest_;
+  const CancelFlag* cancel_ = nullptr;
+  // The runs whose ends this rank has sent, but has not yet heard from all the others.
+  int unsettled_runs_ = 0;
   int awaited_count_ = 0;
   // Among the notes in the inboxes.
   int failures_ = 0;
@@ -323,6 +380,8 @@ Status MpiCollectives::Exchange(uint32_t tag, List<Transfer> transfers) {
 Status MpiCollectives::Agree(Status own) { return rank_->Agree(own); }
 
 bool MpiCollectives::HasFailed() { return rank_->HasFailed(); }
+
+void MpiCollectives::Watch(const CancelFlag* cancel) { rank_->Watch(cancel); }
 
 Status MpiCollectives::Leave(Status own) { return rank_->Leave(own); }
 

@@ -9,10 +9,13 @@
 #include <utility>
 #include <vector>
 
+#include "interp/api/cancel_flag.h"
 #include "interp/threads/waiting_room.h"
 
 namespace picohlo {
 namespace {
+
+constexpr Status kCancelled = {StatusCode::kCancelled, "the run was cancelled"};
 
 void Copy(std::span<const std::byte> from, std::span<std::byte> to) {
   if (!to.empty()) std::memcpy(to.data(), from.data(), to.size());
@@ -22,6 +25,9 @@ void Copy(std::span<const std::byte> from, std::span<std::byte> to) {
 
 // Of two partitions that exchange, the first to come leaves an offer, and the second copies both
 // ways. One lock guards the offers, and is not held while copying.
+//
+// A partition that is cancelled does not wait for the verdict of Agree(). It stays counted among
+// those that agree, and its next call waits until the others have caught up.
 class ThreadCollectives::Hub {
  public:
   explicit Hub(int count) : links_(count) {
@@ -77,12 +83,22 @@ class ThreadCollectives::Hub {
     Status Exchange(uint32_t own_tag, List<Transfer> transfers) override {
       return hub->Exchange(*this, own_tag, transfers);
     }
-    Status Agree(Status own) override { return hub->Agree(*this, own); }
-    bool HasFailed() override { return hub->has_failed_.load(std::memory_order_relaxed); }
+    Status Agree(Status own) override {
+      const Status verdict = hub->Agree(*this, own);
+      cancel = nullptr;
+      return own.ok() ? verdict : own;
+    }
+    bool HasFailed() override { return hub->HasFailed(*this); }
+    void Watch(const CancelFlag* flag) override { cancel = flag; }
 
-    Status Wait() {
-      room.WaitUntil([this] { return awaited == 0; });
-      return outcome.status;
+    // Says whether all that was awaited has come.
+    bool WaitUnless(const CancelFlag* flag) {
+      if (flag == nullptr) {
+        room.WaitUntil([this] { return awaited == 0; });
+      } else {
+        room.PollUntil([&] { return awaited == 0 || flag->is_set(); });
+      }
+      return awaited == 0;
     }
     void Release(int count) {
       if (awaited.fetch_sub(count) == count) room.Notify();
@@ -98,6 +114,9 @@ class ThreadCollectives::Hub {
     std::vector<std::pair<const Transfer*, const Transfer*>> taken;
     bool is_agreeing = false;
     bool has_own_error = false;
+    // The later runs that were cancelled while this partition was still counted as agreeing.
+    int skipped_runs = 0;
+    const CancelFlag* cancel = nullptr;
     // The offers that are open or being copied, or the verdict of Agree().
     std::atomic<int> awaited = 0;
     WaitingRoom room;
@@ -106,7 +125,15 @@ class ThreadCollectives::Hub {
 
   int size() const { return static_cast<int>(links_.size()); }
 
+  bool HasFailed(const Link& link) {
+    if (!has_failed_.load(std::memory_order_relaxed)) return false;
+    // The failure may be that of a run which this partition has left.
+    const std::lock_guard lock(mutex_);
+    return has_failed_ && !link.is_agreeing;
+  }
+
   Status Exchange(Link& link, uint32_t tag, List<Transfer> transfers) {
+    if (!link.WaitUnless(link.cancel)) return kCancelled;
     std::unique_lock lock(mutex_);
     if (has_failed_) return Abort(link);
     link.tag = tag;
@@ -127,7 +154,13 @@ class ThreadCollectives::Hub {
       Copy(peers->send, own->receive);
       links_[own->peer].Release(1);
     }
-    return link.Wait();
+    if (link.WaitUnless(link.cancel)) return link.outcome.status;
+    lock.lock();
+    Fail(link, kCancelled);
+    lock.unlock();
+    // The open offers are withdrawn, but a peer may be copying one that it took.
+    link.WaitUnless(nullptr);
+    return kCancelled;
   }
 
   Status Check(Link& link, List<Transfer> transfers) {
@@ -160,7 +193,12 @@ class ThreadCollectives::Hub {
   }
 
   Status Agree(Link& link, Status own) {
+    link.WaitUnless(link.cancel);
     std::unique_lock lock(mutex_);
+    if (link.is_agreeing) {
+      ++link.skipped_runs;
+      return kCancelled;
+    }
     if (!own.ok()) Fail(link, own);
     link.is_agreeing = true;
     link.awaited = 1;
@@ -169,12 +207,18 @@ class ThreadCollectives::Hub {
     EndDeadlock(link);
     Conclude();
     lock.unlock();
-    const Status verdict = link.Wait();
-    return own.ok() ? verdict : own;
+    if (link.WaitUnless(link.cancel)) return link.outcome.status;
+    lock.lock();
+    if (!link.is_agreeing) return link.outcome.status;
+    Fail(link, kCancelled);
+    link.has_own_error = true;
+    return kCancelled;
   }
 
   // The partition will call nothing more in this Run().
   void Leave(Link& link, Status status) {
+    link.cancel = nullptr;
+    link.WaitUnless(nullptr);
     const std::lock_guard lock(mutex_);
     if (!status.ok()) {
       any_body_failed_ = true;
@@ -195,19 +239,30 @@ class ThreadCollectives::Hub {
   }
 
   void Conclude() {
-    if (agreeing_count_ == 0 || agreeing_count_ + gone_count_ < size()) return;
-    for (Link& link : links_) {
-      if (!link.is_agreeing) continue;
-      if (gone_count_ > 0) {
-        Fail(link, {StatusCode::kFailedPrecondition, "another partition has already ended"}, true);
+    while (agreeing_count_ > 0 && agreeing_count_ + gone_count_ == size()) {
+      const Link* skipper = nullptr;
+      for (Link& link : links_) {
+        if (link.skipped_runs > 0) {
+          --link.skipped_runs;
+          skipper = &link;
+        } else if (link.is_agreeing) {
+          GiveVerdict(link);
+        }
       }
-      // Its own error may lie in its outcome.
-      if (!link.has_own_error) link.outcome.status = has_failed_ ? Abort(link) : OkStatus();
-      link.is_agreeing = false;
-      link.Release(1);
+      if (gone_count_ == 0) has_failed_ = false;
+      if (skipper != nullptr) Fail(*skipper, kCancelled);
     }
-    agreeing_count_ = 0;
-    if (gone_count_ == 0) has_failed_ = false;
+  }
+
+  void GiveVerdict(Link& link) {
+    if (gone_count_ > 0) {
+      Fail(link, {StatusCode::kFailedPrecondition, "another partition has already ended"}, true);
+    }
+    // Its own error may lie in its outcome.
+    if (!link.has_own_error) link.outcome.status = has_failed_ ? Abort(link) : OkStatus();
+    link.is_agreeing = false;
+    --agreeing_count_;
+    link.Release(1);
   }
 
   // Only the first failure counts. One that `is_shared` is no partition's in particular.

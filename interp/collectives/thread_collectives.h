@@ -16,7 +16,8 @@
 namespace picohlo {
 
 // A partition whose peer failed gets ABORTED. Collectives that do not match, or that wait for one
-// another, are FAILED_PRECONDITION for the partition that finds it out. Nothing depends on a timer.
+// another, are FAILED_PRECONDITION for the partition that finds it out. No verdict depends on a
+// timer.
 class ThreadCollectives {
  public:
   // At least one.

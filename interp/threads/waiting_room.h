@@ -21,6 +21,17 @@ class WaitingRoom {
     --sleepers_;
   }
 
+  // For a condition that may also become true with no Notify(), as when a signal handler sets it.
+  template <typename Condition>
+  void PollUntil(const Condition& ready) {
+    if (SpinUntil(ready)) return;
+    std::unique_lock lock(mutex_);
+    ++sleepers_;
+    while (!wake_.wait_for(lock, kPollTime, ready)) {
+    }
+    --sleepers_;
+  }
+
   // After making the condition true. Either this sees a sleeper, or the sleeper sees the condition.
   void Notify() {
     if (sleepers_ == 0) return;
@@ -30,6 +41,7 @@ class WaitingRoom {
 
  private:
   static constexpr std::chrono::microseconds kSpinTime{300};
+  static constexpr std::chrono::milliseconds kPollTime{1};
   static constexpr int kSpinsBetweenYields = 64;
 
   static void RelaxCpu() {

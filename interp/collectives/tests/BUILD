@@ -10,7 +10,10 @@ picohlo_host_library(
         "-O0",
         "-U_FORTIFY_SOURCE",
     ],
-    deps = ["//interp/api:collectives"],
+    deps = [
+        "//interp/api",
+        "//interp/api:collectives",
+    ],
 )
 
 picohlo_test(

@@ -5,6 +5,8 @@
 #include <thread>
 #include <vector>
 
+#include "interp/api/cancel_flag.h"
+
 namespace picohlo::test {
 namespace {
 
@@ -75,6 +77,38 @@ constexpr Scenario kScenarios[] = {
      }},
 };
 
+// One run, whose collective may be left out.
+Status RunWatching(Collectives& link, const CancelFlag& cancel, bool exchanges) {
+  link.Watch(&cancel);
+  return link.Agree(exchanges ? SwapWithAll(link, kLarge) : OkStatus());
+}
+
+// Partition 0 is cancelled, and tries two more runs, all before the others start their first.
+std::string CheckCancelling(Collectives& link, bool exchanges, FunctionRef<void()> barrier) {
+  constexpr int kRuns = 3;
+  const bool is_first = link.partition() == 0;
+  CancelFlag cancel;
+  const std::jthread timer([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    if (is_first) cancel.Set();
+  });
+  std::string faults;
+  if (!is_first) barrier();
+  for (int run = 0; run < kRuns; ++run) {
+    const Status status = RunWatching(link, cancel, exchanges);
+    // With no collective, the others need nothing more from a partition that had finished.
+    const bool may_succeed = !is_first && !exchanges && status.ok();
+    if (status.code() != (is_first ? StatusCode::kCancelled : StatusCode::kAborted) &&
+        !may_succeed) {
+      faults += std::string("a cancelled run: '") + status.message() + "'\n";
+    }
+  }
+  if (is_first && link.HasFailed()) faults += "a cancelled run spoils the next\n";
+  if (is_first) barrier();
+  if (!RunWatching(link, CancelFlag(), true).ok()) faults += "a cancelled link is not as new\n";
+  return faults;
+}
+
 }  // namespace
 
 Status Swap(Collectives& link, List<int> peers, size_t bytes, uint32_t tag) {
@@ -97,7 +131,7 @@ Status Swap(Collectives& link, List<int> peers, size_t bytes, uint32_t tag) {
   return OkStatus();
 }
 
-std::string CheckContract(Collectives& link) {
+std::string CheckContract(Collectives& link, FunctionRef<void()> barrier) {
   std::string faults;
   for (const Scenario& scenario : kScenarios) {
     const Status status = link.Agree(scenario.run(link, link.partition()));
@@ -109,6 +143,7 @@ std::string CheckContract(Collectives& link) {
       faults += std::string(scenario.name) + ": the link is not as new\n";
     }
   }
+  for (const bool exchanges : {true, false}) faults += CheckCancelling(link, exchanges, barrier);
   return faults;
 }
 

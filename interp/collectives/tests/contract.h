@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "hlo/base/function_ref.h"
 #include "interp/api/collectives.h"
 
 namespace picohlo::test {
@@ -11,7 +12,8 @@ namespace picohlo::test {
 inline constexpr int kContractPartitions = 4;
 
 // Every partition calls it. It gives a line for each scenario that went wrong on this one.
-std::string CheckContract(Collectives& link);
+// `barrier` waits for all partitions by some other means than the link.
+std::string CheckContract(Collectives& link, FunctionRef<void()> barrier);
 
 // Swaps `bytes` with each of `peers`, and is INTERNAL if the wrong ones come.
 Status Swap(Collectives& link, List<int> peers, size_t bytes, uint32_t tag = 0);

@@ -23,7 +23,7 @@ std::string CheckLeavingEarly(Status last) {
 std::string Check() {
   MpiCollectives link;
   if (link.partition_count() != test::kContractPartitions) return "it needs four ranks\n";
-  std::string faults = test::CheckContract(link);
+  std::string faults = test::CheckContract(link, [] { MPI_Barrier(MPI_COMM_WORLD); });
   faults += CheckLeavingEarly(OkStatus());
   return faults + CheckLeavingEarly({StatusCode::kNotFound, "no weights"});
 }
@@ -32,7 +32,8 @@ std::string Check() {
 }  // namespace picohlo
 
 int main(int argc, char** argv) {
-  MPI_Init(&argc, &argv);
+  int thread_level = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
   const std::string faults = picohlo::Check();
   std::fputs(faults.c_str(), stderr);
   MPI_Finalize();

@@ -1,5 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <barrier>
+
+#include "interp/api/cancel_flag.h"
 #include "interp/collectives/tests/contract.h"
 #include "interp/collectives/thread_collectives.h"
 
@@ -8,8 +11,10 @@ namespace {
 
 TEST(ThreadCollectivesTest, KeepsTheContract) {
   ThreadCollectives partitions(test::kContractPartitions);
-  const Status status = partitions.Run([](Collectives& link) {
-    EXPECT_EQ(test::CheckContract(link), "") << "on partition " << link.partition();
+  std::barrier all(test::kContractPartitions);
+  const Status status = partitions.Run([&](Collectives& link) {
+    EXPECT_EQ(test::CheckContract(link, [&] { all.arrive_and_wait(); }), "")
+        << "on partition " << link.partition();
     return OkStatus();
   });
   EXPECT_TRUE(status.ok());
@@ -27,6 +32,24 @@ TEST(ThreadCollectivesTest, NobodyWaitsForAPartitionThatHasReturned) {
     });
     EXPECT_EQ(status.code(), fails ? StatusCode::kNotFound : StatusCode::kFailedPrecondition);
   }
+  EXPECT_TRUE(partitions.Run([](Collectives& link) { return link.Agree(OkStatus()); }).ok());
+}
+
+TEST(ThreadCollectivesTest, APartitionMayReturnWhileItsCancelledRunsAreUnsettled) {
+  ThreadCollectives partitions(2);
+  CancelFlag cancel;
+  cancel.Set();
+  std::barrier both(2);
+  const Status status = partitions.Run([&](Collectives& link) {
+    Status last;
+    for (int run = 0; run < 3 && link.partition() == 0; ++run) {
+      link.Watch(&cancel);
+      last = link.Agree(test::Swap(link, {1}, 8));
+    }
+    both.arrive_and_wait();
+    return last;
+  });
+  EXPECT_EQ(status.code(), StatusCode::kCancelled);
   EXPECT_TRUE(partitions.Run([](Collectives& link) { return link.Agree(OkStatus()); }).ok());
 }
 
