@@ -69,6 +69,16 @@ TEST_F(CApiTest, RefusesMemoriesThatOverlap) {
   EXPECT_EQ(Compile(kAdd), PICOHLO_INVALID_ARGUMENT);
 }
 
+TEST_F(CApiTest, RefusesAnOutputOnAnInputThatIsNotDonated) {
+  ASSERT_EQ(Compile(kAdd), PICOHLO_OK);
+  float w[] = {1, 2, 3};
+  float x[] = {10, 20, 30};
+  EXPECT_EQ(Run({{w, 12}, {x, 12}}, {w, 12}), PICOHLO_INVALID_ARGUMENT);
+  EXPECT_EQ(Run({{x, 12}, {x, 12}}, {x, 12}), PICOHLO_INVALID_ARGUMENT);
+  EXPECT_EQ(Run({{w, 12}, {x, 12}}, {x, 12}), PICOHLO_OK);
+  EXPECT_EQ(x[2], 33);
+}
+
 TEST_F(CApiTest, DescribesAndRunsAProgramWithWeights) {
   float w[] = {1, 2, 3};
   const picohlo_input weight = {w, sizeof(w)};

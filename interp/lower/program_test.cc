@@ -1,5 +1,6 @@
 // The promises of Program and Compile() to their caller.
 #include <cfenv>
+#include <set>
 #include <string>
 #include <thread>
 #include <vector>
@@ -124,6 +125,73 @@ TEST(ProgramTest, RefusesAWorkspaceThatOverlapsAnArrayAndLeavesItWhole) {
   EXPECT_EQ(out[1], 4);
 }
 
+TEST(ProgramTest, RefusesAnOutputThatOverlapsAnInput) {
+  const Compiled program(kDivide);
+  std::vector<std::byte> workspace(program->workspace_bytes());
+  const float x[2] = {6, 8};
+  for (int start = 0; start <= 4; ++start) {
+    std::vector<float> memory(6, 2);
+    const Status status = program->Run({{x, 8}, {&memory[2], 8}}, {{&memory[start], 8}}, workspace);
+    if (start == 0 || start == 4) {
+      EXPECT_TRUE(status.ok());
+      EXPECT_EQ(memory[start + 1], 4);
+    } else {
+      EXPECT_TRUE(Says(status, StatusCode::kInvalidArgument, "output 0 overlaps input 1 (y)"));
+      EXPECT_EQ(memory, std::vector<float>(6, 2));
+    }
+  }
+}
+
+// Every placement of two inputs and three outputs in a few cells is judged pair by pair.
+TEST(ProgramTest, OnlyADonatedInputMayShareItsOutputsMemory) {
+  const Compiled program(R"(HloModule m, input_output_alias={ {0}: (0, {}) }
+    ENTRY main {
+      x = u8[2] parameter(0)  y = u8[3] parameter(1)
+      a = not(x)  b = u8[1] slice(y), slice={[0:1]}  none = u8[0] slice(y), slice={[0:0]}
+      ROOT r = tuple(a, none, b) })");
+  std::vector<std::byte> workspace(program->workspace_bytes());
+  constexpr int kPlaces = 6;
+  char memory[kPlaces + 2] = {};
+  const auto meet = [](int a, int a_bytes, int b, int b_bytes) {
+    return a < b + b_bytes && b < a + a_bytes;
+  };
+  for (int i = 0; i < kPlaces * kPlaces * kPlaces * kPlaces; ++i) {
+    const int x = i % kPlaces;
+    const int y = i / kPlaces % kPlaces;
+    const int a = i / (kPlaces * kPlaces) % kPlaces;
+    const int b = i / (kPlaces * kPlaces * kPlaces);
+    const bool overlaps = (x != a && meet(x, 2, a, 2)) || meet(x, 2, b, 1) || meet(y, 3, a, 2) ||
+                          meet(y, 3, b, 1) || meet(a, 2, b, 1);
+    const Status status =
+        program->Run({{memory + x, 2}, {memory + y, 3}},
+                     {{memory + a, 2}, {memory + 3, 0}, {memory + b, 1}}, workspace);
+    ASSERT_EQ(Says(status, StatusCode::kInvalidArgument, "overlaps"), overlaps) << i;
+    ASSERT_EQ(status.ok(), !overlaps) << i;
+  }
+}
+
+TEST(ProgramTest, FindsOneOverlapAmongManyArrays) {
+  constexpr int kCount = 1000;
+  std::string shape = "(u8[]";
+  for (int i = 1; i < kCount; ++i) shape += ", u8[]";
+  const Compiled program("x = " + shape + ") parameter(0)");
+  std::vector<std::byte> workspace(program->workspace_bytes());
+  std::vector<char> memory(size_t{2} * kCount);
+  std::vector<InputArray> inputs;
+  std::vector<OutputArray> outputs;
+  for (size_t i = 0; i < kCount; ++i) {
+    inputs.push_back({&memory[2 * i], 1});
+    outputs.push_back({&memory[2 * (i * 377 % kCount) + 1], 1});
+  }
+  EXPECT_TRUE(program->Run(inputs, outputs, workspace).ok());
+  inputs[5].data = outputs[800].data;
+  EXPECT_TRUE(Says(program->Run(inputs, outputs, workspace), StatusCode::kInvalidArgument,
+                   "output 800 overlaps input 5 "));
+  outputs[900] = outputs[3];
+  EXPECT_TRUE(Says(program->Run(inputs, outputs, workspace), StatusCode::kInvalidArgument,
+                   "overlaps output"));
+}
+
 TEST(ProgramTest, TransformsOfOneLengthShareTheirTables) {
   const std::string fft = "), fft_type=FFT, fft_length={1009}\n";
   const std::string once = "x = c64[1009] parameter(0)  y = fft(x" + fft;
@@ -184,6 +252,67 @@ TEST(ProgramTest, WeightsAreCopiedSharedOrLeftInPlace) {
   EXPECT_GT(stored, 16384U);
   EXPECT_EQ(arena.used_bytes(), stored);
   EXPECT_LT(second.program_bytes(), 4096U);
+}
+
+// The weights are copied by the first module, and packed by the second.
+TEST(ProgramTest, EachModelInAStoreRunsOnItsOwnWeights) {
+  constexpr char kProduct[] = R"(w = f32[64,64] parameter(0)  x = f32[64,64] parameter(1)
+    y = dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0})";
+  const std::vector<float> x(4096, 1);
+  const auto run = [&](const Compiled& program) {
+    std::vector<std::byte> workspace(program->workspace_bytes());
+    std::vector<float> y(4096);
+    EXPECT_TRUE(program->Run({{x.data(), 16384}}, {{y.data(), 16384}}, workspace).ok());
+    return y;
+  };
+  for (const char* text : {+kScale, +kProduct}) {
+    HeapArena arena;
+    WeightStore store(arena);
+    std::vector<float> weights(4096, 3);
+    const InputArray bound[] = {{weights.data(), 16384}};
+    const CompileOptions shared = {.weights = bound, .lower = {.weight_store = &store}};
+    const Compiled first(text, shared);
+    const std::vector<float> first_result = run(first);
+    // Each later model is read into the same memory, and differs in one element.
+    for (const int changed : {0, 1234, 4095}) {
+      weights[changed] = -3;
+      EXPECT_EQ(run(Compiled(text, shared)), run(Compiled(text, {.weights = bound})));
+    }
+    EXPECT_EQ(run(first), first_result);
+
+    const size_t stored = arena.used_bytes();
+    const std::vector<float> copy(4096, 3);
+    const Compiled again(text, {.weights = {{copy.data(), 16384}}, .lower = shared.lower});
+    EXPECT_EQ(run(again), first_result);
+    EXPECT_EQ(arena.used_bytes(), stored);
+  }
+}
+
+TEST(ProgramTest, AnIdStandsForTheWeightsContents) {
+  HeapArena arena;
+  WeightStore store(arena);
+  const auto bytes_added = [&](float value, int64_t id) {
+    const std::vector<float> weights(4096, value);
+    const size_t before = arena.used_bytes();
+    const Compiled program(kScale, {.weights = {{weights.data(), 16384}},
+                                    .lower = {.weight_store = &store, .weights_id = id}});
+    return arena.used_bytes() - before;
+  };
+  EXPECT_GT(bytes_added(3, 1), 16384U);
+  EXPECT_GT(bytes_added(4, 2), 16384U);
+  EXPECT_EQ(bytes_added(3, 1), 0U);
+}
+
+TEST(ProgramTest, EveryPatternOfSignsHasItsOwnDigest) {
+  std::set<WeightStore::Digest> digests;
+  // They share a lane of the hash, and the last lies in a part of a block.
+  constexpr int kPlaces[] = {0, 1, 8, 9, 16, 17, 24, 25, 32};
+  for (int signs = 0; signs < 512; ++signs) {
+    std::vector<float> weights(33, 1);
+    for (int i = 0; i < 9; ++i) weights[kPlaces[i]] = (signs >> i & 1) != 0 ? -1 : 1;
+    digests.insert(WeightStore::DigestOf(std::as_bytes(std::span(weights)).data(), 132));
+  }
+  EXPECT_EQ(digests.size(), 512U);
 }
 
 TEST(ProgramTest, RefusesWrongWeights) {

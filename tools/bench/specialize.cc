@@ -68,23 +68,24 @@ void Measure(const std::string& folder, const std::vector<std::string>& lengths)
       std::ranges::replace(dims, kUnbounded, std::stoll(length));
       shapes.push_back({lasting->Copy(dims.list())});
     }
-    const auto compile = [&] {
+    const auto compile = [&](int64_t weights_id) {
       scratch->Release();
       persistent->Release();
-      Check(Compile(text,
-                    {.weights = weights, .input_shapes = shapes, .lower = {.weight_store = &store}},
-                    *scratch, *persistent),
+      const LowerOptions lower = {.weight_store = &store, .weights_id = weights_id};
+      Check(Compile(text, {.weights = weights, .input_shapes = shapes, .lower = lower}, *scratch,
+                    *persistent),
             path);
     };
     const size_t stored = shared->used_bytes();
     const Stopwatch watch;
-    compile();
+    compile(0);
     const double first = watch.ElapsedMicroseconds() / 1e3;
+    const size_t added = shared->used_bytes() - stored;
     std::printf(
-        "length %s: %.2f ms the first time, then %.2f ms; a program of %zu bytes, and %zu more in "
-        "the store\n",
-        length.c_str(), first, MedianMilliseconds(compile), persistent->used_bytes(),
-        shared->used_bytes() - stored);
+        "length %s: %.2f ms the first time, then %.2f ms, or %.2f ms with a weights_id; a program "
+        "of %zu bytes, and %zu more in the store\n",
+        length.c_str(), first, MedianMilliseconds([&] { compile(0); }),
+        MedianMilliseconds([&] { compile(1); }), persistent->used_bytes(), added);
   }
 }
 
