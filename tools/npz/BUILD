@@ -18,6 +18,7 @@ picohlo_host_library(
         "//hlo/base",
         "//hlo/types",
         "//sharding/layout",
+        "//tools/files:write_file",
         "@libzip//:lib",
     ],
 )

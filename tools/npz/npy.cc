@@ -87,8 +87,9 @@ StatusOr<ElementType> ParseDescr(std::string_view descr, NpyHeader& header, Aren
   std::string_view code = descr;
   header.big_endian = code.starts_with('>');
   if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
-  // "f1" is what ml_dtypes calls its float8_e5m2.
-  header.opaque = code == "V1" || code == "V2" || code == "f1";
+  // ml_dtypes saves float8_e5m2 as "f1", and each of its other types as opaque items.
+  if (code == "f1") return ElementType::kF8E5M2;
+  header.opaque = code == "V1" || code == "V2";
   if (header.opaque) return code == "V2" ? ElementType::kU16 : ElementType::kU8;
   const NumPyType* found = std::ranges::find(kNumPyTypes, code, &NumPyType::code);
   if (found != std::end(kNumPyTypes)) return found->type;

@@ -138,6 +138,15 @@ TEST_F(NpzTest, TakesOpaqueItemsOnlyForTypesThatNumPyLacks) {
   EXPECT_EQ(Decode(Npy("<f2", "()", "ab"), ElementType::kBf16), "another type");
 }
 
+TEST_F(NpzTest, AHeaderThatNamesAnEightBitFloatHoldsNoOtherType) {
+  for (int i = 1; i < static_cast<int>(ElementType::kToken); ++i) {
+    const auto type = static_cast<ElementType>(i);
+    EXPECT_EQ(Decode(Npy("<f1", "()", "a"), type),
+              type == ElementType::kF8E5M2 ? "a" : "another type");
+  }
+  EXPECT_EQ(reader_.entries()[0].header.Describe(), "float8_e5m2[]");
+}
+
 TEST_F(NpzTest, ClearsUnusedBits) {
   EXPECT_EQ(Decode(Npy("|V1", "(2,)", "\xff\x03"), ElementType::kS4), "\x0f\x03");
   EXPECT_EQ(Decode(Npy("|b1", "(2,)", "\x80\x01"), ElementType::kPred), "\x01\x01");

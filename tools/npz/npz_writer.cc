@@ -1,28 +1,75 @@
 #include "tools/npz/npz_writer.h"
 
-#include <unistd.h>
 #include <zip.h>
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-#include <filesystem>
-#include <memory>
+#include <algorithm>
+#include <utility>
 #include <vector>
 
+#include "tools/files/write_file.h"
 #include "tools/npz/npy.h"
 
 namespace picohlo {
 namespace {
 
-namespace fs = std::filesystem;
-
 // 1980-01-01, the earliest date of a zip file.
 constexpr zip_uint16_t kDosEpoch = 1 << 5 | 1;
 
-Status CannotWrite(const char* reason, Arena& arena) {
-  return arena.Fail(StatusCode::kFailedPrecondition, {"cannot write it: ", reason});
-}
+// libzip goes back to put each member's checksum in its header, which a pipe does not allow. So the
+// archive is made twice: first to collect those corrections, and then to write it in order.
+class ForwardSink {
+ public:
+  // This is a zip_source_callback.
+  static zip_int64_t Serve(void* self, void* data, zip_uint64_t bytes, zip_source_cmd_t command) {
+    ForwardSink& sink = *static_cast<ForwardSink*>(self);
+    switch (command) {
+      case ZIP_SOURCE_SUPPORTS:
+        return ZIP_SOURCE_SUPPORTS_WRITABLE;
+      case ZIP_SOURCE_WRITE:
+        sink.Write({static_cast<const char*>(data), bytes});
+        return static_cast<zip_int64_t>(bytes);
+      case ZIP_SOURCE_SEEK_WRITE:
+        sink.position_ =
+            zip_source_seek_compute_offset(sink.position_, sink.size_, data, bytes, nullptr);
+        return sink.position_ < 0 ? -1 : 0;
+      case ZIP_SOURCE_TELL_WRITE:
+        return sink.position_;
+      default:
+        // There is nothing to read, open or commit.
+        return 0;
+    }
+  }
+
+  void StartSecondPass(AppendBytes append) {
+    std::ranges::stable_sort(corrections_, {}, &Correction::first);
+    append_ = append;
+    position_ = size_ = 0;
+  }
+
+ private:
+  using Correction = std::pair<int64_t, char>;
+
+  void Write(std::string_view bytes) {
+    for (; position_ < size_ && !bytes.empty(); ++position_, bytes.remove_prefix(1)) {
+      if (!append_) corrections_.emplace_back(position_, bytes.front());
+    }
+    const int64_t start = position_;
+    position_ += static_cast<int64_t>(bytes.size());
+    size_ = std::max(size_, position_);
+    if (!append_ || bytes.empty()) return;
+    std::string corrected(bytes);
+    for (; applied_ < corrections_.size() && corrections_[applied_].first < size_; ++applied_) {
+      corrected[corrections_[applied_].first - start] = corrections_[applied_].second;
+    }
+    append_(corrected);
+  }
+
+  AppendBytes append_;
+  int64_t position_ = 0;
+  int64_t size_ = 0;
+  std::vector<Correction> corrections_;
+  size_t applied_ = 0;
+};
 
 // The header and the array are read when the archive is closed.
 bool AddMember(zip_t* archive, int number, std::string& header, const Literal& array) {
@@ -42,67 +89,41 @@ bool AddMember(zip_t* archive, int number, std::string& header, const Literal& a
 // libzip leaves an archive with no members empty, where NumPy needs its closing record.
 std::string EmptyArchive() { return std::string("PK\x05\x06").append(18, '\0'); }
 
-StatusOr<std::string_view> MakeArchive(List<Literal> arrays, Arena& arena) {
-  if (arrays.empty()) return arena.CopyText(EmptyArchive());
-  const std::unique_ptr<zip_source_t, decltype(&zip_source_free)> memory(
-      zip_source_buffer_create(nullptr, 0, /*freep=*/0, nullptr), zip_source_free);
-  zip_t* archive = memory ? zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr) : nullptr;
-  if (archive == nullptr) return ResourceExhausted(arena, "out of memory");
-  zip_source_keep(memory.get());
-
+Status MakeArchive(List<Literal> arrays, ForwardSink& sink, Arena& arena) {
+  zip_source_t* source = zip_source_function_create(ForwardSink::Serve, &sink, nullptr);
+  zip_t* archive =
+      source != nullptr ? zip_open_from_source(source, ZIP_TRUNCATE, nullptr) : nullptr;
+  if (archive == nullptr) {
+    zip_source_free(source);
+    return ResourceExhausted(arena, "out of memory");
+  }
   std::vector<std::string> headers(arrays.size());
   bool ok = true;
   for (int i = 0; ok && i < arrays.size(); ++i) {
     headers[i] = MakeNpyHeader(arrays[i].shape());
     ok = AddMember(archive, i, headers[i], arrays[i]);
   }
-  if (!ok || zip_close(archive) != 0) {
-    const Status status = CannotWrite(zip_strerror(archive), arena);
-    zip_discard(archive);
-    return status;
-  }
-
-  zip_stat_t stat;
-  ok = zip_source_stat(memory.get(), &stat) == 0 && zip_source_open(memory.get()) == 0;
-  char* bytes = ok ? static_cast<char*>(arena.Allocate(stat.size, 1)) : nullptr;
-  if (bytes == nullptr || zip_source_read(memory.get(), bytes, stat.size) < 0) {
-    return CannotWrite(zip_error_strerror(zip_source_error(memory.get())), arena);
-  }
-  return std::string_view(bytes, stat.size);
-}
-
-Status WriteFile(const fs::path& path, const char* mode, std::string_view bytes, Arena& arena) {
-  std::FILE* file = std::fopen(path.c_str(), mode);
-  if (file == nullptr) return CannotWrite(std::strerror(errno), arena);
-  const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
-  if (std::fclose(file) != 0 || !written) return CannotWrite(std::strerror(errno), arena);
-  return OkStatus();
-}
-
-Status ReplaceFile(const fs::path& path, std::string_view bytes, Arena& arena) {
-  std::error_code error;
-  if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
-    return WriteFile(path, "wb", bytes, arena);
-  }
-  // Through a symbolic link, it is the target that is replaced.
-  const fs::path target = fs::weakly_canonical(path, error);
-  if (error) return CannotWrite(error.message().c_str(), arena);
-  const fs::path partial = target.string() + ".partial" + std::to_string(getpid());
-  Status status = WriteFile(partial, "wbx", bytes, arena);
-  if (status.ok() && std::rename(partial.c_str(), target.c_str()) != 0) {
-    status = CannotWrite(std::strerror(errno), arena);
-  }
-  if (!status.ok()) fs::remove(partial, error);
+  if (ok && zip_close(archive) == 0) return OkStatus();
+  const Status status =
+      arena.Fail(StatusCode::kFailedPrecondition, {"cannot write it: ", zip_strerror(archive)});
+  zip_discard(archive);
   return status;
 }
 
 }  // namespace
 
 Status WriteNpz(const std::string& path, List<Literal> arrays, Arena& arena) {
-  TempArena temp(arena);
-  PICOHLO_ASSIGN_OR_RETURN(const std::string_view bytes, MakeArchive(arrays, temp));
-  PICOHLO_RETURN_IF_ERROR(arena.status());
-  return ReplaceFile(path, bytes, arena);
+  const auto produce = [&](AppendBytes append) {
+    if (arrays.empty()) {
+      append(EmptyArchive());
+      return OkStatus();
+    }
+    ForwardSink sink;
+    PICOHLO_RETURN_IF_ERROR(MakeArchive(arrays, sink, arena));
+    sink.StartSecondPass(append);
+    return MakeArchive(arrays, sink, arena);
+  };
+  return WriteFile(path, produce, arena);
 }
 
 }  // namespace picohlo

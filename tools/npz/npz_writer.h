@@ -8,8 +8,8 @@
 
 namespace picohlo {
 
-// Writes arr_0, arr_1 and so on, as numpy.savez does. The same arrays give the same bytes. A file
-// appears whole or not at all; a device or a pipe is written in place.
+// Writes arr_0, arr_1 and so on, as numpy.savez does, with no copy of them in memory. The same
+// arrays give the same bytes. WriteFile() says how the file is replaced.
 Status WriteNpz(const std::string& path, List<Literal> arrays, Arena& arena);
 
 }  // namespace picohlo
