@@ -38,6 +38,7 @@ picohlo_host_library(
     copts = _UNOPTIMISED,
     deps = [
         ":commands",
+        "//:version",
         "//hlo/base",
         "@cli11//:lib",
     ],
@@ -69,6 +70,7 @@ picohlo_host_library(
         "//sharding:passes",
         "//sharding/cost",
         "//tools/arrays",
+        "//tools/files:write_file",
         "//tools/npz",
         "@nlohmann_json//:lib",
     ],
@@ -90,6 +92,7 @@ picohlo_host_library(
         "partitions.h",
     ],
     deps = [
+        ":keywords",
         "//:picohlo",
         "//hlo/clone",
         "//hlo/stablehlo:importer",
@@ -110,6 +113,13 @@ picohlo_host_library(
         "//tools/cli/support",
         "//tools/npz",
     ],
+)
+
+picohlo_host_library(
+    name = "keywords",
+    srcs = ["keywords.cc"],
+    hdrs = ["keywords.h"],
+    deps = ["//hlo/base"],
 )
 
 picohlo_host_library(

@@ -1,11 +1,11 @@
 #include "tools/cli/arguments.h"
 
 #include <algorithm>
-#include <map>
 #include <string>
 
 #include "hlo/types/broadcast.h"
 #include "tools/arrays/seeded.h"
+#include "tools/cli/keywords.h"
 #include "tools/cli/support/failure.h"
 #include "tools/npz/npz_reader.h"
 
@@ -34,6 +34,47 @@ std::string Describe(const Slot& slot) {
               " (", Keyword(*slot.parameter), ")");
 }
 
+// A tuple's leaves are "x.0", "x.1" and so on.
+std::vector<std::string> NamesOf(List<Slot> slots) {
+  std::vector<std::string> names;
+  for (const Slot& slot : slots) {
+    names.push_back(Text(Keyword(*slot.parameter), slot.leaf >= 0 ? Text(".", slot.leaf) : ""));
+  }
+  return names;
+}
+
+// Of a long list, it gives the start.
+std::string Listed(const std::vector<std::string>& names) {
+  constexpr size_t kMaxListed = 24;
+  std::string text;
+  for (size_t i = 0; i < std::min(names.size(), kMaxListed); ++i) {
+    text += Text(i > 0 ? ", " : "", names[i]);
+  }
+  if (names.size() > kMaxListed) text += Text(" and ", names.size() - kMaxListed, " more");
+  return text;
+}
+
+// The names that found no match come first.
+std::string WantedAndGiven(const std::vector<std::string>& wanted,
+                           const std::vector<std::string>& given) {
+  const std::vector<int> matches = MatchKeywords(wanted, given);
+  std::vector<bool> is_taken(given.size());
+  for (const int match : matches) {
+    if (match != kNoKeyword) is_taken[match] = true;
+  }
+  std::vector<std::string> parameters;
+  std::vector<std::string> keywords;
+  for (const bool matched : {false, true}) {
+    for (size_t i = 0; i < wanted.size(); ++i) {
+      if ((matches[i] != kNoKeyword) == matched) parameters.push_back(wanted[i]);
+    }
+    for (size_t i = 0; i < given.size(); ++i) {
+      if (is_taken[i] == matched) keywords.push_back(given[i]);
+    }
+  }
+  return Text("the names wanted are ", Listed(parameters), "; those given are ", Listed(keywords));
+}
+
 std::vector<Slot> SlotsOf(const Computation& entry) {
   std::vector<Slot> slots;
   for (int number = 0; number < entry.parameter_count(); ++number) {
@@ -55,6 +96,14 @@ class ArrayFile {
   }
 
   int size() const { return static_cast<int>(reader_.entries().size()); }
+
+  // A file of arr_0, arr_1 and so on has none.
+  std::vector<std::string> Keywords() const {
+    std::vector<std::string> keywords;
+    if (reader_.positional()) return keywords;
+    for (const NpzEntry& entry : reader_.entries()) keywords.push_back(entry.name);
+    return keywords;
+  }
 
   // `slots` are all the module's, of which this file fills the next size().
   void AppendTo(std::vector<Literal>& arrays, List<Slot> slots, const Share& share) {
@@ -86,47 +135,33 @@ class ArrayFile {
   }
 
  private:
-  // A keyword that names a parameter goes to it. If none does, the arrays go as they are stored.
+  // The order in which named arrays are stored means nothing: JAX sorts a dict, and NumPy does not.
   std::vector<const NpzEntry*> InOrderOf(List<Slot> slots, int first) const {
+    const std::vector<int> matches =
+        MatchKeywords(NamesOf(slots.from(first).first(size())), Keywords());
     std::vector<const NpzEntry*> order;
-    for (const NpzEntry& entry : reader_.entries()) order.push_back(&entry);
-    if (reader_.positional()) return order;
-
-    std::multimap<std::string_view, int> positions;
-    for (int i = 0; i < slots.size(); ++i) positions.emplace(Keyword(*slots[i].parameter), i);
-    std::vector<const NpzEntry*> by_name(size());
-    const NpzEntry* unknown = nullptr;
-    for (const NpzEntry* entry : order) {
-      if (positions.count(entry->name) != 1) {
-        unknown = entry;
-        continue;
-      }
-      const int position = positions.find(entry->name)->second;
-      if (position < first || position >= first + size()) {
-        throw Failure(StatusCode::kInvalidArgument, path_, "it has ", Describe(slots[position]),
-                      ", but not ", Describe(slots[FirstUnnamed(slots, first)]),
-                      "; the weights must be the first parameters, and the inputs the rest");
-      }
-      by_name[position - first] = entry;
-    }
-    if (unknown == nullptr) return by_name;
     for (int i = 0; i < size(); ++i) {
-      if (by_name[i] == nullptr || by_name[i] == order[i]) continue;
-      throw Failure(StatusCode::kInvalidArgument, path_, "no parameter is named ", unknown->name,
-                    ", and the arrays are not stored in the parameters' order; there is none for ",
-                    Describe(slots[FirstUnnamed(slots, first)]));
+      const int position = reader_.positional() ? i : matches[i];
+      if (position == kNoKeyword) throw Unnamed(slots, first, slots[first + i], matches);
+      order.push_back(&reader_.entries()[position]);
     }
-    Warn(path_, ": no parameter is named ", unknown->name, "; taking the arrays as stored");
     return order;
   }
 
-  int FirstUnnamed(List<Slot> slots, int first) const {
-    for (int i = first; i < first + size(); ++i) {
-      const auto& entries = reader_.entries();
-      const std::string_view keyword = Keyword(*slots[i].parameter);
-      if (std::ranges::find(entries, keyword, &NpzEntry::name) == entries.end()) return i;
+  Failure Unnamed(List<Slot> slots, int first, const Slot& missing, List<int> own_matches) const {
+    const std::string names = WantedAndGiven(NamesOf(slots.from(first).first(size())), Keywords());
+    const std::vector<int> matches = MatchKeywords(NamesOf(slots), Keywords());
+    for (int i = 0; i < slots.size(); ++i) {
+      if (matches[i] == kNoKeyword || own_matches.IndexOf(matches[i]) >= 0) continue;
+      return {StatusCode::kInvalidArgument, path_,
+              Text("it has ", Describe(slots[i]), ", but not ", Describe(missing),
+                   "; the weights must be the first parameters, and the inputs the rest: ", names)};
     }
-    return first;
+    return {
+        StatusCode::kInvalidArgument, path_,
+        Text("no array's name fits ", Describe(missing), " and no other: ", names,
+             ". Rename them, export the module with debug_info=True to keep its names, or save ",
+             "them in order with numpy.savez(path, *jax.tree.leaves(tree))")};
   }
 
   void CheckFit(const NpzEntry& entry, const Slot& slot) const {
@@ -142,10 +177,17 @@ class ArrayFile {
   NpzReader reader_;
 };
 
-Failure WrongCount(const Model& model, List<Slot> slots, int weights, int inputs) {
+Failure WrongCount(const Model& model, List<Slot> slots, const ArrayFile& weights_file,
+                   const ArrayFile& inputs_file) {
+  const int weights = weights_file.size();
+  const int inputs = inputs_file.size();
   const int given = weights + inputs;
+  std::vector<std::string> keywords = weights_file.Keywords();
+  for (const std::string& keyword : inputs_file.Keywords()) keywords.push_back(keyword);
   std::string detail;
-  if (given < slots.size()) {
+  if (!keywords.empty()) {
+    detail = ": " + WantedAndGiven(NamesOf(slots), keywords);
+  } else if (given < slots.size()) {
     detail = Text("; there is none for ", Describe(slots[given]), ", ", slots[given].shape);
   }
   return {StatusCode::kInvalidArgument, model.path(),
@@ -174,7 +216,7 @@ Arguments LoadArguments(const Model& model, MissingInputs missing, const Share& 
   const size_t given = weights.size() + inputs.size();
   const bool must_be_all = missing == MissingInputs::kError || !options.inputs.empty();
   if (given > slots.size() || (given < slots.size() && must_be_all)) {
-    throw WrongCount(model, slots, weights.size(), inputs.size());
+    throw WrongCount(model, slots, weights, inputs);
   }
 
   Arguments arguments{.weight_count = weights.size()};
@@ -202,7 +244,7 @@ std::vector<ArraySizes> ReadSizes(const Model& model) {
   ArrayFile weights(model.options().weights, model.arena());
   ArrayFile inputs(model.options().inputs, model.arena());
   if (weights.size() + inputs.size() != static_cast<int>(slots.size())) {
-    throw WrongCount(model, slots, weights.size(), inputs.size());
+    throw WrongCount(model, slots, weights, inputs);
   }
   std::vector<ArraySizes> sizes;
   weights.AppendSizesTo(sizes, slots);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "hlo/base/limits.h"
+#include "picohlo_version.h"
 #include "tools/cli/commands/commands.h"
 
 namespace picohlo::cli {
@@ -213,6 +214,7 @@ constexpr Subcommand kSubcommands[] = {
 CommandLine ParseCommandLine(int argc, const char* const* argv) {
   CommandLine line;
   CLI::App app("Compiles and runs HLO modules.", "picohlo");
+  app.set_version_flag("--version", "picohlo " PICOHLO_VERSION_STRING);
   app.require_subcommand(0, 1);
   for (const Subcommand& each : kSubcommands) {
     each.define(*app.add_subcommand(each.name, each.help), line.options);

@@ -46,6 +46,10 @@ int64_t MaxElements(const Computation& entry, List<Literal> inputs) {
 
 }  // namespace
 
+ReservedArena EngineArena(const Options& options, const Collectives* link) {
+  return ReservedArena(options.arena_bytes, link != nullptr ? options.local_partitions() : 1);
+}
+
 EvaluateOptions ReferenceOptions(const Options& options) {
   return {.run = RunOptionsFrom(options),
           .custom_calls = LapackCustomCalls(),
@@ -60,15 +64,17 @@ std::vector<Literal> ArraysOf(const Literal& value) {
   return arrays;
 }
 
-TiledEngine::TiledEngine(const Model& model, Steps steps)
+TiledEngine::TiledEngine(const Model& model, Steps steps, Collectives* link)
     : model_(model),
       steps_(steps),
       pool_(model.options().threads),
       run_options_(RunOptionsFrom(model.options())),
-      scratch_(model.options().arena_bytes),
-      persistent_(model.options().arena_bytes),
-      buffers_(model.options().arena_bytes) {
+      scratch_(EngineArena(model.options(), link)),
+      persistent_(EngineArena(model.options(), link)),
+      buffers_(EngineArena(model.options(), link)) {
   run_options_.parallel_for = pool_.parallel_for();
+  run_options_.collectives = link;
+  if (link != nullptr) SelectPartition(link->partition());
   max_elements_ = model.options().max_elements;
 }
 
@@ -114,11 +120,6 @@ StatusOr<const Program*> TiledEngine::CompileText(CompileOptions options, Arena&
   options.size_bindings = {};
   options.partition = partition_;
   return picohlo::Compile(*module, options, persistent);
-}
-
-void TiledEngine::Join(Collectives& link) {
-  SelectPartition(link.partition());
-  run_options_.collectives = &link;
 }
 
 void TiledEngine::Compile(List<Literal> weights) {

@@ -13,6 +13,9 @@
 
 namespace picohlo::cli {
 
+// With a link, it leaves room for the arenas of the other partitions.
+ReservedArena EngineArena(const Options& options, const Collectives* link);
+
 EvaluateOptions ReferenceOptions(const Options& options);
 
 // The arrays of a value, depth first.
@@ -24,12 +27,12 @@ class TiledEngine {
   enum class Steps : uint8_t { kAnonymous, kDescribed };
   static constexpr int kUnpartitioned = -1;
 
-  explicit TiledEngine(const Model& model, Steps steps = Steps::kAnonymous);
+  // With a link, programs are for its partition, and runs reach the others through it.
+  explicit TiledEngine(const Model& model, Steps steps = Steps::kAnonymous,
+                       Collectives* link = nullptr);
 
   // With --partitions: later programs are for this partition, and take and give its shards.
   void SelectPartition(int partition) { partition_ = partition; }
-  // The same, and later runs reach the other partitions through `link`.
-  void Join(Collectives& link);
   // Later programs get room for these inputs, if the module's arrays are unranked.
   void Expect(List<Literal> inputs);
   // From the model's text. Each call replaces the program and its results.

@@ -1,11 +1,10 @@
 #include "tools/cli/memory_plot.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
-#include <fstream>
+#include <sstream>
 
-#include "tools/cli/support/failure.h"
+#include "tools/cli/support/text.h"
 
 namespace picohlo::cli {
 namespace {
@@ -146,11 +145,10 @@ class Plot {
 
 }  // namespace
 
-void WriteMemoryPlot(const Program& program, std::string_view title, const std::string& path) {
-  std::ofstream out(path);
+std::string MemoryPlot(const Program& program, std::string_view title) {
+  std::ostringstream out;
   Plot(program).Write(title, out);
-  out.close();
-  if (!out) throw Failure(StatusCode::kFailedPrecondition, path, std::strerror(errno));
+  return out.str();
 }
 
 }  // namespace picohlo::cli

@@ -9,7 +9,7 @@
 namespace picohlo::cli {
 
 // An SVG with a box for each buffer of a described program: steps across, and offsets up.
-void WriteMemoryPlot(const Program& program, std::string_view title, const std::string& path);
+std::string MemoryPlot(const Program& program, std::string_view title);
 
 }  // namespace picohlo::cli
 

@@ -10,20 +10,24 @@ namespace picohlo::cli {
 namespace {
 
 // Says why the command line is not one for these ranks, if it is not.
-std::string Misfit(const CommandLine& line, int ranks) {
+std::string Misfit(const CommandLine& line, int ranks, int thread_level) {
   if (line.command != RunCommand && line.command != BenchCommand) {
     return "only `run` and `bench` work under MPI";
+  }
+  if (line.options.threads > 1 && thread_level < MPI_THREAD_FUNNELED) {
+    return "--threads needs MPI_THREAD_FUNNELED, which this MPI library does not provide";
   }
   const int given = line.options.partitions;
   if (given == 0 || given == ranks) return "";
   return Text("--partitions is ", given, ", but the job has ", Counted(ranks, "rank"));
 }
 
-int Main(int argc, const char* const* argv) {
+int Main(int argc, const char* const* argv, int thread_level) {
   MpiCollectives ranks;
   CommandLine line = ParseCommandLine(argc, argv);
   if (line.command == nullptr) return line.exit_status;
-  if (const std::string misfit = Misfit(line, ranks.partition_count()); !misfit.empty()) {
+  if (const std::string misfit = Misfit(line, ranks.partition_count(), thread_level);
+      !misfit.empty()) {
     PrintError(misfit);
     return kUsageError;
   }
@@ -37,8 +41,10 @@ int Main(int argc, const char* const* argv) {
 }  // namespace picohlo::cli
 
 int main(int argc, char** argv) {
-  MPI_Init(&argc, &argv);
-  const int status = picohlo::cli::Main(argc, argv);
+  // With --threads the process has several threads, of which only this one calls MPI.
+  int thread_level = MPI_THREAD_SINGLE;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
+  const int status = picohlo::cli::Main(argc, argv, thread_level);
   MPI_Finalize();
   return status;
 }

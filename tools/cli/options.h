@@ -16,6 +16,9 @@ namespace picohlo::cli {
 enum class Engine : uint8_t { kTiled, kReference };
 
 struct Options {
+  // How many partitions run at once in this process, each with arenas of its own.
+  int local_partitions() const { return partitions > 0 && ranks == nullptr ? partitions : 1; }
+
   // Paths; empty if not given.
   std::string module;
   std::string weights;

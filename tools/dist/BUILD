@@ -1,6 +1,8 @@
 # Consumers never load this package, so it may use rules that only Bazel 7 has built in.
 load("//tools/bazel:defs.bzl", "picohlo_host_library")
 
+exports_files(["picohlo.pc"])
+
 # libpicohlo.a with every dependency in it, for other build systems.
 cc_static_library(
     name = "picohlo",

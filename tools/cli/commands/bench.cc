@@ -125,8 +125,7 @@ void AddProfile(TiledEngine& engine, const Options& options, Report& report) {
 void Bench(const Model& model, const Arguments& arguments, Collectives* link) {
   const Options& options = model.options();
   using Steps = TiledEngine::Steps;
-  TiledEngine engine(model, options.profile ? Steps::kDescribed : Steps::kAnonymous);
-  if (link != nullptr) engine.Join(*link);
+  TiledEngine engine(model, options.profile ? Steps::kDescribed : Steps::kAnonymous, link);
   engine.Expect(arguments.inputs());
   const std::vector<double> compiles = TimeCompiles(engine, arguments.weights());
   engine.Bind(arguments.inputs());

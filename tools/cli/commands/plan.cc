@@ -9,6 +9,7 @@
 #include "tools/cli/report.h"
 #include "tools/cli/support/failure.h"
 #include "tools/cli/support/text.h"
+#include "tools/files/write_file.h"
 
 namespace picohlo::cli {
 namespace {
@@ -68,7 +69,13 @@ void DescribeProgram(const Model& model, int partition, List<Literal> weights, R
   const Program& program = engine.program();
   report.tables = {ArrayTable("inputs", program.inputs()), ArrayTable("outputs", program.outputs()),
                    StepTable(program)};
-  if (!options.svg.empty()) WriteMemoryPlot(program, options.module, options.svg);
+  if (options.svg.empty()) return;
+  const std::string svg = MemoryPlot(program, options.module);
+  const auto produce = [&](AppendBytes append) {
+    append(svg);
+    return OkStatus();
+  };
+  Check(WriteFile(options.svg, produce, model.arena()), options.svg);
 }
 
 Report PlanWhole(const Model& model, const Arguments& arguments) {

@@ -32,13 +32,12 @@ void RunReference(const Model& model, const Module& module, const Arguments& arg
   options.run.collectives = link;
   // Partitioning has applied them.
   if (link != nullptr) options.size_bindings = {};
-  ReservedArena arena(model.options().arena_bytes);
+  ReservedArena arena = EngineArena(model.options(), link);
   take(ArraysOf(Check(EvaluateModule(module, arguments.arrays, *arena, options), model.path())));
 }
 
 void RunTiled(const Model& model, const Arguments& arguments, Collectives* link, Take take) {
-  TiledEngine engine(model);
-  if (link != nullptr) engine.Join(*link);
+  TiledEngine engine(model, TiledEngine::Steps::kAnonymous, link);
   engine.Expect(arguments.inputs());
   engine.Compile(arguments.weights());
   engine.Bind(arguments.inputs());
@@ -50,7 +49,8 @@ void RunPartitioned(const Model& model) {
   const PartitionedModel partitioned(model);
   partitioned.ForEachPartition(MissingInputs::kError, [&](Collectives& link, const Arguments& own) {
     const auto gather = [&](const std::vector<Literal>& shards) {
-      ReservedArena arena;
+      // Only the first partition holds the whole arrays.
+      ReservedArena arena(link.partition() == 0 ? 0 : kMessageBytes * 2);
       const std::vector<Literal> results = partitioned.Gather(link, shards, *arena);
       if (link.partition() == 0) Deliver(model, results);
     };

@@ -14,7 +14,7 @@ namespace {
 
 constexpr size_t kMebibyte = size_t{1} << 20;
 
-size_t DefaultBytes() {
+size_t DefaultBytes([[maybe_unused]] int sharers) {
 #ifdef PICOHLO_ASAN
   // Poisoning touches an eighth of the reservation.
   return 256 * kMebibyte;
@@ -24,7 +24,7 @@ size_t DefaultBytes() {
   rlimit limit{.rlim_cur = RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &limit);
   const size_t memory = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  return std::min<size_t>(memory, limit.rlim_cur / kSharesOfAddressSpace);
+  return std::min<size_t>(memory, limit.rlim_cur / kSharesOfAddressSpace / sharers);
 #endif
 }
 
@@ -38,8 +38,8 @@ void AdviseHugePages([[maybe_unused]] std::span<std::byte> bytes) {
 
 }  // namespace
 
-ReservedArena::Mapping::Mapping(size_t bytes) {
-  for (size_t size = bytes != 0 ? bytes : DefaultBytes();; size /= 2) {
+ReservedArena::Mapping::Mapping(size_t bytes, int sharers) {
+  for (size_t size = bytes != 0 ? bytes : DefaultBytes(sharers);; size /= 2) {
     void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start != MAP_FAILED) {

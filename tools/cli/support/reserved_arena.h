@@ -14,8 +14,9 @@ namespace picohlo::cli {
 class ReservedArena {
  public:
   // If `bytes` is 0, as large as the machine's memory, or as near to that as the system allows.
-  explicit ReservedArena(size_t bytes = 0)
-      : mapping_(bytes), arena_(std::in_place, mapping_.bytes()) {}
+  // Where address space is limited, `sharers` arenas together take the usual part of one.
+  explicit ReservedArena(size_t bytes = 0, int sharers = 1)
+      : mapping_(bytes, sharers), arena_(std::in_place, mapping_.bytes()) {}
 
   Arena& operator*() { return *arena_; }
   Arena* operator->() { return &*arena_; }
@@ -26,7 +27,7 @@ class ReservedArena {
  private:
   class Mapping {
    public:
-    explicit Mapping(size_t bytes);
+    Mapping(size_t bytes, int sharers);
     Mapping(const Mapping&) = delete;
     Mapping& operator=(const Mapping&) = delete;
     ~Mapping();

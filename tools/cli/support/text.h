@@ -45,11 +45,6 @@ void PrintLine(const Pieces&... pieces) {
 // One Printable() line, to the standard error.
 void PrintError(std::string_view text);
 
-template <typename... Pieces>
-void Warn(const Pieces&... pieces) {
-  PrintError(Text("warning: ", pieces...));
-}
-
 }  // namespace picohlo::cli
 
 #endif  // PICOHLO_TOOLS_CLI_SUPPORT_TEXT_H_

@@ -4,16 +4,20 @@ picohlo_test(
     name = "command_test",
     srcs = [
         "command_test.cc",
+        "keywords_test.cc",
         "summary_test.cc",
     ],
     data = [
+        "//:MODULE.bazel",
         "//testdata:digits/inputs.npz",
         "//testdata:digits/module.hlo",
         "//testdata:digits/weights.npz",
         "//tools:picohlo",
+        "//tools/dist:picohlo.pc",
     ],
     deps = [
         "//:c_api",
+        "//tools/cli:keywords",
         "//tools/cli:summary",
         "//tools/npz",
         "@libzip//:lib",

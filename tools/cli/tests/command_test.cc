@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "hlo/base/poison.h"
 #include "picohlo.h"
 #include "tools/npz/npz_reader.h"
 #include "tools/npz/npz_writer.h"
@@ -218,6 +219,24 @@ TEST_F(CommandTest, AFailedRunLeavesTheOutputAlone) {
   EXPECT_EQ(Read("y.npz"), "old");
 }
 
+// AddressSanitizer reserves terabytes of address space.
+#ifndef PICOHLO_ASAN
+TEST_F(CommandTest, PartitionsAndLargeOutputsFitInLimitedAddressSpace) {
+  const auto within = [&](int kibibytes, const std::string& words) {
+    const std::string line = "ulimit -v " + std::to_string(kibibytes) + "; tools/picohlo " + words;
+    return std::system((line + " >/dev/null").c_str()) == 0;
+  };
+  Write("split.hlo", R"(x = f32[64] iota(), iota_dimension=0, sharding={devices=[4]<=[4]})");
+  for (const char* command : {"run --engine reference", "run --threads 2", "bench --seconds 0"}) {
+    EXPECT_TRUE(within(4'000'000, command + (" --partitions 4 " + Path("split.hlo")))) << command;
+  }
+  // Three arenas of 17 MB and the model's leave no room for two more copies of the result.
+  Write("large.hlo", "x = f32[4000000] iota(), iota_dimension=0");
+  EXPECT_TRUE(
+      within(110'000, "run --arena-bytes 17000000 --output /dev/null " + Path("large.hlo")));
+}
+#endif
+
 TEST_F(CommandTest, TracePrintsEachInstruction) {
   EXPECT_TRUE(Has(Output("run subtract.hlo --inputs both.npz --trace"),
                   "subtract %difference (line 6) = f32[2] [4. 4.5]\n"));
@@ -248,17 +267,60 @@ TEST_F(CommandTest, KeywordsGoToTheParametersThatTheyName) {
   EXPECT_TRUE(Has(Output("run subtract.hlo --inputs named.npz"), "[4. 5.]"));
 
   Save("unknown.npz", {Floats({1, 2}), Floats({5, 7})}, {"b.npy", "a.npy"});
-  const Outcome as_stored = Picohlo("run subtract.hlo --inputs unknown.npz");
-  EXPECT_TRUE(Has(as_stored.out, "[-4. -5.]"));
-  EXPECT_TRUE(Has(as_stored.error, "warning: unknown.npz: no parameter is named"));
+  EXPECT_TRUE(Has(Error("run subtract.hlo --inputs unknown.npz"),
+                  "the names wanted are left, right; those given are b, a"));
 
-  Save("typo.npz", {Floats({1, 2}), Floats({5, 7})}, {"right.npy", "lft.npy"});
-  EXPECT_TRUE(Has(Error("run subtract.hlo --inputs typo.npz"), "no parameter is named lft"));
+  Save("typo.npz", {Floats({1, 2}), Floats({5, 7})}, {"left.npy", "rigt.npy"});
+  EXPECT_TRUE(Has(Error("run subtract.hlo --weights typo.npz"),
+                  "fits parameter 1 (right) and no other: the names wanted are right, left; "
+                  "those given are rigt, left"));
 
   Save("left.npz", {Floats({1, 2})}, {"left.npy"});
   Save("right.npz", {Floats({1, 2})}, {"right.npy"});
   EXPECT_TRUE(Has(Error("run subtract.hlo --weights right.npz --inputs left.npz"),
                   "it has parameter 1 (right), but not parameter 0 (left)"));
+  EXPECT_TRUE(Has(Error("run subtract.hlo --inputs right.npz"),
+                  "the names wanted are left, right; those given are right"));
+}
+
+TEST_F(CommandTest, TheKeysOfADictBindInEveryFormThatJaxExports) {
+  Save("dict.npz", {Floats({1, 2}), Floats({5, 7})}, {"wq.npy", "wk.npy"});
+  for (const char* module : {
+           R"(params__wk__.1 = f32[2] parameter(0)  params__wq__.1 = f32[2] parameter(1)
+              d = subtract(params__wk__.1, params__wq__.1))",
+           R"(a = f32[2] parameter(0), metadata={op_name="params[\'wk\']"}
+              b = f32[2] parameter(1), metadata={op_name="params[\'wq\']"}
+              d = subtract(a, b))",
+           R"mlir(func.func @main(%arg0: tensor<2xf32> loc("params['wk']"),
+                                  %arg1: tensor<2xf32> loc("params['wq']")) -> tensor<2xf32> {
+              %0 = stablehlo.subtract %arg0, %arg1 : tensor<2xf32>
+              return %0 : tensor<2xf32> })mlir"}) {
+    Write("dict.txt", module);
+    EXPECT_TRUE(Has(Output("run dict.txt --weights dict.npz"), "[4. 5.]"));
+    EXPECT_TRUE(Has(Output("run dict.txt --inputs dict.npz"), "[4. 5.]"));
+  }
+}
+
+TEST_F(CommandTest, FilesAndTheStandardOutputGetTheSameBytes) {
+  for (const std::string words :
+       {"run subtract.hlo --inputs both.npz --output ", "plan subtract.hlo --svg "}) {
+    Write("file", "old");
+    fs::permissions(Path("file"), fs::perms(0640));
+    const std::string printed = Output(words + "file");
+    EXPECT_EQ(fs::status(Path("file")).permissions(), fs::perms(0640));
+    EXPECT_EQ(Output(words + "/dev/stdout"), Read("file") + printed);
+    EXPECT_EQ(Output(words + "/dev/stdout | cat"), Read("file") + printed);
+  }
+}
+
+TEST_F(CommandTest, EveryPlaceGivesTheSameVersion) {
+  const std::string version = std::to_string(PICOHLO_VERSION / 10000) + "." +
+                              std::to_string(PICOHLO_VERSION / 100 % 100) + "." +
+                              std::to_string(PICOHLO_VERSION % 100);
+  EXPECT_EQ(version, PICOHLO_VERSION_STRING);
+  EXPECT_EQ(Output("--version"), "picohlo " + version + "\n");
+  EXPECT_TRUE(Has(Read(fs::absolute("MODULE.bazel")), "  version = \"" + version + "\",\n"));
+  EXPECT_TRUE(Has(Read(fs::absolute("tools/dist/picohlo.pc")), "Version: " + version + "\n"));
 }
 
 TEST_F(CommandTest, ErrorsNameTheFile) {

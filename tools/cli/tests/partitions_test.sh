@@ -36,6 +36,7 @@ partitioned() { "$picohlo" "$@" --partitions 3; }
 for engine in tiled reference; do
   partitioned run "${model[@]}" --engine $engine | diff - whole.txt
 done
+partitioned run "${model[@]}" --threads 2 | diff - whole.txt
 partitioned bench "${model[@]}" --seconds 0.01 --json >bench.json
 [[ $(grep -c '"partitions":3' bench.json) == 1 ]]
 
