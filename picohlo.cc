@@ -86,7 +86,9 @@ StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& o
   const RankSpecializationOptions ranks = {options.max_target_rank};
   PICOHLO_RETURN_IF_ERROR(
       Apply({kRankClustering, RankSpecializationPass(&ranks)}, module, options));
-  return Lower(module, kAllKernels, options.lower, persistent);
+  LowerOptions lower = options.lower;
+  lower.padded_inputs |= !options.size_bindings.empty() || module.num_partitions > 1;
+  return Lower(module, kAllKernels, lower, persistent);
 }
 
 }  // namespace

@@ -50,6 +50,7 @@ picohlo_library(
     hdrs = ["bind_weights.h"],
     deps = [
         "//hlo/ir",
+        "//hlo/types:stray_bits",
         "//interp/api",
     ],
 )

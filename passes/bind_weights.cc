@@ -1,6 +1,7 @@
 #include "passes/bind_weights.h"
 
 #include "hlo/base/vector.h"
+#include "hlo/types/stray_bits.h"
 
 namespace picohlo {
 namespace {
@@ -124,6 +125,10 @@ Status CheckWeight(const Instruction& parameter, Shape shape, int index, InputAr
     return InvalidArgument(arena, "weight ", index, " has ", weight.bytes, " bytes, but it is for ",
                            shape, " of ", parameter);
   }
+  if (!weight.dims.empty() && weight.dims != shape.dims()) {
+    return InvalidArgument(arena, "weight ", index, " has the dimensions ", weight.dims,
+                           ", but it is for ", shape, " of ", parameter);
+  }
   const auto alignment = static_cast<uintptr_t>(ByteWidth(RealType(shape.type())));
   if (weight.bytes > 0 &&
       (weight.data == nullptr || reinterpret_cast<uintptr_t>(weight.data) % alignment != 0)) {
@@ -149,8 +154,14 @@ Status BindWeightArrays(Module& module, List<InputArray> weights) {
     parameter->shape().ForEachLeaf([&](Shape shape) {
       const int index = literals.size();
       if (!status.ok() || !shape.is_array() || index == weights.size()) return;
-      status = CheckWeight(*parameter, shape, index, weights[index]);
-      literals.push_back({shape, weights[index].data});
+      const InputArray& weight = weights[index];
+      status = CheckWeight(*parameter, shape, index, weight);
+      // The padding of a shard may hold anything.
+      if (status.ok() && module.num_partitions <= 1 &&
+          HasStrayBits(shape.type(), weight.data, weight.bytes)) {
+        status = InvalidArgument(temp, "weight ", index, ", ", shape, ",", kStrayBitsError);
+      }
+      literals.push_back({shape, weight.data});
     });
   }
   PICOHLO_RETURN_IF_ERROR(status);

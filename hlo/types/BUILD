@@ -25,6 +25,13 @@ picohlo_library(
     deps = [":types"],
 )
 
+picohlo_library(
+    name = "stray_bits",
+    hdrs = ["stray_bits.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = [":types"],
+)
+
 picohlo_test(
     name = "types_test",
     srcs = glob(["*_test.cc"]),

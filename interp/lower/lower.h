@@ -27,6 +27,8 @@ struct LowerOptions {
   int64_t weights_id = 0;
   // Reads bound weights where they lie, with no copy: they must then outlive the program.
   bool weights_in_place = false;
+  // Says that inputs may end in padding, as with size bindings. Run() then checks no elements.
+  bool padded_inputs = false;
   // Lets kSmallArraysKernels, if it is listed, take runs of ops on small arrays.
   bool unroll_small_arrays = true;
   // Keeps Program::step_infos().

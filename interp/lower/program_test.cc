@@ -192,6 +192,42 @@ TEST(ProgramTest, FindsOneOverlapAmongManyArrays) {
                    "overlaps output"));
 }
 
+TEST(ProgramTest, RefusesStrayBitsInInputsAndWeights) {
+  constexpr size_t kBytes = 71;
+  for (const auto& [type, largest] :
+       {std::pair{"pred", 1}, {"u2", 3}, {"s4", 15}, {"f6e2m3fn", 63}}) {
+    const std::string text = "x = " + std::string(type) + "[71] parameter(0)";
+    const Compiled program(text);
+    std::vector<std::byte> workspace(program->workspace_bytes());
+    char y[kBytes];
+    for (size_t at = 0; at < kBytes; ++at) {
+      std::vector<uint8_t> x(kBytes, largest);
+      ASSERT_TRUE(program->Run({{x.data(), kBytes}}, {{y, kBytes}}, workspace).ok());
+      x[at] = at % 2 == 0 ? largest + 1 : 0x80;
+      EXPECT_TRUE(Says(program->Run({{x.data(), kBytes}}, {{y, kBytes}}, workspace),
+                       StatusCode::kInvalidArgument, "input 0 (x) has stray bits"));
+    }
+    const std::vector<int8_t> sign_extended(kBytes, -1);
+    HeapArena scratch;
+    HeapArena persistent;
+    EXPECT_TRUE(Says(
+        Compile(text, {.weights = {{sign_extended.data(), kBytes}}}, scratch, persistent).status(),
+        StatusCode::kInvalidArgument, "has stray bits"));
+  }
+}
+
+TEST(ProgramTest, PaddingMayHoldStrayBits) {
+  const Compiled program("x = pred[2] parameter(0)  n = s32[] parameter(1)  y = not(x)",
+                         {.size_bindings = {{1, 0, 0}}});
+  std::vector<std::byte> workspace(program->workspace_bytes());
+  const uint8_t x[] = {0, 0xaa};
+  const int32_t size = 1;
+  uint8_t y[2] = {};
+  DimVector dims;
+  ASSERT_TRUE(program->Run({{x, 2}, {&size, 4}}, {{y, 2, &dims}}, workspace).ok());
+  EXPECT_EQ(y[0], 1);
+}
+
 TEST(ProgramTest, TransformsOfOneLengthShareTheirTables) {
   const std::string fft = "), fft_type=FFT, fft_length={1009}\n";
   const std::string once = "x = c64[1009] parameter(0)  y = fft(x" + fft;
@@ -321,6 +357,8 @@ TEST(ProgramTest, RefusesWrongWeights) {
   const float w[4] = {};
   EXPECT_TRUE(Says(Compile(kDivide, {.weights = {{w, 16}}}, scratch, persistent).status(),
                    StatusCode::kInvalidArgument, "f32[2] of parameter %x"));
+  EXPECT_TRUE(Says(Compile(kDivide, {.weights = {{w, 8, {1, 2}}}}, scratch, persistent).status(),
+                   StatusCode::kInvalidArgument, "weight 0 has the dimensions"));
   EXPECT_TRUE(
       Says(Compile(kDivide, {.weights = {{w, 8}, {w, 8}, {w, 8}}}, scratch, persistent).status(),
            StatusCode::kInvalidArgument, "keep_unused"));

@@ -33,6 +33,7 @@ picohlo_library(
         ":frame",
         ":overlap",
         "//hlo/types:broadcast",
+        "//hlo/types:stray_bits",
         "//interp/api:collectives",
     ],
 )

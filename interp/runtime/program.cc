@@ -5,6 +5,7 @@
 
 #include "hlo/base/float_environment.h"
 #include "hlo/types/broadcast.h"
+#include "hlo/types/stray_bits.h"
 #include "interp/api/collectives.h"
 #include "interp/runtime/frame.h"
 #include "interp/runtime/overlap.h"
@@ -134,6 +135,9 @@ Status Program::CheckArguments(List<InputArray> inputs, List<OutputArray> output
   }
   for (int i = 0; i < inputs.size(); ++i) {
     PICOHLO_RETURN_IF_ERROR(CheckInput(frame, i, inputs_[i], inputs[i]));
+    if (!padded_inputs_ && HasStrayBits(inputs_[i].shape.type(), inputs[i].data, inputs[i].bytes)) {
+      return InvalidArgument(frame, "input ", i, " (", inputs_[i].name, ")", kStrayBitsError);
+    }
   }
   for (int i = 0; i < outputs.size(); ++i) {
     PICOHLO_RETURN_IF_ERROR(CheckOutput(frame, i, outputs_[i], outputs[i]));

@@ -99,6 +99,7 @@ class Program {
   int first_step_ = 0;
   int step_count_ = 0;
   int partition_ = -1;
+  bool padded_inputs_ = false;
   size_t workspace_bytes_ = 0;
   size_t workspace_lower_bound_ = 0;
 };

@@ -21,7 +21,10 @@ picohlo_test(
     srcs = ["threads_test.cc"],
     deps = [
         ":contract",
+        "//:picohlo",
         "//interp/collectives:threads",
+        "//interp/reference:evaluator",
+        "//tools/testing:arenas",
     ],
 )
 

@@ -1,10 +1,16 @@
 #include <gtest/gtest.h>
 
 #include <barrier>
+#include <chrono>
+#include <thread>
+#include <vector>
 
 #include "interp/api/cancel_flag.h"
 #include "interp/collectives/tests/contract.h"
 #include "interp/collectives/thread_collectives.h"
+#include "interp/reference/evaluator.h"
+#include "picohlo.hpp"
+#include "tools/testing/heap_arena.h"
 
 namespace picohlo {
 namespace {
@@ -51,6 +57,34 @@ TEST(ThreadCollectivesTest, APartitionMayReturnWhileItsCancelledRunsAreUnsettled
   });
   EXPECT_EQ(status.code(), StatusCode::kCancelled);
   EXPECT_TRUE(partitions.Run([](Collectives& link) { return link.Agree(OkStatus()); }).ok());
+}
+
+TEST(ThreadCollectivesTest, EitherEngineStopsWaitingWhenItIsCancelled) {
+  constexpr char kGather[] = R"(HloModule m, num_partitions=2
+    ENTRY e { x = u32[] partition-id()  y = u32[1] reshape(x)
+              ROOT z = u32[2] all-gather(y), dimensions={0}, channel_id=1 })";
+  test::HeapArena scratch;
+  test::HeapArena persistent;
+  const Program* program = *Compile(kGather, {}, scratch, persistent);
+  const Module* module = *ParseModule(kGather, scratch);
+  std::vector<std::byte> workspace(program->workspace_bytes());
+  for (const bool tiled : {true, false}) {
+    ThreadCollectives partitions(2);
+    const auto run = [&](int partition, const CancelFlag* cancel) {
+      const RunOptions options = {.collectives = &partitions.link(partition), .cancel = cancel};
+      uint32_t ids[2];
+      test::HeapArena arena;
+      return tiled ? program->Run({}, {{ids, 8}}, workspace, options).code()
+                   : EvaluateModule(*module, {}, arena, {.run = options}).status().code();
+    };
+    CancelFlag cancel;
+    const std::jthread timer([&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      cancel.Set();
+    });
+    EXPECT_EQ(run(0, &cancel), StatusCode::kCancelled);
+    EXPECT_EQ(run(1, nullptr), StatusCode::kAborted);
+  }
 }
 
 }  // namespace

@@ -136,6 +136,7 @@ StatusOr<const Program*> Schedule::Finish(List<ArrayInfo> inputs, List<ArrayInfo
   program->inputs_ = inputs;
   program->outputs_ = outputs;
   program->partition_ = partition;
+  program->padded_inputs_ = options_.padded_inputs;
   JoinBuffers();
   PICOHLO_RETURN_IF_ERROR(PlaceBuffers(*program, inputs.size() + outputs.size()));
   PICOHLO_RETURN_IF_ERROR(PlaceSteps(*program));
