@@ -6,26 +6,37 @@
 namespace picohlo {
 namespace {
 
-// With the two multiplications of xxHash's round. With HashCombine()'s one, a changed sign in one
-// word and two in the next would cancel.
+constexpr uint64_t kSeed = 0x9e3779b97f4a7c15;
+constexpr uint64_t kMask = 0xd1b54a32d192ed03;
+
+// Takes in 16 bytes. HashCombine() is too weak for weights: a changed sign in one word and two in
+// the next would cancel.
 int64_t Mix(uint64_t state, const std::byte* data) {
-  uint64_t word = 0;
-  std::memcpy(&word, data, sizeof(word));
-  return static_cast<int64_t>(std::rotl(state + word * 0xd1b54a32d192ed03, 31) *
-                              0x9e3779b97f4a7c15);
+  uint64_t words[2];
+  std::memcpy(words, data, sizeof(words));
+#ifdef __SIZEOF_INT128__
+  const __uint128_t product = static_cast<__uint128_t>(state ^ words[0]) * (words[1] ^ kMask);
+  state += static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+#else
+  for (const uint64_t word : words) state = std::rotl(state + word * kMask, 31) * kSeed;
+#endif
+  return static_cast<int64_t>(state);
 }
 
 }  // namespace
 
-// Four independent lanes keep the multiplier busy.
+// With four independent lanes and a prefetch, it runs at nearly the speed of memory.
 WeightStore::Digest WeightStore::DigestOf(const std::byte* data, int64_t bytes) {
-  constexpr int64_t kBlockBytes = sizeof(Digest);
-  Digest lanes = {bytes, bytes + 1, bytes + 2, bytes + 3};
+  constexpr int64_t kBlockBytes = 64;
+  constexpr int64_t kPrefetchBytes = 2048;
+  Digest lanes;
+  lanes.fill(static_cast<int64_t>(kSeed + bytes));
   std::byte last[kBlockBytes] = {};
   for (; bytes > 0; bytes -= kBlockBytes, data += kBlockBytes) {
+    if (bytes > kPrefetchBytes) __builtin_prefetch(data + kPrefetchBytes);
     if (bytes < kBlockBytes) data = static_cast<const std::byte*>(std::memcpy(last, data, bytes));
-    lanes = {Mix(lanes[0], data), Mix(lanes[1], data + 8), Mix(lanes[2], data + 16),
-             Mix(lanes[3], data + 24)};
+    lanes = {Mix(lanes[0], data), Mix(lanes[1], data + 16), Mix(lanes[2], data + 32),
+             Mix(lanes[3], data + 48)};
   }
   return lanes;
 }
