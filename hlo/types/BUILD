@@ -19,6 +19,13 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "accumulator",
+    hdrs = ["accumulator.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = [":types"],
+)
+
+picohlo_library(
     name = "broadcast",
     hdrs = ["broadcast.h"],
     visibility = ["//tools/bazel:project"],

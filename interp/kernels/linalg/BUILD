@@ -21,6 +21,7 @@ picohlo_library(
     deps = [
         ":scalar",
         "//hlo/types",
+        "//interp/kernels:sum_order",
         "@eigen",
     ],
 )

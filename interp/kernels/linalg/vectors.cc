@@ -1,6 +1,9 @@
 #include "interp/kernels/linalg/vectors.h"
 
 #include <Eigen/Core>
+#include <algorithm>
+
+#include "interp/kernels/sum_order.h"
 
 namespace picohlo::linalg {
 namespace {
@@ -15,6 +18,19 @@ using Input = Eigen::Map<const Lanes<R>>;
 template <typename R>
 using Output = Eigen::Map<Lanes<R>>;
 
+template <typename T>
+T ShortInnerProduct(int64_t count, const T* x, const T* y) {
+  int64_t i = 0;
+  T sum = 0;
+  if constexpr (!kIsComplex<T>) {
+    Lanes<T> sums = Lanes<T>::Zero();
+    for (; i + kLanes <= count; i += kLanes) sums += Input<T>(x + i) * Input<T>(y + i);
+    sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  }
+  for (; i < count; ++i) sum += Conj(x[i]) * y[i];
+  return sum;
+}
+
 }  // namespace
 
 template <typename T>
@@ -28,15 +44,12 @@ void AddMultiple(int64_t count, T factor, const T* x, T* y) {
 
 template <typename T>
 T InnerProduct(int64_t count, const T* x, const T* y) {
-  int64_t i = 0;
-  T sum = 0;
-  if constexpr (!kIsComplex<T>) {
-    Lanes<T> sums = Lanes<T>::Zero();
-    for (; i + kLanes <= count; i += kLanes) sums += Input<T>(x + i) * Input<T>(y + i);
-    sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  const int64_t block = SumBlockLength(count);
+  T total = ShortInnerProduct(std::min(block, count), x, y);
+  for (int64_t i = block; i < count; i += block) {
+    total += ShortInnerProduct(std::min(block, count - i), x + i, y + i);
   }
-  for (; i < count; ++i) sum += Conj(x[i]) * y[i];
-  return sum;
+  return total;
 }
 
 void Rotate(int64_t count, double c, double s, double* x, double* y) {

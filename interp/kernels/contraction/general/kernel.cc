@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "hlo/types/element.h"
+#include "interp/kernels/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -23,28 +24,29 @@ double ImaginaryPart(ElementType type, const std::byte* element) {
   return IsComplex(type) ? LoadAsDouble(RealType(type), element + ByteWidth(type) / 2) : 0.0;
 }
 
-void ConvertElement(const ConvertOperand& p, const std::byte* from, std::byte* to) {
-  const bool from_integer = !IsFloat(p.from_type) && !IsComplex(p.from_type);
-  if (p.as_pred) {
-    return StoreBits(p.to_type, LoadAsDouble(p.from_type, from) != 0 ? 1 : 0, to);
+void ConvertElement(ElementType from_type, const std::byte* from, ElementType to_type,
+                    std::byte* to) {
+  const bool from_integer = !IsFloat(from_type) && !IsComplex(from_type);
+  if (to_type == ElementType::kPred) {
+    return StoreBits(to_type, LoadAsDouble(from_type, from) != 0 ? 1 : 0, to);
   }
-  if (IsInteger(p.to_type)) {
-    return StoreBits(p.to_type,
-                     from_integer ? static_cast<uint64_t>(LoadInteger(p.from_type, from))
-                                  : FloatToInteger(LoadAsDouble(p.from_type, from), p.to_type),
+  if (IsInteger(to_type)) {
+    return StoreBits(to_type,
+                     from_integer ? static_cast<uint64_t>(LoadInteger(from_type, from))
+                                  : FloatToInteger(LoadAsDouble(from_type, from), to_type),
                      to);
   }
-  const ElementType real = RealType(p.to_type);
-  double value = LoadAsDouble(p.from_type, from);
+  const ElementType real = RealType(to_type);
+  double value = LoadAsDouble(from_type, from);
   if (from_integer && real == ElementType::kF32) {
     // By way of a double, a 64-bit integer would be rounded twice.
-    const int64_t integer = LoadInteger(p.from_type, from);
-    value = IsSigned(p.from_type) ? static_cast<float>(integer)
-                                  : static_cast<float>(static_cast<uint64_t>(integer));
+    const int64_t integer = LoadInteger(from_type, from);
+    value = IsSigned(from_type) ? static_cast<float>(integer)
+                                : static_cast<float>(static_cast<uint64_t>(integer));
   }
   StoreDouble(real, value, to);
-  if (IsComplex(p.to_type)) {
-    StoreDouble(real, ImaginaryPart(p.from_type, from), to + ByteWidth(real));
+  if (IsComplex(to_type)) {
+    StoreDouble(real, ImaginaryPart(from_type, from), to + ByteWidth(real));
   }
 }
 
@@ -52,11 +54,6 @@ template <typename T>
 struct Complex {
   T real;
   T imaginary;
-};
-
-// 0 or 1, in the compute type of pred.
-struct Truth {
-  uint32_t value;
 };
 
 template <typename T>
@@ -73,15 +70,13 @@ Complex<T> MultiplyAdd(Complex<T> a, Complex<T> b, Complex<T> sum) {
 float MultiplyAdd(float a, float b, float sum) { return __builtin_fmaf(a, b, sum); }
 double MultiplyAdd(double a, double b, double sum) { return __builtin_fma(a, b, sum); }
 
-Truth MultiplyAdd(Truth a, Truth b, Truth sum) { return {sum.value | (a.value & b.value)}; }
-
-// Adds one tap's products to `columns` sums.
+// Adds `depth` products to each of `columns` sums.
 template <typename T>
-void AddTap(const GeneralContraction& p, const std::byte* lhs, const std::byte* rhs, int columns,
-            std::byte* sums) {
+void AddProducts(const GeneralContraction& p, const std::byte* lhs, const std::byte* rhs,
+                 int64_t depth, int columns, std::byte* sums) {
   T block[GeneralContraction::kColumnBlock];
   std::memcpy(block, sums, sizeof(block));
-  for (int64_t k = 0; k < p.depth; ++k) {
+  for (int64_t k = 0; k < depth; ++k) {
     const T a = reinterpret_cast<const T*>(lhs)[k];
     const T* b = reinterpret_cast<const T*>(rhs) + k * p.rhs_depth_stride;
     for (int j = 0; j < columns; ++j) block[j] = MultiplyAdd(a, b[j], block[j]);
@@ -89,19 +84,18 @@ void AddTap(const GeneralContraction& p, const std::byte* lhs, const std::byte* 
   std::memcpy(sums, block, sizeof(block));
 }
 
-auto* AddTapFor(ElementType type) {
-  if (type == ElementType::kPred) return AddTap<Truth>;
-  switch (ComputeType(type)) {
+auto* AddProductsFor(ElementType type) {
+  switch (type) {
     case ElementType::kF32:
-      return AddTap<float>;
+      return AddProducts<float>;
     case ElementType::kF64:
-      return AddTap<double>;
+      return AddProducts<double>;
     case ElementType::kC64:
-      return AddTap<Complex<float>>;
+      return AddProducts<Complex<float>>;
     case ElementType::kC128:
-      return AddTap<Complex<double>>;
+      return AddProducts<Complex<double>>;
     default:
-      return ByteWidth(type) == 8 ? AddTap<uint64_t> : AddTap<uint32_t>;
+      return ByteWidth(type) == 8 ? AddProducts<uint64_t> : AddProducts<uint32_t>;
   }
 }
 
@@ -129,19 +123,20 @@ int64_t InputPixel(List<GeneralSpatialDim> spatial, int64_t pixel, int64_t tap) 
   return input;
 }
 
-void RoundSums(ElementType type, const std::byte* sums, int count, std::byte* out) {
-  const ElementType compute = ComputeType(type);
-  if (compute == type) {
-    std::memcpy(out, sums, static_cast<size_t>(count) * ByteWidth(type));
-    return;
+constexpr size_t kSumBytes = GeneralContraction::kColumnBlock * sizeof(Complex<double>);
+
+// Adds the sums of a block of terms to the totals, and clears them. T is a number or a part of one.
+template <typename T>
+void EndBlock(std::byte* sums, std::byte* totals) {
+  for (size_t at = 0; at < kSumBytes; at += sizeof(T)) {
+    T sum;
+    T total;
+    std::memcpy(&sum, sums + at, sizeof(T));
+    std::memcpy(&total, totals + at, sizeof(T));
+    total += sum;
+    std::memcpy(totals + at, &total, sizeof(T));
   }
-  for (int j = 0; j < count; ++j, sums += ByteWidth(compute), out += ByteWidth(type)) {
-    if (IsFloat(type)) {
-      StoreDouble(type, LoadAsDouble(compute, sums), out);
-    } else {
-      StoreBits(type, LoadBits(compute, sums), out);
-    }
-  }
+  std::memset(sums, 0, kSumBytes);
 }
 
 // One block of columns of one output pixel.
@@ -152,29 +147,54 @@ void RunBlock(const GeneralContraction& p, const Frame& frame, int64_t index, in
   const int64_t row = index / blocks / p.pixels % p.rows;
   const int64_t group = index / blocks / p.pixels / p.rows;
   const int columns = static_cast<int>(std::min<int64_t>(kBlock, p.columns - column));
-  const int width = ByteWidth(ComputeType(p.type));
-  const auto add_tap = AddTapFor(p.type);
+  const int width = ByteWidth(p.sum_type);
+  const auto add_products = AddProductsFor(p.sum_type);
+  const auto end_block =
+      RealType(p.sum_type) == ElementType::kF32 ? EndBlock<float> : EndBlock<double>;
+  const int64_t block_terms = IsInteger(p.sum_type) ? INT64_MAX : SumBlockLength(p.taps * p.depth);
 
-  std::byte sums[kBlock * sizeof(Complex<double>)] = {};
+  std::byte sums[kSumBytes] = {};
+  std::byte totals[kSumBytes] = {};
+  int64_t room = block_terms;
+  bool has_totals = false;
   for (int64_t tap = 0; tap < p.taps; ++tap) {
     const int64_t input = InputPixel(p.spatial, pixel, tap);
     if (input < 0) continue;
     const int64_t lhs =
         group * p.lhs_group_stride + row * p.lhs_row_stride + input * p.lhs_pixel_stride;
     const int64_t rhs = group * p.rhs_group_stride + tap * p.depth * p.rhs_depth_stride + column;
-    add_tap(p, frame.At(p.lhs) + lhs * width, frame.At(p.rhs) + rhs * width, columns, sums);
+    for (int64_t k = 0; k < p.depth;) {
+      if (room == 0) {
+        end_block(sums, totals);
+        has_totals = true;
+        room = block_terms;
+      }
+      const int64_t depth = std::min(room, p.depth - k);
+      add_products(p, frame.At(p.lhs) + (lhs + k) * width,
+                   frame.At(p.rhs) + (rhs + k * p.rhs_depth_stride) * width, depth, columns, sums);
+      k += depth;
+      room -= depth;
+    }
   }
+  if (has_totals) end_block(totals, sums);
   const int64_t out =
       group * p.out_group_stride + (row * p.pixels + pixel) * p.out_pixel_stride + column;
-  RoundSums(p.type, sums, columns, frame.At(p.out) + out * ByteWidth(p.type));
+  std::byte* results = frame.At(p.out) + out * ByteWidth(p.type);
+  if (p.type == p.sum_type) {
+    std::memcpy(results, sums, static_cast<size_t>(columns) * width);
+    return;
+  }
+  for (int64_t j = 0; j < columns; ++j) {
+    ConvertElement(p.sum_type, sums + j * width, p.type, results + j * ByteWidth(p.type));
+  }
 }
 
 }  // namespace
 
 void RunConvertOperand(const ConvertOperand& params, Frame& frame) {
   for (int64_t i = 0; i < params.count; ++i) {
-    ConvertElement(params, frame.At(params.from) + i * ByteWidth(params.from_type),
-                   frame.At(params.to) + i * ByteWidth(params.to_type));
+    ConvertElement(params.from_type, frame.At(params.from) + i * ByteWidth(params.from_type),
+                   params.to_type, frame.At(params.to) + i * ByteWidth(params.to_type));
   }
 }
 

@@ -11,14 +11,13 @@
 
 namespace picohlo {
 
-// Dense elements to `to_type`, which is a compute type. With `as_pred` each becomes 0 or 1.
+// Converts dense elements to `to_type`, which is a compute type.
 struct ConvertOperand {
   Address from;
   Address to;
   int64_t count = 0;
   ElementType from_type = ElementType::kInvalid;
   ElementType to_type = ElementType::kInvalid;
-  bool as_pred = false;
 };
 
 void RunConvertOperand(const ConvertOperand& params, Frame& frame);
@@ -29,8 +28,9 @@ struct GeneralSpatialDim {
   int64_t output_size = 0;
 };
 
-// The operands are of the compute type of `type`. Strides are in elements, and those of the depth
-// in `lhs` and of the columns in `rhs` and `out` are 1. Pixels and taps are in row-major order.
+// The operands and the sums are of `sum_type`, and each sum is converted to `type`. Strides are in
+// elements, and those of the depth in `lhs` and of the columns in `rhs` and `out` are 1. Pixels and
+// taps are in row-major order.
 struct GeneralContraction {
   static constexpr int kColumnBlock = 16;
 
@@ -38,6 +38,7 @@ struct GeneralContraction {
   Address rhs;
   Address out;
   ElementType type = ElementType::kInvalid;
+  ElementType sum_type = ElementType::kInvalid;
   int tasks = 1;
   List<GeneralSpatialDim> spatial;
   int64_t groups = 1;

@@ -1,3 +1,4 @@
+#include "hlo/types/accumulator.h"
 #include "interp/kernels/contraction/dim_orders.h"
 #include "interp/kernels/contraction/general/kernel.h"
 #include "interp/kernels/contraction/work.h"
@@ -7,19 +8,20 @@
 namespace picohlo {
 namespace {
 
-// An operand, dense in this order and in the compute type of the result.
+ElementType SumType(const Instruction& op) {
+  return AccumulatorType(op.operand(0)->type(), op.operand(1)->type(), op.type());
+}
+
+// An operand, dense in this order and in the type of the sums.
 Region ReadConverted(Lowering& lowering, const Instruction& op, int operand, Dims order) {
   const Instruction* value = op.operand(operand);
   const Region stored = lowering.ReadTransposed(value, order);
-  const ElementType compute = ComputeType(op.type());
-  const bool as_pred = op.type() == ElementType::kPred;
-  if (value->type() == compute && !as_pred) return stored;
+  const ElementType compute = SumType(op);
+  if (value->type() == compute) return stored;
   const Region converted = lowering.NewScratch(value->shape().WithType(compute).byte_size());
   if (auto* params = lowering.AddStep<ConvertOperand, RunConvertOperand>(op, "convert operand")) {
-    *params = {.count = value->shape().element_count(),
-               .from_type = value->type(),
-               .to_type = compute,
-               .as_pred = as_pred};
+    *params = {
+        .count = value->shape().element_count(), .from_type = value->type(), .to_type = compute};
     lowering.BindInput(params->from, stored);
     lowering.BindOutput(params->to, converted);
   }
@@ -36,6 +38,7 @@ Status Emit(Lowering& lowering, const Instruction& op, GeneralContraction plan, 
   const Region out = lowering.NewTransposedResult(&op, out_order);
   const int64_t work = MultiplyAdds(op.shape().element_count(), plan.taps * plan.depth);
   plan.type = op.type();
+  plan.sum_type = SumType(op);
   plan.tasks = lowering.TaskCount(work);
   auto* params = lowering.AddStep<GeneralContraction, RunGeneralContraction>(
       op, "general contraction", 2 * work);
