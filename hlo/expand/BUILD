@@ -11,6 +11,14 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "accuracy",
+    srcs = ["accuracy.cc"],
+    hdrs = ["accuracy.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = ["//hlo/build:builder"],
+)
+
+picohlo_library(
     name = "broadcast_in_dim",
     srcs = ["broadcast_in_dim.cc"],
     hdrs = ["broadcast_in_dim.h"],

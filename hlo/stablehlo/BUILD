@@ -11,6 +11,7 @@ picohlo_library(
     deps = [
         "//hlo/base",
         "//hlo/build:builder",
+        "//hlo/expand:accuracy",
         "//hlo/expand:broadcast_in_dim",
         "//hlo/expand:multiply_high",
         "//hlo/expand:special_functions",
@@ -24,6 +25,7 @@ picohlo_library(
         "//hlo/text:sharding_parser",
         "//hlo/text:write_text",
         "//hlo/types",
+        "//hlo/types:accumulator",
         "//hlo/unrefined:calls",
         "//hlo/unrefined:encoding",
     ],

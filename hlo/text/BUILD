@@ -86,6 +86,7 @@ picohlo_library(
         ":syntax",
         "//hlo/base",
         "//hlo/build:builder",
+        "//hlo/expand:accuracy",
         "//hlo/expand:multiply_high",
         "//hlo/ir",
         "//hlo/shapes:shape_inference",

@@ -1,4 +1,5 @@
 // Constants, elementwise ops, and ops that move elements.
+#include "hlo/expand/accuracy.h"
 #include "hlo/expand/broadcast_in_dim.h"
 #include "hlo/stablehlo/ops/converters.h"
 #include "hlo/stablehlo/read/elements.h"
@@ -24,6 +25,23 @@ bool IsPlainArithmetic(const Operation& op) {
                         op.rule->opcode == Opcode::kDivide;
   return is_plain && info.Accepts(op.shape.type()) && op.operands[0]->shape() == op.shape &&
          op.operands[1]->shape() == op.shape;
+}
+
+// `#stablehlo.result_accuracy<atol = 1.0e-05, ulps = 2, mode = ...>`
+Instruction* EmitWithAccuracy(Operation& op) {
+  enum Mode : uint8_t { kDefault, kHighest, kTolerance };
+  const Opcode opcode = op.rule->opcode;
+  op.fields.Unfold("result_accuracy");
+  ResultTolerance tolerance = {.ulps = op.fields.Integer("ulps", 0)};
+  for (double* bound : {&tolerance.absolute, &tolerance.relative}) {
+    if (!op.fields.Seek(bound == &tolerance.absolute ? "atol" : "rtol")) continue;
+    ReadElement(op.in, ElementType::kF64, reinterpret_cast<std::byte*>(bound));
+  }
+  const int mode = op.Require("mode") ? op.fields.ReadEnum("DEFAULT HIGHEST TOLERANCE") : kDefault;
+  if (mode == kDefault || op.shape.type() != op.operands[0]->type()) return op.Emit(opcode);
+  return op.EmitAs(
+      opcode,
+      ApplyResultAccuracy(op.b, opcode, mode == kHighest ? nullptr : &tolerance, op.operands[0]));
 }
 
 // Its shape operand, which is last, says nothing new.
@@ -70,6 +88,9 @@ Instruction* Direct(Operation& op) {
   if (IsPlainArithmetic(op))
     return op.in.Take(op.name.data(), op.b.computation()->Add({opcode, op.shape, op.operands}));
   op.ReadAttributes(opcode);
+  if (IsElementwise(opcode) && op.operands.size() == 1 && op.fields.Has("result_accuracy")) {
+    return EmitWithAccuracy(op);
+  }
   if (opcode != Opcode::kTuple && opcode != Opcode::kGetTupleElement) return op.Emit(opcode);
   return op.b.Op(opcode, op.operands, op.attributes);
 }

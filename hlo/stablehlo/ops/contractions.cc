@@ -1,8 +1,10 @@
 // Products and convolutions.
 #include <algorithm>
 
+#include "hlo/expand/accuracy.h"
 #include "hlo/expand/term.h"
 #include "hlo/stablehlo/ops/converters.h"
+#include "hlo/types/accumulator.h"
 #include "hlo/unrefined/encoding.h"
 
 namespace picohlo::stablehlo::convert {
@@ -78,6 +80,33 @@ Attribute ReadPrecision(Operation& op) {
   return attr::kPrecision(static_cast<Precision>(highest));
 }
 
+// MLIR's name of a float type is HLO's, but for its capitals.
+std::string_view ReadTypeName(Operation& op, std::string_view field) {
+  if (!op.Require(field)) return {};
+  const std::string_view word = op.in.Word();
+  char* name = op.in.temp().AllocateArray<char>(static_cast<int64_t>(word.size()));
+  if (name == nullptr) return {};
+  std::transform(word.begin(), word.end(), name, ToLower);
+  return {name, word.size()};
+}
+
+// `<lhs_precision_type = tf32, ..., allow_imprecise_accumulation = false>`
+DotAlgorithm ReadAlgorithm(Operation& op) {
+  op.fields.Unfold("algorithm");
+  const DotAlgorithm algorithm = {
+      {ReadTypeName(op, "lhs_precision_type"), ReadTypeName(op, "rhs_precision_type")},
+      ReadTypeName(op, "accumulation_type"),
+      op.fields.Integer("num_primitive_operations", 1)};
+  for (const char* field : {"lhs_component_count", "rhs_component_count"}) {
+    const int64_t count = op.fields.Integer(field, 1);
+    if (count < 1 || count > (algorithm.primitive_operations > 1 ? 3 : 1)) {
+      op.FailUnsupported({"a dot algorithm with this ", field, " is not supported"});
+    }
+  }
+  op.fields.Bool("allow_imprecise_accumulation");
+  return algorithm;
+}
+
 // An operand of an einsum, with a letter for each dimension.
 struct Labelled {
   Instruction* value = nullptr;
@@ -93,8 +122,8 @@ Shape ShapeWith(Builder& b, ElementType type, List<char> labels, List<Labelled> 
   return b.ArrayShape(type, dims);
 }
 
-// Sums over the dimensions that neither list has.
-void SumOthers(Builder& b, Labelled& x, List<char> kept, List<char> also_kept) {
+// Sums in `type` over the dimensions that neither list has.
+void SumOthers(Builder& b, Labelled& x, List<char> kept, List<char> also_kept, ElementType type) {
   PerDim<char> labels;
   DimVector summed;
   for (int d = 0; d < x.labels.size(); ++d) {
@@ -105,10 +134,9 @@ void SumOthers(Builder& b, Labelled& x, List<char> kept, List<char> also_kept) {
     }
   }
   if (summed.empty()) return;
-  const ElementType type = x.value->type();
   x.value = unrefined::OpOrCall(b, {Opcode::kReduce,
                                     ShapeWith(b, type, labels, {&x, 1}),
-                                    {x.value, b.Scalar(type, 0)},
+                                    {b.Convert(x.value, type), b.Scalar(type, 0)},
                                     {attr::kDimensions(summed)},
                                     {b.Reducer(Opcode::kAdd, type)}});
   x.labels = labels;
@@ -153,25 +181,43 @@ bool TakeLabels(std::string_view& text, std::string_view end, int rank, PerDim<c
   return labels.size() == rank && (end.empty() ? text.empty() : unrefined::TakePrefix(text, end));
 }
 
-// The left operand once for each group, along a new first dimension, with zeros outside the group.
-// `outer` are its dimensions for which `sizes` may differ.
-Instruction* SplitIntoGroups(Builder& b, Instruction* x, int64_t ragged, Instruction* sizes,
-                             Dims outer) {
+// Clears the elements of `x` whose position along `ragged` is outside the group that they have
+// along `group`. `outer` are the dimensions for which `sizes` may differ.
+Instruction* KeepOwnGroup(Builder& b, Instruction* x, int64_t ragged, int64_t group,
+                          Instruction* sizes, Dims outer) {
   const int64_t groups = sizes->dims().back();
   PerDim<WindowDim> window = PerDim<WindowDim>::Filled(sizes->rank(), {});
   window.back() = {.size = groups, .pad_low = groups - 1};
   Instruction* ends = b.Op(Opcode::kReduceWindow, {sizes, b.Scalar(sizes->type(), 0)},
                            {attr::kWindow(window)}, {b.Reducer(Opcode::kAdd, sizes->type())});
-  DimVector dims = x->dims();
-  dims.insert(0, groups);
-  DimVector mapping;
-  for (const int64_t dim : sizes->rank() > 1 ? outer : Dims()) mapping.push_back(dim + 1);
-  mapping.push_back(0);
-  const Term position(b, b.Iota(b.ArrayShape(sizes->type(), dims), ragged + 1));
-  const Term start(b, b.Broadcast(b.Sub(ends, sizes), dims, mapping));
-  const Term end(b, b.Broadcast(ends, dims, mapping));
-  const Term copies(b, b.Broadcast(x, dims, Sequence(dims.size()).list().from(1)));
-  return Select((position < start) | (end <= position), 0, copies).value();
+  DimVector mapping = sizes->rank() > 1 ? outer : Dims();
+  mapping.push_back(group);
+  const Term position(b, b.Iota(b.ArrayShape(sizes->type(), x->dims()), ragged));
+  const Term start(b, b.Broadcast(b.Sub(ends, sizes), x->dims(), mapping));
+  const Term end(b, b.Broadcast(ends, x->dims(), mapping));
+  return Select((position < start) | (end <= position), 0, Term(b, x)).value();
+}
+
+// An operand of a dot, with the dimensions that it shares with the other one.
+struct Side {
+  Instruction* value;
+  DimVector batch;
+  DimVector contracting;
+};
+
+// Gives the operand a first batch dimension with a copy for each group, which is zero outside that
+// group's part of contracting dimension number `ragged`.
+void SplitIntoGroups(Builder& b, Side& side, int ragged, Instruction* sizes) {
+  DimVector dims = side.value->dims();
+  dims.insert(0, sizes->dims().back());
+  for (DimVector* list : {&side.batch, &side.contracting}) {
+    for (int64_t& dim : *list) dim = std::min<int64_t>(dim, kMaxRank) + 1;
+  }
+  DimVector outer = side.batch;
+  outer.append(side.contracting.list().first(ragged));
+  Instruction* copies = b.Broadcast(side.value, dims, Sequence(dims.size()).list().from(1));
+  side.value = KeepOwnGroup(b, copies, side.contracting[ragged], 0, sizes, outer);
+  side.batch.insert(0, 0);
 }
 
 }  // namespace
@@ -228,7 +274,6 @@ Instruction* Dot(Operation& op) {
 }
 
 Instruction* DotGeneral(Operation& op) {
-  op.fields.Seek("algorithm");
   ReadPair(op, "batching_dims", attr::kLhsBatchDims, attr::kRhsBatchDims);
   ReadPair(op, "contracting_dims", attr::kLhsContractingDims, attr::kRhsContractingDims);
   if (op.attributes.empty() && op.Require("dot_dimension_numbers")) {
@@ -236,7 +281,11 @@ Instruction* DotGeneral(Operation& op) {
     op.ReadAttributes(Opcode::kDot);
   }
   op.attributes.push_back(ReadPrecision(op));
-  return op.Emit(Opcode::kDot);
+  if (!op.fields.Has("algorithm")) return op.Emit(Opcode::kDot);
+  const DotAlgorithm algorithm = ReadAlgorithm(op);
+  if (!op.ok()) return nullptr;
+  op.attributes.push_back(attr::kPrecision(Precision::kHighest));
+  return op.EmitAs(Opcode::kDot, ApplyDotAlgorithm(op.b, algorithm, op.operands.data()));
 }
 
 Instruction* Einsum(Operation& op) {
@@ -257,9 +306,12 @@ Instruction* Einsum(Operation& op) {
   if (!valid)
     return op.FailUnsupported(
         {"expected a distinct letter for each dimension, as in \"ab,bc->ac\""});
-  for (int i = 0; i < count; ++i) SumOthers(op.b, sides[i], result, sides[1 - i].labels);
+  const ElementType sum_type =
+      AccumulatorType(op.operands[0]->type(), op.operands.back()->type(), op.shape.type());
+  for (int i = 0; i < count; ++i) SumOthers(op.b, sides[i], result, sides[1 - i].labels, sum_type);
   const Attribute precision = ReadPrecision(op);
   if (count == 2 && op.ok()) sides[0] = Contract(op.b, sides, result, op.shape.type(), precision);
+  sides[0].value = op.b.Convert(sides[0].value, op.shape.type());
   DimVector permutation;
   for (const char label : result) permutation.push_back(sides[0].labels.list().IndexOf(label));
   return unrefined::OpOrCall(
@@ -274,40 +326,38 @@ Instruction* RaggedDot(Operation& op) {
   }
   op.fields.Unfold("ragged_dot_dimension_numbers");
   op.fields.Unfold("dot_dimension_numbers");
-  DimVector batch = op.fields.Integers("lhs_batching_dimensions");
-  DimVector contracting = op.fields.Integers("lhs_contracting_dimensions");
-  const Dims rhs_batch = op.fields.Integers("rhs_batching_dimensions");
-  DimVector rhs_contracting = op.fields.Integers("rhs_contracting_dimensions");
+  Side lhs = {op.operands[0], op.fields.Integers("lhs_batching_dimensions"),
+              op.fields.Integers("lhs_contracting_dimensions")};
+  Side rhs = {op.operands[1], op.fields.Integers("rhs_batching_dimensions"),
+              op.fields.Integers("rhs_contracting_dimensions")};
   const Dims ragged = op.fields.Integers("lhs_ragged_dimensions");
   const Dims group = op.fields.Integers("rhs_group_dimensions");
-  Instruction* lhs = op.operands[0];
-  const DimVector free = OtherDims(lhs->rank(), batch, contracting);
-  if (ragged.size() != 1 || op.operands[2]->rank() == 0 ||
-      free.size() + batch.size() + contracting.size() != lhs->rank() ||
-      !Sequence(lhs->rank()).Contains(ragged[0]) ||
-      group.size() != (free.Contains(ragged[0]) ? 1 : 0)) {
+  Instruction* sizes = op.operands[2];
+  const int rank = lhs.value->rank();
+  const DimVector free = OtherDims(rank, lhs.batch, lhs.contracting);
+  const DimVector rhs_free = OtherDims(rhs.value->rank(), rhs.batch, rhs.contracting);
+  if (ragged.size() != 1 || sizes->rank() == 0 ||
+      free.size() + lhs.batch.size() + lhs.contracting.size() != rank ||
+      lhs.contracting.size() != rhs.contracting.size() || !Sequence(rank).Contains(ragged[0]) ||
+      group.size() != (free.Contains(ragged[0]) ? 1 : 0) ||
+      (!group.empty() && !rhs_free.Contains(group[0]))) {
     return op.Fail({"its dimension numbers do not fit its operands"});
   }
-  const bool is_contracted = contracting.Contains(ragged[0]);
-  if (!batch.Contains(ragged[0])) {
-    const Dims kin = is_contracted ? contracting : free;
-    DimVector outer = batch;
-    outer.append(kin.first(kin.IndexOf(ragged[0])));
-    lhs = SplitIntoGroups(op.b, lhs, ragged[0], op.operands[2], outer);
-    for (int64_t& dim : batch) ++dim;
-    for (int64_t& dim : contracting) ++dim;
-    if (!is_contracted) contracting.push_back(0);
-    rhs_contracting.append(group);
+  // Zeros on one side alone would let a NaN in one group reach the others.
+  if (const int at = lhs.contracting.list().IndexOf(ragged[0]); at >= 0) {
+    for (Side* side : {&lhs, &rhs}) SplitIntoGroups(op.b, *side, at, sizes);
   }
-  Instruction* product =
-      op.b.Op(Shape::Scalar(op.shape.type()), Opcode::kDot, {lhs, op.operands[1]},
-              {attr::kLhsBatchDims(batch), attr::kRhsBatchDims(rhs_batch),
-               attr::kLhsContractingDims(contracting), attr::kRhsContractingDims(rhs_contracting),
-               ReadPrecision(op)});
-  if (!is_contracted) return product;
-  DimVector groups_first = OtherDims(product->rank(), {batch.size()});
-  groups_first.insert(0, batch.size());
-  return op.b.Transpose(product, groups_first);
+  const ElementType type = op.shape.type();
+  Instruction* product = op.b.Op(Shape::Scalar(type), Opcode::kDot, {lhs.value, rhs.value},
+                                 {attr::kLhsBatchDims(lhs.batch), attr::kRhsBatchDims(rhs.batch),
+                                  attr::kLhsContractingDims(lhs.contracting),
+                                  attr::kRhsContractingDims(rhs.contracting), ReadPrecision(op)});
+  if (group.empty()) return product;
+  // Each row has met every group's slice, and keeps its own product.
+  const int rows = lhs.batch.size() + free.list().IndexOf(ragged[0]);
+  const int64_t groups = lhs.batch.size() + free.size() + rhs_free.list().IndexOf(group[0]);
+  return op.b.Reduce(KeepOwnGroup(op.b, product, rows, groups, sizes, Sequence(rows)),
+                     op.b.Scalar(type, 0), {groups}, Opcode::kAdd);
 }
 
 }  // namespace picohlo::stablehlo::convert

@@ -145,6 +145,13 @@ Instruction* Operation::Emit(Opcode opcode) {
   return ok() ? unrefined::OpOrCall(b, {opcode, shape, operands, attributes, callees}) : nullptr;
 }
 
+Instruction* Operation::EmitAs(Opcode opcode, ElementType type) {
+  if (!ok()) return nullptr;
+  if (shape.is_tuple() || shape.is_token()) return Fail({"it cannot give ", shape});
+  return b.Convert(unrefined::OpOrCall(b, {opcode, shape.WithType(type), operands, attributes}),
+                   shape.type());
+}
+
 Instruction* Operation::EmitUnrefined(std::string_view call) {
   return ok() ? unrefined::Call(b, call, {rule->opcode, shape, operands, attributes, callees})
               : nullptr;

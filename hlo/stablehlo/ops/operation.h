@@ -71,6 +71,8 @@ struct Operation {
   void ReadAttributes(Opcode opcode);
   // An instruction with the op's shape, operands, attributes and callees.
   Instruction* Emit(Opcode opcode);
+  // The same made in another element type, and converted to the op's.
+  Instruction* EmitAs(Opcode opcode, ElementType type);
   // The same as a call that waits for shape refinement. See hlo/unrefined/calls.h.
   Instruction* EmitUnrefined(std::string_view call);
 

@@ -360,5 +360,105 @@ TEST(ChloTest, MultiplyHighIsTheUpperHalfInBothTexts) {
   }
 }
 
+TEST(ImporterTest, EveryContractionKeepsItsPrecision) {
+  const std::string generic =
+      "precision_config = [#stablehlo<precision DEFAULT>, #stablehlo<precision HIGHEST>]";
+  const std::string scalar = " : (!v, !v) -> tensor<f32>";
+  const std::string image = "%i = stablehlo.reshape %x : (!v) -> tensor<2x2xf32>\n";
+  for (const std::string& op :
+       {"%y = stablehlo.dot %x, %x, precision = [HIGHEST, HIGH]" + scalar,
+        "%y = stablehlo.dot_general %x, %x, contracting_dims = [0] x [0], precision = "
+        "[DEFAULT, HIGHEST]" +
+            scalar,
+        "%y = \"stablehlo.dot_general\"(%x, %x) <{dot_dimension_numbers = #stablehlo.dot<"
+        "lhs_contracting_dimensions = [0], rhs_contracting_dimensions = [0]>, " +
+            generic + "}>" + scalar,
+        R"(%y = "mhlo.dot"(%x, %x) {precision_config = ["HIGHEST", "HIGHEST"]})" + scalar,
+        image +
+            "%y = stablehlo.convolution(%i, %i) dim_numbers = [b, f]x[i, o]->[b, f], window = {} "
+            "{" +
+            generic + "} : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>"}) {
+    EXPECT_HAS(Import(Function(op)), "operand_precision={highest,highest}");
+  }
+}
+
+// The first result of a module without parameters.
+std::vector<double> Computed(const std::string& type, const std::string& body) {
+  HeapArena arena;
+  const std::string text = "func.func @main() -> " + type + " {\n" + body + " -> " + type +
+                           "\nreturn %y : " + type + " }";
+  const StatusOr<Module*> module = ImportStableHlo(text, arena);
+  EXPECT_TRUE(module.ok()) << module.status().message();
+  std::vector<double> values;
+  if (!module.ok()) return values;
+  const Literal result = Results(**module, {}, arena).at(0);
+  for (int64_t i = 0; i < result.shape().element_count(); ++i)
+    values.push_back(result.GetDouble(i));
+  return values;
+}
+
+std::string DotWith(const std::string& type, const std::string& sum_type, int operations) {
+  return "stablehlo.dot_general %x, %x, contracting_dims = [0] x [0], algorithm = <"
+         "lhs_precision_type = " +
+         type + ", rhs_precision_type = " + type + ", accumulation_type = " + sum_type +
+         ", lhs_component_count = 1, rhs_component_count = 1, num_primitive_operations = " +
+         std::to_string(operations) + ", allow_imprecise_accumulation = false>";
+}
+
+TEST(ImporterTest, ADotAlgorithmRoundsItsOperandsOrIsRefused) {
+  const auto square = [](const std::string& type, int operations) {
+    return Computed("tensor<f32>", "%x = stablehlo.constant dense<2051.0> : tensor<1xf32>\n%y = " +
+                                       DotWith(type, "f32", operations) +
+                                       " : (tensor<1xf32>, tensor<1xf32>)");
+  };
+  EXPECT_EQ(square("f32", 1), std::vector<double>{2051 * 2051});
+  EXPECT_EQ(square("bf16", 6), std::vector<double>{2051 * 2051});
+  EXPECT_EQ(square("tf32", 1), std::vector<double>{2052 * 2052});
+  EXPECT_EQ(square("f8E5M2", 1), std::vector<double>{2048 * 2048});
+  const std::string types = " : (!v, !v) -> tensor<f32>";
+  EXPECT_HAS(Import(Function("%y = " + DotWith("f64", "f64", 1) + types)), "f64[] dot(");
+  EXPECT_HAS(Import(Function("%y = " + DotWith("f16", "f32", 3) + types)),
+             "the dot algorithm f16_f16_f32_x3 is not supported");
+}
+
+TEST(ImporterTest, ResultAccuracyIsMetOrRefused) {
+  const auto exponential = [](const std::string& fields, const std::string& mode) {
+    return Import(
+        Function("%y = stablehlo.exponential %x {result_accuracy = #stablehlo.result_accuracy<" +
+                 fields + "mode = #stablehlo.result_accuracy_mode<" + mode + ">>} : !v"));
+  };
+  EXPECT_HAS(exponential("", "DEFAULT"), "f32[4] exponential(");
+  EXPECT_HAS(exponential("", "HIGHEST"), "f64[4] exponential(");
+  EXPECT_HAS(exponential("atol = 1.0e-05, ulps = 2, ", "TOLERANCE"), "f64[4] exponential(");
+  EXPECT_HAS(exponential("rtol = 1.0e-05, ", "TOLERANCE"), "f32[4] exponential(");
+  EXPECT_HAS(exponential("rtol = 1.0e-09, ", "TOLERANCE"), "result_accuracy cannot be met");
+}
+
+TEST(ImporterTest, AnEinsumDoesNotNarrowItsPartialSums) {
+  EXPECT_EQ(Computed("tensor<1xi32>", R"(%x = stablehlo.constant dense<100> : tensor<3xi8>
+      %w = stablehlo.constant dense<2> : tensor<1xi8>
+      %y = stablehlo.einsum %x, %w, config = "a,b->b" : (tensor<3xi8>, tensor<1xi8>))"),
+            std::vector<double>{600});
+}
+
+TEST(ImporterTest, AnInfinityStaysInItsGroupOfARaggedDot) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  const std::string head = R"(%sizes = stablehlo.constant dense<[2, 1]> : tensor<2xi32>
+      %x = stablehlo.constant dense<[[1.0], [2.0], [3.0]]> : tensor<3x1xf32>)";
+  EXPECT_EQ(Computed("tensor<3x1xf32>", head + R"(
+      %w = stablehlo.constant dense<[[[5.0]], [[0x7F800000]]]> : tensor<2x1x1xf32>
+      %y = "chlo.ragged_dot"(%x, %w, %sizes) <{ragged_dot_dimension_numbers = #chlo.ragged_dot<
+          lhs_contracting_dimensions = [1], rhs_contracting_dimensions = [1],
+          lhs_ragged_dimensions = [0], rhs_group_dimensions = [0]>}>
+          : (tensor<3x1xf32>, tensor<2x1x1xf32>, tensor<2xi32>))"),
+            (std::vector<double>{5, 10, kInfinity}));
+  EXPECT_EQ(Computed("tensor<2x1x1xf32>", head + R"(
+      %w = stablehlo.constant dense<[[5.0], [7.0], [0x7F800000]]> : tensor<3x1xf32>
+      %y = "chlo.ragged_dot"(%x, %w, %sizes) <{ragged_dot_dimension_numbers = #chlo.ragged_dot<
+          lhs_contracting_dimensions = [0], rhs_contracting_dimensions = [0],
+          lhs_ragged_dimensions = [0]>}> : (tensor<3x1xf32>, tensor<3x1xf32>, tensor<2xi32>))"),
+            (std::vector<double>{19, kInfinity}));
+}
+
 }  // namespace
 }  // namespace picohlo::test

@@ -4,6 +4,7 @@
 #include "hlo/expand/multiply_high.h"
 #include "hlo/shapes/shape_inference.h"
 #include "hlo/text/callee_spelling.h"
+#include "hlo/text/parse/element_parser.h"
 #include "hlo/text/parse/expansions.h"
 #include "hlo/text/parse/literal_parser.h"
 #include "hlo/text/sharding_parser.h"
@@ -11,10 +12,10 @@
 namespace picohlo {
 namespace {
 
-// Hints about layout, scheduling, buffers and how little precision would do.
+// Hints about layout, scheduling and buffers.
 constexpr std::string_view kIgnoredAttributes =
     "kind backend_config control-predecessors api_version "
-    "operand_layout_constraints output_to_operand_aliasing algorithm result_accuracy is_composite "
+    "operand_layout_constraints output_to_operand_aliasing is_composite "
     "parameter_replication schedule statistics origin original_value constrain_layout "
     "execution_thread is_stable";
 
@@ -172,6 +173,11 @@ void InstructionParser::ReadAttribute() {
     head_.sharding_text = {start, static_cast<size_t>(in_.Position() - start)};
   } else if (name == "outfeed_shape" && head_.opcode == Opcode::kOutfeed) {
     shapes_.Parse();
+  } else if (name == "algorithm" &&
+             (head_.opcode == Opcode::kDot || head_.opcode == Opcode::kConvolution)) {
+    ReadAlgorithm();
+  } else if (name == "result_accuracy" && IsElementwise(head_.opcode) && operands_.size() == 1) {
+    ReadResultAccuracy();
   } else if (ContainsWord(kIgnoredAttributes, name)) {
     in_.SkipValue();
   } else {
@@ -233,6 +239,41 @@ std::string_view InstructionParser::ReadCalleeName() {
              StatusCode::kUnimplemented);
   }
   return in_.Name("a computation's name");
+}
+
+void InstructionParser::ReadAlgorithm() {
+  const std::string_view name = in_.Name("an algorithm");
+  if (name == "unset" || FindDotAlgorithm(name, head_.algorithm.emplace())) return;
+  in_.Fail(name.data(), {"the dot algorithm '", name, "' is not supported"},
+           StatusCode::kUnimplemented);
+}
+
+// {mode=highest} or {tolerance={atol=0,rtol=1e-06,ulps=2}}
+void InstructionParser::ReadResultAccuracy() {
+  in_.Expect('{');
+  if (in_.ConsumeWord("mode")) {
+    in_.Expect('=');
+    head_.has_accuracy = in_.ConsumeWord("highest");
+    if (!head_.has_accuracy && !in_.ConsumeWord("default")) in_.FailExpecting("default or highest");
+  } else if (in_.ConsumeWord("tolerance")) {
+    head_.has_accuracy = true;
+    ResultTolerance& tolerance = head_.tolerance.emplace();
+    in_.Expect('=');
+    in_.Expect('{');
+    for (int i = 0; in_.HasItem(i, '}'); ++i) {
+      const std::string_view key = in_.Name("atol, rtol or ulps");
+      in_.Expect('=');
+      if (key == "ulps") {
+        tolerance.ulps = in_.Integer();
+      } else if (key == "atol" || key == "rtol") {
+        ParseElement(in_, ElementType::kF64,
+                     key == "atol" ? &tolerance.absolute : &tolerance.relative);
+      } else {
+        in_.Fail(key.data(), {"a tolerance has no field '", key, "'"});
+      }
+    }
+  }
+  in_.Expect('}');
 }
 
 void InstructionParser::ReadMetadata() {
@@ -325,6 +366,11 @@ Instruction* InstructionParser::Create(List<Computation*> callees) {
     }
     return result;
   }
+  if (head_.algorithm || head_.has_accuracy) {
+    Instruction* result = CreateWithAccuracy(b);
+    in_.Update(at, b.status());
+    return result;
+  }
   if (head_.opcode == Opcode::kDynamicSlice || head_.opcode == Opcode::kDynamicUpdateSlice) {
     SplitStartVector(b, head_.opcode, operands_);
     in_.Update(at, b.status());
@@ -341,6 +387,25 @@ Instruction* InstructionParser::Create(List<Computation*> callees) {
   }
   result->set_shape(*inferred);
   return result;
+}
+
+Instruction* InstructionParser::CreateWithAccuracy(Builder& b) {
+  Shape shape = head_.shape;
+  // The op as written is checked, and gives the shape that the text may leave out.
+  Instruction* plain = b.Op(shape, head_.opcode, operands_, attributes_);
+  if (!b.ok()) return nullptr;
+  shape = plain->shape();
+  ElementType type = ElementType::kInvalid;
+  if (head_.algorithm) {
+    attributes_.push_back(attr::kPrecision(Precision::kHighest));
+    type = ApplyDotAlgorithm(b, *head_.algorithm, operands_.data());
+  } else {
+    type = ApplyResultAccuracy(b, head_.opcode, head_.tolerance ? &*head_.tolerance : nullptr,
+                               operands_[0]);
+    if (operands_[0] == plain->operand(0)) return plain;
+  }
+  head_.computation->Remove(plain);
+  return b.Convert(b.Op(shape.WithType(type), head_.opcode, operands_, attributes_), shape.type());
 }
 
 uint64_t InstructionParser::HashName(std::string_view name) const {

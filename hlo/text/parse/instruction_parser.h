@@ -1,10 +1,12 @@
 #ifndef PICOHLO_HLO_TEXT_PARSE_INSTRUCTION_PARSER_H_
 #define PICOHLO_HLO_TEXT_PARSE_INSTRUCTION_PARSER_H_
 
+#include <optional>
 #include <string_view>
 
 #include "hlo/base/hash_table.h"
 #include "hlo/base/vector.h"
+#include "hlo/expand/accuracy.h"
 #include "hlo/ir/module.h"
 #include "hlo/text/parse/attribute_parser.h"
 #include "hlo/text/parse/scanner.h"
@@ -40,6 +42,10 @@ class InstructionParser {
     const Sharding* sharding = nullptr;
     std::string_view sharding_text;
     Literal literal;
+    std::optional<DotAlgorithm> algorithm;
+    // It is set for the mode `highest` too, which has no tolerance.
+    bool has_accuracy = false;
+    std::optional<ResultTolerance> tolerance;
   };
   struct LaidOut {
     const Instruction* instruction = nullptr;
@@ -54,11 +60,14 @@ class InstructionParser {
   bool ReadCallees(std::string_view name);
   std::string_view ReadCalleeName();
   void ReadComparisonType();
+  void ReadAlgorithm();
+  void ReadResultAccuracy();
   void ReadMetadata();
   void CheckComplete();
   bool Has(AttributeId id) const;
 
   Instruction* Create(List<Computation*> callees);
+  Instruction* CreateWithAccuracy(Builder& b);
   Instruction* Find(std::string_view name) const;
   uint64_t HashName(std::string_view name) const;
   DeclaredLayout LayoutOf(const Instruction* instruction) const;
