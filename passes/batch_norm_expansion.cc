@@ -41,7 +41,7 @@ class Expansion {
     Instruction* of_scale = Sum(b_.Mul(output, normalized));
     Instruction* rest = b_.Sub(output, Spread(Average(of_offset)));
     rest = b_.Sub(rest, b_.Mul(normalized, Spread(Average(of_scale))));
-    return Results({b_.Mul(rest, Spread(b_.Mul(Operand(1), inverse))), of_scale, of_offset});
+    return Results({Scale(b_.Mul(rest, Spread(inverse))), of_scale, of_offset});
   }
 
  private:
@@ -69,10 +69,12 @@ class Expansion {
     return b_.Op(Opcode::kRsqrt, {b_.Add(variance, epsilon)});
   }
 
+  // The scale comes last, since its product with the inverse deviation alone may overflow.
+  Instruction* Scale(Instruction* x) { return b_.Mul(x, Spread(Operand(1))); }
+
   Instruction* Normalize(Instruction* centered, Instruction* variance) {
-    Instruction* inverse = InverseDeviation(variance);
-    Instruction* scaled = b_.Mul(centered, Spread(b_.Mul(Operand(1), inverse)));
-    return b_.Add(scaled, Spread(Operand(2)));
+    Instruction* normalized = b_.Mul(centered, Spread(InverseDeviation(variance)));
+    return b_.Add(Scale(normalized), Spread(Operand(2)));
   }
 
   Instruction* Results(InlineVector<Instruction*, 3> values) {

@@ -117,8 +117,9 @@ Instruction* Hidden::Band(Builder& b, int64_t begin, int64_t end) const {
   return bands.back();
 }
 
-// The bias that follows a layer, if that is its only use.
+// The bias that follows a layer, if that is its only use and it may be added before the sum ends.
 Instruction* BiasOf(const Instruction* layer) {
+  if (layer->Get(attr::kPrecision) == Precision::kHighest) return nullptr;
   const Instruction* add = layer->sole_user();
   return add != nullptr && add->Is(Opcode::kAdd) && add->operand(0) == layer &&
                  add->operand(1)->Is(Opcode::kBroadcast) && algebra::MayRewrite(add)

@@ -6,9 +6,9 @@ namespace picohlo {
 namespace {
 
 constexpr Opcode kCalls[] = {Opcode::kCall, Opcode::kFusion};
-// The engines keep values apart and effects in order without these.
-constexpr Opcode kIdentities[] = {Opcode::kCopy, Opcode::kOptimizationBarrier,
-                                  Opcode::kAddDependency};
+// The engines keep values apart and effects in order without these. An `opt-barrier` stays, so
+// that no rewrite or fused kernel matches across it.
+constexpr Opcode kIdentities[] = {Opcode::kCopy, Opcode::kAddDependency};
 
 bool IsCall(const Instruction* op) { return List<Opcode>(kCalls).Contains(op->opcode()); }
 bool IsIdentity(const Instruction* op) { return List<Opcode>(kIdentities).Contains(op->opcode()); }

@@ -5,13 +5,13 @@
 
 namespace picohlo {
 
-// Replaces each `call` and `fusion` that the entry reaches by what it calls, and each `copy`,
-// `opt-barrier` and `add-dependency` by its operand. If the result would be above kMaxInstructions,
+// Replaces each `call` and `fusion` that the entry reaches by what it calls, and each `copy`
+// and `add-dependency` by its operand. If the result would be above kMaxInstructions,
 // it is refused before anything is copied.
 StatusOr<bool> InlineCalls(Module& module);
 
 inline constexpr Pass kInlining =
-    MakePass<InlineCalls>("inline", "Inlines calls and fusions, and drops copies and barriers");
+    MakePass<InlineCalls>("inline", "Inlines calls and fusions, and drops copies");
 
 }  // namespace picohlo
 

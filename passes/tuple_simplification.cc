@@ -9,6 +9,11 @@ Instruction* TakeElement(Builder& b, Instruction* op) {
   Instruction* tuple = op->operand(0);
   const int64_t index = op->Get(attr::kIndex);
   if (tuple->Is(Opcode::kTuple)) return tuple->operand(index);
+  // A barrier for each element lets the unused ones die.
+  if (tuple->Is(Opcode::kOptimizationBarrier) && tuple->sharding() == nullptr &&
+      tuple->operand(0)->Is(Opcode::kTuple)) {
+    return b.Op(Opcode::kOptimizationBarrier, {tuple->operand(0)->operand(index)});
+  }
   return tuple->Is(Opcode::kConstant) ? b.Constant(tuple->literal().elements()[index]) : nullptr;
 }
 

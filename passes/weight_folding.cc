@@ -1,6 +1,10 @@
 #include "passes/weight_folding.h"
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstring>
+#include <limits>
 
 #include "hlo/base/float_environment.h"
 #include "hlo/match/match.h"
@@ -15,6 +19,14 @@ namespace {
 // These bound the work for each dot or convolution.
 constexpr int kMaxSteps = 8;
 constexpr int64_t kMaxChannels = 1 << 18;
+
+// A shift that another step follows is a centering. Folded, it cancels against sums that the scale
+// has rounded, so it must be small: where it is applied, and in the result.
+constexpr double kMaxCentering = 1024;
+constexpr double kMaxScaledCentering = 32;
+// A larger gain would bring ordinary sums near to overflow. A batch norm's is at most its own scale
+// over the root of its epsilon.
+constexpr double kMaxGain = 1 << 16;
 
 // Which operand is the weights, and which dimension of it and of the result are the channels.
 struct Channels {
@@ -117,14 +129,6 @@ struct Affine {
   double bias = 0;
 };
 
-// Says whether what it stored is finite.
-template <typename T>
-bool StoreFinite(double value, std::byte* elements, int64_t position) {
-  const auto rounded = static_cast<T>(value);
-  std::memcpy(elements + position * sizeof(T), &rounded, sizeof(T));
-  return __builtin_isfinite(rounded) != 0;
-}
-
 // Weights as they stand: a view of a constant, and the per-channel scale on it, if any.
 struct Weights {
   Instruction* view = nullptr;
@@ -142,6 +146,103 @@ Weights FindWeights(Instruction* value, int64_t dim) {
   return {};
 }
 
+// What decides whether the weights can take a scale.
+struct WeightRange {
+  // The magnitudes of the weights that are not zero. A NaN counts as the largest.
+  double smallest = 1;
+  double largest = 0;
+  bool are_whole = true;
+  // The range of the normal numbers of their type.
+  double least_normal = 0;
+  double greatest_normal = 0;
+
+  bool IsNormal(double magnitude) const {
+    return magnitude >= least_normal && magnitude <= greatest_normal;
+  }
+};
+
+// Magnitudes are compared as integers, in a fixed number of lanes, so that compilers vectorise it.
+template <typename T, typename Bits>
+WeightRange Measure(const Literal& weights) {
+  constexpr int kLanes = 16;
+  constexpr Bits kMagnitude = std::numeric_limits<Bits>::max();
+  const int64_t count = weights.shape().element_count();
+  WeightRange range = {.least_normal = std::numeric_limits<T>::min(),
+                       .greatest_normal = std::numeric_limits<T>::max()};
+  Bits below_smallest[kLanes];
+  Bits largest[kLanes] = {};
+  std::fill_n(below_smallest, kLanes, std::bit_cast<Bits>(T{1}) - 1);
+  for (int64_t at = 0; at < count; at += kLanes) {
+    Bits bits[kLanes] = {};
+    const std::byte* from = weights.data() + at * sizeof(T);
+    if (count - at >= kLanes) {
+      std::memcpy(bits, from, sizeof(bits));
+    } else {
+      std::memcpy(bits, from, (count - at) * sizeof(T));
+    }
+    for (int i = 0; i < kLanes; ++i) {
+      const Bits magnitude = bits[i] & kMagnitude;
+      largest[i] = std::max(largest[i], magnitude);
+      below_smallest[i] = std::min<Bits>(below_smallest[i], (magnitude - 1) & kMagnitude);
+    }
+    for (int i = 0; i < kLanes && range.are_whole; ++i) {
+      constexpr T kAllWhole = Bits{1} << (std::numeric_limits<T>::digits - 1);
+      const T magnitude = std::bit_cast<T>(bits[i] & kMagnitude);
+      range.are_whole = magnitude >= kAllWhole || magnitude + kAllWhole - kAllWhole == magnitude;
+    }
+  }
+  range.smallest = std::bit_cast<T>(*std::min_element(below_smallest, below_smallest + kLanes) + 1);
+  range.largest = std::bit_cast<T>(*std::max_element(largest, largest + kLanes));
+  return range;
+}
+
+WeightRange Measure(const Instruction* view) {
+  while (!view->Is(Opcode::kConstant)) view = view->operand(0);
+  return view->type() == ElementType::kF32 ? Measure<float, int32_t>(view->literal())
+                                           : Measure<double, int64_t>(view->literal());
+}
+
+// Its product with a whole number of up to 16 bits is exact in f32.
+bool HasFewDigits(double number) {
+  constexpr int kSignAndExponentBits = 12;
+  constexpr int kFractionBits = 7;
+  return std::bit_cast<uint64_t>(number) << (kSignAndExponentBits + kFractionBits) == 0;
+}
+
+// Composes the steps for one channel. False if the folded form could be much less accurate than
+// the steps, or could leave the range of normal numbers where they do not.
+bool Compose(const Steps& steps, int64_t channel, double own_scale, const WeightRange& range,
+             Affine& affine) {
+  // The magnitudes of the centerings so far, as they are scaled by the later steps.
+  double centering = 0;
+  bool is_zero = false;
+  for (const Step& step : steps) {
+    const double number = step.constant[channel];
+    affine.Then(step, number);
+    is_zero |= number == 0 && step.op->Is(Opcode::kMultiply);
+    if (!Shifts(step)) {
+      centering = std::abs(step.op->Is(Opcode::kDivide) ? centering / number : centering * number);
+    } else if (&step != &steps.back()) {
+      centering += std::abs(number);
+    }
+    const double gain = std::abs(affine.scale);
+    if (!(centering <= kMaxCentering && gain <= kMaxGain && (is_zero || range.IsNormal(gain)))) {
+      return false;
+    }
+  }
+  if (centering > kMaxScaledCentering || !(std::abs(affine.bias) <= range.greatest_normal)) {
+    return false;
+  }
+  const double gain = std::abs(affine.scale);
+  affine.scale *= own_scale;
+  if (gain == 1) return true;
+  // Whole weights, such as a difference filter's, often give exact sums.
+  if (range.are_whole && HasFewDigits(own_scale) && !HasFewDigits(affine.scale)) return false;
+  const double scale = std::abs(affine.scale);
+  return is_zero || (range.IsNormal(scale) && range.largest * scale <= range.greatest_normal / 2 &&
+                     range.smallest * scale >= range.least_normal);
+}
+
 StatusOr<bool> FoldSteps(Instruction* op, const Channels& channels) {
   const Weights weights = FindWeights(op->operand(channels.side), channels.weight_dim);
   const int64_t count = op->dims()[channels.result_dim];
@@ -157,17 +258,23 @@ StatusOr<bool> FoldSteps(Instruction* op, const Channels& channels) {
     shifts = shifts || Shifts(step);
   }
 
+  const WeightRange range = Measure(weights.view);
+  for (int64_t channel = 0; channel < count; ++channel) {
+    if (Affine affine; !Compose(steps, channel, weights.scale[channel], range, affine))
+      return false;
+  }
+
   Builder b = Builder::Before(steps.back().op);
   const Shape vector = b.ArrayShape(op->type(), {count});
   std::byte* scale = scales ? AllocateElements(b.arena(), vector) : nullptr;
   std::byte* bias = shifts ? AllocateElements(b.arena(), vector) : nullptr;
   PICOHLO_RETURN_IF_ERROR(b.status());
-  const auto store = op->type() == ElementType::kF32 ? StoreFinite<float> : StoreFinite<double>;
   for (int64_t channel = 0; channel < count; ++channel) {
-    Affine affine = {.scale = weights.scale[channel]};
-    for (const Step& step : steps) affine.Then(step, step.constant[channel]);
-    if (scales && !store(affine.scale, scale, channel)) return false;
-    if (shifts && !store(affine.bias, bias, channel)) return false;
+    Affine affine;
+    Compose(steps, channel, weights.scale[channel], range, affine);
+    const int64_t offset = channel * ByteWidth(op->type());
+    if (scales) StoreDouble(op->type(), affine.scale, scale + offset);
+    if (shifts) StoreDouble(op->type(), affine.bias, bias + offset);
   }
 
   Instruction* result = op;
@@ -204,7 +311,8 @@ StatusOr<bool> FoldIntoDot(Instruction* op) {
 StatusOr<bool> FoldInto(Instruction* op) {
   if ((!op->Is(Opcode::kDot) && !op->Is(Opcode::kConvolution)) ||
       (op->type() != ElementType::kF32 && op->type() != ElementType::kF64) ||
-      !algebra::MayRewrite(op) || algebra::IsEmptyArray(op)) {
+      !algebra::MayRewrite(op) || algebra::IsEmptyArray(op) ||
+      op->Get(attr::kPrecision) == Precision::kHighest) {
     return false;
   }
   if (op->Is(Opcode::kDot)) return FoldIntoDot(op);

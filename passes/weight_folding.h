@@ -7,9 +7,10 @@ namespace picohlo {
 
 // Turns an f32 or f64 dot or convolution with constant weights W, and the per-channel constant
 // arithmetic after it, into `add(op(x, multiply(W, broadcast(scale))), broadcast(bias))`. This
-// reassociates. The elements of W are not read: packing applies the scale. Transposes around any
-// dot or convolution go into its dimension numbers. Run it after simplification and constant
-// folding.
+// reassociates, so ops stay as they are if they ask for the highest precision, or if folding could
+// cancel, overflow or underflow. The elements of W are only measured: packing applies the scale.
+// Transposes around any dot or convolution go into its dimension numbers. Run it after
+// simplification and constant folding.
 StatusOr<bool> FoldWeights(Module& module);
 
 inline constexpr Pass kWeightFolding =

@@ -163,7 +163,7 @@ TEST_F(InliningTest, InlinesIntoReducers) {
     })");
 }
 
-TEST_F(InliningTest, DropsCopiesAndBarriers) {
+TEST_F(InliningTest, DropsCopiesButNotBarriers) {
   ExpectRewrite(R"(
     x = f32[2] parameter(0)
     t = token[] after-all()
@@ -171,7 +171,7 @@ TEST_F(InliningTest, DropsCopiesAndBarriers) {
     b = f32[2] opt-barrier(a)
     c = f32[2] add-dependency(b, t)
     ROOT y = f32[2] negate(c))",
-                "ROOT z = f32[2] negate(x)");
+                "d = f32[2] opt-barrier(x)  ROOT z = f32[2] negate(d)");
 }
 
 // Each of `depth` levels calls the one below twice.
