@@ -51,6 +51,7 @@ picohlo_library(
         ":emit",
         ":strategy",
         "//hlo/match",
+        "//hlo/types:accumulator",
         "//sharding/algebra:gather_scatter",
     ],
 )

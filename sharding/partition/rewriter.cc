@@ -64,6 +64,8 @@ class Rewriter {
             .first(op.shape().leaf_count());
       case Opcode::kConstant:
         return Replicate(op);
+      case Opcode::kOptimizationBarrier:
+        return RewriteBarrier(op);
       case Opcode::kGetDimensionSize:
         if (!op.operand(0)->shape().is_static()) return Replicate(op);
         return UnpackWhole(op,
@@ -74,6 +76,18 @@ class Rewriter {
       default:
         return site != nullptr ? RewriteByRule(op, *site) : ValuesOf(op.operand(0));
     }
+  }
+
+  // Each shard passes a barrier of its own, in the tiling that it has.
+  Values RewriteBarrier(const Instruction& op) {
+    Vector<Value*> held(arena_);
+    for (Value* value : ValuesOf(op.operand(0))) {
+      const Slot& slot = *SlotsOf(&op)[held.size()];
+      const Tiling tiling = value->is_recipe() ? BoundaryTiling(slot) : value->tiling();
+      Instruction* barrier = b_.Op(Opcode::kOptimizationBarrier, {value->In(b_, tiling)});
+      held.push_back(arena_.New<Value>(slot.shape, tiling, barrier));
+    }
+    return held;
   }
 
   // An annotated array is resharded at once, and its users see no other tiling of it.

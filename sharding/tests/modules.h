@@ -13,6 +13,8 @@ inline std::string ModuleWithEntry(const std::string& body) {
   const auto add_if_named = [&](const std::string& name, const std::string& definition) {
     if (body.find("=" + name) != std::string::npos) text += name + definition + "\n";
   };
+  add_if_named("narrow_sum",
+               " { a = bf16[] parameter(0) b = bf16[] parameter(1) ROOT c = bf16[] add(a, b) }");
   add_if_named("ge", pair + "pred[] compare(a, b), direction=GE }");
   add_if_named("gt", pair + "pred[] compare(a, b), direction=GT }");
   add_if_named("sum_and_max", R"( {

@@ -56,6 +56,22 @@ constexpr Case kCases[] = {
       h = f32[3,14] dot(x, up), lhs_contracting_dims={1}, rhs_contracting_dims={0}
       a = f32[3,14] abs(h)
       ROOT y = f32[3,8] dot(a, down), lhs_contracting_dims={1}, rhs_contracting_dims={0})"},
+    {"NarrowSumsAreExchangedInF32", 2, "all-reduce f32[3]", R"(
+      x = bf16[3,1001] parameter(0), sharding={devices=[1,2]<=[2]}
+      a = bf16[3,1001] abs(x)
+      one = bf16[] constant(1)
+      ROOT y = bf16[3] reduce(a, one), dimensions={1}, to_apply=narrow_sum, sharding={replicated})"},
+    {"NarrowScattersAreExchangedInF32", 2, "all-reduce f32[2]", R"(
+      x = bf16[2] parameter(0), sharding={replicated}
+      i = s32[3001] parameter(1), sharding={devices=[2]<=[2]}
+      u = bf16[3001] parameter(2), sharding={devices=[2]<=[2]}
+      a = bf16[3001] abs(u)
+      ROOT y = bf16[2] scatter(x, i, a), update_window_dims={}, inserted_window_dims={0},
+          scatter_dims_to_operand_dims={0}, index_vector_dim=1, to_apply=narrow_sum,
+          sharding={replicated})"},
+    {"ADotIsConvertedAfterItsSum", 2, "all-reduce f64[]", R"(
+      x = f64[64] parameter(0), sharding={devices=[2]<=[2]}
+      ROOT y = f32[] dot(x, x), lhs_contracting_dims={0}, rhs_contracting_dims={0})"},
     {"SumsIntoShardsByReduceScatter", 4, "reduce-scatter f32[3,3]; all-reduce f32[3,3]", R"(
       a = f32[5,64] parameter(0), sharding={devices=[1,4]<=[4]}
       b = f32[64,3] parameter(1), sharding={devices=[4,1]<=[4]}
@@ -247,6 +263,25 @@ TEST_F(PartitionTest, TellsEachPartitionItsShareOfAnUnannotatedWeight) {
   EXPECT_TRUE(List<float>(shard) == List<float>({8, 9, 0, 0}));
   EXPECT_TRUE(split->results[0].is_whole());
   EXPECT_TRUE(split->replicated_ops.empty());
+}
+
+TEST_F(PartitionTest, KeepsBarriersAndPrecision) {
+  const char* body = R"(
+      x = f32[4,3] parameter(0), sharding={devices=[2,1]<=[2]}
+      one = f32[] constant(1)
+      w = f32[3,2] broadcast(one), dimensions={}
+      both = tuple(x, w)
+      held = opt-barrier(both)
+      a = get-tuple-element(held), index=0
+      b = get-tuple-element(held), index=1
+      ROOT y = f32[4,2] dot(a, b), lhs_contracting_dims={1}, rhs_contracting_dims={0},
+          operand_precision={highest,highest})";
+  ASSERT_TRUE(Split(body, 2).ok());
+  const Instruction* dot = module_->entry()->root();
+  EXPECT_EQ(dot->Get(attr::kPrecision), Precision::kHighest);
+  for (const Instruction* x : dot->operands()) EXPECT_TRUE(x->Is(Opcode::kOptimizationBarrier));
+  EXPECT_EQ(CollectivesOf(*module_), "");
+  EXPECT_EQ(FindPartitioningFault(text_, 2, text_).value_or(""), "");
 }
 
 TEST_F(PartitionTest, CountsCostsPerPartition) {

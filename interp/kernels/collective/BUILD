@@ -29,6 +29,7 @@ picohlo_library(
     hdrs = ["kernels.h"],
     deps = [
         ":exchange",
+        "//interp/kernels:sum_order",
         "//interp/kernels/tile",
         "//interp/runtime:frame",
     ],
@@ -42,7 +43,9 @@ picohlo_library(
         ":kernels",
         ":plan",
         "//hlo/ir",
+        "//hlo/types:accumulator",
         "//interp/kernels:families",
+        "//interp/kernels:sum_order",
         "//interp/lower:lowering",
     ],
 )

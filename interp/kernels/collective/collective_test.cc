@@ -121,7 +121,7 @@ TEST_F(CollectiveTest, AllReduceFoldsInTheOrderOfTheGroup) {
   std::vector<Grouping> groupings = Groupings();
   groupings.push_back(
       {4, kGlobal + std::string(", replica_groups={{3},{1,0,2}}"), {{3}, {1, 0, 2}}});
-  const std::string reducer = ReducerText("f32", "ROOT c = f32[] add(a, b)");
+  const std::string reducer = ReducerText("f32", "ROOT c = f32[] subtract(a, b)");
   for (const Grouping& grouping : groupings) {
     const std::string text = reducer + R"(ENTRY e {
       x = f32[3] parameter(0)  y = f32[0] parameter(1)  z = f32[2,515] parameter(2)
@@ -136,9 +136,9 @@ TEST_F(CollectiveTest, AllReduceFoldsInTheOrderOfTheGroup) {
 }
 
 TEST_F(CollectiveTest, AllReduceTakesAnyReducerAndType) {
-  const std::pair<std::string, std::string> cases[] = {{"bf16", "add(a, b)"},
-                                                       {"f16", "multiply(a, b)"},
-                                                       {"f8e4m3fn", "add(a, b)"},
+  const std::pair<std::string, std::string> cases[] = {{"bf16", "subtract(a, b)"},
+                                                       {"f16", "divide(a, b)"},
+                                                       {"f8e4m3fn", "subtract(b, a)"},
                                                        {"f64", "divide(b, a)"},
                                                        {"s4", "add(a, b)"},
                                                        {"s8", "subtract(b, a)"},
@@ -147,7 +147,7 @@ TEST_F(CollectiveTest, AllReduceTakesAnyReducerAndType) {
                                                        {"u64", "maximum(a, b)"},
                                                        {"pred", "or(a, b)"},
                                                        {"pred", "compare(a, b), direction=LT"},
-                                                       {"c128", "add(a, b)"},
+                                                       {"c128", "subtract(a, b)"},
                                                        {"f32", "minimum(b, b)"},
                                                        {"s16", "copy(b)"}};
   const Grouping grouping = Groupings()[4];
@@ -160,6 +160,38 @@ TEST_F(CollectiveTest, AllReduceTakesAnyReducerAndType) {
     Check(grouping, text, [&](const std::vector<int>& group, int) {
       return std::vector{Define(reducer, group, 0, Fold(shape, 3))};
     });
+  }
+}
+
+TEST_F(CollectiveTest, NarrowSumsAndProductsAreRoundedOnce) {
+  // Partition 0 has the first number and four others the second. The third is the result.
+  const char* const cases[][5] = {
+      {"bf16", "add", "256", "1", "260"},
+      {"f8e4m3fn", "add", "16", "1", "20"},
+      {"f16", "multiply", "0.000244140625", "0.5", "0.0000152587890625"},
+      {"bf16", "multiply", "1", "1.046875", "1.203125"}};
+  for (const auto& [name, op, first, others, want] : cases) {
+    const std::string type = name;
+    const std::string reducer = ReducerText(type, Concat({"ROOT c = ", op, "(a, b)"}));
+    const std::string head =
+        reducer +
+        Concat({"ENTRY e { id = u32[] partition-id() p = pred[] convert(id)\n a = ", name,
+                "[] constant(", first, ") b = ", name, "[] constant(", others,
+                ") s = select(p, b, a) x = ", name, "[1500] broadcast(s), dimensions={}\n"});
+    for (const bool scatters : {false, true}) {
+      const std::string shape = type + (scatters ? "[300]" : "[1500]");
+      const std::string collective =
+          scatters ? "reduce-scatter(x), dimensions={0}" : "all-reduce(x)";
+      Check({5, "", {{0, 1, 2, 3, 4}}},
+            head + Concat({"ROOT y = ", shape.c_str(), " ", collective.c_str(),
+                           ", to_apply=r, channel_id=1 }"}),
+            [&, want = want](const std::vector<int>&, int) {
+              return std::vector{
+                  Define("", {}, 0,
+                         Concat({"w = ", type.c_str(), "[] constant(", want,
+                                 ") y = ", shape.c_str(), " broadcast(w), dimensions={}"}))};
+            });
+    }
   }
 }
 
@@ -420,6 +452,37 @@ TEST_F(CollectiveTest, ALargeAllReduceCostsNoMoreForALargeGroup) {
           .ok());
   EXPECT_EQ(meter.sent_bytes, 2 * kBytes / 64 * 63);
   EXPECT_LT(workspace.size(), kBytes * 11 / 10);
+}
+
+// The first of the most partitions that there may be. Each of the others sends it 0.8.
+class Crowd final : public Collectives {
+ public:
+  static constexpr float kTerm = 0.8F;
+
+  int partition() const override { return 0; }
+  int partition_count() const override { return kMaxPartitions; }
+  Status Exchange(uint32_t /*tag*/, List<Transfer> transfers) override {
+    for (const Transfer& transfer : transfers) {
+      std::memcpy(transfer.receive.data(), &kTerm, sizeof(kTerm));
+    }
+    return OkStatus();
+  }
+  Status Agree(Status own) override { return own; }
+};
+
+TEST_F(CollectiveTest, ASumOverManyPartitionsIsBlocked) {
+  test::HeapArena persistent;
+  Module& module = Parse(kMaxPartitions, ReducerText("f32", "ROOT c = f32[] add(a, b)") + R"(
+    ENTRY e { x = f32[] parameter(0)  ROOT s = f32[] all-reduce(x), to_apply=r, channel_id=1 })");
+  const Program* program = *Compile(module, {}, persistent);
+  std::vector<std::byte> workspace(program->workspace_bytes());
+  Crowd crowd;
+  float sum = 0;
+  ASSERT_TRUE(
+      program->Run({{&Crowd::kTerm, 4}}, {{&sum, 4}}, workspace, {.collectives = &crowd}).ok());
+  float half = 0;
+  for (int i = 0; i < kMaxPartitions / 2; ++i) half += Crowd::kTerm;
+  EXPECT_EQ(sum, half + half);
 }
 
 TEST_F(CollectiveTest, SurvivesAllocationFailures) {

@@ -171,12 +171,8 @@ class Participant {
     PICOHLO_RETURN_IF_ERROR(Exchange(term_for, room_for));
     if (sums.empty()) return OkStatus();
     if (index_ == 0) std::memcpy(sums.data(), term_for(0).data(), sums.size());
-    const auto count = static_cast<int64_t>(sums.size()) / plan_.width;
-    for (int i = 1; i < size_; ++i) {
-      const std::byte* terms = i == index_ ? term_for(i).data() : room_for(i).data();
-      PICOHLO_RETURN_IF_ERROR(reducer_(sums.data(), terms, count));
-    }
-    return OkStatus();
+    const auto terms = [&](int i) { return i == index_ ? term_for(i).data() : room_for(i).data(); };
+    return reducer_(sums.data(), terms, size_, static_cast<int64_t>(sums.size()) / plan_.width);
   }
 
   const Plan& plan_;

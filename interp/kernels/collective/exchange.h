@@ -1,7 +1,7 @@
 // The collectives, as transfers of bytes.
 //
-// Every element is reduced from left to right in the order of its group's list, whichever
-// partition does it. A large all-reduce is a reduce-scatter and an all-gather, so its traffic and
+// The terms of every element are reduced in the order of its group's list, whichever partition
+// does it. A large all-reduce is a reduce-scatter and an all-gather, so its traffic and
 // scratch are about the size of the array however large the group is.
 #ifndef PICOHLO_INTERP_KERNELS_COLLECTIVE_EXCHANGE_H_
 #define PICOHLO_INTERP_KERNELS_COLLECTIVE_EXCHANGE_H_
@@ -35,8 +35,10 @@ struct Plan {
   int64_t row_bytes = 0;
 };
 
-// sums[i] = reducer(sums[i], terms[i]), for `count` elements.
-using Reducer = FunctionRef<Status(std::byte* sums, const std::byte* terms, int64_t count)>;
+// Gives the elements that one member of a group contributes.
+using Terms = FunctionRef<const std::byte*(int member)>;
+// Reduces `count` elements over all the members. `sums` already holds those of member 0.
+using Reducer = FunctionRef<Status(std::byte* sums, Terms terms, int members, int64_t count)>;
 
 struct Arrays {
   // The index is 0, but for a tuple all-to-all.

@@ -1,13 +1,15 @@
+#include "hlo/types/accumulator.h"
 #include "interp/kernels/collective/kernels.h"
 #include "interp/kernels/collective/plan.h"
 #include "interp/kernels/families.h"
+#include "interp/kernels/sum_order.h"
 #include "interp/lower/lowering.h"
 
 namespace picohlo {
 namespace {
 
 // No ops unless the reducer is one op on its two parameters, and there are kernels for that.
-TileReducer SelectTiles(Lowering& lowering, const Computation& reducer) {
+TileReducer SelectTiles(Lowering& lowering, const Computation& reducer, int members) {
   const Instruction& root = *reducer.root();
   if (!IsElementwise(root.opcode()) || root.Is(Opcode::kCompare) || root.operand_count() != 2 ||
       reducer.has_side_effect()) {
@@ -19,9 +21,14 @@ TileReducer SelectTiles(Lowering& lowering, const Computation& reducer) {
     return {};
   }
   const ElementType type = root.type();
-  const TileReducer tiles = {SelectElementwise(lowering, {root.opcode(), type}),
-                             SelectWiden(lowering, type), SelectRound(lowering, type),
-                             SelectNarrow(lowering, type), is_swapped};
+  const TileReducer tiles = {
+      SelectElementwise(lowering, {root.opcode(), type}),
+      SelectWiden(lowering, type),
+      SelectRound(lowering, type),
+      SelectNarrow(lowering, type),
+      is_swapped,
+      IsNarrowFloat(type) && (root.Is(Opcode::kAdd) || root.Is(Opcode::kMultiply)),
+      IsFloat(RealType(type)) && root.Is(Opcode::kAdd) && members > kMaxSumRun};
   const bool can_narrow = tiles.widen.function != nullptr && tiles.narrow.function != nullptr &&
                           (tiles.round.function != nullptr || type == ElementType::kPred);
   return tiles.apply.function != nullptr && (BitWidth(type) >= 32 || can_narrow) ? tiles
@@ -39,7 +46,7 @@ Status AddCollective(Lowering& lowering, const Instruction& op, const collective
 
   CollectiveParams filled = {.plan = plan, .operands = addresses, .results = addresses + count};
   filled.line = op.line();
-  if (!op.callees().empty()) filled.tiles = SelectTiles(lowering, *op.callee());
+  if (!op.callees().empty()) filled.tiles = SelectTiles(lowering, *op.callee(), plan.largest_group);
   const Region scratch = lowering.NewScratch(filled.register_bytes() + plan.scratch_bytes());
   if (!op.callees().empty() && filled.tiles.apply.function == nullptr) {
     filled.callee = lowering.LowerCallee(*op.callee());

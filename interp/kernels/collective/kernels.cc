@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "interp/kernels/sum_order.h"
+
 namespace picohlo {
 namespace {
 
@@ -17,23 +19,40 @@ void Apply(TileOp op, int64_t count, TileSlot out, TileSlot first, TileSlot seco
   op.function(op, slots, 1, static_cast<ptrdiff_t>(count));
 }
 
-void ReduceWide(const TileReducer& tiles, int64_t count, TileSlot sums, TileSlot terms) {
+void Combine(const TileReducer& tiles, int64_t count, TileSlot sums, TileSlot terms) {
   Apply(tiles.apply, count, sums, tiles.is_swapped ? terms : sums, tiles.is_swapped ? sums : terms);
 }
 
-void ReduceNarrow(const CollectiveParams& params, std::byte* sums, const std::byte* terms,
-                  int64_t count, const std::byte* registers) {
+// Reduces a register's worth of elements at a time, in their compute type.
+void ReduceInRegisters(const CollectiveParams& params, std::byte* sums, collective::Terms terms,
+                       int members, int64_t count, const std::byte* registers) {
   const TileReducer& tiles = params.tiles;
+  const bool is_narrow = tiles.widen.function != nullptr;
   const int width = params.plan.width;
-  const TileSlot wide_sums = Row(registers, 4);
-  const TileSlot wide_terms = Row(registers + TileReducer::kRegisterBytes, 4);
-  for (int64_t start = 0; start < count; start += TileReducer::kRegisterElements) {
-    const int64_t size = std::min<int64_t>(count - start, TileReducer::kRegisterElements);
-    Apply(tiles.widen, size, wide_sums, Row(sums + start * width, width));
-    Apply(tiles.widen, size, wide_terms, Row(terms + start * width, width));
-    ReduceWide(tiles, size, wide_sums, wide_terms);
-    Apply(tiles.round, size, wide_sums, wide_sums);
-    Apply(tiles.narrow, size, Row(sums + start * width, width), wide_sums);
+  const int wide = is_narrow ? 4 : width;
+  const int64_t capacity = TileReducer::kRegisterBytes / wide;
+  const TileSlot total = Row(registers, wide);
+  const TileSlot block = Row(total.data + TileReducer::kRegisterBytes, wide);
+  const TileSlot term = Row(block.data + TileReducer::kRegisterBytes, wide);
+  for (int64_t start = 0; start < count; start += capacity) {
+    const int64_t size = std::min(count - start, capacity);
+    const auto move = [&](TileOp convert, TileSlot to, TileSlot from) {
+      if (is_narrow) return Apply(convert, size, to, from);
+      std::memcpy(to.data, from.data, static_cast<size_t>(size * width));
+    };
+    for (int first = 0, end = 0; first < members; first = end) {
+      end = tiles.is_blocked ? std::min(members, first + int{kMaxSumRun}) : members;
+      const TileSlot partial = first == 0 ? total : block;
+      for (int i = first; i < end; ++i) {
+        move(tiles.widen, i == first ? partial : term, Row(terms(i) + start * width, width));
+        if (i == first) continue;
+        Combine(tiles, size, partial, term);
+        if (!tiles.rounds_once) Apply(tiles.round, size, partial, partial);
+      }
+      if (first > 0) Combine(tiles, size, total, block);
+    }
+    if (tiles.rounds_once) Apply(tiles.round, size, total, total);
+    move(tiles.narrow, Row(sums + start * width, width), total);
   }
 }
 
@@ -52,13 +71,18 @@ void ReduceByCalls(const CollectiveParams& params, std::byte* sums, const std::b
 
 void RunCollective(const CollectiveParams& params, Frame& frame) {
   std::byte* scratch = frame.At(params.scratch);
-  const auto reducer = [&](std::byte* sums, const std::byte* terms, int64_t count) {
-    if (params.tiles.apply.function == nullptr) {
-      ReduceByCalls(params, sums, terms, count, frame);
-    } else if (params.tiles.widen.function != nullptr) {
-      ReduceNarrow(params, sums, terms, count, scratch);
-    } else {
-      ReduceWide(params.tiles, count, Row(sums, params.plan.width), Row(terms, params.plan.width));
+  const int width = params.plan.width;
+  const auto reducer = [&](std::byte* sums, collective::Terms terms, int members, int64_t count) {
+    if (params.register_bytes() > 0) {
+      ReduceInRegisters(params, sums, terms, members, count, scratch);
+      return OkStatus();
+    }
+    for (int i = 1; i < members && frame.status().ok(); ++i) {
+      if (params.tiles.apply.function == nullptr) {
+        ReduceByCalls(params, sums, terms(i), count, frame);
+      } else {
+        Combine(params.tiles, count, Row(sums, width), Row(terms(i), width));
+      }
     }
     return frame.status();
   };

@@ -12,8 +12,7 @@ namespace picohlo {
 
 // A reducer that is one elementwise op, as tile ops. Only a narrow type has the last three.
 struct TileReducer {
-  static constexpr int kRegisterElements = 256;
-  static constexpr int kRegisterBytes = kRegisterElements * 4;
+  static constexpr int kRegisterBytes = 1024;
 
   TileOp apply = {};
   TileOp widen = {};
@@ -21,12 +20,17 @@ struct TileReducer {
   TileOp narrow = {};
   // The op takes the reducer's parameters in reverse.
   bool is_swapped = false;
+  // Sums and products of narrow floats are rounded only at the end.
+  bool rounds_once = false;
+  // A sum of floats over more members than one block holds.
+  bool is_blocked = false;
 };
 
 struct CollectiveParams {
-  // The scratch starts with two registers, if the reducer needs them.
+  // The scratch starts with three registers, if the reducer needs them.
   int64_t register_bytes() const {
-    return tiles.widen.function != nullptr ? 2 * TileReducer::kRegisterBytes : 0;
+    return tiles.widen.function != nullptr || tiles.is_blocked ? 3 * TileReducer::kRegisterBytes
+                                                               : 0;
   }
 
   collective::Plan plan;

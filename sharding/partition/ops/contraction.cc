@@ -1,3 +1,4 @@
+#include "hlo/types/accumulator.h"
 #include "sharding/partition/ops/ops.h"
 
 namespace picohlo::spmd {
@@ -5,8 +6,9 @@ namespace {
 
 // Partial sums stay as wide as the accumulator, so that a result is rounded once, as it was.
 Shape PartialShape(SplitOp& s) {
-  const bool widens = IsFloat(s.op.type()) && s.Contracted().is_split();
-  return Shape::Scalar(widens ? ComputeType(s.op.type()) : s.op.type());
+  const ElementType type = s.op.type();
+  if (IsInteger(type) || !s.Contracted().is_split()) return Shape::Scalar(type);
+  return Shape::Scalar(AccumulatorType(s.op.operand(0)->type(), s.op.operand(1)->type(), type));
 }
 
 Instruction* Sum(SplitOp& s, Instruction* partial) {

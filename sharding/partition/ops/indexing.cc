@@ -186,10 +186,11 @@ Instruction* SplitScatter(SplitOp& s) {
 
   const StatusOr<ScatterReduction> reduction = FindScatterReduction(s.b.arena(), s.op);
   if (!reduction.ok()) return nullptr;
-  Instruction* identity = s.b.Constant(reduction->identity);
-  operands[0] = CountedOnce(s, operands[0], identity, reduction->opcode);
+  const Opcode opcode = reduction->opcode;
+  Instruction* identity = s.PartialIdentity(*reduction);
+  operands[0] = CountedOnce(s, s.b.Convert(operands[0], identity->type()), identity, opcode);
   operands[2] = s.FilledOperand(2, identity);
-  return s.Combine(s.Local(operands, promises), reduction->opcode);
+  return s.b.Convert(s.Combine(s.LocalPartial(operands, opcode, promises), opcode), s.op.type());
 }
 
 }  // namespace picohlo::spmd

@@ -1,5 +1,6 @@
 #include "sharding/partition/ops/ops.h"
 
+#include "hlo/types/accumulator.h"
 #include "sharding/partition/emit/reshard.h"
 
 namespace picohlo::spmd {
@@ -60,7 +61,7 @@ DimVector SplitOp::ResultDims() const {
 Instruction* SplitOp::Operand(int i) const { return operands[i]->In(b, TilingOf(i)); }
 
 Instruction* SplitOp::FilledOperand(int i, Instruction* fill) const {
-  Instruction* x = Operand(i);
+  Instruction* x = b.Convert(Operand(i), fill->type());
   const Shape whole = operands[i]->shape();
   for (int d = 0; d < whole.rank(); ++d) {
     if (IsSplitAs(FactorKind::kReduced, i, d)) {
@@ -116,6 +117,27 @@ Instruction* SplitOp::Local(List<Instruction*> local_operands, List<Attribute> c
   InlineVector<Attribute, 2 * OpInfo::kMaxAttributes> attributes = op.attributes();
   attributes.append(changed);
   return b.Op(shape, op.opcode(), local_operands, attributes, op.callees());
+}
+
+ElementType SplitOp::PartialType(Opcode combiner) const {
+  const bool rounds = combiner == Opcode::kAdd || combiner == Opcode::kMultiply;
+  return rounds && IsNarrowFloat(op.type()) ? ElementType::kF32 : op.type();
+}
+
+Instruction* SplitOp::LocalPartial(List<Instruction*> local_operands, Opcode combiner,
+                                   List<Attribute> changed) const {
+  const ElementType type = PartialType(combiner);
+  if (type == op.type()) return Local(local_operands, changed);
+  InlineVector<Attribute, 2 * OpInfo::kMaxAttributes> attributes = op.attributes();
+  attributes.append(changed);
+  return b.Op(op.opcode(), local_operands, attributes, {b.Reducer(combiner, type)});
+}
+
+// The identity of a sum is -0, since adding +0 would turn -0 into +0.
+Instruction* SplitOp::PartialIdentity(const ScatterReduction& reduction) const {
+  const ElementType type = PartialType(reduction.opcode);
+  if (type == op.type()) return b.Constant(reduction.identity);
+  return b.Scalar(type, reduction.opcode == Opcode::kAdd ? -0.0 : 1.0);
 }
 
 Instruction* SplitOp::Combine(Instruction* partial, Opcode combiner) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "sharding/algebra/gather_scatter.h"
 #include "sharding/partition/emit/exchange.h"
 #include "sharding/partition/strategy.h"
 
@@ -22,7 +23,7 @@ struct SplitOp {
 
   // An operand's shard, as the strategy tiles it.
   Instruction* Operand(int i) const;
-  // The same, with `fill` as the padding of its reduced dimensions.
+  // The same in the type of `fill`, which is the padding of its reduced dimensions.
   Instruction* FilledOperand(int i, Instruction* fill) const;
   // The same as Operand(), but along the dimensions for which `wanted` has a split cover, with
   // what that asks for. If there is a `fill`, it stands for what lies outside the array.
@@ -31,6 +32,13 @@ struct SplitOp {
   // The op with these attributes in place of its own, on other operands.
   Instruction* Local(List<Instruction*> local_operands, List<Attribute> changed = {},
                      Shape shape = {}) const;
+  // The type of the partial results of an op whose computation is `combiner` alone. Sums and
+  // products of narrow floats stay in f32, so that they are rounded once.
+  ElementType PartialType(Opcode combiner) const;
+  Instruction* PartialIdentity(const ScatterReduction& reduction) const;
+  // Local() for such an op, on operands of that type.
+  Instruction* LocalPartial(List<Instruction*> local_operands, Opcode combiner,
+                            List<Attribute> changed = {}) const;
   // Makes the only result of its partial values.
   Instruction* Combine(Instruction* partial, Opcode combiner);
   // The same, where each element is Blank() in all partitions but one.

@@ -7,17 +7,21 @@ namespace {
 
 bool ChangesNothing(const Instruction& init, const ScatterReduction& reduction) {
   if (!init.Is(Opcode::kConstant)) return false;
-  const bool is_zero = IsFloat(init.type()) && init.literal().GetDouble() == 0;
-  return init.literal() == reduction.identity || (is_zero && reduction.opcode == Opcode::kAdd);
+  if (IsFloat(init.type()) && reduction.opcode == Opcode::kAdd) {
+    return init.literal().GetDouble() == 0;
+  }
+  return init.literal() == reduction.identity;
 }
 
 Instruction* ReduceByCollective(SplitOp& s, const ScatterReduction& reduction) {
-  Instruction* init = s.Operand(1);
+  const Opcode opcode = reduction.opcode;
+  Instruction* init = s.b.Convert(s.Operand(1), s.PartialType(opcode));
   const bool is_neutral = ChangesNothing(*s.op.operand(1), reduction);
-  Instruction* neutral = is_neutral ? init : s.b.Constant(reduction.identity);
+  Instruction* neutral = is_neutral ? init : s.PartialIdentity(reduction);
   Instruction* result =
-      s.Combine(s.Local({s.FilledOperand(0, neutral), neutral}), reduction.opcode);
-  return is_neutral ? result : s.b.Op(reduction.opcode, {s.b.Spread(init, result), result});
+      s.Combine(s.LocalPartial({s.FilledOperand(0, neutral), neutral}, opcode), opcode);
+  if (!is_neutral) result = s.b.Op(opcode, {s.b.Spread(init, result), result});
+  return s.b.Convert(result, s.op.type());
 }
 
 // The op's reducer on values that each come with a flag, and are ignored unless it is set. That
@@ -92,12 +96,13 @@ Instruction* ReduceByGathering(SplitOp& s) {
 }  // namespace
 
 Instruction* SplitReduce(SplitOp& s) {
-  // Some of the narrowest floats have no zero or no infinity to start from.
-  if (s.operands.size() > 2 || (IsFloat(s.op.type()) && BitWidth(s.op.type()) < 16)) {
-    return ReduceByGathering(s);
-  }
+  if (s.operands.size() > 2) return ReduceByGathering(s);
   const StatusOr<ScatterReduction> reduction = FindScatterReduction(s.b.arena(), s.op);
-  return reduction.ok() ? ReduceByCollective(s, *reduction) : ReduceByGathering(s);
+  if (!reduction.ok()) return ReduceByGathering(s);
+  // Some of the narrowest floats have no infinity to start from.
+  const ElementType type = s.PartialType(reduction->opcode);
+  return IsFloat(type) && BitWidth(type) < 16 ? ReduceByGathering(s)
+                                              : ReduceByCollective(s, *reduction);
 }
 
 }  // namespace picohlo::spmd
