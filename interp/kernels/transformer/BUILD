@@ -19,6 +19,7 @@ picohlo_isa_library(
     ],
     hdrs = ["attention/kernel.h"],
     deps = [
+        "//interp/kernels:sum_order",
         "//interp/kernels/contraction:tile",
         "//interp/math:vector_math",
         "//interp/runtime:frame",

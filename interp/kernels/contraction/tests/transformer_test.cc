@@ -217,6 +217,52 @@ TEST(AttentionTest, MaskedKeysAreSkippedOnlyWhereThatChangesNothing) {
       CausalAttention({{'h', 1}, {'q', 8}, {'k', 2}, {'d', 2}}, "LE", "-inf", plain));
 }
 
+TEST(AttentionTest, TheMeanOfHugeValuesIsFinite) {
+  const auto huge = [](Writer& w, const Value& values) {
+    return w.With("multiply", w.With("add", values, "2"), "1e38");
+  };
+  EngineOptions options = Reaching("attention");
+  options.tolerance = {.relative = 2e-6};
+  for (const char* fill : {"-inf", "-5"}) {
+    ExpectEnginesAgree(
+        CausalAttention({{'h', 2}, {'q', 21}, {'k', 30}, {'d', 5}}, "LE", fill, huge), options);
+  }
+}
+
+TEST(AttentionTest, NanReachesOnlyWhatItIsPartOf) {
+  // It is in some queries, in some keys that the mask drops for earlier queries, or in some values.
+  for (int spoiled = 0; spoiled < 3; ++spoiled) {
+    Writer w({{'h', 6}, {'q', 20}, {'k', 20}, {'d', 4}});
+    Value inputs[] = {w.Input("hqd"), w.Input("hkd"), w.Input("hkd")};
+    Value& x = inputs[spoiled];
+    x = w.Apply("select", {w.Below(x, "-0.97"), w.Number("nan", x.letters), x});
+    const Value scores = Causal(w, w.Dot(inputs[0], inputs[1], 'd'), "LE", true, "-inf");
+    w.Dot(w.Softmax(scores, 'k'), inputs[2], 'k');
+    ExpectEnginesAgree(w.Hlo(), Reaching("attention"));
+  }
+}
+
+TEST(AttentionTest, LongSumsDoNotDrift) {
+  Writer w({{'q', 8}, {'k', 20000}, {'d', 2}});
+  const Value queries = w.With("multiply", w.Input("qd"), "1e-9");
+  const Value weights = w.Softmax(w.Dot(queries, w.Input("kd"), 'd'), 'k');
+  w.Dot(weights, w.Apply("opt-barrier", {w.Number("0.8", "kd")}), 'k');
+  EngineOptions options = Reaching("attention");
+  options.tolerance = {.relative = 1e-5};
+  ExpectEnginesAgree(w.Hlo(), options);
+}
+
+TEST(AttentionTest, ABarrierKeepsTheOpsApart) {
+  Writer w({{'q', 16}, {'k', 16}, {'d', 8}});
+  const Value queries = w.Input("qd");
+  const Value scores = w.Apply("opt-barrier", {w.Dot(queries, w.Input("kd"), 'd')});
+  const Value weights = w.Softmax(scores, 'k');
+  w.Dot(weights, w.Input("kd"), 'k');
+  EngineOptions options = Reaching("gemm");
+  options.absent_kernels = {"attention", "copy"};
+  ExpectEnginesAgree(w.Hlo(), options);
+}
+
 TEST(AttentionTest, HeadsMayBeJoinedForTheSoftmax) {
   Writer w({{'h', 2}, {'g', 3}, {'j', 6}, {'q', 9}, {'k', 11}, {'d', 5}});
   const Value queries = w.Input("hgqd");

@@ -1,6 +1,7 @@
 #include "interp/kernels/transformer/attention/kernel.h"
 
 #include "interp/kernels/contraction/compute/tile.h"
+#include "interp/kernels/sum_order.h"
 #include "interp/kernels/transformer/widest.h"
 #include "interp/math/vector_math.h"
 
@@ -80,10 +81,10 @@ PICOHLO_INLINE void AddSpacedRun(const float* const (&rows)[kRows], ptrdiff_t st
 }
 
 // `rows` rows of `a`, at most kRows, times a panel. With kIsAdjacent those rows are adjacent, and
-// there are kRows; otherwise their depth may be.
+// there are kRows; otherwise their depth may be. With `adds` the products are added to `out`.
 template <int kRows, bool kIsAdjacent>
 [[gnu::noinline]] void MultiplyTile(const Matrix<const float> a, ptrdiff_t rows, ptrdiff_t depth,
-                                    const float* panel, float* out) {
+                                    const float* panel, bool adds, float* out) {
   const float* from[kRows];
   PICOHLO_UNROLL
   for (int r = 0; r < kRows; ++r)
@@ -101,14 +102,17 @@ template <int kRows, bool kIsAdjacent>
     for (int r = 0; r < kRows; ++r) {
       if (!kIsAdjacent && r >= rows) break;
       PICOHLO_UNROLL
-      for (int v = 0; v < kTileVectors; ++v) sums[r][v].Store(out + r * kPanel + c + v * kLanes);
+      for (int v = 0; v < kTileVectors; ++v) {
+        float* to = out + r * kPanel + c + v * kLanes;
+        (adds ? VecF32::Load(to) + sums[r][v] : sums[r][v]).Store(to);
+      }
     }
   }
 }
 
-// Makes a panel with a row for each row of `a`.
-void Multiply(Matrix<const float> a, ptrdiff_t rows, ptrdiff_t depth, const float* panel,
-              float* out) {
+// Makes a panel with a row for each row of `a`. The depth is summed in blocks of `block` terms.
+void Multiply(Matrix<const float> a, ptrdiff_t rows, ptrdiff_t depth, ptrdiff_t block,
+              const float* panel, float* out) {
   for (ptrdiff_t row = 0; row < rows;) {
     const int height = NextTileRows(rows - row);
     auto* tile =
@@ -118,8 +122,12 @@ void Multiply(Matrix<const float> a, ptrdiff_t rows, ptrdiff_t depth, const floa
         tile = height == kTallTile ? MultiplyTile<kTallTile, true> : MultiplyTile<kShortTile, true>;
       }
     }
-    tile({a.first + row * a.row, a.row, a.column}, Least(height, rows - row), depth, panel,
-         out + row * kPanel);
+    ptrdiff_t first = 0;
+    do {
+      tile({a.first + row * a.row + first * a.column, a.row, a.column}, Least(height, rows - row),
+           Least(block, depth - first), panel + first * kPanel, first > 0, out + row * kPanel);
+      first += block;
+    } while (first < depth);
     row += height;
   }
 }
@@ -190,8 +198,14 @@ class Task {
     first_query_ = first_query;
     queries_ = queries;
     const ptrdiff_t keys = Exponentiate(Score());
-    Multiply({values_.first, values_.column, values_.row}, p_.value_depth, keys, scores_, panel_);
-    Write(keys);
+    float totals[kPanel];
+    SumWeights(keys, totals);
+    SumValues(keys);
+    if (!AreFinite(panel_, p_.value_depth * kPanel)) {
+      ShrinkWeights(keys, totals);
+      SumValues(keys);
+    }
+    Write(totals);
   }
 
  private:
@@ -213,7 +227,8 @@ class Task {
                     [panel = panel_](ptrdiff_t at, VecF32 x)
                         PICOHLO_INLINE_LAMBDA { x.Store(panel + at); });
     if (p_.scales_queries) ApplyToEach(p_.query_step, panel_, p_.depth);
-    Multiply(MatrixAt<const float>(p_.keys, frame_, turn_), keys, p_.depth, panel_, scores_);
+    Multiply(MatrixAt<const float>(p_.keys, frame_, turn_), keys, p_.depth,
+             static_cast<ptrdiff_t>(SumBlockLength(p_.depth)), panel_, scores_);
     for (int i = 0; i < p_.step_count; ++i) Apply(p_.steps[i], keys);
     return keys;
   }
@@ -286,14 +301,48 @@ class Task {
     return keys;
   }
 
-  // Divides the weighted sums by the sums of the weights.
-  void Write(ptrdiff_t keys) const {
-    const Matrix<float> out = RowsOf<float>(p_.out);
-    for (ptrdiff_t r = 0; r < queries_; r += kLanes) {
+  void SumWeights(ptrdiff_t keys, float* totals) const {
+    for (ptrdiff_t r = 0; r < kPanel; r += kLanes) {
       // With no keys at all the result is zero.
       VecF32 total = VecF32::Splat(keys == 0 ? 1 : 0);
-      for (ptrdiff_t k = 0; k < keys; ++k) total = total + VecF32::Load(scores_ + k * kPanel + r);
-      const VecF32 factor = VecF32::Splat(1) / total;
+      for (ptrdiff_t k = 0; k < keys;) {
+        VecF32 sum = VecF32::Zero();
+        for (const ptrdiff_t end = Least(keys, k + key_block_); k < end; ++k) {
+          sum = sum + VecF32::Load(scores_ + k * kPanel + r);
+        }
+        total = total + sum;
+      }
+      total.Store(totals + r);
+    }
+  }
+
+  void SumValues(ptrdiff_t keys) const {
+    Multiply({values_.first, values_.column, values_.row}, p_.value_depth, keys, key_block_,
+             scores_, panel_);
+  }
+
+  // The weights of a query add up to more than 1, so its sums can overflow where their mean does
+  // not. This brings the total of each such query below 1. A power of two changes no rounding.
+  [[gnu::noinline]] void ShrinkWeights(ptrdiff_t keys, float* totals) const {
+    for (ptrdiff_t query = 0; query < kPanel; ++query) {
+      bool is_finite = true;
+      for (ptrdiff_t c = 0; c < p_.value_depth; ++c) {
+        is_finite = is_finite && __builtin_isfinite(panel_[c * kPanel + query]) != 0;
+      }
+      if (is_finite) continue;
+      float scale = 1;
+      // No total is above the number of keys, and a NaN ends the loop.
+      while (totals[query] * scale >= 1) scale /= 2;
+      totals[query] *= scale;
+      for (ptrdiff_t k = 0; k < keys; ++k) scores_[k * kPanel + query] *= scale;
+    }
+  }
+
+  // Divides the weighted sums by the sums of the weights.
+  void Write(const float* totals) const {
+    const Matrix<float> out = RowsOf<float>(p_.out);
+    for (ptrdiff_t r = 0; r < queries_; r += kLanes) {
+      const VecF32 factor = VecF32::Splat(1) / VecF32::Load(totals + r);
       for (ptrdiff_t c = 0; c < p_.value_depth; c += kLanes) {
         const ptrdiff_t columns = LanesWithin<float>(p_.value_depth - c);
         VecF32 square[kLanes];
@@ -317,6 +366,8 @@ class Task {
   // The queries, and later the weighted sums.
   float* panel_;
   ptrdiff_t keys_;
+  // It does not depend on how many keys a mask leaves, so skipping the others changes no bit.
+  ptrdiff_t key_block_ = static_cast<ptrdiff_t>(SumBlockLength(p_.key_count));
   Matrix<const float> values_ = {};
   ptrdiff_t finite_from_ = 0;
   ptrdiff_t first_query_ = 0;

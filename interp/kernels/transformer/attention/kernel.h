@@ -2,7 +2,7 @@
 //
 // A task takes a panel of queries at a time, and its vectors run across those queries. So keys and
 // values are read where they lie, the scores of one panel are all that is stored, and every sum,
-// the softmax's too, runs in order within one lane.
+// the softmax's too, runs within one lane, in blocks if it is long.
 #ifndef PICOHLO_INTERP_KERNELS_TRANSFORMER_ATTENTION_KERNEL_H_
 #define PICOHLO_INTERP_KERNELS_TRANSFORMER_ATTENTION_KERNEL_H_
 
