@@ -8,16 +8,19 @@ picohlo_library(
         "index_walk.cc",
         "scatter.cc",
         "select_and_scatter.cc",
+        "wide_totals.cc",
     ],
     hdrs = [
         "gather.h",
         "index_walk.h",
         "scatter.h",
         "select_and_scatter.h",
+        "wide_totals.h",
     ],
     deps = [
         "//hlo/base",
         "//hlo/types",
+        "//interp/kernels:sum_order",
         "//interp/runtime:frame",
     ],
 )
@@ -34,7 +37,9 @@ picohlo_library(
     deps = [
         ":kernels",
         "//hlo/ir",
+        "//hlo/types:accumulator",
         "//interp/kernels:families",
+        "//interp/kernels:sum_order",
         "//interp/lower:lowering",
     ],
 )

@@ -1,6 +1,7 @@
 #include "interp/kernels/indexing/gather.h"
 #include "interp/kernels/indexing/rules.h"
 #include "interp/kernels/indexing/scatter.h"
+#include "interp/kernels/indexing/wide_totals.h"
 
 namespace picohlo {
 namespace {
@@ -102,8 +103,51 @@ ScatterKernel MatchArithmetic(const Computation& combiner) {
   return IsJust(combiner, Opcode::kMinimum) ? find(ScatterArithmetic::kMinimum) : nullptr;
 }
 
-ScatterParams* AddScatterStep(Lowering& lowering, const Instruction& op) {
+// The most updates that can reach one element.
+int64_t MostCollisions(const Instruction& op, const Addressing& a) {
+  if (op.Get(attr::kUniqueIndices)) return 1;
+  return Product(Pick(a.indices.dims, OtherDims(a.indices.dims.size(), {a.index_vector_dim},
+                                                a.index_batching_dims)));
+}
+
+// Whether a run repeats an element, or windows can slide along a dimension that they extend in.
+bool RunsOverlap(const Addressing& a, const IndexWalk& walk) {
+  if (walk.run.size == 1) return false;
+  for (int i = 0; i < walk.components.size(); ++i) {
+    const int64_t last_start = walk.components[i].last_start;
+    if (last_start > 0 && a.operand.dims[a.start_dims[i]] - last_start > 1) return true;
+  }
+  return walk.run.operand_stride == 0;
+}
+
+// A total for each element is fastest, unless there are far more elements than runs to sort.
+ScatterParams* AddWideStep(Lowering& lowering, const Instruction& op, const IndexWalk& walk,
+                           bool runs_overlap) {
+  constexpr int64_t kElementsPerRun = 4;
+  const int64_t count = op.shape().element_count();
+  const int64_t runs = walk.run_count() * (runs_overlap ? walk.run.size : 1);
+  const bool is_dense = count <= kElementsPerRun * runs;
+  const Region scratch = lowering.NewScratch(is_dense ? count * WideTotals::WordsOf(op.type()) *
+                                                            int64_t{sizeof(double)}
+                                                      : runs * int64_t{sizeof(ScatterRun)});
+  auto* params =
+      is_dense
+          ? lowering.AddStep<ScatterParams, RunScatterDenseTotals>(op, "scatter_dense_totals")
+          : lowering.AddStep<ScatterParams, RunScatterSortedTotals>(op, "scatter_sorted_totals");
+  if (params == nullptr) return nullptr;
+  params->multiplies = op.callee()->root()->Is(Opcode::kMultiply);
+  params->runs_overlap = runs_overlap;
+  params->result_count = count;
+  lowering.BindOutput(params->scratch, scratch);
+  return params;
+}
+
+ScatterParams* AddScatterStep(Lowering& lowering, const Instruction& op, const Addressing& a,
+                              const IndexWalk& walk) {
   const Computation& combiner = *op.callee();
+  if (NeedsWideTotals(combiner, MostCollisions(op, a))) {
+    return AddWideStep(lowering, op, walk, RunsOverlap(a, walk));
+  }
   if (IsAssignment(combiner)) {
     return lowering.AddStep<ScatterParams, RunScatterAssign>(op, "scatter_assign");
   }
@@ -168,22 +212,25 @@ Status LowerScatter(Lowering& lowering, const Instruction& op, const Instruction
   }
   for (int i = 0; i < count; ++i) results[i] = lowering.NewResultFrom(&op, i, op.operand(i));
 
-  ScatterParams* params = AddScatterStep(lowering, op);
-  if (params == nullptr) return lowering.status();
   const Dims dims = op.operand(0)->dims();
+  const DimVector strides = RowMajorStrides(dims);
   DimVector window_by_window = OtherDims(update_dims.size(), op.Get(attr::kUpdateWindowDims));
   window_by_window.append(op.Get(attr::kUpdateWindowDims));
-  params->walk = PlanWalk({.operand = {dims, RowMajorStrides(dims)},
-                           .indices = {index_array->dims(), indices.strides},
-                           .packed = {update_dims, update_strides},
-                           .index_type = index_array->type(),
-                           .index_vector_dim = op.Get(attr::kIndexVectorDim),
-                           .window_dims = op.Get(attr::kUpdateWindowDims),
-                           .collapsed_dims = op.Get(attr::kInsertedWindowDims),
-                           .start_dims = op.Get(attr::kScatterDimsToOperandDims),
-                           .operand_batching_dims = op.Get(attr::kInputBatchingDims),
-                           .index_batching_dims = op.Get(attr::kScatterIndicesBatchingDims)},
-                          window_by_window, lowering.persistent());
+  const Addressing addressing = {.operand = {dims, strides},
+                                 .indices = {index_array->dims(), indices.strides},
+                                 .packed = {update_dims, update_strides},
+                                 .index_type = index_array->type(),
+                                 .index_vector_dim = op.Get(attr::kIndexVectorDim),
+                                 .window_dims = op.Get(attr::kUpdateWindowDims),
+                                 .collapsed_dims = op.Get(attr::kInsertedWindowDims),
+                                 .start_dims = op.Get(attr::kScatterDimsToOperandDims),
+                                 .operand_batching_dims = op.Get(attr::kInputBatchingDims),
+                                 .index_batching_dims = op.Get(attr::kScatterIndicesBatchingDims)};
+  const IndexWalk walk = PlanWalk(addressing, window_by_window, lowering.persistent());
+  if (!lowering.status().ok()) return lowering.status();
+  ScatterParams* params = AddScatterStep(lowering, op, addressing, walk);
+  if (params == nullptr) return lowering.status();
+  params->walk = walk;
   params->arrays = {arrays, count};
   lowering.BindInput(params->indices, indices.first);
   for (int i = 0; i < count; ++i) {

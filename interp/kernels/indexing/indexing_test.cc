@@ -84,11 +84,75 @@ TEST(ScatterTest, AssignsWindowsInOrder) {
   }
 }
 
-TEST(ScatterTest, AddsInOrderWithoutCalling) {
+TEST(ScatterTest, AddsFewUpdatesWithoutCalling) {
   for (const char* type : {"f32", "f64", "s32", "u64"}) {
-    ExpectEnginesAgree(OverlappingScatter(type, "add(b, a)"),
-                       {.values = Values::kModerate, .kernels = {"scatter_arithmetic"}});
+    ExpectEnginesAgree(OverlappingScatter(type, "add(b, a)"), {.kernels = {"scatter_arithmetic"}});
   }
+}
+
+// Adds 3000 windows, of `height` rows and 37 columns, at a few rows from 0 on.
+std::string CollidingScatter(const char* type, int rows, int height, const char* op = "add(a, b)") {
+  return Binary(type, op) +
+         Concat({"ENTRY main {\n x = ", type, "[", rows,
+                 ",37] parameter(0)\n i = s32[3000] parameter(1)\n", "u = ", type, "[3000,", height,
+                 ",37] parameter(2)\n",
+                 R"(ROOT s = scatter(x, i, u), update_window_dims={1,2}, inserted_window_dims={},
+                    scatter_dims_to_operand_dims={0}, index_vector_dim=1, to_apply=combine })"});
+}
+
+// Each element is rounded once, so it has the bits of the reference's.
+TEST(ScatterTest, CollidingUpdatesAreRoundedOnce) {
+  for (const char* type : {"bf16", "f32", "f64", "c64"}) {
+    ExpectEnginesAgree(CollidingScatter(type, 5, 1),
+                       {.values = Values::kModerate, .kernels = {"scatter_dense_totals"}});
+  }
+  ExpectEnginesAgree(CollidingScatter("f16", 400, 1),
+                     {.values = Values::kModerate, .kernels = {"scatter_sorted_totals"}});
+  ExpectEnginesAgree(CollidingScatter("f32", 5, 2), {.values = Values::kModerate});
+}
+
+// The updates are `count` copies of `term`, at index `iota % places`.
+std::string Histogram(const char* type, int bins, int count, int places, int width,
+                      const char* term, const char* op = "add(a, b)") {
+  return Binary(type, op) + Concat({"ENTRY main {\n x = ",
+                                    type,
+                                    "[",
+                                    bins,
+                                    "] parameter(0)\n t = ",
+                                    type,
+                                    "[] constant(",
+                                    term,
+                                    ")\n u = ",
+                                    type,
+                                    "[",
+                                    count,
+                                    ",",
+                                    width,
+                                    "] broadcast(t), dimensions={}\n n = s32[",
+                                    count,
+                                    "] iota(), iota_dimension=0\n p = s32[] constant(",
+                                    places,
+                                    ")\n ps = s32[",
+                                    count,
+                                    R"(] broadcast(p), dimensions={}
+      i = remainder(n, ps)
+      ROOT s = scatter(x, i, u), update_window_dims={1}, inserted_window_dims={},
+        scatter_dims_to_operand_dims={0}, index_vector_dim=1, to_apply=combine })"});
+}
+
+TEST(ScatterTest, HistogramsNeitherDriftNorStall) {
+  const EngineOptions dense = {.kernels = {"scatter_dense_totals"}};
+  const EngineOptions sorted = {.kernels = {"scatter_sorted_totals"}};
+  ExpectEnginesAgree(Histogram("f32", 3, 50000, 2, 1, "0.8"), dense);
+  ExpectEnginesAgree(Histogram("bf16", 3, 400, 1, 1, "1"), dense);
+  ExpectEnginesAgree(Histogram("bf16", 3, 60, 2, 1, "1.01", "multiply(a, b)"), dense);
+  ExpectEnginesAgree(Histogram("f64", 3, 600, 2, 1, "inf"), dense);
+  ExpectEnginesAgree(Histogram("f32", 9000, 2000, 2, 1, "0.8"), sorted);
+  ExpectEnginesAgree(Histogram("c128", 9000, 2000, 2, 1, "(0.8, 0.1)"), sorted);
+  // Windows that overlap, and updates that turn out not to collide.
+  ExpectEnginesAgree(Histogram("f32", 20000, 1500, 5, 3, "0.8"), sorted);
+  ExpectEnginesAgree(Histogram("f32", 9000, 2000, 2000, 1, "0.8"), sorted);
+  ExpectSurvivesAllocationFailures(Histogram("bf16", 40, 3, 2, 1, "1"));
 }
 
 TEST(ScatterTest, TakesExtremaOfNanAndSignedZeros) {
@@ -195,9 +259,23 @@ std::string PoolGradient(const Pool& pool, const char* type, const char* directi
 
 TEST(SelectAndScatterTest, RoutesPoolGradientsThroughTiesAndNan) {
   for (const Pool& pool : kPools) {
-    ExpectEnginesAgree(PoolGradient(pool, "f32", "GE", "add(a, b)"), {.values = Values::kAwkward});
+    // Only the operand is awkward, so that the sums are exact in any order.
+    std::string awkward = PoolGradient(pool, "f32", "GE", "add(a, b)");
+    const std::string_view plain = "select-and-scatter(x, g, initial)";
+    awkward.replace(awkward.find(plain), plain.size(), "select-and-scatter(x, signs, one)");
+    awkward.insert(awkward.rfind("ROOT"), "signs = sign(g)\n one = sign(initial)\n");
+    ExpectEnginesAgree(awkward, {.values = Values::kAwkward});
     ExpectEnginesAgree(PoolGradient(pool, "f32", "LE", "add(a, b)"),
                        {.absent_kernels = {"select_and_scatter"}});
+  }
+}
+
+TEST(SelectAndScatterTest, OverlappingWindowsAreRoundedOnce) {
+  const EngineOptions options = {.values = Values::kModerate};
+  ExpectEnginesAgree(PoolGradient(kPools[1], "bf16", "GE", "add(a, b)"), options);
+  const Pool wide = {"[2,3,5]", "[2,602,5]", "size=1x600x1 pad=0_0x599_599x0_0"};
+  for (const char* direction : {"GE", "GT"}) {
+    ExpectEnginesAgree(PoolGradient(wide, "f32", direction, "add(a, b)"), options);
   }
 }
 

@@ -1,6 +1,8 @@
 #ifndef PICOHLO_INTERP_KERNELS_INDEXING_RULES_H_
 #define PICOHLO_INTERP_KERNELS_INDEXING_RULES_H_
 
+#include "hlo/types/accumulator.h"
+#include "interp/kernels/sum_order.h"
 #include "interp/lower/lowering.h"
 
 namespace picohlo {
@@ -15,6 +17,16 @@ inline bool IsJust(const Computation& combiner, Opcode opcode) {
   return root.Is(opcode) && root.operand(0)->Is(Opcode::kParameter) &&
          root.operand(1)->Is(Opcode::kParameter) && root.operand(0) != root.operand(1) &&
          !combiner.has_side_effect();
+}
+
+// Whether combining up to so many terms with one element, in its own type and in order, would lose
+// too much.
+inline bool NeedsWideTotals(const Computation& combiner, int64_t terms) {
+  const ElementType type = combiner.root()->type();
+  if (IsNarrowFloat(type)) {
+    return terms > 1 && (IsJust(combiner, Opcode::kAdd) || IsJust(combiner, Opcode::kMultiply));
+  }
+  return terms > kMaxSumRun && IsFloat(RealType(type)) && IsJust(combiner, Opcode::kAdd);
 }
 
 }  // namespace picohlo

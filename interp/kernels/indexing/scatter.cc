@@ -1,10 +1,13 @@
 #include "interp/kernels/indexing/scatter.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <type_traits>
 
 #include "interp/kernels/indexing/copy_run.h"
+#include "interp/kernels/indexing/wide_totals.h"
+#include "interp/kernels/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -88,6 +91,43 @@ void CombineElement(const ScatterParams& params, int64_t to, int64_t from, Frame
   }
 }
 
+// Whether so few runs can share a place that they may be added in order. Places are counted by
+// their hash, which can only overestimate.
+bool CollideRarely(const ScatterParams& params, Frame& frame) {
+  constexpr int64_t kRunsPerCounter = 16;
+  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  const auto counters = static_cast<uint64_t>(
+      std::min<int64_t>(CeilDiv(params.walk.run_count(), kRunsPerCounter), INT32_MAX));
+  auto* counts = frame.At<uint16_t>(params.scratch);
+  std::fill_n(counts, counters, 0);
+  bool rarely = true;
+  ForEachRun(params, frame, [&](int64_t to, int64_t /*from*/) {
+    const uint64_t hash = static_cast<uint64_t>(to) * kGoldenRatio >> 32;
+    if (++counts[hash * counters >> 32] > kMaxSumRun) rarely = false;
+  });
+  return rarely;
+}
+
+// Combines runs that all go to one place, a stretch of their elements at a time.
+void CombineRuns(const ScatterParams& params, const WalkDim& run, const ScatterRun* begin,
+                 const ScatterRun* end, const Frame& frame) {
+  constexpr int64_t kStretch = 32;
+  const ScatterArray& array = params.arrays[0];
+  const int width = ByteWidth(array.type);
+  double words[kStretch * WideTotals::kMaxWords];
+  const WideTotals totals(array.type, params.multiplies, words);
+  for (int64_t first = 0; first < run.size; first += kStretch) {
+    const int64_t count = std::min(kStretch, run.size - first);
+    std::byte* result = frame.At(array.result) + (begin->to + first * run.operand_stride) * width;
+    totals.Start(result, run.operand_stride, count);
+    for (const ScatterRun* at = begin; at != end; ++at) {
+      totals.Add(0, 1, frame.At(array.updates) + (at->from + first * run.packed_stride) * width,
+                 run.packed_stride, count);
+    }
+    totals.Round(result, run.operand_stride, count);
+  }
+}
+
 }  // namespace
 
 void RunScatterAssign(const ScatterParams& params, Frame& frame) {
@@ -112,6 +152,52 @@ ScatterKernel FindArithmeticScatter(ScatterArithmetic arithmetic, ElementType ty
     return nullptr;
   if (BitWidth(type) == 32) return KernelFor<int32_t, uint32_t>(arithmetic);
   return BitWidth(type) == 64 ? KernelFor<int64_t, uint64_t>(arithmetic) : nullptr;
+}
+
+void RunScatterDenseTotals(const ScatterParams& params, Frame& frame) {
+  const ScatterArray& array = params.arrays[0];
+  const WalkDim run = params.walk.run;
+  const std::byte* updates = frame.At(array.updates);
+  const int width = ByteWidth(array.type);
+  auto* words = frame.At<double>(params.scratch);
+  const WideTotals totals(array.type, params.multiplies, words);
+  totals.Start(frame.At(array.result), 1, params.result_count);
+  // A histogram would spend its time in calls.
+  const bool is_one_float = array.type == ElementType::kF32 && run.size == 1;
+  ForEachRun(params, frame, [=](int64_t to, int64_t from) {
+    if (is_one_float) {
+      words[to] += reinterpret_cast<const float*>(updates)[from];
+    } else {
+      totals.Add(to, run.operand_stride, updates + from * width, run.packed_stride, run.size);
+    }
+  });
+  totals.Round(frame.At(array.result), 1, params.result_count);
+}
+
+void RunScatterSortedTotals(const ScatterParams& params, Frame& frame) {
+  const ScatterKernel in_order =
+      FindArithmeticScatter(ScatterArithmetic::kAdd, params.arrays[0].type);
+  if (in_order != nullptr && !params.runs_overlap && CollideRarely(params, frame)) {
+    return in_order(&params, frame);
+  }
+  WalkDim run = params.walk.run;
+  const int64_t pieces = params.runs_overlap ? run.size : 1;
+  run.size /= pieces;
+  auto* const runs = frame.At<ScatterRun>(params.scratch);
+  ScatterRun* end = runs;
+  ForEachRun(params, frame, [&](int64_t to, int64_t from) {
+    for (int64_t i = 0; i < pieces; ++i) {
+      *end++ = {to + i * run.operand_stride, from + i * run.packed_stride};
+    }
+  });
+  std::sort(runs, end, [](const ScatterRun& a, const ScatterRun& b) {
+    return a.to != b.to ? a.to < b.to : a.from < b.from;
+  });
+  for (const ScatterRun* next = runs; next != end;) {
+    const ScatterRun* first = next;
+    while (next != end && next->to == first->to) ++next;
+    CombineRuns(params, run, first, next, frame);
+  }
 }
 
 void RunScatterCall(const ScatterParams& params, Frame& frame) {

@@ -1,5 +1,5 @@
-// Each kernel changes its results in place, one window after another in the row-major order of the
-// indices. It skips a window that is not wholly within bounds.
+// Each kernel changes its results in place. All but the wide ones take one window after another in
+// the row-major order of the indices. A kernel skips a window that is not wholly within bounds.
 #ifndef PICOHLO_INTERP_KERNELS_INDEXING_SCATTER_H_
 #define PICOHLO_INTERP_KERNELS_INDEXING_SCATTER_H_
 
@@ -19,6 +19,19 @@ struct ScatterParams {
   Address indices;
   List<ScatterArray> arrays;
   Callee combiner;
+
+  // The rest is for the kernels with wide totals.
+  bool multiplies = false;
+  // Two runs may share some elements without starting at the same one.
+  bool runs_overlap = false;
+  int64_t result_count = 0;
+  Address scratch;
+};
+
+// Where a run of updates goes, and where it comes from.
+struct ScatterRun {
+  int64_t to;
+  int64_t from;
 };
 
 // Each update replaces what is there.
@@ -28,6 +41,13 @@ enum class ScatterArithmetic : uint8_t { kAdd, kMaximum, kMinimum };
 using ScatterKernel = void (*)(const void* params, Frame& frame);
 // The kernel that combines one array of this type with its updates so, or null if there is none.
 ScatterKernel FindArithmeticScatter(ScatterArithmetic arithmetic, ElementType type);
+
+// These two combine one array with its updates in WideTotals, and round each element once. The
+// first has a total for each element in its scratch.
+void RunScatterDenseTotals(const ScatterParams& params, Frame& frame);
+// This one takes time and scratch that follow the updates. Its scratch has a ScatterRun for each
+// run, or for each element of the updates if runs overlap.
+void RunScatterSortedTotals(const ScatterParams& params, Frame& frame);
 
 // What is there, then the updates, are the combiner's parameters.
 void RunScatterCall(const ScatterParams& params, Frame& frame);

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "interp/kernels/indexing/wide_totals.h"
+
 namespace picohlo {
 namespace {
 
@@ -89,7 +91,7 @@ class WindowCursor {
 // One window of `kLanes` neighbouring channels. The count is fixed so that compilers vectorise it.
 template <int kLanes>
 void RouteGradient(WindowCursor& cursor, int64_t first, float sign, const float* operand,
-                   const float* source, float* result) {
+                   const float* source, float* result, double* totals) {
   float best[kLanes];
   int32_t selected[kLanes];
   for (int lane = 0; lane < kLanes; ++lane) {
@@ -105,6 +107,10 @@ void RouteGradient(WindowCursor& cursor, int64_t first, float sign, const float*
                                         (std::bit_cast<int32_t>(value) & ~keep));
     }
   });
+  if (totals != nullptr) {
+    for (int lane = 0; lane < kLanes; ++lane) totals[selected[lane] + lane] += source[lane];
+    return;
+  }
   for (int lane = 0; lane < kLanes; ++lane) result[selected[lane] + lane] += source[lane];
 }
 
@@ -120,22 +126,35 @@ void PoolGradient(const SelectAndScatterParams& params, int64_t item, const Fram
   const float* operand = frame.At<float>(params.operand) + item * params.operand_count;
   const float* source = frame.At<float>(params.source) + item * params.source_count;
   float* result = frame.At<float>(params.result) + item * params.operand_count;
-  Fill(*frame.At<float>(params.initial), params.operand_count, result);
+  double* words =
+      params.has_totals ? frame.At<double>(params.totals) + item * params.operand_count : nullptr;
+  const WideTotals totals(ElementType::kF32, false, words);
+  if (params.has_totals) {
+    totals.Start(frame.At(params.initial), 0, params.operand_count);
+  } else {
+    Fill(*frame.At<float>(params.initial), params.operand_count, result);
+  }
   WindowCursor cursor(params.dims);
   for (int64_t at = 0; at < params.source_count; at += params.channels, cursor.Advance()) {
     const int64_t first = cursor.First();
     if (first < 0) continue;
     int64_t c = 0;
     for (; c + 16 <= params.channels; c += 16) {
-      RouteGradient<16>(cursor, first + c, params.sign, operand, source + at + c, result);
+      RouteGradient<16>(cursor, first + c, params.sign, operand, source + at + c, result, words);
     }
     for (; c + 4 <= params.channels; c += 4) {
-      RouteGradient<4>(cursor, first + c, params.sign, operand, source + at + c, result);
+      RouteGradient<4>(cursor, first + c, params.sign, operand, source + at + c, result, words);
     }
     for (; c < params.channels; ++c) {
-      RouteGradient<1>(cursor, first + c, params.sign, operand, source + at + c, result);
+      RouteGradient<1>(cursor, first + c, params.sign, operand, source + at + c, result, words);
     }
   }
+  if (params.has_totals)
+    totals.Round(reinterpret_cast<std::byte*>(result), 1, params.operand_count);
+}
+
+WideTotals TotalsOf(const SelectAndScatterParams& params, const Frame& frame) {
+  return {params.type, params.multiplies, frame.At<double>(params.totals)};
 }
 
 // Gives where the callee's result is, or null if the run has failed.
@@ -148,7 +167,7 @@ const std::byte* Call(const Callee& callee, const std::byte* a, const std::byte*
 
 void RouteElement(const SelectAndScatterParams& params, WindowCursor& cursor, int64_t first,
                   const std::byte* source, Frame& frame) {
-  const int width = params.width;
+  const int width = ByteWidth(params.type);
   const std::byte* operand = frame.At(params.operand);
   int64_t selected = first;
   cursor.ForEachAfter(first, [&](int64_t offset) {
@@ -156,6 +175,7 @@ void RouteElement(const SelectAndScatterParams& params, WindowCursor& cursor, in
         Call(params.select, operand + selected * width, operand + offset * width, width, frame);
     if (keep != nullptr && *keep == std::byte{0}) selected = offset;
   });
+  if (params.has_totals) return TotalsOf(params, frame).Add(selected, 0, source, 0, 1);
   std::byte* target = frame.At(params.result) + selected * width;
   const std::byte* combined = Call(params.scatter, target, source, width, frame);
   if (combined != nullptr) std::memcpy(target, combined, width);
@@ -173,8 +193,10 @@ void RunPoolGradient(const SelectAndScatterParams& params, Frame& frame) {
 }
 
 void RunSelectAndScatter(const SelectAndScatterParams& params, Frame& frame) {
-  const int width = params.width;
-  for (int64_t i = 0; i < params.batch * params.operand_count; ++i) {
+  const int width = ByteWidth(params.type);
+  const int64_t count = params.batch * params.operand_count;
+  if (params.has_totals) TotalsOf(params, frame).Start(frame.At(params.initial), 0, count);
+  for (int64_t i = 0; i < count && !params.has_totals; ++i) {
     std::memcpy(frame.At(params.result) + i * width, frame.At(params.initial), width);
   }
   WindowCursor cursor(params.dims);
@@ -189,6 +211,7 @@ void RunSelectAndScatter(const SelectAndScatterParams& params, Frame& frame) {
       if (!frame.status().ok()) return;
     }
   }
+  if (params.has_totals) TotalsOf(params, frame).Round(frame.At(params.result), 1, count);
 }
 
 }  // namespace picohlo

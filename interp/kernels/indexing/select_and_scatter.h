@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "hlo/base/list.h"
+#include "hlo/types/element_type.h"
 #include "interp/runtime/frame.h"
 
 namespace picohlo {
@@ -35,12 +36,17 @@ struct SelectAndScatterParams {
   Address initial;
   Address result;
 
+  // If it is set, `totals` has WideTotals for all of the result, and takes the place of `scatter`.
+  bool has_totals = false;
+  bool multiplies = false;
+  ElementType type = ElementType::kInvalid;
+  Address totals;
+
   // RunPoolGradient() selects by `>=` after multiplying by this, which is 1 or -1.
   float sign = 1;
   int tasks = 1;
 
   // For RunSelectAndScatter().
-  int width = 0;
   Callee select;
   Callee scatter;
 };

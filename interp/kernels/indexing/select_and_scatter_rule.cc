@@ -2,6 +2,7 @@
 
 #include "interp/kernels/indexing/rules.h"
 #include "interp/kernels/indexing/select_and_scatter.h"
+#include "interp/kernels/indexing/wide_totals.h"
 
 namespace picohlo {
 namespace {
@@ -49,7 +50,17 @@ void PlanWindows(const Instruction& op, Arena& persistent, SelectAndScatterParam
   params.source_count = Product(source_dims.from(begin));
 }
 
-SelectAndScatterParams* AddStep(Lowering& lowering, const Instruction& op) {
+// The most windows that can hold one element.
+int64_t MostCollisions(const Instruction& op) {
+  int64_t windows = 1;
+  for (int i = 0; const WindowDim& dim : op.Get(attr::kWindow)) {
+    const int64_t overlapping = dim.window_dilation > 1 ? dim.size : CeilDiv(dim.size, dim.stride);
+    windows *= std::min(overlapping, op.operand(1)->dims()[i++]);
+  }
+  return windows;
+}
+
+SelectAndScatterParams* AddStep(Lowering& lowering, const Instruction& op, bool has_totals) {
   const int sign = SelectionSign(*op.callee(0));
   const int64_t count = op.shape().element_count();
   if (op.type() == ElementType::kF32 && sign != 0 && IsJust(*op.callee(1), Opcode::kAdd) &&
@@ -61,11 +72,10 @@ SelectAndScatterParams* AddStep(Lowering& lowering, const Instruction& op) {
     return params;
   }
   const Callee select = lowering.LowerCallee(*op.callee(0));
-  const Callee scatter = lowering.LowerCallee(*op.callee(1));
+  const Callee scatter = has_totals ? Callee() : lowering.LowerCallee(*op.callee(1));
   auto* params =
       lowering.AddStep<SelectAndScatterParams, RunSelectAndScatter>(op, "select_and_scatter");
   if (params == nullptr) return nullptr;
-  params->width = ByteWidth(op.type());
   params->select = select;
   params->scatter = scatter;
   return params;
@@ -79,8 +89,16 @@ Status LowerSelectAndScatter(Lowering& lowering, const Instruction& op,
   const Region source = lowering.ReadDense(op.operand(1));
   const Region initial = lowering.ReadDense(op.operand(2));
   const Region result = lowering.NewResult(&op);
-  SelectAndScatterParams* params = AddStep(lowering, op);
+  const bool has_totals = NeedsWideTotals(*op.callee(1), MostCollisions(op));
+  const int64_t words = op.shape().element_count() * WideTotals::WordsOf(op.type());
+  const Region totals =
+      has_totals ? lowering.NewScratch(words * int64_t{sizeof(double)}) : Region();
+  SelectAndScatterParams* params = AddStep(lowering, op, has_totals);
   if (params == nullptr) return lowering.status();
+  params->has_totals = has_totals;
+  params->multiplies = op.callee(1)->root()->Is(Opcode::kMultiply);
+  params->type = op.type();
+  if (has_totals) lowering.BindOutput(params->totals, totals);
   PlanWindows(op, lowering.persistent(), *params);
   params->tasks = static_cast<int>(std::min<int64_t>(params->tasks, params->batch));
   lowering.BindInput(params->operand, operand);

@@ -1,0 +1,83 @@
+#include "interp/kernels/indexing/wide_totals.h"
+
+#include <cmath>
+
+#include "hlo/types/element.h"
+
+namespace picohlo {
+namespace {
+
+using enum ElementType;
+
+double Load(ElementType type, const std::byte* values, int64_t position) {
+  return type == kF32 ? reinterpret_cast<const float*>(values)[position]
+                      : LoadAsDouble(type, values + position * ByteWidth(type));
+}
+
+// Knuth's two-sum finds what the addition rounds off.
+void AddCompensated(double term, double& sum, double& error) {
+  const double next = sum + term;
+  const double taken = next - sum;
+  error += (sum - (next - taken)) + (term - taken);
+  sum = next;
+}
+
+}  // namespace
+
+void WideTotals::Start(const std::byte* values, int64_t stride, int64_t count) const {
+  double* word = words_;
+  for (int64_t i = 0; i < count; ++i) {
+    for (int part = 0; part < parts_; ++part) {
+      *word++ = Load(part_type_, values, i * stride * parts_ + part);
+      if (part_type_ == kF64) *word++ = 0;
+    }
+  }
+}
+
+void WideTotals::Add(int64_t first, int64_t step, const std::byte* terms, int64_t stride,
+                     int64_t count) const {
+  if (part_type_ == kF32 && parts_ == 1) {
+    const auto* floats = reinterpret_cast<const float*>(terms);
+    double* sums = words_ + first;
+    constexpr int kLanes = 4;  // A fixed count, which compilers vectorise.
+    int64_t i = 0;
+    for (; step == 1 && stride == 1 && i + kLanes <= count; i += kLanes) {
+      for (int lane = 0; lane < kLanes; ++lane) sums[i + lane] += floats[i + lane];
+    }
+    for (; i < count; ++i) sums[i * step] += floats[i * stride];
+    return;
+  }
+  for (int64_t i = 0; i < count; ++i) {
+    for (int part = 0; part < parts_; ++part) {
+      const double term = Load(part_type_, terms, i * stride * parts_ + part);
+      const int64_t at = (first + i * step) * parts_ + part;
+      if (part_type_ == kF64) {
+        AddCompensated(term, words_[2 * at], words_[2 * at + 1]);
+      } else {
+        words_[at] = multiplies_ ? words_[at] * term : words_[at] + term;
+      }
+    }
+  }
+}
+
+void WideTotals::Round(std::byte* values, int64_t stride, int64_t count) const {
+  const double* word = words_;
+  for (int64_t i = 0; i < count; ++i) {
+    for (int part = 0; part < parts_; ++part) {
+      double total = *word++;
+      if (part_type_ == kF64) {
+        // The error of an infinite sum is NaN, and adding a zero would lose the sign of -0.
+        const double error = *word++;
+        if (error != 0 && std::isfinite(error)) total += error;
+      }
+      const int64_t at = i * stride * parts_ + part;
+      if (part_type_ == kF32) {
+        reinterpret_cast<float*>(values)[at] = static_cast<float>(total);
+      } else {
+        StoreDouble(part_type_, total, values + at * ByteWidth(part_type_));
+      }
+    }
+  }
+}
+
+}  // namespace picohlo
