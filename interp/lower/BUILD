@@ -23,6 +23,7 @@ picohlo_library(
     name = "lower",
     srcs = [
         "control_flow.cc",
+        "cumulative.cc",
         "demand.cc",
         "demand.h",
         "lower.cc",
@@ -30,6 +31,8 @@ picohlo_library(
         "lowerer.h",
         "missing_family.cc",
         "movement.cc",
+        "reducers.cc",
+        "reducers.h",
         "reductions.cc",
         "rule_interface.cc",
         "views.cc",
@@ -40,6 +43,7 @@ picohlo_library(
         ":lowering",
         "//hlo/clone:instruction_map",
         "//hlo/dynamic:size_calls",
+        "//hlo/match",
         "//hlo/types:broadcast",
         "//interp/kernels/loop",
         "//interp/lower/fusion",
@@ -53,6 +57,7 @@ picohlo_library(
     hdrs = [
         "demand.h",
         "lowerer.h",
+        "reducers.h",
     ],
     visibility = [":__subpackages__"],
     deps = [
@@ -91,6 +96,7 @@ picohlo_test(
         "fusion_test.cc",
         "memory_test.cc",
         "program_test.cc",
+        "sums_test.cc",
         "unranked_test.cc",
     ],
     deps = [

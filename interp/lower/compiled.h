@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 #include <string_view>
+#include <vector>
 
 #include "picohlo.hpp"
 #include "tools/testing/heap_arena.h"
@@ -30,6 +31,16 @@ class Compiled {
     const List<StepInfo> steps = program_->step_infos();
     return static_cast<int>(std::count_if(steps.begin(), steps.end(),
                                           [&](const StepInfo& s) { return s.kernel == kernel; }));
+  }
+
+  // Runs a program whose one result is of f32.
+  std::vector<float> RunToFloats(List<InputArray> inputs) const {
+    std::vector<float> result(program_->outputs()[0].shape.element_count());
+    std::vector<std::byte> workspace(program_->workspace_bytes());
+    const Status status =
+        program_->Run(inputs, {{result.data(), result.size() * sizeof(float)}}, workspace);
+    if (!status.ok()) throw std::runtime_error(status.message());
+    return result;
   }
 
  private:

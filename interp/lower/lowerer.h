@@ -1,6 +1,6 @@
 // Walks computations and lowers their instructions. The built-in rules are in views.cc,
-// movement.cc, reductions.cc, control_flow.cc and unranked.cc; the entry's signature is in
-// lower.cc.
+// movement.cc, reductions.cc, cumulative.cc, control_flow.cc and unranked.cc; the entry's signature
+// is in lower.cc.
 #ifndef PICOHLO_INTERP_LOWER_LOWERER_H_
 #define PICOHLO_INTERP_LOWER_LOWERER_H_
 
@@ -64,6 +64,7 @@ class Lowerer final : public Lowering {
   KnownArray Known(const Instruction* value) override;
   Region Packed(const Instruction* constant, List<int64_t> transform, int64_t bytes,
                 FunctionRef<void(std::byte*)> pack) override;
+  const std::byte* ContentsOf(Region packed) const override;
   const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make) override;
   List<NeededPrefix> NeededOf(const Instruction* value) override;
   Region NewResult(const Instruction* value, int leaf) override;
@@ -160,8 +161,10 @@ void LowerDynamicSlice(Lowerer& lowerer, const Instruction& slice);
 void LowerDynamicUpdateSlice(Lowerer& lowerer, const Instruction& update);
 void LowerBitcastConvert(Lowerer& lowerer, const Instruction& bitcast);
 
-// The op of a reducer that can be applied in any order, in the compute type; otherwise kCopy.
-Opcode SimpleCombiner(const Computation& reducer);
+// A new array whose elements are all `scalar`, widened to `type` if that is not its own.
+View Filled(Lowerer& lowerer, View scalar, ElementType type, int64_t count);
+// Gives false, and emits nothing, unless each window of the reduce-window extends the one before.
+bool TryLowerCumulative(Lowerer& lowerer, const Instruction& reduce);
 void LowerReduce(Lowerer& lowerer, const Instruction& reduce);
 void LowerReduceWindow(Lowerer& lowerer, const Instruction& reduce);
 void LowerMap(Lowerer& lowerer, const Instruction& map);

@@ -111,6 +111,9 @@ class Lowering : public KernelSource {
   virtual Region Packed(const Instruction* constant, List<int64_t> transform, int64_t bytes,
                         FunctionRef<void(std::byte*)> pack) = 0;
 
+  // The bytes of a region that Packed() gave.
+  virtual const std::byte* ContentsOf(Region packed) const = 0;
+
   // What `make` gave the first time that `key` was asked for: a table in persistent(), for all the
   // steps that need it. The key starts with the opcode that it serves.
   virtual const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make) = 0;

@@ -2,6 +2,7 @@
 // accumulators stand still along the reduced dimensions.
 #include "interp/kernels/loop/apply.h"
 #include "interp/lower/lowerer.h"
+#include "interp/lower/reducers.h"
 
 namespace picohlo {
 namespace {
@@ -41,54 +42,65 @@ void AddApply(Lowerer& lowerer, const Instruction& op, List<View> inputs, List<V
   lowerer.BindOutput(step->index, lowerer.NewScratch(extents.size() * int64_t{sizeof(int64_t)}));
 }
 
-// Reduces `sources`, which have strides along `extents`, into results that have these strides.
-void Reduce(Lowerer& lowerer, const Instruction& reduce, List<View> sources, Dims extents,
-            Dims result_strides) {
+// The results of a reduction while they are being made. Each starts as its init value.
+View NewAccumulator(Lowerer& lowerer, const Instruction& reduce, int leaf, ElementType type) {
+  const Instruction* init = reduce.operand(reduce.operand_count() / 2 + leaf);
+  return Filled(lowerer, lowerer.ViewOf(init), type, LeafShape(reduce.shape(), 0).element_count());
+}
+
+void DefineRounded(Lowerer& lowerer, const Instruction& reduce, int leaf, Array* accumulator) {
+  const ElementType type = LeafShape(reduce.shape(), leaf).type();
+  View result = lowerer.fuser().Whole(accumulator);
+  if (type != accumulator->type && lowerer.ok()) {
+    result = lowerer.fuser().Elementwise(Opcode::kConvert, type, {result});
+  }
+  lowerer.Define(reduce, leaf, result);
+}
+
+// Applies the whole reducer in row-major order, for the results that have no simple combiner.
+void FoldInOrder(Lowerer& lowerer, const Instruction& reduce, List<View> sources, Dims extents,
+                 Dims result_strides) {
   Fuser& fuser = lowerer.fuser();
   const Computation& reducer = *reduce.callee();
-  const Opcode combiner = SimpleCombiner(reducer);
-  const int64_t count = LeafShape(reduce.shape(), 0).element_count();
   // The accumulators, then the sources.
   Vector<View> views(lowerer.temp());
   for (int i = 0; i < sources.size(); ++i) {
-    const Instruction* init = reduce.operand(sources.size() + i);
-    const ElementType type = combiner == Opcode::kCopy ? init->type() : ComputeType(init->type());
-    View result = fuser.Whole(fuser.NewStoredArray(type, count));
-    fuser.Settle(lowerer.ViewOf(init));
-    fuser.Write(fuser.Repeat(lowerer.ViewOf(init), count), result);
-    views.push_back(MakeView(lowerer.temp(), result.array, 0, extents, result_strides));
-    if (combiner != Opcode::kCopy && lowerer.ok()) {
-      fuser.Accumulate(combiner, sources[0], views[0]);
-      if (type != init->type())
-        result = fuser.Elementwise(Opcode::kConvert, init->type(), {result});
+    const ElementType type = Fuser::AccumulatorType(reducer, reducer.parameter(i)->type());
+    Array* accumulator = NewAccumulator(lowerer, reduce, i, type).array;
+    views.push_back(MakeView(lowerer.temp(), accumulator, 0, extents, result_strides));
+  }
+  if (!lowerer.ok()) return;
+  if (Fuser::CanInline(reducer)) {
+    fuser.Fold(reducer, sources, views);
+  } else {
+    for (View source : sources) {
+      if (source.array->is_iota) source = fuser.Contiguous(source);
+      fuser.Settle(source);
+      views.push_back(source);
     }
-    lowerer.Define(reduce, i, result);
+    if (lowerer.ok()) AddApply(lowerer, reduce, views, views.list().first(sources.size()), extents);
   }
-  if (combiner != Opcode::kCopy || !lowerer.ok()) return;
-  if (Fuser::CanInline(reducer)) return fuser.Fold(reducer, sources, views);
-
-  for (View source : sources) {
-    if (source.array->is_iota) source = fuser.Contiguous(source);
-    fuser.Settle(source);
-    views.push_back(source);
+  for (int i = 0; i < sources.size(); ++i) {
+    if (CombinerOf(reducer, i) == Opcode::kCopy) DefineRounded(lowerer, reduce, i, views[i].array);
   }
-  if (lowerer.ok()) AddApply(lowerer, reduce, views, views.list().first(sources.size()), extents);
 }
 
-// As argmax's is: each result is one of its two operands. Such a reducer rounds nothing, so it
-// can be exactly associative, as HLO requires.
-bool OnlySelects(const Computation& reducer) {
-  const Instruction* root = reducer.root();
-  const int count = reducer.parameter_count() / 2;
-  if (count < 2 || !root->Is(Opcode::kTuple) || !Fuser::CanInline(reducer)) return false;
-  for (int i = 0; i < count; ++i) {
-    const Instruction* result = root->operand(i);
-    if (!result->Is(Opcode::kSelect) || !result->operands().Contains(reducer.parameter(i)) ||
-        !result->operands().Contains(reducer.parameter(count + i))) {
-      return false;
-    }
+// Reduces `sources`, which have strides along `extents`, into results that have these strides.
+void Reduce(Lowerer& lowerer, const Instruction& reduce, List<View> sources, Dims extents,
+            Dims result_strides) {
+  const Computation& reducer = *reduce.callee();
+  bool must_fold = false;
+  for (int i = 0; i < sources.size(); ++i) {
+    const Opcode combiner = CombinerOf(reducer, i);
+    must_fold |= combiner == Opcode::kCopy;
+    if (combiner == Opcode::kCopy) continue;
+    Array* accumulator =
+        NewAccumulator(lowerer, reduce, i, ComputeType(reducer.parameter(i)->type())).array;
+    lowerer.fuser().Accumulate(combiner, sources[i],
+                               MakeView(lowerer.temp(), accumulator, 0, extents, result_strides));
+    DefineRounded(lowerer, reduce, i, accumulator);
   }
-  return true;
+  if (must_fold) FoldInOrder(lowerer, reduce, sources, extents, result_strides);
 }
 
 // A fold is vectorised across its results. Where there are few, this cuts each row into parts and
@@ -106,7 +118,8 @@ int64_t FoldParts(Lowerer& lowerer, const Computation& reducer, Vector<View>& so
       return MakeView(lowerer.temp(), from.array, from.offset + start * step, extents,
                       {from.strides[0], part_stride * step, step});
     };
-    Array* shorter = lowerer.fuser().NewStoredArray(from.array->type, rows * (kParts + rest));
+    Array* shorter = lowerer.fuser().NewStoredArray(
+        Fuser::AccumulatorType(reducer, from.array->type), rows * (kParts + rest));
     const auto place = [&](int64_t start, Dims extents) {
       return MakeView(lowerer.temp(), shorter, start, extents, {kParts + rest, 1, 0});
     };
@@ -148,7 +161,10 @@ bool TryReduceRows(Lowerer& lowerer, const Instruction& reduce) {
   const Instruction* operand = reduce.operand(0);
   const Opcode combiner = SimpleCombiner(*reduce.callee());
   const int64_t length = TrailingRowLength(operand->dims(), reduce.dimensions());
-  if (combiner == Opcode::kCopy || length < 2 || length > kMaxFusedRow) return false;
+  if (combiner == Opcode::kCopy || IsComplex(operand->type()) || length < 2 ||
+      length > kMaxFusedRow) {
+    return false;
+  }
   const List<NeededPrefix> needed = lowerer.NeededOf(&reduce);
   const View result = lowerer.fuser().ReduceRows(combiner, lowerer.ViewOf(operand),
                                                  lowerer.ViewOf(reduce.operand(1)), length);
@@ -161,18 +177,12 @@ bool TryReduceRows(Lowerer& lowerer, const Instruction& reduce) {
 
 }  // namespace
 
-Opcode SimpleCombiner(const Computation& reducer) {
-  const Instruction* root = reducer.root();
-  if (reducer.parameter_count() != 2 || !Info(root->opcode()).Has(OpInfo::kCommutative) ||
-      !root->operands().Contains(reducer.parameter(0)) ||
-      !root->operands().Contains(reducer.parameter(1)) || IsComplex(root->type()) ||
-      reducer.has_side_effect()) {
-    return Opcode::kCopy;
-  }
-  const bool rounds_each_step = IsFloat(root->type()) && ComputeType(root->type()) != root->type();
-  return rounds_each_step && !root->Is(Opcode::kMaximum) && !root->Is(Opcode::kMinimum)
-             ? Opcode::kCopy
-             : root->opcode();
+View Filled(Lowerer& lowerer, View scalar, ElementType type, int64_t count) {
+  Fuser& fuser = lowerer.fuser();
+  const View filled = fuser.Whole(fuser.NewStoredArray(type, count));
+  fuser.Settle(scalar);
+  fuser.Write(fuser.Repeat(scalar, count), filled);
+  return filled;
 }
 
 void LowerReduce(Lowerer& lowerer, const Instruction& reduce) {
@@ -186,9 +196,11 @@ void LowerReduce(Lowerer& lowerer, const Instruction& reduce) {
   }
   if (sources.size() == 1) lowerer.Consume(reduce.operand(0));
   const int64_t length = TrailingRowLength(dims, reduce.dimensions());
-  if (length >= 4 * kParts && Product(dims) < kParts * length && OnlySelects(*reduce.callee())) {
+  const Computation& reducer = *reduce.callee();
+  if (length >= 4 * kParts &&
+      (IsLogAddExp(reducer) || (Product(dims) < kParts * length && OnlySelects(reducer)))) {
     const int64_t rows = Product(dims) / length;
-    const int64_t shorter = FoldParts(lowerer, *reduce.callee(), sources, rows, length);
+    const int64_t shorter = FoldParts(lowerer, reducer, sources, rows, length);
     if (lowerer.ok()) Reduce(lowerer, reduce, sources, {rows, shorter}, {1, 0});
     return;
   }
@@ -203,6 +215,7 @@ void LowerReduce(Lowerer& lowerer, const Instruction& reduce) {
 }
 
 void LowerReduceWindow(Lowerer& lowerer, const Instruction& reduce) {
+  if (TryLowerCumulative(lowerer, reduce)) return;
   using WindowDims = InlineVector<int64_t, 2 * kMaxRank>;
   const List<WindowDim> window = reduce.Get(attr::kWindow);
   const Dims result_dims = LeafShape(reduce.shape(), 0).dims();

@@ -52,6 +52,11 @@ Region Lowerer::Packed(const Instruction* constant, List<int64_t> transform, int
                            pack);
 }
 
+const std::byte* Lowerer::ContentsOf(Region packed) const {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a constant's address is absolute.
+  return ok() ? reinterpret_cast<const std::byte*>(packed.buffer->address.offset) : nullptr;
+}
+
 const void* Lowerer::SharedTable(List<int64_t> key, FunctionRef<const void*()> make) {
   return constants_.SharedTable(key, make);
 }

@@ -12,6 +12,7 @@ picohlo_library(
         "//hlo/base",
         "//hlo/ir",
         "//interp/kernels:families",
+        "//interp/kernels:sum_order",
         "//interp/kernels/contraction:common",
         "//interp/kernels/contraction:compute",
         "//interp/kernels/contraction:rules",

@@ -1,5 +1,7 @@
 #include "interp/kernels/loop/loop.h"
 
+#include <cstring>
+
 #include "interp/api/cancel_flag.h"
 
 namespace picohlo {
@@ -23,6 +25,26 @@ inline ptrdiff_t SizeAt(const Loop& loop, const TileSide& side, const int64_t* i
   return last ? side.last_size : side.size;
 }
 
+void ClearPartialSums(const Cascade& cascade, const TileOp& carry, const TileSlot* slots) {
+  std::byte* sums = slots[carry.in[1]].data;
+  for (ptrdiff_t i = 0; i < cascade.words; ++i, sums += sizeof(cascade.zeros)) {
+    std::memcpy(sums, &cascade.zeros, sizeof(cascade.zeros));
+  }
+}
+
+// Carries the registers that are full after `tiles` tiles of a unit, or all at the unit's end.
+void Carry(const Loop& loop, const TileSlot* slots, const int64_t* index, int64_t tiles) {
+  const Cascade& cascade = *loop.cascade;
+  int64_t period = cascade.period;
+  for (const TileOp& carry : cascade.carries) {
+    if (tiles != loop.tiles_per_unit && (tiles & (period - 1)) != 0) return;
+    carry.function(carry, slots, cascade.reduces_rows ? 1 : SizeAt(loop, loop.rows, index),
+                   cascade.reduces_cols ? 1 : SizeAt(loop, loop.cols, index));
+    ClearPartialSums(cascade, carry, slots);
+    period *= Cascade::kTerms;
+  }
+}
+
 // Says no if it was cancelled.
 bool RunTiles(const Loop& loop, TileSlot* slots, int64_t first_tile, int64_t tile_count,
               int64_t needed_trips, const CancelFlag* cancel) {
@@ -35,9 +57,17 @@ bool RunTiles(const Loop& loop, TileSlot* slots, int64_t first_tile, int64_t til
     first_tile /= loop.trip_counts[level];
     Advance(loop, slots, level, index[level]);
   }
+  if (loop.cascade != nullptr) {
+    for (const TileOp& carry : loop.cascade->carries) ClearPartialSums(*loop.cascade, carry, slots);
+  }
+  int64_t tiles_of_unit = 0;
   while (true) {
     if (loop.needed_level < 0 || index[loop.needed_level] < needed_trips) {
       RunTile(loop, slots, SizeAt(loop, loop.rows, index), SizeAt(loop, loop.cols, index));
+    }
+    if (loop.cascade != nullptr) {
+      Carry(loop, slots, index, ++tiles_of_unit);
+      if (tiles_of_unit == loop.tiles_per_unit) tiles_of_unit = 0;
     }
     if (--tile_count % kTilesBetweenPolls == 0) {
       if (tile_count == 0) return true;

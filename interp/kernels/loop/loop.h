@@ -40,6 +40,25 @@ struct TileSide {
   int level = -1;
 };
 
+// Keeps a long sum of floats accurate. The bytecode adds each tile to the first of a few registers
+// of partial sums. Every so many terms one is added to the next and cleared, and the last is added
+// to the result, so the error grows with the logarithm of the length.
+struct Cascade {
+  // The most terms that a partial sum takes.
+  static constexpr int64_t kTerms = 128;
+
+  // For each register, the op that adds it to the next. The register is the op's second input.
+  List<TileOp> carries;
+  // The first register is carried after this many tiles, a power of two.
+  int64_t period = 1;
+  // The sums have one element along a side of the tile that is reduced.
+  bool reduces_rows = false;
+  bool reduces_cols = false;
+  // A register is cleared with so many copies of `zeros`, which are -0 so that they change no sum.
+  ptrdiff_t words = 0;
+  uint64_t zeros = 0;
+};
+
 struct Loop {
   // The scratch that a task needs ahead of its registers. A multiple of 64.
   static int64_t StateBytes(int slot_count, int level_count) {
@@ -65,6 +84,8 @@ struct Loop {
   // The tiles come in `units` runs that write different elements, which tasks share out.
   int64_t units = 1;
   int64_t tiles_per_unit = 1;
+  // Null unless the tiles of a unit make a long sum.
+  const Cascade* cascade = nullptr;
   int tasks = 1;
   Address scratch;
   ptrdiff_t state_bytes = 0;

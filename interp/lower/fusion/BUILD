@@ -21,6 +21,7 @@ picohlo_library(
     ],
     visibility = ["//interp/lower:__subpackages__"],
     deps = [
+        "//interp/kernels:sum_order",
         "//interp/kernels/loop",
         "//interp/lower:lowering",
         "//interp/lower/schedule",

@@ -22,7 +22,10 @@ Bytecode::Bytecode(Schedule& schedule, Arena& temp, const Tiling& tiling)
       notes_(temp),
       slots_(temp),
       operands_(temp),
-      references_(temp) {}
+      references_(temp) {
+  // These hold their values from one tile to the next, so nothing else may use them.
+  for (int i = 0; i < tiling.partial_sums; ++i) references_.push_back(1);
+}
 
 Place Bytecode::AddOperand(const Operand& operand, bool per_row) {
   const LoopDims strides = tiling_.Strides(operand.view);
@@ -109,6 +112,29 @@ void Bytecode::Emit(TileOp op, TileExtent extent, Place out, List<Place> inputs,
   op.extent = extent == kFlatTile && !flat ? kWholeTile : extent;
   ops_.push_back(op);
   notes_.push_back({f32_opcode, inputs.size()});
+}
+
+Place Bytecode::AddCascade(TileOp add, ElementType type, Place total) {
+  const int width = ByteWidth(type);
+  Cascade cascade = {
+      .period = tiling_.carry_period,
+      .reduces_rows = tiling_.IsReduced(tiling_.row_dim),
+      .reduces_cols = tiling_.IsReduced(tiling_.col_dim),
+      .zeros = ByteWidth(RealType(type)) == 4 ? 0x8000'0000'8000'0000 : 0x8000'0000'0000'0000};
+  const int64_t row_bytes = (cascade.reduces_cols ? 1 : tiling_.cols) * width;
+  cascade.words = static_cast<ptrdiff_t>(
+      CeilDiv((cascade.reduces_rows ? 1 : tiling_.rows) * row_bytes, sizeof(cascade.zeros)));
+  auto* carries = schedule_.persistent().NewArray<TileOp>(tiling_.partial_sums, add);
+  if (carries == nullptr) return total;
+  total.col_stride = width;
+  for (int reg = tiling_.partial_sums - 1; reg >= 0; --reg) {
+    carries[reg].out = carries[reg].in[0] = SlotOf(total);
+    total = {reg, Place::kNone, width, cascade.reduces_rows ? 0 : row_bytes, width};
+    carries[reg].in[1] = SlotOf(total);
+  }
+  cascade.carries = {carries, tiling_.partial_sums};
+  cascade_ = schedule_.persistent().New<Cascade>(cascade);
+  return total;
 }
 
 void Bytecode::SetLevels(Loop& loop) {
@@ -204,6 +230,7 @@ void Bytecode::AllowOverwrites() {
 void Bytecode::Assemble(Loop& loop) {
   if (!schedule_.ok()) return;
   loop.ops = schedule_.persistent().Copy(Chained());
+  loop.cascade = cascade_;
   SetLevels(loop);
   BindSlots(loop);
 }

@@ -49,6 +49,9 @@ class Bytecode {
   void Emit(TileOp op, TileExtent extent, Place out, List<Place> inputs,
             Opcode f32_opcode = Opcode::kCopy);
 
+  // The first register of the loop's cascade, which ends in `total`. `add` sums values of `type`.
+  Place AddCascade(TileOp add, ElementType type, Place total);
+
   // Adds the step.
   void Finish(int64_t element_count);
   // Fills in a loop that the latest step runs by itself, with scratch of its own.
@@ -89,6 +92,7 @@ class Bytecode {
   Vector<Operand> operands_;
   // For each register.
   Vector<int> references_;
+  const Cascade* cascade_ = nullptr;
 };
 
 }  // namespace picohlo

@@ -173,6 +173,9 @@ class Emitter {
   void Accumulate(const Store& store, Place to) {
     const ElementType type = CombinerType(store.node->type);
     const Place value = Packed(Value(*store.node), false);
+    if (tiling_.partial_sums > 0) {
+      to = code_.AddCascade(SelectElementwise(kernels_, {Opcode::kAdd, type}), type, to);
+    }
     if (tiling_.IsReduced(tiling_.col_dim)) {
       code_.Emit(SelectRowReduce(kernels_, store.combiner, type), kWholeTile, to, {value, to});
     } else {

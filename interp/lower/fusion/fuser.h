@@ -46,9 +46,15 @@ class Fuser {
   View ReduceRows(Opcode combiner, View operand, View init, int64_t row_length);
   // Combines each element of `operand` into that of `accumulator`, which has the compute type.
   void Accumulate(Opcode combiner, View operand, View accumulator);
-  // The same in row-major order, with a reducer for which CanInline() holds.
-  void Fold(const Computation& reducer, List<View> operands, List<View> accumulators);
+  // The same in row-major order, with a reducer for which CanInline() holds. The accumulators have
+  // AccumulatorType(). Each value that one takes is also written to its view in `prefixes`, if any.
+  void Fold(const Computation& reducer, List<View> operands, List<View> accumulators,
+            List<View> prefixes = {});
+  // Writes what such a reducer makes of each pair of elements to `to`.
+  void Combine(const Computation& reducer, View first, View second, View to);
   static bool CanInline(const Computation& reducer);
+  // An inlined reducer computes narrow floats as f32, unless it has a reduce-precision.
+  static ElementType AccumulatorType(const Computation& reducer, ElementType type);
 
   // It has only parameters, scalar constants, elementwise ops, and perhaps a tuple of results.
   static bool IsElementwiseOnly(const Computation& computation);
@@ -75,7 +81,9 @@ class Fuser {
   Node* AddElementwise(Site site, Opcode opcode, ElementType type, List<Node*> inputs,
                        const Instruction* instruction);
   List<Store> Inline(Site site, const Computation& computation, List<View> arguments,
-                     int accumulators, List<View> results);
+                     int accumulators, List<View> results, bool widens);
+  void CloseReducer(const Computation& reducer, List<View> arguments, int accumulators,
+                    List<View> results);
   Store StoreOf(Node* node);
   // Stores the constants that these stores need.
   void SettleLoads(const Cluster& cluster, List<Store> stores);

@@ -1,7 +1,11 @@
 #include "interp/lower/fusion/tiling.h"
 
 #include <algorithm>
+#include <bit>
 #include <optional>
+
+#include "interp/kernels/loop/loop.h"
+#include "interp/kernels/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -82,11 +86,11 @@ int ContiguousDimOfStridedLoad(const Tiling& tiling, List<Node*> nodes, int dim)
   return Tiling::kNone;
 }
 
-void ChooseReductionDims(Tiling& tiling, List<Node*> nodes, bool can_combine) {
+void ChooseReductionDims(Tiling& tiling, List<Node*> nodes, bool can_combine, bool is_complex) {
   const int last = tiling.extents.size() - 1;
   const int last_kept = LastDim(tiling, false, Tiling::kNone);
   const bool along_rows =
-      can_combine && tiling.IsReduced(last) &&
+      can_combine && !is_complex && tiling.IsReduced(last) &&
       (last_kept == Tiling::kNone ||
        (tiling.extents[last] >= std::min(kShortRow, tiling.extents[last_kept]) &&
         ContiguousDimOfStridedLoad(tiling, nodes, last) == Tiling::kNone));
@@ -94,6 +98,21 @@ void ChooseReductionDims(Tiling& tiling, List<Node*> nodes, bool can_combine) {
   const int kept = LastDim(tiling, false, tiling.col_dim);
   const int reduced = can_combine ? LastDim(tiling, true, tiling.col_dim) : Tiling::kNone;
   tiling.row_dim = tiling.Extent(reduced) > tiling.Extent(kept) ? reduced : kept;
+}
+
+// Gives a sum of floats a cascade if it has many terms. The sum of a tile's row is one term.
+void ChooseCascade(Tiling& tiling) {
+  int64_t terms = 1;
+  for (int dim = 0; dim < tiling.extents.size(); ++dim) {
+    if (!tiling.IsReduced(dim)) continue;
+    terms *= CeilDiv(tiling.extents[dim], dim == tiling.col_dim ? tiling.cols : 1);
+  }
+  if (terms <= kMaxSumRun) return;
+  const bool reduces_rows = tiling.IsReduced(tiling.row_dim);
+  if (reduces_rows) tiling.rows = std::min(tiling.rows, Cascade::kTerms);
+  tiling.carry_period = static_cast<int64_t>(
+      std::bit_floor(static_cast<uint64_t>(Cascade::kTerms / (reduces_rows ? tiling.rows : 1))));
+  for (; terms > Cascade::kTerms; terms /= Cascade::kTerms) ++tiling.partial_sums;
 }
 
 }  // namespace
@@ -130,12 +149,15 @@ Tiling ChooseTiling(const Cluster& cluster, List<Node*> nodes, List<Store> store
   }
   if (rank == 0) return tiling;
 
+  // A loop has at most one store that combines, which is its last.
+  const ElementType sum_type =
+      stores.back().combiner == Opcode::kAdd ? stores.back().node->type : ElementType::kInvalid;
   const int64_t elements = (op_count <= 1 ? kLongTileBytes : kRegisterBytes) / tiling.max_width;
   int64_t max_cols = elements;
   tiling.col_dim = rank - 1;
   tiling.row_dim = rank - 2;
   if (tiling.reduced != 0) {
-    ChooseReductionDims(tiling, nodes, can_combine);
+    ChooseReductionDims(tiling, nodes, can_combine, IsComplex(sum_type));
   } else if (cluster.row_length != 0) {
     max_cols = cluster.row_length;
   } else if (const int dim = ContiguousDimOfStridedLoad(tiling, nodes, rank - 1); dim >= 0) {
@@ -144,6 +166,7 @@ Tiling ChooseTiling(const Cluster& cluster, List<Node*> nodes, List<Store> store
   }
   tiling.cols = std::min(tiling.Extent(tiling.col_dim), max_cols);
   tiling.rows = std::clamp<int64_t>(elements / tiling.cols, 1, tiling.Extent(tiling.row_dim));
+  if (IsFloat(sum_type) || IsComplex(sum_type)) ChooseCascade(tiling);
 
   for (const bool reduced : {false, true}) {
     for (int dim = 0; dim < rank; ++dim) {

@@ -33,6 +33,9 @@ struct Tiling {
   int needed_dim = kNone;
   // Of the widest type in a register.
   int max_width = 1;
+  // For a long sum of floats: how many registers its Cascade has, and that cascade's period.
+  int partial_sums = 0;
+  int64_t carry_period = 1;
   // The dimensions that take more than one tile, in loop order: those that are reduced come last.
   InlineVector<int, kMaxSegments> levels;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "interp/lower/reducers.h"
+
 namespace picohlo::small {
 namespace {
 

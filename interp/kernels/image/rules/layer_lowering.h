@@ -85,6 +85,7 @@ class LayerLowering final : public Lowering {
                 FunctionRef<void(std::byte*)> pack) override {
     return real_.Packed(constant, transform, bytes, pack);
   }
+  const std::byte* ContentsOf(Region packed) const override { return real_.ContentsOf(packed); }
   const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make) override {
     return real_.SharedTable(key, make);
   }

@@ -5,6 +5,7 @@
 
 #include "interp/kernels/contraction/rules/epilogue.h"
 #include "interp/kernels/contraction/rules/operands.h"
+#include "interp/kernels/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -37,13 +38,21 @@ const Instruction* SoleOp(const Computation& computation) {
   return is_sole ? root : nullptr;
 }
 
+// The windows mostly cover all the input, as in a cumulative reduction, which has a faster way.
+bool RepeatsWholeAxis(const ImageAxis& axis) {
+  constexpr ptrdiff_t kFewTaps = 16;
+  return axis.taps > kFewTaps && axis.taps >= axis.input_size && axis.output_size > 1;
+}
+
 bool MatchReducer(const Instruction& reduce, Pool& pool) {
   const Instruction* op = SoleOp(*reduce.callee());
-  if (op == nullptr) return false;
+  const ImageAxis& lines = pool.window.lines;
+  const ImageAxis& pixels = pool.window.pixels;
+  if (op == nullptr || RepeatsWholeAxis(lines) || RepeatsWholeAxis(pixels)) return false;
   if (op->Is(Opcode::kAdd)) {
-    // Padding would add the initial value again.
+    // Padding would add the initial value again, and the kernel sums a window as one block.
     pool.pooling = Pooling::kSum;
-    return pool.initial == 0;
+    return pool.initial == 0 && lines.taps * pixels.taps <= kMaxSumRun;
   }
   pool.pooling = op->Is(Opcode::kMaximum) ? Pooling::kMaximum : Pooling::kMinimum;
   return op->Is(Opcode::kMaximum) || op->Is(Opcode::kMinimum);
@@ -57,6 +66,11 @@ bool MatchSelection(const Instruction& scatter, Pool& pool) {
       select->Get(attr::kComparisonOrder) != ComparisonOrder::kNatural) {
     return false;
   }
+  // The kernel adds the gradients of the windows that overlap at a pixel as one block.
+  const auto overlap = [](const ImageAxis& axis) {
+    return std::min<int64_t>(CeilDiv(axis.taps, axis.stride), axis.output_size);
+  };
+  if (overlap(pool.window.lines) * overlap(pool.window.pixels) > kMaxSumRun) return false;
   const Comparison direction = select->Get(attr::kDirection);
   pool.pooling = direction == Comparison::kGe ? Pooling::kMaximum : Pooling::kMinimum;
   return direction == Comparison::kGe || direction == Comparison::kLe;

@@ -1,0 +1,184 @@
+// Cumulative reductions in linear time. Producers write one as a reduce-window whose windows all
+// reach past one end of a dimension, so that each result extends the one before by an element.
+//
+// A long dimension is cut into blocks. The blocks are scanned side by side, then their totals are
+// scanned, and then each block is offset by all those before it. The last result of a block is the
+// very offset of the next, so the running sum of terms that are not negative never falls.
+#include <algorithm>
+#include <cmath>
+
+#include "hlo/match/match.h"
+#include "hlo/types/element.h"
+#include "interp/lower/lowerer.h"
+#include "interp/lower/reducers.h"
+
+namespace picohlo {
+namespace {
+
+// A dimension of up to this length is scanned as one block.
+constexpr int64_t kMaxUncut = 64;
+
+// The dimension along which the windows extend, if it is the only one that has a window; else -1.
+int WindowedDim(List<WindowDim> window) {
+  int windowed = -1;
+  for (int d = 0; d < window.size(); ++d) {
+    const WindowDim& dim = window[d];
+    if (dim.stride != 1 || dim.base_dilation != 1 || dim.window_dilation != 1) return -1;
+    if (dim.size == 1 && dim.pad_low == 0 && dim.pad_high == 0) continue;
+    if (windowed >= 0) return -1;
+    windowed = d;
+  }
+  return windowed;
+}
+
+// Complex products count too, though they have no simple combiner.
+bool IsProduct(const Computation& reducer) {
+  return Match(reducer.root(), m::Op(Opcode::kMultiply, m::Parameter(0), m::Parameter(1)));
+}
+
+// Whether the results are the same however often the padding repeats the init value.
+bool IsIdempotent(Lowerer& lowerer, const Computation& reducer, const Instruction* init) {
+  const Opcode combiner = SimpleCombiner(reducer);
+  if (List<Opcode>({Opcode::kMaximum, Opcode::kMinimum, Opcode::kAnd, Opcode::kOr})
+          .Contains(combiner)) {
+    return true;
+  }
+  const std::byte* known = lowerer.Known(init).data;
+  if (known == nullptr) return false;
+  const ElementType type = RealType(init->type());
+  if (type != init->type() && LoadAsDouble(type, known + ByteWidth(type)) != 0) return false;
+  const double value = LoadAsDouble(type, known);
+  if (IsLogAddExp(reducer)) return value == -HUGE_VAL;
+  if (IsProduct(reducer)) return value == 1;
+  return combiner != Opcode::kCopy && value == 0;
+}
+
+// An array seen as the dimensions before the scanned one, that one, and those after it.
+struct Lines {
+  Lines Reversed(int64_t length) const {
+    return {array, offset + (length - 1) * along, outer, -along, inner};
+  }
+
+  Array* array;
+  int64_t offset;
+  int64_t outer;
+  int64_t along;
+  int64_t inner;
+};
+
+class Scanner {
+ public:
+  Scanner(Lowerer& lowerer, const Instruction& reduce, int64_t outer, int64_t inner)
+      : lowerer_(lowerer),
+        fuser_(lowerer.fuser()),
+        reducer_(*reduce.callee()),
+        init_(lowerer.ViewOf(reduce.operand(1))),
+        type_(Fuser::AccumulatorType(reducer_, reduce.type())),
+        outer_(outer),
+        inner_(inner) {}
+
+  Lines Dense(Array* array, int64_t length) const { return {array, 0, length * inner_, inner_, 1}; }
+
+  void Scan(const Lines& from, const Lines& to, int64_t length) {
+    const Lines total = Dense(NewAccumulators(1), 1);
+    // Cutting a product gains no accuracy, and a block might overflow where no result does.
+    const bool cuts = length > kMaxUncut && !(IsProduct(reducer_) && !IsInteger(type_));
+    const int64_t done = cuts ? ScanBlocks(from, to, length, total) : 0;
+    if (done < length) ScanInOrder(from, to, done, length - done, total);
+  }
+
+ private:
+  Array* NewAccumulators(int64_t length) {
+    return Filled(lowerer_, init_, type_, outer_ * length * inner_).array;
+  }
+
+  // Elements `first` on, as `blocks` blocks of `length`, with these distances along the lines.
+  View Cut(const Lines& lines, int64_t first, int64_t blocks, int64_t length, int64_t per_block,
+           int64_t per_element) const {
+    return MakeView(lowerer_.temp(), lines.array, lines.offset + first * lines.along,
+                    {outer_, blocks, length, inner_},
+                    {lines.outer, per_block * lines.along, per_element * lines.along, lines.inner});
+  }
+
+  void ScanInOrder(const Lines& from, const Lines& to, int64_t first, int64_t length,
+                   const Lines& total) {
+    fuser_.Fold(reducer_, {Cut(from, first, 1, length, 0, 1)}, {Cut(total, 0, 1, length, 0, 0)},
+                {Cut(to, first, 1, length, 0, 1)});
+  }
+
+  // Scans as many elements as fill whole blocks, and gives their number.
+  int64_t ScanBlocks(const Lines& from, const Lines& to, int64_t length, const Lines& total) {
+    // An odd length keeps the blocks in different sets of the cache.
+    int64_t block = 1;
+    while (block * block < length) block += 2;
+    const int64_t blocks = length / block;
+    const auto in_order = [&](const Lines& lines) {
+      return Cut(lines, 0, blocks, block, block, 1);
+    };
+    // The blocks are interleaved here, so that vectors run across them.
+    const View within =
+        Cut(Dense(fuser_.NewStoredArray(type_, outer_ * blocks * block * inner_), blocks * block),
+            0, blocks, block, 1, blocks);
+    const Lines totals = Dense(NewAccumulators(blocks), blocks);
+    fuser_.Fold(reducer_, {in_order(from)}, {Cut(totals, 0, blocks, block, 1, 0)}, {within});
+
+    const Lines offsets = Dense(NewAccumulators(blocks + 1), blocks + 1);
+    Lines after_each = offsets;
+    after_each.offset = offsets.along;
+    ScanInOrder(totals, after_each, 0, blocks, total);
+    fuser_.Combine(reducer_, Cut(offsets, 0, blocks, block, 1, 0), within, in_order(to));
+    return blocks * block;
+  }
+
+  Lowerer& lowerer_;
+  Fuser& fuser_;
+  const Computation& reducer_;
+  View init_;
+  ElementType type_;
+  int64_t outer_;
+  int64_t inner_;
+};
+
+}  // namespace
+
+bool TryLowerCumulative(Lowerer& lowerer, const Instruction& reduce) {
+  const Instruction* operand = reduce.operand(0);
+  const int dim = WindowedDim(reduce.Get(attr::kWindow));
+  if (dim < 0 || !reduce.shape().is_array() || !Fuser::CanInline(*reduce.callee())) return false;
+  const WindowDim window = reduce.Get(attr::kWindow)[dim];
+  const int64_t size = operand->dims()[dim];
+  const int64_t results = reduce.dims()[dim];
+  const bool forwards = window.pad_low >= results - 1;
+  if (results < 2 || (!forwards && window.pad_high < results - 1) ||
+      !IsIdempotent(lowerer, *reduce.callee(), reduce.operand(1))) {
+    return false;
+  }
+  // The scan has the elements of the last window, after any padding that is a whole window's.
+  const int64_t far_padding = forwards ? window.pad_high : window.pad_low;
+  const int64_t length = std::max(size + far_padding, results);
+  const int64_t near_padding = length - size - far_padding;
+  PerDim<PadDim> padding = PerDim<PadDim>::Filled(operand->rank(), {});
+  padding[dim] = forwards ? PadDim{near_padding, far_padding} : PadDim{far_padding, near_padding};
+  DimVector dims;
+  const View source = Padded(lowerer, lowerer.ViewOf(operand), operand->dims(),
+                             lowerer.ViewOf(reduce.operand(1)), padding, dims);
+  if (!lowerer.ok()) return true;
+
+  const int64_t outer = Product(dims.list().first(dim));
+  const int64_t inner = Product(dims.list().from(dim + 1));
+  const Layout layout = lowerer.LayoutOf(source, {outer, length, inner});
+  const Lines from = {layout.array, layout.offset, layout.strides[0], layout.strides[1],
+                      layout.strides[2]};
+  Scanner scanner(lowerer, reduce, outer, inner);
+  const Lines to =
+      scanner.Dense(lowerer.fuser().NewStoredArray(reduce.type(), Product(dims)), length);
+  scanner.Scan(forwards ? from : from.Reversed(length), forwards ? to : to.Reversed(length),
+               length);
+  lowerer.Consume(operand);
+  lowerer.Define(reduce, 0,
+                 MakeView(lowerer.temp(), to.array, forwards ? (length - results) * inner : 0,
+                          {outer, results, inner}, {to.outer, to.along, to.inner}));
+  return true;
+}
+
+}  // namespace picohlo
