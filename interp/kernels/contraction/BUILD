@@ -11,6 +11,7 @@ picohlo_library(
         ":compute",
         "//hlo/ir",
         "//hlo/types",
+        "//interp/kernels:sum_order",
         "//interp/lower:lowering",
         "//interp/runtime:frame",
     ],
@@ -63,7 +64,9 @@ picohlo_isa_library(
     hdrs = ["compute/kernels.h"],
     deps = [
         "//hlo/types",
+        "//interp/kernels:sum_order",
         "//interp/kernels/simd:vec",
+        "//interp/kernels/simd:vec_float",
         "//interp/runtime:frame",
     ],
 )
@@ -83,6 +86,7 @@ picohlo_test(
         "//hlo/base",
         "//hlo/ir",
         "//interp/kernels/simd:isa",
+        "//interp/lower:compiled",
         "//tools/arrays",
         "//tools/testing:engines",
     ],

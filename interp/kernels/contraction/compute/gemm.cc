@@ -102,6 +102,9 @@ struct Block {
   // Of the two outer loops of `depth`.
   ptrdiff_t outer_turns;
   TileRows rows;
+  // Of a long sum: the tile's earlier blocks, if any, and where to leave it unless it is finished.
+  const typename Kind::Sum* earlier_sums;
+  typename Kind::Sum* unfinished_sums;
 };
 
 // Adds the two innermost loops of the depth to a tile.
@@ -162,12 +165,76 @@ template <typename Kind, Access kAccess, bool kRagged, int kRows, int kVectors>
       AddDepth<Kind, kAccess, kRagged>(a, a_shift + (Kind::kDepthwise ? column() : 0), b,
                                        block->depth, block->outer_turns, columns, sums, lookahead);
       block = Opaque(block);
+      if constexpr (!std::is_integral_v<T>) {
+        if (__builtin_expect(block->earlier_sums != nullptr, 0)) AddTile(block->earlier_sums, sums);
+        if (__builtin_expect(block->unfinished_sums != nullptr, 0)) {
+          StoreTile(sums, block->unfinished_sums);
+          continue;
+        }
+      }
       block->output.template Write<kRagged>(sums, block->rows.out, column(), columns, out_shift);
     }
     a_shift += block->rows.tiles.first;
     out_shift += block->rows.tiles.second;
   }
   block->lookahead.address = lookahead.address;
+}
+
+template <typename Kind>
+using TilesFunction = void (*)(Block<Kind>*, size_t, size_t);
+
+// Runs one tile of a patch once for each block of its sums.
+template <typename Kind>
+[[gnu::noinline]] void RunTileInBlocks(TilesFunction<Kind> run, Block<Kind>& block,
+                                       const Patch& patch, size_t begin, size_t end) {
+  alignas(kPanelBytes) typename Kind::Sum sums[kTallTile * kPanelColumns<typename Kind::Sum>];
+  const auto* const a = block.a;
+  const auto* const b = block.b;
+  const int cut = patch.block_loop;
+  PairLoop depth[kNestLoops];
+  for (int i = cut; i < kNestLoops; ++i) depth[i] = patch.depth[i];
+  block.depth = depth;
+  block.unfinished_sums = sums;
+  // The turn of each loop up to the cut one at which the block starts.
+  ptrdiff_t turns[kNestLoops] = {};
+  while (block.unfinished_sums != nullptr) {
+    block.a = a;
+    block.b = b;
+    for (int i = 0; i <= cut; ++i) {
+      block.a += turns[i] * patch.depth[i].first;
+      block.b += turns[i] * patch.depth[i].second;
+    }
+    depth[cut].count = Least(patch.block_turns, patch.depth[cut].count - turns[cut]);
+    block.outer_turns = depth[0].count * depth[1].count;
+    turns[cut] += depth[cut].count;
+    for (int i = cut; i > 0 && turns[i] == patch.depth[i].count; --i) {
+      turns[i] = 0;
+      ++turns[i - 1];
+    }
+    if (turns[0] == patch.depth[0].count) block.unfinished_sums = nullptr;
+    run(&block, begin, end);
+    block.earlier_sums = sums;
+  }
+  block.a = a;
+  block.b = b;
+  block.depth = patch.depth;
+  block.earlier_sums = nullptr;
+}
+
+template <typename Kind, Access kAccess, bool kRagged, int kRows, int kVectors>
+PICOHLO_INLINE void RunColumns(Block<Kind>& block, const Patch& patch, size_t begin, size_t end) {
+  using T = typename Kind::Sum;
+  constexpr TilesFunction<Kind> kRun = RunTiles<Kind, kAccess, kRagged, kRows, kVectors>;
+  if constexpr (!std::is_integral_v<T>) {
+    if (patch.block_turns != 0) {
+      constexpr size_t kWidth = size_t{kVectors} * Vec<T>::kLanes;
+      for (size_t at = begin; at < end; at += kWidth) {
+        RunTileInBlocks(kRun, block, patch, at, at + kWidth < end ? at + kWidth : end);
+      }
+      return;
+    }
+  }
+  kRun(&block, begin, end);
 }
 
 // Whether the patch is one for Access::kAdjacent.
@@ -179,23 +246,23 @@ bool IsAdjacent(const Block<Kind>& block, const Patch& patch) {
 }
 
 template <typename Kind, Access kAccess>
-PICOHLO_INLINE void RunRows(Block<Kind>& block, int height, size_t columns) {
+PICOHLO_INLINE void RunRows(Block<Kind>& block, const Patch& patch, int height, size_t columns) {
   constexpr int kVectors = Kind::kVectors;
   constexpr int kFewVectors = kVectorBytes == 0 ? 1 : kVectors / 2;
   constexpr size_t kWidth = size_t{kVectors} * Vec<typename Kind::Sum>::kLanes;
   const size_t whole = columns - columns % kWidth;
   if (whole != 0 && height == Kind::kRows) {
-    RunTiles<Kind, kAccess, false, Kind::kRows, kVectors>(&block, 0, whole);
+    RunColumns<Kind, kAccess, false, Kind::kRows, kVectors>(block, patch, 0, whole);
   } else if (whole != 0) {
-    RunTiles<Kind, kAccess, false, kShortTile, kVectors>(&block, 0, whole);
+    RunColumns<Kind, kAccess, false, kShortTile, kVectors>(block, patch, 0, whole);
   }
   if constexpr (kAccess == Access::kAdjacent) {
     if (columns - whole > kWidth / 2) {
-      return RunTiles<Kind, kAccess, true, Kind::kRows, kVectors>(&block, whole, columns);
+      return RunColumns<Kind, kAccess, true, Kind::kRows, kVectors>(block, patch, whole, columns);
     }
   }
   if (whole != columns) {
-    RunTiles<Kind, kAccess, true, Kind::kRows, kFewVectors>(&block, whole, columns);
+    RunColumns<Kind, kAccess, true, Kind::kRows, kFewVectors>(block, patch, whole, columns);
   }
 }
 
@@ -221,7 +288,9 @@ void RunPatch(Block<Kind>& block, const Patch& patch, Share row_share, size_t co
   const bool is_adjacent = kMayBeAdjacent && IsAdjacent(block, patch);
   RowCursor cursor(patch, row_share.begin, band);
   while (remaining > 0) {
-    const ptrdiff_t count = NextRows<Kind>(remaining, Least(remaining, cursor.evenly_spaced()));
+    // Long sums are made a tile at a time.
+    const ptrdiff_t spaced = patch.block_turns != 0 ? 0 : cursor.evenly_spaced();
+    const ptrdiff_t count = NextRows<Kind>(remaining, Least(remaining, spaced));
     const int height = count < Kind::kRows ? kShortTile : Kind::kRows;
     cursor.Take<Kind::kRows>(Least(count, remaining), block.rows);
     remaining -= count;
@@ -230,11 +299,11 @@ void RunPatch(Block<Kind>& block, const Patch& patch, Share row_share, size_t co
           block.a + block.rows.a[Kind::kRows - 1] + patch.depth[kNestLoops - 1].count);
     }
     if constexpr (kReadsBytes) {
-      RunRows<Kind, Access::kAdjacent>(block, height, columns);
+      RunRows<Kind, Access::kAdjacent>(block, patch, height, columns);
     } else if (!is_adjacent) {
-      RunRows<Kind, Access::kStrided>(block, height, columns);
+      RunRows<Kind, Access::kStrided>(block, patch, height, columns);
     } else if constexpr (kMayBeAdjacent) {
-      RunRows<Kind, Access::kAdjacent>(block, height, columns);
+      RunRows<Kind, Access::kAdjacent>(block, patch, height, columns);
     }
   }
 }

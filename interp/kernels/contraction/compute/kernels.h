@@ -2,7 +2,8 @@
 //
 // All compute out[row, column] = sum over depth of a[row, depth] * b[depth, column], with vectors
 // along the columns. Offsets and strides count elements; the columns of `out` are adjacent. Sums
-// are of f32, f64 or s32, made with fused multiply-adds in an order that the parameters fix.
+// are of f32, f64 or s32, made with fused multiply-adds in an order that the parameters fix. A long
+// sum of floats is made in blocks; see sum_order.h.
 #ifndef PICOHLO_INTERP_KERNELS_CONTRACTION_COMPUTE_KERNELS_H_
 #define PICOHLO_INTERP_KERNELS_CONTRACTION_COMPUTE_KERNELS_H_
 
@@ -110,6 +111,10 @@ struct Patch {
   PairLoop rows[kNestLoops];
   // Strides in `a` and `b`. In a patch with no taps the outermost count is 0.
   PairLoop depth[kNestLoops];
+  // Unless `block_turns` is 0, the sums are made in blocks: so many turns of the depth's loop
+  // `block_loop`, with all the loops inside it.
+  int block_loop = 0;
+  ptrdiff_t block_turns = 0;
   // The lines of each image that its rows lie in.
   ptrdiff_t first_line = 0;
   ptrdiff_t line_step = 1;
@@ -133,8 +138,8 @@ struct LineBand {
 
 using BandKernel = void (*)(const void* params, const Frame& frame, const LineBand& band);
 
-// Matrix products and convolutions. Each sum runs through its depth in order. With s32 sums `a` is
-// s16 and `b` is packed in pairs, unless it is depthwise.
+// Matrix products and convolutions. A block of a sum runs through its depth in order. With s32 sums
+// `a` is s16 and `b` is packed in pairs, unless it is depthwise.
 struct Gemm {
   ProductOperands operands;
   const Patch* patches = nullptr;
@@ -163,7 +168,7 @@ struct Gemm {
 };
 
 // An f32 Gemm of one patch that packs `b` as it runs, and has no scratch. The depth of `a` is
-// adjacent, and `out` is dense and shares no memory with a residual.
+// adjacent and is one block of a sum, and `out` is dense and shares no memory with a residual.
 struct Matmul {
   ProductOperands operands;
   // Strides in `a` and `out`.
@@ -177,7 +182,12 @@ struct Matmul {
 };
 
 // A few rows, each multiplied by a matrix that is read once and widened in registers.
+// Scales are applied to the vector or to the sums. Where that overflows, the kernel sums again with
+// each weight scaled, as the program says.
 struct MatVec {
+  // The interleaved partial sums of a column whose depth is adjacent take so many bytes.
+  static constexpr int kPartialSumBytes = 32;
+
   ProductOperands operands;
   // Strides in `a` and `out`. The depth of `a` is adjacent.
   PairLoop rows;
@@ -188,13 +198,19 @@ struct MatVec {
   // `b` is f32, finite and not packed, and its columns are adjacent. Its rows are read only
   // where `a` is not zero.
   bool skips_zeros = false;
-  // If not 0, so many rows of `b` at a time are summed, and each such part has a scale for each
-  // column. Only narrow weights have more than one part.
+  ScaleAxis scale_axis = ScaleAxis::kNone;
+  Address scales;
+  // With scales by column, so many rows of `b` at a time are summed, and each such part has a scale
+  // for each column. Only narrow weights have more than one part. Otherwise it is 0.
   ptrdiff_t scaled_depth = 0;
-  Address column_scales;
+  // With other scales, `a` has been multiplied by them. This is the vector before that, laid out
+  // alike.
+  Address unscaled_a;
   ptrdiff_t depth = 1;
+  // The rows of `b` in a block of the sums. It is a multiple of `scaled_depth`, or less than that.
+  ptrdiff_t block_depth = 1;
   // Where the columns are adjacent sums run in order. Otherwise the depth is adjacent, and a sum is
-  // made in 32 bytes of interleaved partial sums.
+  // made in interleaved partial sums.
   ptrdiff_t column_stride = 1;
   ptrdiff_t depth_stride = 0;
   ptrdiff_t panel_stride = 0;
@@ -229,6 +245,9 @@ struct WinogradAxis {
 // multiplied by transformed weights at each of their points, and transformed back. The tiles are
 // 4x4, 2x2 or 1x4 outputs, and the depth of `a` is adjacent and at least 8. With s32 sums `a` is
 // s8, the depth is even, tiles are 2x2, and the result is exact if four times it fits.
+//
+// The rounding error of each f32 output is in proportion to the whole tile's inputs. So a tile is
+// computed directly if it is not finite, or if some window holds little of it.
 struct Winograd {
   // The rows of the register tiles that cover so many tiles.
   static constexpr ptrdiff_t RowsFor(ptrdiff_t tiles) { return tiles < 4 ? 4 : tiles + tiles % 2; }
@@ -244,8 +263,14 @@ struct Winograd {
   // A panel has a part for each point of a tile.
   ptrdiff_t points = 0;
   ptrdiff_t weights_point_stride = 0;
+  // The steps in a block of a point's sums.
+  ptrdiff_t block_steps = 0;
+  // For f32: the weights as Gemm packs them, and the importances that SurveyFilters() gave.
+  Address direct_weights;
+  const float* importances = nullptr;
   // Tasks share out blocks of tiles; otherwise each transforms all of them, and takes some panels.
   bool split_tiles = false;
+  // At most 32.
   ptrdiff_t block_tiles = 0;
   // Each task has a block of transformed inputs, one of sums for a panel, and `depth` zeros.
   Address scratch;
@@ -325,6 +350,19 @@ PICOHLO_DECLARE_PER_ISA(template <ProductTypes>
 
 // Whether none of the f32 elements is infinite or NaN.
 PICOHLO_DECLARE_PER_ISA(bool AreFinite(const float* elements, ptrdiff_t count))
+
+// The f32 weights of a convolution, as Gemm packs them with the depth innermost.
+struct PackedFilters {
+  const float* panels;
+  ptrdiff_t taps;
+  ptrdiff_t depth;
+  ptrdiff_t columns;
+};
+
+// Whether the filters are like trained ones, so that Winograd's error is no worse than that of a
+// direct sum wherever the input is even. If so, it gives each input channel's importance: how much
+// the filters make of it. `importances` starts as a zero for each.
+PICOHLO_DECLARE_PER_ISA(bool SurveyFilters(const PackedFilters& filters, float* importances))
 
 // Transforms, in place, a panel whose first parts hold the taps of the window.
 PICOHLO_DECLARE_PER_ISA(void TransformWinogradPanel(const Winograd& params, std::byte* panel))

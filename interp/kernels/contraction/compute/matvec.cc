@@ -1,396 +1,146 @@
-// Products whose time goes into reading `b`.
+// Products whose time goes into reading `b`: their tasks, blocks and scales.
 #include "interp/kernels/contraction/compute/kernels.h"
+#include "interp/kernels/contraction/compute/matvec_sums.h"
 #include "interp/kernels/contraction/compute/output.h"
-#include "interp/kernels/contraction/compute/tile.h"
-#include "interp/kernels/contraction/compute/widths.h"
+#include "interp/kernels/simd/vec_float.h"
+#include "interp/kernels/sum_order.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace {
 
-// The sums that are made before any is written out.
-constexpr ptrdiff_t kChunkBytes = kVectorBytes == 0 ? 256 : 4096;
-// Independent sums, enough to hide the latency of a multiply-add.
-constexpr int kChains = 8;
+using matvec::Chunk;
+using matvec::kChunkBytes;
+using matvec::Sum;
 
-constexpr int kLineBytes = 64;
-
-PICOHLO_INLINE void PrefetchLine(const void* from, uintptr_t distance) {
-  const uintptr_t address = reinterpret_cast<uintptr_t>(from) + distance;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may point past every array.
-  if constexpr (kVectorBytes != 0) __builtin_prefetch(reinterpret_cast<const void*>(address));
-}
-
-// Widening takes so many instructions that the core alone would not look far enough ahead.
-template <int kLines>
-PICOHLO_INLINE void PrefetchLines(const void* reading) {
-  constexpr uintptr_t kDistance = 768;
-  PICOHLO_UNROLL
-  for (uintptr_t line = 0; line < kLines; ++line)
-    PrefetchLine(reading, kDistance + line * kLineBytes);
-}
-
-// Adds `depth` rows of `b` to the `vectors` whole vectors of sums that start at `first`.
-template <typename T, typename Stored>
-PICOHLO_INLINE void AddRows(const MatVec& p, const T* a, const Stored* b, ptrdiff_t depth,
-                            size_t first, ptrdiff_t vectors, T* sums) {
-  size_t columns[kChains];
-  const Stored* from[kChains];
-  Vec<T> chains[kChains];
-  PICOHLO_UNROLL
-  for (int v = 0; v < kChains; ++v) {
-    // Spare chains repeat the last vector.
-    columns[v] = first + Least(v, vectors - 1) * Vec<T>::kLanes;
-    from[v] = b + static_cast<ptrdiff_t>(columns[v] / kPanelColumns<T>) * p.panel_stride +
-              columns[v] % kPanelColumns<T>;
-    chains[v] = Vec<T>::Load(sums + columns[v]);
-  }
-  const ptrdiff_t stride = p.depth_stride;
-  for (ptrdiff_t k = 0, offset = 0; k < depth; ++k, offset += stride) {
-    asm("" : "+r"(offset));
-    const Vec<T> x = Vec<T>::Splat(a[k]);
-    PICOHLO_UNROLL
-    for (int v = 0; v < kChains; ++v) {
-      chains[v] = Fma(x, LoadWidened<T>(from[v] + offset), chains[v]);
-    }
-  }
-  PICOHLO_UNROLL
-  for (int v = 0; v < kChains; ++v) chains[v].Store(sums + columns[v]);
-}
-
-// For a `b` whose columns are adjacent.
-template <typename T, typename Stored>
-void SumAcross(const MatVec& p, const T* a, const Stored* b, ptrdiff_t depth, ptrdiff_t columns,
-               T* sums) {
-  constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
-  const ptrdiff_t vectors = (p.packed ? columns + kLanes - 1 : columns) / kLanes;
-  for (ptrdiff_t v = 0; v < vectors; ++v) Vec<T>::Zero().Store(sums + v * kLanes);
-  // Long rows are read a few at a time from end to end, which prefetchers can follow.
-  const ptrdiff_t band = p.packed || vectors <= kChains ? depth : 16;
-  for (ptrdiff_t k = 0; k < depth; k += band) {
-    for (ptrdiff_t v = 0; v < vectors; v += kChains) {
-      AddRows(p, a + k, b + k * p.depth_stride, Least(band, depth - k), v * kLanes, vectors - v,
-              sums);
-    }
-  }
-  const ptrdiff_t done = vectors * kLanes;
-  if (done >= columns) return;
-  // The last vector overlaps the one before, if there is one.
-  const ptrdiff_t first = vectors > 0 ? columns - kLanes : 0;
-  Vec<T> sum = Vec<T>::Zero();
-  for (ptrdiff_t k = 0; k < depth; ++k) {
-    sum = Fma(Vec<T>::Splat(a[k]), LoadSome<T>(b + k * p.depth_stride + first, 1, columns - first),
-              sum);
-  }
-  sum.Store(sums + first);
-}
-
-// Each column has 32 bytes of partial sums on every target.
+// Rows `begin` to `end` of a chunk. They are whole parts, or lie within one.
 template <typename T>
-constexpr int kPartialSums = 32 / sizeof(T);
-template <typename T>
-constexpr int kParts = kPartialSums<T> / Vec<T>::kLanes;
-
-// Lane c is the total of column c, added up by halves.
-template <typename T>
-PICOHLO_INLINE Vec<T> Totals(Vec<T> (&partial)[kParts<T>][Vec<T>::kLanes]) {
-  constexpr int kLanes = Vec<T>::kLanes;
-  using Bits = std::conditional_t<std::is_integral_v<T>, float, T>;
-  Vec<T> terms[kPartialSums<T>];
-  PICOHLO_UNROLL
-  for (int part = 0; part < kParts<T>; ++part) {
-    Vec<Bits> square[kLanes];
-    PICOHLO_UNROLL
-    for (int c = 0; c < kLanes; ++c) square[c] = BitCast<Bits>(partial[part][c]);
-    Transpose(square);
-    PICOHLO_UNROLL
-    for (int c = 0; c < kLanes; ++c) terms[part * kLanes + c] = BitCast<T>(square[c]);
+Chunk<T> Rows(const MatVec& p, Chunk<T> chunk, ptrdiff_t begin, ptrdiff_t end, T* sums) {
+  chunk.a += begin;
+  chunk.b_offset += begin * p.depth_stride;
+  chunk.depth = end - begin;
+  if (chunk.part_scales != nullptr) {
+    chunk.part_scales += begin / p.scaled_depth * p.operands.columns;
   }
-  if constexpr (kPartialSums<T> == 8) {
-    PICOHLO_UNROLL
-    for (int i = 0; i < 4; ++i) terms[i] = terms[i] + terms[i + 4];
-  }
-  return (terms[0] + terms[2]) + (terms[1] + terms[3]);
+  chunk.sums = sums;
+  return chunk;
 }
 
-// The last `count` elements of a column, with zeros after them.
-template <typename T, typename Stored>
-[[gnu::noinline]] Vec<T> LoadTail(const Stored* from, ptrdiff_t at, ptrdiff_t count) {
-  return at < count ? LoadSome<T>(from + at, 1, LanesWithin<T>(count - at)) : Vec<T>::Zero();
+// Where the block that starts at `begin` ends.
+PICOHLO_INLINE ptrdiff_t BlockEnd(const MatVec& p, ptrdiff_t begin) {
+  const ptrdiff_t limit =
+      p.block_depth < p.scaled_depth ? (begin / p.scaled_depth + 1) * p.scaled_depth : p.depth;
+  return Least(begin + p.block_depth, limit);
 }
 
-// For a `b` whose depth is adjacent.
-template <typename T, typename Stored>
-void SumAlong(const MatVec& p, const T* a, const Stored* b, ptrdiff_t depth, ptrdiff_t columns,
-              T* sums) {
-  constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
-
-  const ptrdiff_t whole = depth - depth % kPartialSums<T>;
-  // Each lane has a share of the columns, so that it reads one long stream.
-  const ptrdiff_t share = (columns + kLanes - 1) / kLanes;
-  for (ptrdiff_t column = 0; column < share; ++column) {
-    const Stored* from[kLanes];
-    Vec<T> partial[kParts<T>][kLanes];
-    PICOHLO_UNROLL
-    for (int c = 0; c < kLanes; ++c) {
-      from[c] = b + Least(column + c * share, columns - 1) * p.column_stride;
-      PICOHLO_UNROLL
-      for (int part = 0; part < kParts<T>; ++part) partial[part][c] = Vec<T>::Zero();
-    }
-    for (ptrdiff_t k = 0; k < whole; k += kPartialSums<T>) {
-      if constexpr (sizeof(Stored) < sizeof(T)) {
-        if (k % kLineBytes == 0) {
-          PICOHLO_UNROLL
-          for (int c = 0; c < kLanes; ++c) PrefetchLines<sizeof(Stored)>(from[c] + k);
-        }
-      }
-      PICOHLO_UNROLL
-      for (int part = 0; part < kParts<T>; ++part) {
-        const ptrdiff_t at = k + part * kLanes;
-        const Vec<T> x = Vec<T>::Load(a + at);
-        PICOHLO_UNROLL
-        for (int c = 0; c < kLanes; ++c) {
-          partial[part][c] = Fma(x, LoadWidened<T>(from[c] + at), partial[part][c]);
-        }
-      }
-    }
-    if (whole != depth) {
-      PICOHLO_UNROLL
-      for (int part = 0; part < kParts<T>; ++part) {
-        const ptrdiff_t at = whole + part * kLanes;
-        const Vec<T> x = LoadTail<T>(a, at, depth);
-        PICOHLO_UNROLL
-        for (int c = 0; c < kLanes; ++c) {
-          partial[part][c] = Fma(x, LoadTail<T>(from[c], at, depth), partial[part][c]);
-        }
-      }
-    }
-    T totals[kLanes];
-    Totals<T>(partial).Store(totals);
-    PICOHLO_UNROLL
-    for (int c = 0; c < kLanes; ++c) sums[column + c * share] = totals[c];
-  }
-}
-
-// Two 4-bit weights.
-template <bool kSigned>
-struct Nibbles {
-  uint8_t bits;
-};
-
-template <typename Stored>
-struct PanelRow {
-  static constexpr ptrdiff_t kUnitsPer16 = 16;
-  template <typename T>
-  PICOHLO_INLINE static Vec<T> Load(const Stored* row, int column) {
-    return LoadWidened<T>(row + column);
-  }
-};
-
-template <bool kSigned>
-struct PanelRow<Nibbles<kSigned>> {
-  static constexpr ptrdiff_t kUnitsPer16 = 8;
-  template <typename T>
-  PICOHLO_INLINE static Vec<T> Load(const Nibbles<kSigned>* row, int column) {
-    const VecS32 pairs =
-        LoadIntegers<std::conditional_t<kSigned, int8_t, uint8_t>>(row + column % kUnitsPer16);
-    if (column >= kUnitsPer16) return Convert<T>(pairs >> 4);
-    return Convert<T>(kSigned ? pairs << 28 >> 28 : pairs & 15);
-  }
-};
-
-// Some columns of the result.
-template <typename T>
-struct Chunk {
-  const T* a;
-  ptrdiff_t columns;
-  // Of the first part, if there are several.
-  const T* part_scales;
-  // Its panels are taken from last to first.
-  bool backwards;
-  T* sums;
-};
-
-// The panels that are read side by side.
-constexpr int kStreams = kVectorBytes == 0 ? 1 : 4;
-
-template <typename T>
-using StreamSums = Vec<T>[kStreams][kPanelColumns<T> / Vec<T>::kLanes];
-
-// Sums rows `begin` to `end` of the panels.
-template <typename T, typename Stored>
-PICOHLO_INLINE void SumStreams(const T* a, const Stored* const (&panels)[kStreams], ptrdiff_t begin,
-                               ptrdiff_t end, StreamSums<T>& sums) {
-  constexpr int kLanes = Vec<T>::kLanes;
-  constexpr ptrdiff_t kRow = kPanelColumns<T> * PanelRow<Stored>::kUnitsPer16 / 16;
-  constexpr ptrdiff_t kLineRows = kVectorBytes == 0 ? 1 : kLineBytes / (kRow * sizeof(Stored));
-  Clear(sums);
-  for (ptrdiff_t k = begin, offset = begin * kRow; k < end; ++k, offset += kRow) {
-    asm("" : "+r"(offset));
-    if (kLineRows > 1 && k % kLineRows == 0) {
-      PICOHLO_UNROLL
-      for (const Stored* panel : panels) PrefetchLines<1>(panel + offset);
-    }
-    const Vec<T> x = Vec<T>::Splat(a[k]);
-    PICOHLO_UNROLL
-    for (int s = 0; s < kStreams; ++s) {
-      PICOHLO_UNROLL
-      for (int v = 0; v < kPanelColumns<T> / kLanes; ++v) {
-        sums[s][v] =
-            Fma(x, PanelRow<Stored>::template Load<T>(panels[s] + offset, v * kLanes), sums[s][v]);
-      }
-    }
-  }
-}
-
-// sums += part * scales. A sum that is not yet begun is zero.
-template <typename T>
-[[gnu::noinline]] void AddScaled(const T* part, const T* scales, ptrdiff_t columns, T* sums) {
-  for (ptrdiff_t c = 0; c < columns; c += Vec<T>::kLanes) {
-    const Vec<T> scale = Vec<T>::LoadPartial(scales + c, LanesWithin<T>(columns - c));
-    Fma(Vec<T>::Load(part + c), scale, Vec<T>::Load(sums + c)).Store(sums + c);
-  }
-}
-
-// For a packed `b`. Each stream has a run of the panels, since memory is fastest for a few long
-// streams.
-template <typename T, typename Stored>
-void SumPanels(const MatVec& p, const Chunk<T>& chunk, const Stored* b) {
-  constexpr int kLanes = Vec<T>::kLanes;
-  constexpr ptrdiff_t kPanel = kPanelColumns<T>;
-  const ptrdiff_t count = (chunk.columns + kPanel - 1) / kPanel;
-  const ptrdiff_t share = (count + kStreams - 1) / kStreams;
-  const bool has_parts = !std::is_same_v<T, Stored> && chunk.part_scales != nullptr;
-  const ptrdiff_t part_depth = has_parts ? p.scaled_depth : p.depth;
-  for (ptrdiff_t turn = 0; turn < share; ++turn) {
-    const ptrdiff_t first = chunk.backwards ? share - 1 - turn : turn;
-    const Stored* panels[kStreams];
-    PICOHLO_UNROLL
-    for (int s = 0; s < kStreams; ++s) {
-      // Spare streams repeat the first.
-      panels[s] = b + (first + s * share < count ? first + s * share : first) * p.panel_stride;
-    }
-    const T* scales = chunk.part_scales;
-    for (ptrdiff_t k = 0; k < p.depth; k += part_depth) {
-      StreamSums<T> sums;
-      SumStreams(chunk.a, panels, k, k + part_depth, sums);
-      PICOHLO_UNROLL
-      for (int s = 0; s < kStreams; ++s) {
-        if (first + s * share >= count) break;
-        PICOHLO_UNROLL
-        for (int v = 0; v < kPanel / kLanes; ++v) {
-          const ptrdiff_t c = (first + s * share) * kPanel + v * kLanes;
-          if (has_parts) {
-            if (v == 0) PrefetchLine(scales + c, 2 * p.operands.columns * sizeof(T));
-            const Vec<T> scale = Vec<T>::LoadPartial(scales + c, LanesWithin<T>(chunk.columns - c));
-            sums[s][v] = Fma(sums[s][v], scale, Vec<T>::Load(chunk.sums + c));
-          }
-          sums[s][v].Store(chunk.sums + c);
-        }
-      }
-      if (has_parts) scales += p.operands.columns;
-    }
-  }
-}
-
-// For a `b` as it is stored.
-template <typename T, typename Stored>
-void SumInPlace(const MatVec& p, const Chunk<T>& chunk, const Stored* b) {
-  const auto sum = p.column_stride == 1 ? SumAcross<T, Stored> : SumAlong<T, Stored>;
-  if (std::is_same_v<T, Stored> || chunk.part_scales == nullptr) {
-    return sum(p, chunk.a, b, p.depth, chunk.columns, chunk.sums);
-  }
-  // Such a chunk has room for a part after its sums.
-  T* part = chunk.sums + kChunkBytes / sizeof(T) / 2;
-  const T* scales = chunk.part_scales;
-  for (ptrdiff_t k = 0; k < p.depth; k += p.scaled_depth, scales += p.operands.columns) {
-    sum(p, chunk.a + k, b + k * p.depth_stride, p.scaled_depth, chunk.columns, part);
-    AddScaled(part, scales, chunk.columns, chunk.sums);
-  }
-}
-
-// The rows of `b` that are read side by side where some are skipped.
-constexpr int kSparseRows = 8;
-
-// sums += the rows times their factors, in order.
-PICOHLO_INLINE void AddSparseRows(const float* const (&rows)[kSparseRows],
-                                  const VecF32 (&factors)[kSparseRows], ptrdiff_t columns,
-                                  float* sums) {
-  const auto add = [&](ptrdiff_t c, auto load) PICOHLO_INLINE_LAMBDA {
-    VecF32 sum = VecF32::Load(sums + c);
-    PICOHLO_UNROLL
-    for (int r = 0; r < kSparseRows; ++r) sum = Fma(factors[r], load(rows[r] + c), sum);
-    sum.Store(sums + c);
-  };
-  ptrdiff_t c = 0;
-  for (; c + VecF32::kLanes <= columns; c += VecF32::kLanes) add(c, VecF32::Load);
-  if (kVectorBytes == 0 || c == columns) return;
-  add(c, [&](const float* from)
-             PICOHLO_INLINE_LAMBDA { return VecF32::LoadPartial(from, columns - c); });
-}
-
-// Zero times a finite weight adds nothing, so after a ReLU half of the weights need not be read.
-[[gnu::noinline]] void SumSparse(const MatVec& p, const Chunk<float>& chunk, const float* b) {
-  constexpr ptrdiff_t kBand = 256;
-  for (ptrdiff_t band = 0; band < p.depth; band += kBand) {
-    const float* a = chunk.a + band;
-    uint8_t used[kBand];
-    ptrdiff_t count = 0;
-    for (ptrdiff_t k = 0, end = Least(kBand, p.depth - band); k < end; ++k) {
-      used[count] = static_cast<uint8_t>(k);
-      count += LoadUnaligned<uint32_t>(a + k) << 1 != 0 ? 1 : 0;
-    }
-    for (ptrdiff_t i = 0; i < count; i += kSparseRows) {
-      const float* rows[kSparseRows];
-      VecF32 factors[kSparseRows];
-      PICOHLO_UNROLL
-      for (int r = 0; r < kSparseRows; ++r) {
-        const ptrdiff_t k = used[Least(i + r, count - 1)];
-        rows[r] = b + (band + k) * p.depth_stride;
-        factors[r] = VecF32::Splat(i + r < count ? a[k] : 0);
-      }
-      AddSparseRows(rows, factors, chunk.columns, chunk.sums);
-    }
-  }
-}
-
-// Makes the sums of a chunk, whose first column is at offset `first` of `b`.
 template <ProductTypes kTypes, typename T>
-void Sum(const MatVec& p, const Chunk<T>& chunk, const std::byte* b, ptrdiff_t first) {
-  if (p.skips_zeros || chunk.part_scales != nullptr) {
-    const ptrdiff_t panels = (chunk.columns + kPanelColumns<T> - 1) / kPanelColumns<T>;
-    __builtin_memset(chunk.sums, 0, panels * kPanelBytes);
+[[gnu::noinline]] void SumInBlocks(const MatVec& p, const Chunk<T>& chunk, const std::byte* b) {
+  alignas(kPanelBytes) T block[kChunkBytes / sizeof(T)];
+  for (ptrdiff_t begin = 0, end = 0; begin < p.depth; begin = end) {
+    end = BlockEnd(p, begin);
+    Sum<kTypes>(p, Rows(p, chunk, begin, end, begin == 0 ? chunk.sums : block), b);
+    for (ptrdiff_t c = 0; begin != 0 && c < chunk.columns; c += Vec<T>::kLanes) {
+      (Vec<T>::Load(chunk.sums + c) + Vec<T>::Load(block + c)).Store(chunk.sums + c);
+    }
   }
-  const auto at = [&]<typename Stored>(Stored) {
-    return reinterpret_cast<const Stored*>(b) + first;
-  };
-  if constexpr (kTypes == ProductTypes::kNarrow) {
-    if (p.packed && p.b_type == ElementType::kS4) return SumPanels(p, chunk, at(Nibbles<true>{}));
-    if (p.packed && p.b_type == ElementType::kU4) return SumPanels(p, chunk, at(Nibbles<false>{}));
-    VisitWidening<kTypes>(p.b_type, [&]<typename Stored>(Stored stored, T) {
-      if constexpr (!std::is_same_v<Stored, S4>) {
-        if (p.packed) return SumPanels(p, chunk, at(stored));
+}
+
+// The operands that the program's own formula has, and a chunk lacks.
+template <typename T>
+struct Unscaled {
+  const T* a;
+  // Those of the chunk's first column, or those of the depth.
+  const T* scales;
+};
+
+// Sums one panel's columns with each weight scaled before it is used, into `sums`. A row of the
+// weights is fetched, from any layout, as the product of that row alone with 1.
+template <ProductTypes kTypes, typename T>
+void SumAsWritten(const MatVec& p, Chunk<T> panel, const std::byte* b, const Unscaled<T>& unscaled,
+                  T* sums) {
+  constexpr ptrdiff_t kPanel = kPanelColumns<T>;
+  static constexpr T kOne = 1;
+  alignas(kPanelBytes) T row[kPanel];
+  T block[kPanel] = {};
+  panel.part_scales = nullptr;
+  for (ptrdiff_t k = 0; k < p.depth; ++k) {
+    Chunk<T> one_row = Rows(p, panel, k, k + 1, row);
+    one_row.a = &kOne;
+    Sum<kTypes>(p, one_row, b);
+    const bool by_column = p.scale_axis == ScaleAxis::kColumn;
+    const T* scales = unscaled.scales + (by_column ? k / p.scaled_depth * p.operands.columns
+                                         : p.scale_axis == ScaleAxis::kDepth ? k
+                                                                             : 0);
+    for (ptrdiff_t c = 0; c < panel.columns; ++c) {
+      block[c] += unscaled.a[k] * (row[c] * scales[by_column ? c : 0]);
+      if ((k + 1) % kMaxSumRun != 0 && k + 1 != p.depth) continue;
+      sums[c] += block[c];
+      block[c] = 0;
+    }
+  }
+}
+
+// Finishes the sums of scaled weights. Those that scaling out of turn may have taken out of range
+// are made again: a sum that is not finite, or one so small that only a huge scale makes it count.
+template <ProductTypes kTypes, typename T>
+[[gnu::noinline]] void FinishScaled(const MatVec& p, const Chunk<T>& chunk, const std::byte* b,
+                                    const Unscaled<T>& unscaled) {
+  constexpr ptrdiff_t kPanel = kPanelColumns<T>;
+  constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
+  constexpr T kHugeScale = 0x1p24;
+  constexpr T kInfinity = __builtin_inf();
+  const bool by_column = p.scale_axis == ScaleAxis::kColumn;
+  for (ptrdiff_t first = 0; first < chunk.columns; first += kPanel) {
+    const ptrdiff_t columns = Least(kPanel, chunk.columns - first);
+    T* sums = chunk.sums + first;
+    bool all_are_sound = true;
+    for (ptrdiff_t c = 0; c < columns; c += kLanes) {
+      const ptrdiff_t lanes = LanesWithin<T>(columns - c);
+      Vec<T> sum = Vec<T>::LoadPartial(sums + c, lanes);
+      if (by_column && chunk.part_scales == nullptr) {
+        const Vec<T> scale = Vec<T>::LoadPartial(unscaled.scales + first + c, lanes);
+        sum = Select(Magnitude(scale) < kHugeScale, sum * scale, Vec<T>::Splat(kInfinity));
+        sum.Store(sums + c);
       }
-      SumInPlace(p, chunk, at(stored));
-    });
-  } else if constexpr (kTypes == ProductTypes::kInteger) {
-    SumInPlace(p, chunk, at(int8_t{}));
-  } else {
-    if constexpr (kTypes == ProductTypes::kF32) {
-      if (p.skips_zeros) return SumSparse(p, chunk, at(T{}));
+      all_are_sound &= !Any(~(Magnitude(sum) < kInfinity));
     }
-    if constexpr (kVectorBytes != 0) {
-      if (p.packed) return SumPanels(p, chunk, at(T{}));
+    if (__builtin_expect(all_are_sound, 1)) continue;
+    Chunk<T> panel = chunk;
+    panel.b_offset += first / kPanel * p.panel_stride;
+    panel.columns = columns;
+    T again[kPanel] = {};
+    SumAsWritten<kTypes>(p, panel, b, {unscaled.a, unscaled.scales + (by_column ? first : 0)},
+                         again);
+    for (ptrdiff_t c = 0; c < columns; ++c) {
+      if (!__builtin_isfinite(sums[c])) sums[c] = again[c];
     }
-    SumInPlace(p, chunk, at(T{}));
   }
 }
 
 template <bool kRagged, typename T>
-PICOHLO_INLINE void WriteVector(const Output<T>& output, const T* sums, const T* scales,
-                                ptrdiff_t row, ptrdiff_t column, ptrdiff_t columns) {
+PICOHLO_INLINE void WriteVector(const Output<T>& output, const T* sums, ptrdiff_t row,
+                                ptrdiff_t column, ptrdiff_t columns) {
   Vec<T> sum[1][1] = {{Vec<T>::Load(sums)}};
-  if (scales != nullptr) sum[0][0] = sum[0][0] * LoadColumns<kRagged>(scales + column, 0, columns);
   output.template Write<kRagged>(sum, &row, column, columns);
+}
+
+// Makes the sums of a chunk that has the whole depth.
+template <ProductTypes kTypes, typename T>
+PICOHLO_INLINE void SumChunk(const MatVec& p, const Frame& frame, const Chunk<T>& chunk,
+                             ptrdiff_t a_offset, const T* scales) {
+  const std::byte* b = frame.At(p.operands.b);
+  if constexpr (!std::is_integral_v<T>) {
+    if (p.block_depth < p.depth) {
+      SumInBlocks<kTypes>(p, chunk, b);
+    } else {
+      Sum<kTypes>(p, chunk, b);
+    }
+    if (p.scale_axis == ScaleAxis::kNone) return;
+    const bool by_column = p.scale_axis == ScaleAxis::kColumn;
+    FinishScaled<kTypes>(p, chunk, b,
+                         {by_column ? chunk.a : frame.At<T>(p.unscaled_a) + a_offset, scales});
+  } else {
+    Sum<kTypes>(p, chunk, b);
+  }
 }
 
 template <ProductTypes kTypes>
@@ -412,22 +162,26 @@ void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
   for (ptrdiff_t unit = share.begin; unit < share.end;) {
     const GroupOffsets group(operands.groups, group_index);
     const Output<T> output(operands, frame, group);
-    const T* all_scales =
-        p.scaled_depth != 0 ? frame.At<T>(p.column_scales) + group.channel : nullptr;
-    const T* scales = has_parts ? nullptr : all_scales;
     const ptrdiff_t count = Least(chunk_panels, Least(panels - panel, share.end - unit));
     const ptrdiff_t column = panel * kPanel;
     const ptrdiff_t columns = Least(count * kPanel, operands.columns - column);
+    const T* scales = frame.At<T>(p.scales) + (p.scaled_depth != 0 ? group.channel + column : 0);
     for (ptrdiff_t r = 0; r < p.rows.count; ++r) {
-      const Chunk<T> chunk = {frame.At<T>(operands.a) + group.a + r * p.rows.first, columns,
-                              has_parts ? all_scales + column : nullptr, backwards, sums};
-      Sum<kTypes>(p, chunk, frame.At(operands.b), group.b + panel * p.panel_stride);
+      const ptrdiff_t a_offset = group.a + r * p.rows.first;
+      const Chunk<T> chunk = {.a = frame.At<T>(operands.a) + a_offset,
+                              .b_offset = group.b + panel * p.panel_stride,
+                              .depth = p.depth,
+                              .columns = columns,
+                              .part_scales = has_parts ? scales : nullptr,
+                              .backwards = backwards,
+                              .sums = sums};
+      SumChunk<kTypes>(p, frame, chunk, a_offset, scales);
       const ptrdiff_t row = r * p.rows.second;
       ptrdiff_t c = 0;
       for (; c + kLanes <= columns; c += kLanes) {
-        WriteVector<false>(output, sums + c, scales, row, column + c, kLanes);
+        WriteVector<false>(output, sums + c, row, column + c, kLanes);
       }
-      if (c < columns) WriteVector<true>(output, sums + c, scales, row, column + c, columns - c);
+      if (c < columns) WriteVector<true>(output, sums + c, row, column + c, columns - c);
     }
     unit += count;
     panel += count;

@@ -285,6 +285,29 @@ PICOHLO_INLINE void Clear(Vec<T> (&sums)[kRows][kVectors]) {
   }
 }
 
+// These two keep a tile in memory with a panel's columns in each row.
+template <typename T, int kRows, int kVectors>
+PICOHLO_INLINE void StoreTile(const Vec<T> (&sums)[kRows][kVectors], T* to) {
+  PICOHLO_UNROLL
+  for (int r = 0; r < kRows; ++r) {
+    PICOHLO_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
+      sums[r][v].Store(to + r * kPanelColumns<T> + v * Vec<T>::kLanes);
+    }
+  }
+}
+
+template <typename T, int kRows, int kVectors>
+PICOHLO_INLINE void AddTile(const T* from, Vec<T> (&sums)[kRows][kVectors]) {
+  PICOHLO_UNROLL
+  for (int r = 0; r < kRows; ++r) {
+    PICOHLO_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
+      sums[r][v] = sums[r][v] + Vec<T>::Load(from + r * kPanelColumns<T> + v * Vec<T>::kLanes);
+    }
+  }
+}
+
 // How many of the remaining rows the next tile takes, such that at most one is wasted in all.
 PICOHLO_INLINE int NextTileRows(ptrdiff_t remaining) {
   const bool is_short =

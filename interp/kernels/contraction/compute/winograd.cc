@@ -2,6 +2,7 @@
 #include "interp/kernels/contraction/compute/kernels.h"
 #include "interp/kernels/contraction/compute/output.h"
 #include "interp/kernels/contraction/compute/tile.h"
+#include "interp/kernels/contraction/compute/winograd_guard.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace {
@@ -202,48 +203,55 @@ class TileCursor {
   ptrdiff_t image_;
 };
 
+// Multiplies steps `begin` to `end` of the rows by a panel. With `adds`, `out` has earlier sums.
+template <typename Kind, int kRows, typename T>
+PICOHLO_INLINE void MultiplyBlock(const typename Kind::A* const (&a)[kRows], ptrdiff_t begin,
+                                  ptrdiff_t end, const T* weights, ptrdiff_t columns,
+                                  Lookahead& lookahead, bool adds, T* out) {
+  constexpr ptrdiff_t kWidth = Kind::kVectors * kLanes;
+  for (ptrdiff_t column = 0; column < (kWidth == kPanel ? kPanel : columns); column += kWidth) {
+    Vec<T> sums[kRows][Kind::kVectors];
+    Clear(sums);
+    AddAdjacentRun<Kind>(a, begin * kStepElements<Kind>, weights + begin * kPanel + column,
+                         end - begin, sums, lookahead);
+    if (!std::is_integral_v<T> && __builtin_expect(adds, 0)) AddTile(out + column, sums);
+    StoreTile(sums, out + column);
+  }
+}
+
 // Spare rows of `inputs` are read, and those of `out` are written.
 template <typename Kind, int kRows, typename T>
-PICOHLO_INLINE void MultiplyRows(const T* inputs, ptrdiff_t steps, const T* weights,
+PICOHLO_INLINE void MultiplyRows(const T* inputs, ptrdiff_t steps, Share block, const T* weights,
                                  ptrdiff_t columns, Lookahead& lookahead, T* out) {
   using A = typename Kind::A;
-  constexpr ptrdiff_t kWidth = Kind::kVectors * kLanes;
   const A* a[kRows];
   PICOHLO_UNROLL
   for (int r = 0; r < kRows; ++r, inputs += steps)
     a[r] = reinterpret_cast<const A*>(inputs = Opaque(inputs));
-  for (ptrdiff_t column = 0; column < (kWidth == kPanel ? kPanel : columns); column += kWidth) {
-    Vec<T> sums[kRows][Kind::kVectors];
-    Clear(sums);
-    AddAdjacentRun<Kind>(a, 0, weights + column, steps, sums, lookahead);
-    PICOHLO_UNROLL
-    for (int r = 0; r < kRows; ++r) {
-      PICOHLO_UNROLL
-      for (int v = 0; v < Kind::kVectors; ++v)
-        sums[r][v].Store(out + r * kPanel + column + v * kLanes);
-    }
-  }
+  MultiplyBlock<Kind>(a, block.begin, block.end, weights, columns, lookahead, block.begin != 0,
+                      out);
 }
 
-// At each point, the block's inputs times a panel.
+// At each point, some steps of the block's inputs times a panel.
 template <typename Kind, typename T>
 [[gnu::noinline]] void MultiplyPoints(const Winograd& p, const T* inputs, ptrdiff_t tiles,
-                                      const T* weights, ptrdiff_t columns, T* sums) {
+                                      Share block, const T* weights, ptrdiff_t columns, T* sums) {
   const ptrdiff_t passes = (tiles + kTallTile - 1) / kTallTile;
   const ptrdiff_t steps = p.steps;
   Lookahead lookahead = {0, static_cast<uintptr_t>((kPanelBytes + passes - 1) / passes)};
   for (ptrdiff_t point = p.points; point != 0; --point) {
-    lookahead.address = reinterpret_cast<uintptr_t>(weights + p.weights_point_stride);
+    lookahead.address =
+        reinterpret_cast<uintptr_t>(weights + block.begin * kPanel + p.weights_point_stride);
     const T* a = inputs;
     T* out = sums;
     for (ptrdiff_t remaining = tiles; remaining > 0;) {
       if (NextTileRows(remaining) == kTallTile) {
-        MultiplyRows<Kind, kTallTile>(a, steps, weights, columns, lookahead, out);
+        MultiplyRows<Kind, kTallTile>(a, steps, block, weights, columns, lookahead, out);
         a += kTallTile * steps;
         out += kTallTile * kPanel;
         remaining -= kTallTile;
       } else {
-        MultiplyRows<Kind, kShortTile>(a, steps, weights, columns, lookahead, out);
+        MultiplyRows<Kind, kShortTile>(a, steps, block, weights, columns, lookahead, out);
         a += kShortTile * steps;
         out += kShortTile * kPanel;
         remaining -= kShortTile;
@@ -252,6 +260,28 @@ template <typename Kind, typename T>
     inputs += p.inputs_point_stride;
     weights += p.weights_point_stride;
     sums += p.sums_point_stride;
+  }
+}
+
+// Convolves a tile's pixels with a panel of the weights as they were, giving a row for each output.
+[[gnu::noinline]] void ConvolveDirectly(const Winograd& p, const float* const* pixels,
+                                        const float* weights, ptrdiff_t columns, float* out) {
+  const int width = p.x.outputs;
+  const int taps = p.y.outputs == 1 ? 3 : 9;
+  Lookahead lookahead = {};
+  for (int first = 0; first < p.y.outputs * width; first += kShortTile) {
+    for (int tap = 0; tap < taps; ++tap) {
+      const float* a[kShortTile];
+      for (int r = 0; r < kShortTile; ++r) {
+        a[r] =
+            pixels[((first + r) / width + tap / 3) * (width + 2) + (first + r) % width + tap % 3];
+      }
+      for (ptrdiff_t k = 0; k < p.steps; k += p.block_steps) {
+        MultiplyBlock<Dense<float>>(a, k, Least(k + p.block_steps, p.steps),
+                                    weights + tap * p.steps * kPanel, columns, lookahead,
+                                    tap != 0 || k != 0, out + first * kPanel);
+      }
+    }
   }
 }
 
@@ -298,9 +328,12 @@ struct Tiles {
     }
   }
 
-  static void TransformInput(const Winograd& p, const Stored* a, ptrdiff_t shift,
-                             const Stored* zeros, const TileCursor& tile, T* inputs) {
-    const Stored* pixels[Y::kPoints][X::kPoints];
+  // Where the tile's inputs are, line by line. Padding is `zeros`.
+  using Pixels = const Stored * [Y::kPoints * X::kPoints];
+  using Results = Vec<T>[kHeight][kWidth][kPanel / kLanes];
+
+  static void FindPixels(const Winograd& p, const Stored* a, ptrdiff_t shift, const Stored* zeros,
+                         const TileCursor& tile, Pixels& pixels) {
     const ptrdiff_t top = tile.y() - p.y.pad_low;
     const ptrdiff_t left = tile.x() - p.x.pad_low;
     const auto is_inside = [](const WinogradAxis& axis, ptrdiff_t at)
@@ -313,14 +346,17 @@ struct Tiles {
       ptrdiff_t at = shift + tile.image() * p.batch.first + y * p.y.a_stride + left * p.x.a_stride;
       if (is_whole && is_inside(p.y, y)) {
         PICOHLO_UNROLL
-        for (int j = 0; j < X::kPoints; ++j) pixels[i][j] = a + at + j * step;
+        for (int j = 0; j < X::kPoints; ++j) pixels[i * X::kPoints + j] = a + at + j * step;
         continue;
       }
       for (int j = 0; j < X::kPoints; ++j, at += step) {
-        pixels[i][j] =
+        pixels[i * X::kPoints + j] =
             is_inside(p.y, y) && is_inside(p.x, left + j * p.x.dilation) ? a + at : zeros;
       }
     }
+  }
+
+  static void TransformInput(const Winograd& p, const Pixels& pixels, T* inputs) {
     const ptrdiff_t stride = p.inputs_point_stride * (kInteger ? 2 : 1);
     const ptrdiff_t depth = p.depth;
     constexpr ptrdiff_t kAtOnce = kInteger ? kWordLanes : kLanes;
@@ -328,18 +364,28 @@ struct Tiles {
       // The last vector may overlap the one before.
       const ptrdiff_t k = Least(next, depth - kAtOnce);
       A* to = reinterpret_cast<A*>(inputs) + k;
-      Transform<decltype(LoadPoint(a)), Y::kPoints, X::kPoints, Y::kPoints, X::kPoints, Y::Input,
-                X::Input>(
-          [&](int y, int x) PICOHLO_INLINE_LAMBDA { return LoadPoint(pixels[y][x] + k); },
+      Transform<decltype(LoadPoint(pixels[0])), Y::kPoints, X::kPoints, Y::kPoints, X::kPoints,
+                Y::Input, X::Input>(
+          [&](int y, int x)
+              PICOHLO_INLINE_LAMBDA { return LoadPoint(pixels[y * X::kPoints + x] + k); },
           [&](int, const auto& row) PICOHLO_INLINE_LAMBDA { StorePoints(row, to, stride); });
     }
   }
 
-  static void WriteResult(const Winograd& p, const Output<T>& output, const TileCursor& tile,
-                          const T* sums, ptrdiff_t column, ptrdiff_t shift) {
-    const ptrdiff_t columns = Least(kPanel, p.operands.columns - column);
+  static bool MustBeDirect(const Winograd& p, const Pixels& pixels, const TileCursor& tile) {
+    if constexpr (!kInteger) {
+      const auto outputs = [](const WinogradAxis& axis, ptrdiff_t first) PICOHLO_INLINE_LAMBDA {
+        const ptrdiff_t left = axis.output_size - first;
+        return Least(axis.outputs, axis.dilation == 1 ? left : (left - 1) / axis.dilation + 1);
+      };
+      return !IsEvenTile<Y::kPoints, X::kPoints>(pixels, p.importances, p.depth,
+                                                 outputs(p.y, tile.y()), outputs(p.x, tile.x()));
+    }
+    return false;
+  }
+
+  PICOHLO_INLINE static void TransformResult(const Winograd& p, const T* sums, Results& results) {
     const ptrdiff_t stride = p.sums_point_stride;
-    Vec<T> results[kHeight][kWidth][kPanel / kLanes];
     for (ptrdiff_t v = 0; v < kPanel / kLanes; ++v) {
       // The points are read in the order in which Transform() asks for them.
       const T* from = sums + v * kLanes;
@@ -357,6 +403,11 @@ struct Tiles {
             }
           });
     }
+  }
+
+  PICOHLO_INLINE static void WriteResult(const Winograd& p, const Output<T>& output,
+                                         const TileCursor& tile, const Results& results,
+                                         ptrdiff_t column, ptrdiff_t columns, ptrdiff_t shift) {
     const ptrdiff_t top = tile.y();
     const ptrdiff_t left = tile.x();
     for (int i = 0; i < kHeight && top + i * p.y.dilation < p.y.output_size; ++i) {
@@ -394,6 +445,7 @@ struct Tiles {
   static void Run(const Winograd& p, const Frame& frame, const Share& tiles, const Share& panels,
                   const LineBand& band) {
     const ProductOperands& operands = p.operands;
+    const Stored* a = frame.At<Stored>(operands.a);
     T* inputs = frame.At<T>(p.scratch) + band.task * p.task_stride;
     T* sums = inputs + p.points * p.inputs_point_stride;
     auto* zeros = reinterpret_cast<Stored*>(sums + p.points * p.sums_point_stride);
@@ -402,19 +454,36 @@ struct Tiles {
     for (ptrdiff_t first = tiles.begin; first < tiles.end; first += p.block_tiles) {
       const ptrdiff_t count = Least(p.block_tiles, tiles.end - first);
       const TileCursor start(p, first);
-      TileCursor input = start;
-      for (ptrdiff_t i = 0; i < count; ++i, input.Advance()) {
-        TransformInput(p, frame.At<Stored>(operands.a), band.a_shift, zeros, input,
-                       inputs + i * p.steps);
+      // A bit for each tile of the block.
+      uint32_t direct = 0;
+      Pixels pixels;
+      TileCursor tile = start;
+      for (ptrdiff_t i = 0; i < count; ++i, tile.Advance()) {
+        FindPixels(p, a, band.a_shift, zeros, tile, pixels);
+        TransformInput(p, pixels, inputs + i * p.steps);
+        if (MustBeDirect(p, pixels, tile)) direct |= uint32_t{1} << i;
       }
       ClearSpareRows(p, count, inputs);
       for (ptrdiff_t panel = panels.begin; panel < panels.end; ++panel) {
-        MultiplyPoints<Kind>(p, inputs, count,
-                             frame.At<T>(operands.b) + panel * p.points * p.weights_point_stride,
-                             Least(kPanel, operands.columns - panel * kPanel), sums);
+        const ptrdiff_t columns = Least(kPanel, operands.columns - panel * kPanel);
+        for (ptrdiff_t k = 0; k < p.steps; k += p.block_steps) {
+          MultiplyPoints<Kind>(p, inputs, count, {k, Least(k + p.block_steps, p.steps)},
+                               frame.At<T>(operands.b) + panel * p.points * p.weights_point_stride,
+                               columns, sums);
+        }
         TileCursor result = start;
         for (ptrdiff_t i = 0; i < count; ++i, result.Advance()) {
-          WriteResult(p, output, result, sums + i * kPanel, panel * kPanel, band.out_shift);
+          Results results;
+          if (kInteger || __builtin_expect((direct >> i & 1) == 0, 1)) {
+            TransformResult(p, sums + i * kPanel, results);
+          } else if constexpr (!kInteger) {
+            FindPixels(p, a, band.a_shift, zeros, result, pixels);
+            ConvolveDirectly(
+                p, pixels,
+                frame.At<float>(p.direct_weights) + panel * Y::kTaps * X::kTaps * p.steps * kPanel,
+                columns, reinterpret_cast<float*>(results));
+          }
+          WriteResult(p, output, result, results, panel * kPanel, columns, band.out_shift);
         }
       }
     }

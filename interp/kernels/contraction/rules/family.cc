@@ -22,7 +22,7 @@ Status LowerContraction(Lowering& lowering, const Instruction& op, const Instruc
   const Weights weights(lowering, contraction);
   if (contraction.IsTiny()) return LowerTinyGemm(lowering, contraction, weights, last);
   if (IsMatVec(contraction, weights)) return LowerMatVec(lowering, contraction, weights, last);
-  if (WinogradTileSize(contraction, weights) != 0) {
+  if (WinogradTileSize(lowering, contraction, weights) != 0) {
     const auto* table = static_cast<const WinogradTable*>(lowering.RequireFamily("winograd"));
     return table != nullptr ? table->lower(lowering, contraction, weights, last)
                             : lowering.status();

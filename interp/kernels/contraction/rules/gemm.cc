@@ -4,6 +4,7 @@
 #include "interp/kernels/contraction/rules/operands.h"
 #include "interp/kernels/contraction/rules/patches.h"
 #include "interp/kernels/contraction/rules/products.h"
+#include "interp/kernels/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -64,6 +65,19 @@ struct Strides {
   const PerAxis& out;
 };
 
+// Cuts the outermost loop that a block cannot hold whole, into nearly equal blocks.
+void CutLongSums(Patch& patch) {
+  int64_t terms = 1;
+  for (const PairLoop& loop : patch.depth) terms *= loop.count;
+  int64_t room = SumBlockLength(terms);
+  for (int i = kNestLoops - 1; i >= 0; room /= patch.depth[i--].count) {
+    if (patch.depth[i].count <= room) continue;
+    patch.block_loop = i;
+    patch.block_turns = static_cast<ptrdiff_t>(EvenBlockLength(patch.depth[i].count, room));
+    return;
+  }
+}
+
 Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& strides,
                 const Box& box) {
   const auto& [a, b, out] = strides;
@@ -97,6 +111,7 @@ Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& 
   patch.rows_per_line = static_cast<ptrdiff_t>(box[2].output_count);
   JoinLoops(patch.rows, kNestLoops);
   JoinLoops(patch.depth, kNestLoops);
+  if (c.sum_type != ElementType::kS32) CutLongSums(patch);
   if (!has_taps) patch.depth[0].count = 0;
   return patch;
 }
@@ -121,7 +136,7 @@ int64_t BlockPanels(const Lowering& lowering, const Contraction& c, const PanelL
   // Deep panels get more room, or all of `a` would be fetched again for each.
   const int64_t most =
       std::max(kBlockBytes / panel_bytes, std::clamp<int64_t>(2 * kBlockBytes / panel_bytes, 1, 4));
-  return CeilDiv(layout.panel_count, CeilDiv(layout.panel_count, most));
+  return EvenBlockLength(layout.panel_count, most);
 }
 
 // Few rows wait for weights that were packed ahead; otherwise it is `a` that comes from afar.

@@ -2,6 +2,7 @@
 
 #include "interp/kernels/contraction/rules/operands.h"
 #include "interp/kernels/contraction/rules/products.h"
+#include "interp/kernels/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -13,7 +14,6 @@ constexpr int64_t kMinColumns = 65;
 // A block stays in any L2 cache. Its size changes no result.
 constexpr int64_t kMaxBlockBytes = int64_t{128} * 1024;
 constexpr int64_t kMinBlockBytes = int64_t{32} * 1024;
-constexpr int64_t kMaxBlockDepth = 512;
 // The rows that are lent are made more slowly, so they are about one in this many.
 constexpr int64_t kRowsPerLentRow = 8;
 
@@ -32,10 +32,9 @@ void ChooseBlocks(const Contraction& c, int64_t task_rows, Matmul& matmul) {
   const int64_t row_bytes = c.columns() * 4;
   const int64_t room =
       std::clamp(task_rows / kRowsPerLentRow * row_bytes, kMinBlockBytes, kMaxBlockBytes);
-  const int64_t most_depth = std::min(kMaxBlockDepth, room / kPanelBytes / 2);
-  const int64_t depth = CeilDiv(c.terms(), CeilDiv(c.terms(), most_depth));
+  const int64_t depth = EvenBlockLength(c.terms(), room / kPanelBytes / 2);
   const int64_t all_panels = CeilDiv(row_bytes, kPanelBytes);
-  const int64_t panels = CeilDiv(all_panels, CeilDiv(all_panels, room / (depth * kPanelBytes)));
+  const int64_t panels = EvenBlockLength(all_panels, room / (depth * kPanelBytes));
   // One more line is for aligning the block.
   const int64_t lent_rows = CeilDiv((panels * depth + 1) * kPanelBytes, row_bytes);
   if (2 * lent_rows > task_rows) return;
@@ -51,7 +50,7 @@ bool IsMatmul(const Contraction& c, const Weights& weights, const Instruction& l
   return !c.is_convolution() && last.type() == ElementType::kF32 &&
          c.a.value->type() == ElementType::kF32 && weights.type() == ElementType::kF32 &&
          !weights.ShouldPackAhead() && weights.scale().value == nullptr && c.rows() >= kMinRows &&
-         c.terms() >= kMinTerms && c.columns() >= kMinColumns &&
+         c.terms() >= kMinTerms && c.terms() <= kMaxSumRun && c.columns() >= kMinColumns &&
          c.out.order == Sequence(last.rank()) && IsOutput(&last);
 }
 

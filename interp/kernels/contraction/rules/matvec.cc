@@ -2,6 +2,7 @@
 
 #include "interp/kernels/contraction/rules/operands.h"
 #include "interp/kernels/contraction/rules/products.h"
+#include "interp/kernels/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -35,6 +36,17 @@ bool SkipsZeros(Lowering& lowering, const Contraction& c, const Weights& weights
   return PICOHLO_FOR_ISA(lowering.isa(), AreFinite)(
       reinterpret_cast<const float*>(lowering.Known(weights.view().value).data),
       static_cast<ptrdiff_t>(c.terms() * c.columns()));
+}
+
+int64_t BlockDepth(const MatVec& matvec) {
+  const ElementType type = matvec.operands.sum_type;
+  if (type == ElementType::kS32) return matvec.depth;
+  const int64_t lanes = matvec.column_stride == 1 ? 1 : MatVec::kPartialSumBytes / ByteWidth(type);
+  const int64_t part = matvec.scaled_depth;
+  const int64_t most = SumBlockLength(CeilDiv(matvec.depth, lanes));
+  // A block has whole parts if it can, and otherwise whole vectors.
+  const int64_t unit = part != 0 && part <= most * lanes ? part : lanes;
+  return EvenBlockLength(CeilDiv(matvec.depth, unit), std::min(most, most * lanes / unit)) * unit;
 }
 
 }  // namespace
@@ -81,13 +93,13 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
   // The scale goes on the sums or on the vector, each of which is far smaller than the weights.
   const Scale scale = packed_wide ? Scale() : weights.scale();
   const bool scales_sums = scale.axis == ScaleAxis::kColumn;
-  const Scale input_scale = scales_sums ? Scale() : scale;
-  const Region column_scales = scales_sums ? ReadScale(lowering, scale) : Region();
-  Placed a = Place(lowering, c.a);
-  if (c.a.value->type() != c.sum_type || input_scale.value != nullptr ||
-      (c.terms() > 1 && a.strides[kDepthAxis] != 1)) {
-    a = StageInput(lowering, c, a, c.sum_type, {}, input_scale);
-  }
+  const bool scales_vector = scale.value != nullptr && !scales_sums;
+  const Region scales = scale.value != nullptr ? ReadScale(lowering, scale) : Region();
+  const Placed input = Place(lowering, c.a);
+  const bool is_staged = c.a.value->type() != c.sum_type || scales_vector ||
+                         (c.terms() > 1 && input.strides[kDepthAxis] != 1);
+  const Placed unscaled = is_staged ? StageInput(lowering, c, input, c.sum_type) : input;
+  const Placed a = scales_vector ? StageInput(lowering, c, input, c.sum_type, {}, scale) : unscaled;
 
   ProductStep step(lowering, c, last);
   auto* params =
@@ -102,13 +114,18 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
   if (scales_sums) {
     params->scaled_depth =
         static_cast<ptrdiff_t>(scale.part_depth != 0 ? scale.part_depth : c.terms());
-    lowering.BindInput(params->column_scales, column_scales);
+    lowering.BindInput(params->scales, scales);
+  } else if (scales_vector) {
+    lowering.BindInput(params->scales, scales);
+    lowering.BindInput(params->unscaled_a, unscaled.first);
   }
+  params->scale_axis = scale.axis;
   params->depth = static_cast<ptrdiff_t>(c.terms());
   params->column_stride = static_cast<ptrdiff_t>(packed ? 1 : b.strides[kColumnAxis]);
   params->depth_stride = static_cast<ptrdiff_t>(b.strides[kDepthAxis]);
   params->panel_stride = static_cast<ptrdiff_t>(
       packed ? c.terms() * b.strides[kDepthAxis] : layout.panel_columns * b.strides[kColumnAxis]);
+  params->block_depth = static_cast<ptrdiff_t>(BlockDepth(*params));
   return step.Finish();
 }
 

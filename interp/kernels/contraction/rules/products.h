@@ -8,6 +8,11 @@
 
 namespace picohlo {
 
+// The length of nearly equal blocks of `count` things, if a block may have `most`.
+inline int64_t EvenBlockLength(int64_t count, int64_t most) {
+  return CeilDiv(count, CeilDiv(count, most));
+}
+
 Status LowerTinyGemm(Lowering& lowering, const Contraction& contraction, const Weights& weights,
                      const Instruction& last);
 
@@ -26,13 +31,17 @@ bool IsMatVec(const Contraction& contraction, const Weights& weights);
 Status LowerMatVec(Lowering& lowering, const Contraction& contraction, const Weights& weights,
                    const Instruction& last);
 
-// The outputs along each side of a tile, or 0 if a direct convolution is the better.
-int WinogradTileSize(const Contraction& contraction, const Weights& weights);
+// The outputs along each side of a tile, or 0 if a direct convolution is faster or more accurate.
+int WinogradTileSize(Lowering& lowering, const Contraction& contraction, const Weights& weights);
+// The importances of the input channels of f32 weights, or null if they do not suit Winograd.
+const float* SurveyWeights(Lowering& lowering, const Contraction& contraction,
+                           const Weights& weights);
 Status LowerWinograd(Lowering& lowering, const Contraction& contraction, const Weights& weights,
                      const Instruction& last);
 
-// Of the family "winograd", which alone refers to LowerWinograd().
+// Of the family "winograd", which alone refers to these functions.
 struct WinogradTable {
+  decltype(&SurveyWeights) survey;
   decltype(&LowerWinograd) lower;
   BandKernel (*band_kernel)(Isa isa);
 };

@@ -2,6 +2,7 @@
 
 #include "interp/kernels/contraction/rules/operands.h"
 #include "interp/kernels/contraction/rules/products.h"
+#include "interp/kernels/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -30,6 +31,10 @@ Winograd MakePlan(const Contraction& c, int tile_size) {
   plan.depth = static_cast<ptrdiff_t>(c.a.sizes[kDepthAxis]);
   plan.operands.sum_type = c.sum_type;
   plan.steps = plan.depth / (c.sum_type == ElementType::kS32 ? 2 : 1);
+  plan.block_steps =
+      c.sum_type == ElementType::kS32
+          ? plan.steps
+          : static_cast<ptrdiff_t>(EvenBlockLength(plan.steps, SumBlockLength(plan.steps)));
   plan.points = ptrdiff_t{plan.y.outputs == 1 ? 1 : tile_size + 2} * (tile_size + 2);
   return plan;
 }
@@ -61,7 +66,10 @@ bool HasWinogradWindow(const Contraction& c) {
 
 bool HasWinogradChannels(const Contraction& c, const Weights& weights) {
   const int64_t depth = c.a.sizes[kDepthAxis];
-  if (c.sum_type == ElementType::kF32) return c.a.value->type() == ElementType::kF32 && depth >= 16;
+  if (c.sum_type == ElementType::kF32) {
+    return c.a.value->type() == ElementType::kF32 && depth >= 16 &&
+           c.op->Get(attr::kPrecision) != Precision::kHighest;
+  }
   // Four times the largest sum must fit in an s32.
   return c.a.value->type() == ElementType::kS8 && weights.type() == ElementType::kS8 &&
          depth >= 32 && depth % 2 == 0 && depth * 9 * 128 * 128 * 4 <= INT32_MAX;
@@ -77,7 +85,7 @@ void SplitWork(const Contraction& c, const ProductStep& step, Winograd& plan) {
   plan.operands.tasks = tasks;
   plan.split_tiles = tiles >= tasks * wanted || panels < tasks;
   const int64_t share = plan.split_tiles ? CeilDiv(tiles, tasks) : tiles;
-  const int64_t block = std::min(share, RoundUp(CeilDiv(share, CeilDiv(share, wanted)), kTileRows));
+  const int64_t block = std::min(share, RoundUp(EvenBlockLength(share, wanted), kTileRows));
   plan.block_tiles = static_cast<ptrdiff_t>(block);
   // An odd number of cache lines keeps the points of a tile in different sets of the cache.
   const int64_t rows = Winograd::RowsFor(plan.block_tiles);
@@ -88,9 +96,8 @@ void SplitWork(const Contraction& c, const ProductStep& step, Winograd& plan) {
                      static_cast<ptrdiff_t>(RoundUp(plan.depth, kPanel));
 }
 
-}  // namespace
-
-int WinogradTileSize(const Contraction& c, const Weights& weights) {
+// The tile that the shapes favour, or 0.
+int FastestTileSize(const Contraction& c, const Weights& weights) {
   // It costs accuracy and memory, so a small gain is not enough.
   constexpr double kWorthwhile = 0.8;
   if (c.groups() != 1 || !weights.ShouldPackAhead() || !HasWinogradWindow(c) ||
@@ -112,9 +119,40 @@ int WinogradTileSize(const Contraction& c, const Weights& weights) {
   return best_size;
 }
 
+Region PackDirectWeights(const Contraction& c, const Weights& weights) {
+  return weights.PackAhead(PanelLayout(c, kChannelsInnermost)).first;
+}
+
+}  // namespace
+
+const float* SurveyWeights(Lowering& lowering, const Contraction& c, const Weights& weights) {
+  // The direct kernel has the same panels, so nothing is wasted if it takes over.
+  const std::byte* panels = lowering.ContentsOf(PackDirectWeights(c, weights));
+  if (!lowering.status().ok()) return nullptr;
+  const PackedFilters filters = {
+      reinterpret_cast<const float*>(panels), static_cast<ptrdiff_t>(c.b.SpatialSize()),
+      static_cast<ptrdiff_t>(c.a.sizes[kDepthAxis]), static_cast<ptrdiff_t>(c.columns())};
+  const auto survey = [&]() -> const void* {
+    float* importances = lowering.persistent().NewArray<float>(filters.depth);
+    return importances != nullptr &&
+                   PICOHLO_FOR_ISA(lowering.isa(), SurveyFilters)(filters, importances)
+               ? importances
+               : nullptr;
+  };
+  return static_cast<const float*>(lowering.SharedTable(
+      {static_cast<int64_t>(Opcode::kConvolution), reinterpret_cast<intptr_t>(panels)}, survey));
+}
+
+int WinogradTileSize(Lowering& lowering, const Contraction& c, const Weights& weights) {
+  const int size = FastestTileSize(c, weights);
+  if (size == 0 || c.sum_type == ElementType::kS32) return size;
+  const auto* table = static_cast<const WinogradTable*>(lowering.RequireFamily("winograd"));
+  return table != nullptr && table->survey(lowering, c, weights) != nullptr ? size : 0;
+}
+
 Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& weights,
                      const Instruction& last) {
-  Winograd plan = MakePlan(c, WinogradTileSize(c, weights));
+  Winograd plan = MakePlan(c, FastestTileSize(c, weights));
   Placed a = Place(lowering, c.a);
   if (a.strides[kDepthAxis] != 1) a = PlaceTransposed(lowering, c.a);
 
@@ -127,6 +165,10 @@ Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& we
   const Placed b = weights.PackAhead(layout, [&](std::byte* panel) {
     PICOHLO_FOR_ISA(lowering.isa(), TransformWinogradPanel)(plan, panel);
   });
+
+  const bool is_float = c.sum_type == ElementType::kF32;
+  const Region direct_weights = is_float ? PackDirectWeights(c, weights) : Region();
+  if (is_float) plan.importances = SurveyWeights(lowering, c, weights);
 
   ProductStep step(lowering, c, last);
   SplitWork(c, step, plan);
@@ -142,7 +184,10 @@ Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& we
                               PICOHLO_FOR_ISA(lowering.isa(), RunWinograd), a, b);
   if (params == nullptr) return lowering.status();
   lowering.BindOutput(params->scratch, scratch);
-  if (c.sum_type == ElementType::kF32) step.AllowOverwritingResiduals(a, b);
+  if (is_float) {
+    lowering.BindInput(params->direct_weights, direct_weights);
+    step.AllowOverwritingResiduals(a, b);
+  }
   return step.Finish();
 }
 

@@ -211,6 +211,7 @@ TEST(ConvolutionTest, WritesOverAResidualThatDies) {
     hlo.insert(hlo.find("  biases ="), "  residual = f32[1,15,14,27] negate(given)\n");
     hlo.insert(hlo.rfind('}'), "  ROOT part = f32[1,15,14,27] abs(clamped)\n");
     ExpectEnginesAgree(hlo, {.weights = 1,
+                             .values = Values::kModerate,
                              .tolerance = {.of_largest = 5e-5},
                              .kernels = {depth == 3 ? "direct" : "winograd"}});
   }
@@ -284,8 +285,9 @@ TEST(ConvolutionTest, SurvivesAllocationFailures) {
   const ConvolutionSizes sizes = {1, 3, 5, 1, 1, {4}, {kSame3}};
   ExpectSurvivesAllocationFailures(Convolution(sizes).Hlo({"s8", "s8", "s32"}), {.weights = 1});
   ExpectSurvivesAllocationFailures(Convolution(sizes).Hlo({"s8", "s8", "s64"}));
-  ExpectSurvivesAllocationFailures(Convolution({1, 32, 32, 1, 1, {64}, {kSame3}}).Hlo(),
-                                   {.weights = 1, .kernels = {"winograd"}});
+  ExpectSurvivesAllocationFailures(
+      Convolution({1, 32, 32, 1, 1, {64}, {kSame3}}).Hlo(),
+      {.weights = 1, .values = Values::kModerate, .kernels = {"winograd"}});
 }
 
 }  // namespace

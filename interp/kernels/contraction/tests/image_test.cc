@@ -159,15 +159,22 @@ TEST(ImageTest, DepthwiseSlidesAlongEitherAxis) {
 TEST(ImageTest, PoolsAndTheirGradients) {
   Random random(2);
   for (int i = 0; i < 60; ++i) {
-    const WindowDim y = RandomPadding(random.Between(1, 4), random.Between(1, 3), random);
-    const WindowDim x = RandomPadding(random.Between(2, 4), random.Between(1, 3), random);
+    // Results must be exact, so awkward values are only selected, and never meet in a sum.
+    const bool is_awkward = i % 4 < 2;
+    const auto window = [&](int64_t size) {
+      const bool may_overlap = !is_awkward || i % 2 != 0;
+      return RandomPadding(size, may_overlap ? random.Between(1, 3) : size, random);
+    };
+    const WindowDim y = window(random.Between(1, 4));
+    const WindowDim x = window(random.Between(2, 4));
     Network network(random.Between(1, 3), random.Between(4, 9), random.Between(4, 9),
                     random.Choose({4, 7, 8, 16, 27, 59}), !random.OneIn(4));
-    const std::string combiner = random.Choose({"maximum", "minimum", "add"});
+    const std::string combiner =
+        !is_awkward && random.OneIn(2) ? "add" : random.Choose({"maximum", "minimum"});
     network.Pool(combiner, y, x);
     if (i % 2 == 0) network.PoolGradient(random.Choose({"GE", "LE"}), y, x);
     ExpectEnginesAgree(network.Hlo(),
-                       {.values = i % 4 < 2 ? Values::kAwkward : Values::kSmallIntegers,
+                       {.values = is_awkward ? Values::kAwkward : Values::kSmallIntegers,
                         .seed = random.Bits(),
                         .kernels = {i % 2 == 0 ? "pool gradient" : "pool"},
                         .absent_kernels = {"reduce"}});

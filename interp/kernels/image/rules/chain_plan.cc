@@ -52,7 +52,7 @@ bool ChooseKind(Lowering& lowering, const Contraction& c, PlannedLayer& layer) {
     layer.kind = LayerKind::kDepthwise;
     return IsSlidingDepthwise(lowering, c, weights);
   }
-  if (const int tile_size = WinogradTileSize(c, weights); tile_size != 0) {
+  if (const int tile_size = WinogradTileSize(lowering, c, weights); tile_size != 0) {
     layer.kind = LayerKind::kWinograd;
     layer.window.granule = c.b.sizes[kYAxis] == 1 ? 1 : tile_size;
     return c.window[kYAxis - kZAxis].window_dilation == 1;
