@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "hlo/base/float_environment.h"
+#include "hlo/base/hash_table.h"
 #include "hlo/match/match.h"
 #include "passes/algebra/rewrites.h"
 #include "passes/support/constants.h"
@@ -148,6 +149,7 @@ Weights FindWeights(Instruction* value, int64_t dim) {
 
 // What decides whether the weights can take a scale.
 struct WeightRange {
+  const Instruction* constant = nullptr;
   // The magnitudes of the weights that are not zero. A NaN counts as the largest.
   double smallest = 1;
   double largest = 0;
@@ -196,10 +198,19 @@ WeightRange Measure(const Literal& weights) {
   return range;
 }
 
-WeightRange Measure(const Instruction* view) {
+// Layers may share a constant, or be slices of one, so each is measured once.
+using Ranges = HashTable<WeightRange>;
+
+WeightRange RangeOf(const Instruction* view, Ranges& ranges) {
   while (!view->Is(Opcode::kConstant)) view = view->operand(0);
-  return view->type() == ElementType::kF32 ? Measure<float, int32_t>(view->literal())
-                                           : Measure<double, int64_t>(view->literal());
+  const uint64_t hash = HashCombine(0, view->id());
+  const auto is_same = [view](const WeightRange& range) { return range.constant == view; };
+  if (const WeightRange* known = ranges.Find(hash, is_same)) return *known;
+  WeightRange range = view->type() == ElementType::kF32 ? Measure<float, int32_t>(view->literal())
+                                                        : Measure<double, int64_t>(view->literal());
+  range.constant = view;
+  ranges.Insert(hash, range);
+  return range;
 }
 
 // Its product with a whole number of up to 16 bits is exact in f32.
@@ -243,7 +254,7 @@ bool Compose(const Steps& steps, int64_t channel, double own_scale, const Weight
                      range.smallest * scale >= range.least_normal);
 }
 
-StatusOr<bool> FoldSteps(Instruction* op, const Channels& channels) {
+StatusOr<bool> FoldSteps(Instruction* op, const Channels& channels, Ranges& ranges) {
   const Weights weights = FindWeights(op->operand(channels.side), channels.weight_dim);
   const int64_t count = op->dims()[channels.result_dim];
   if (weights.view == nullptr || weights.view->type() != op->type() || count > kMaxChannels) {
@@ -258,7 +269,7 @@ StatusOr<bool> FoldSteps(Instruction* op, const Channels& channels) {
     shifts = shifts || Shifts(step);
   }
 
-  const WeightRange range = Measure(weights.view);
+  const WeightRange range = RangeOf(weights.view, ranges);
   for (int64_t channel = 0; channel < count; ++channel) {
     if (Affine affine; !Compose(steps, channel, weights.scale[channel], range, affine))
       return false;
@@ -294,30 +305,31 @@ StatusOr<bool> FoldSteps(Instruction* op, const Channels& channels) {
 }
 
 // Any free dimension of either operand may be the channels. The last of the right one usually is.
-StatusOr<bool> FoldIntoDot(Instruction* op) {
+StatusOr<bool> FoldIntoDot(Instruction* op, Ranges& ranges) {
   int64_t result_dim = op->rank();
   for (int side = 1; side >= 0; --side) {
     const DimVector free = OtherDims(
         op->operand(side)->rank(), op->Get(side == 0 ? attr::kLhsBatchDims : attr::kRhsBatchDims),
         op->Get(side == 0 ? attr::kLhsContractingDims : attr::kRhsContractingDims));
     for (int i = free.size() - 1; i >= 0; --i) {
-      PICOHLO_ASSIGN_OR_RETURN(const bool folded, FoldSteps(op, {side, free[i], --result_dim}));
+      PICOHLO_ASSIGN_OR_RETURN(const bool folded,
+                               FoldSteps(op, {side, free[i], --result_dim}, ranges));
       if (folded) return true;
     }
   }
   return false;
 }
 
-StatusOr<bool> FoldInto(Instruction* op) {
+StatusOr<bool> FoldInto(Instruction* op, Ranges& ranges) {
   if ((!op->Is(Opcode::kDot) && !op->Is(Opcode::kConvolution)) ||
       (op->type() != ElementType::kF32 && op->type() != ElementType::kF64) ||
       !algebra::MayRewrite(op) || algebra::IsEmptyArray(op) ||
       op->Get(attr::kPrecision) == Precision::kHighest) {
     return false;
   }
-  if (op->Is(Opcode::kDot)) return FoldIntoDot(op);
+  if (op->Is(Opcode::kDot)) return FoldIntoDot(op, ranges);
   const ConvDims labels(op->Get(attr::kDimLabels));
-  return FoldSteps(op, {1, labels.kernel[1], labels.output[1]});
+  return FoldSteps(op, {1, labels.kernel[1], labels.output[1]}, ranges);
 }
 
 Instruction* FoldTransposes(Builder& b, Instruction* op) {
@@ -330,13 +342,16 @@ StatusOr<bool> FoldWeights(Module& module) {
   if (!module.MayHave({Opcode::kDot, Opcode::kConvolution})) return false;
   const ScopedFloatEnvironment float_environment;
   PICOHLO_ASSIGN_OR_RETURN(bool changed, ApplyRewrite(module, FoldTransposes));
+  TempArena temp(module.arena());
+  Ranges ranges(temp);
   for (Computation* computation : module.computations()) {
     for (Instruction* op : computation->instructions()) {
-      PICOHLO_ASSIGN_OR_RETURN(const bool folded, FoldInto(op));
+      PICOHLO_ASSIGN_OR_RETURN(const bool folded, FoldInto(op, ranges));
       changed |= folded;
     }
     if (changed) RemoveDeadInstructions(*computation);
   }
+  PICOHLO_RETURN_IF_ERROR(temp.status());
   return changed;
 }
 
