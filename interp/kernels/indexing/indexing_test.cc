@@ -150,7 +150,8 @@ TEST(ScatterTest, HistogramsNeitherDriftNorStall) {
   ExpectEnginesAgree(Histogram("f32", 9000, 2000, 2, 1, "0.8"), sorted);
   ExpectEnginesAgree(Histogram("c128", 9000, 2000, 2, 1, "(0.8, 0.1)"), sorted);
   // Windows that overlap, and updates that turn out not to collide.
-  ExpectEnginesAgree(Histogram("f32", 20000, 1500, 5, 3, "0.8"), sorted);
+  ExpectEnginesAgree(Histogram("f32", 20000, 1500, 2, 3, "0.8"), sorted);
+  ExpectEnginesAgree(Histogram("f32", 20000, 1500, 40, 3, "0.75"), sorted);
   ExpectEnginesAgree(Histogram("f32", 9000, 2000, 2000, 1, "0.8"), sorted);
   ExpectSurvivesAllocationFailures(Histogram("bf16", 40, 3, 2, 1, "1"));
 }

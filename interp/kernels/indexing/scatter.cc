@@ -113,6 +113,14 @@ void CombineRuns(const ScatterParams& params, const WalkDim& run, const ScatterR
                  const ScatterRun* end, const Frame& frame) {
   constexpr int64_t kStretch = 32;
   const ScatterArray& array = params.arrays[0];
+  // One crowded row, such as a padding token's, need not slow the others.
+  if (array.type == ElementType::kF32 && end - begin <= kMaxSumRun) {
+    for (const ScatterRun* at = begin; at != end; ++at) {
+      CombineRun<ScatterArithmetic::kAdd>(run, frame.At<float>(array.updates) + at->from,
+                                          frame.At<float>(array.result) + at->to);
+    }
+    return;
+  }
   const int width = ByteWidth(array.type);
   double words[kStretch * WideTotals::kMaxWords];
   const WideTotals totals(array.type, params.multiplies, words);

@@ -46,7 +46,8 @@ ScatterKernel FindArithmeticScatter(ScatterArithmetic arithmetic, ElementType ty
 // first has a total for each element in its scratch.
 void RunScatterDenseTotals(const ScatterParams& params, Frame& frame);
 // This one takes time and scratch that follow the updates. Its scratch has a ScatterRun for each
-// run, or for each element of the updates if runs overlap.
+// run, or for each element of the updates if runs overlap. Where few updates turn out to meet, it
+// may add them in order.
 void RunScatterSortedTotals(const ScatterParams& params, Frame& frame);
 
 // What is there, then the updates, are the combiner's parameters.
