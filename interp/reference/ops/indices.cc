@@ -13,7 +13,8 @@ void Indices::Advance() {
 Positions::Positions(Dims dims, Dims walked)
     : sizes_(Pick(dims, walked)),
       strides_(Pick(RowMajorStrides(dims), walked)),
-      index_(DimVector::Filled(walked.size(), 0)) {}
+      index_(DimVector::Filled(walked.size(), 0)),
+      done_(sizes_.Contains(0)) {}
 
 void Positions::Advance() {
   for (int d = sizes_.size() - 1; d >= 0; --d) {

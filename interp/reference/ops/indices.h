@@ -47,11 +47,7 @@ class Positions {
     bool operator!=(std::nullptr_t) const { return !walk->done_; }
     Positions* walk;
   };
-  // A walk may be taken again once it has ended.
-  Iterator begin() {
-    done_ = sizes_.Contains(0);
-    return {this};
-  }
+  Iterator begin() { return {this}; }
   std::nullptr_t end() const { return nullptr; }
 
  private:
@@ -61,7 +57,7 @@ class Positions {
   DimVector strides_;
   DimVector index_;
   int64_t position_ = 0;
-  bool done_ = false;
+  bool done_;
 };
 
 // The row-major position of an index.

@@ -24,18 +24,44 @@ int CumulativeDim(List<WindowDim> window, Dims dims, Dims result_dims) {
   return found;
 }
 
-// Each result is its neighbour's total with one more term, so the time is linear.
-Status Accumulate(const Op& op, Reducer& reducer, int dimension, bool forwards) {
+// Walks the first operand so that the elements of each result come together, in row-major order.
+// Reducers may nest, so this and the next two keep their large locals out of their callers' frames.
+[[gnu::noinline]] Positions ByResult(const Op& op, Dims reduced) {
   const Dims dims = op.operand_dims(0);
-  const int64_t size = dims[dimension];
-  const int64_t stride = Product(dims.from(dimension + 1));
-  for (const int64_t first : Positions(dims, OtherDims(dims.size(), {dimension}))) {
-    reducer.Start(0, InitValues(op), 0);
-    for (int64_t i = 0; i < size; ++i) {
-      const int64_t position = first + (forwards ? i : size - 1 - i) * stride;
-      PICOHLO_RETURN_IF_ERROR(reducer.Fold(0, op.operands(), position));
-      reducer.Read(0, op.results(), position);
+  DimVector order = OtherDims(dims.size(), reduced);
+  order.append(OtherDims(dims.size(), order));
+  return {dims, order};
+}
+
+// Each result is its neighbour's total with one more term, so the time is linear.
+[[gnu::noinline]] Status Accumulate(const Op& op, Reducer& reducer, int dimension, bool forwards) {
+  const int64_t size = op.operand_dims(0)[dimension];
+  const int64_t stride = Product(op.operand_dims(0).from(dimension + 1));
+  int64_t walked = 0;
+  for (const int64_t ahead : ByResult(op, {dimension})) {
+    const int64_t i = walked++ % size;
+    const int64_t position = forwards ? ahead : ahead - i * stride + (size - 1 - i) * stride;
+    if (i == 0) reducer.Start(0, InitValues(op), 0);
+    PICOHLO_RETURN_IF_ERROR(reducer.Fold(0, op.operands(), position));
+    reducer.Read(0, op.results(), position);
+  }
+  return OkStatus();
+}
+
+[[gnu::noinline]] Status FoldEachWindow(const Op& op, Reducer& reducer) {
+  const List<WindowDim> window = op.Get(attr::kWindow);
+  const List<Literal> init = InitValues(op);
+  const Dims dims = op.operand_dims(0);
+  DimVector index;
+  int64_t to = 0;
+  for (const Dims placement : Indices(op.out().dims())) {
+    reducer.Start(0, init, 0);
+    for (const Dims offset : Indices(WindowSizes(window))) {
+      const bool inside = IndexUnderWindow(window, dims, placement, offset, index);
+      PICOHLO_RETURN_IF_ERROR(
+          reducer.Fold(0, inside ? op.operands() : init, inside ? Position(dims, index) : 0));
     }
+    reducer.Read(0, op.results(), to++);
   }
   return OkStatus();
 }
@@ -76,16 +102,16 @@ Status Map(Op& op) {
 Status Reduce(Op& op) {
   Reducer reducer(op, 1, /*widens=*/true);
   PICOHLO_RETURN_IF_ERROR(op.status());
-  const Dims dims = op.operand_dims(0);
-  const DimVector kept = OtherDims(dims.size(), op.Get(attr::kDimensions));
-  Positions offsets(dims, OtherDims(dims.size(), kept));
-  int64_t to = 0;
-  for (const int64_t first : Positions(dims, kept)) {
+  Positions positions = ByResult(op, op.Get(attr::kDimensions));
+  const Positions::Iterator next = positions.begin();
+  const int64_t count = op.out().count();
+  const int64_t terms = count > 0 ? op.operand(0).shape().element_count() / count : 0;
+  for (int64_t to = 0; to < count; ++to) {
     reducer.Start(0, InitValues(op), 0);
-    for (const int64_t offset : offsets) {
-      PICOHLO_RETURN_IF_ERROR(reducer.Fold(0, op.operands(), first + offset));
+    for (int64_t i = 0; i < terms; ++i, ++next) {
+      PICOHLO_RETURN_IF_ERROR(reducer.Fold(0, op.operands(), *next));
     }
-    reducer.Read(0, op.results(), to++);
+    reducer.Read(0, op.results(), to);
   }
   return OkStatus();
 }
@@ -108,19 +134,7 @@ Status ReduceWindow(Op& op) {
       return Accumulate(op, reducer, cumulative, forwards);
     }
   }
-  const DimVector sizes = WindowSizes(window);
-  DimVector index;
-  int64_t to = 0;
-  for (const Dims placement : Indices(op.out().dims())) {
-    reducer.Start(0, init, 0);
-    for (const Dims offset : Indices(sizes)) {
-      const bool inside = IndexUnderWindow(window, dims, placement, offset, index);
-      PICOHLO_RETURN_IF_ERROR(
-          reducer.Fold(0, inside ? op.operands() : init, inside ? Position(dims, index) : 0));
-    }
-    reducer.Read(0, op.results(), to++);
-  }
-  return OkStatus();
+  return FoldEachWindow(op, reducer);
 }
 
 Status SelectAndScatter(Op& op) {
