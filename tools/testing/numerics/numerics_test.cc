@@ -15,7 +15,10 @@ TEST_P(Numerics, EveryThemeIsWithinBounds) {
   int reached = 0;
   bool threaded = false;
   double judged = 0;
-  for (uint64_t round = 0; round < kThemeCount; ++round) {
+  // Sizes are random, so a few more rounds may be needed to reach the path or the threads.
+  const auto is_covered = [&] { return reached >= 2 && (threaded || !recipe.threaded); };
+  int round = 0;
+  for (; round < kThemeCount || (!is_covered() && round < 4 * kThemeCount); ++round) {
     const uint64_t seed = round * AllRecipes().size() + GetParam();
     const Case program = Generate(seed);
     const Outcome outcome = Check(program);
@@ -28,7 +31,7 @@ TEST_P(Numerics, EveryThemeIsWithinBounds) {
   }
   EXPECT_GE(reached, 2) << "too few programs reach " << recipe.path;
   EXPECT_TRUE(threaded || !recipe.threaded) << "no program is shared among threads";
-  EXPECT_GT(judged, kThemeCount / 2) << "most elements have no bound";
+  EXPECT_GT(judged / round, 0.5) << "most elements have no bound";
 }
 
 std::string NameOfTest(const testing::TestParamInfo<size_t>& info) {

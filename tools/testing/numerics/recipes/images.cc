@@ -103,7 +103,7 @@ Value Depthwise(Writer& w) {
   const ElementType type = w.AnyFloat();
   Window window = AnyWindow(w, w.random.Choose({2, 3, 4, 7}));
   window.dilation = w.random.Between(1, 2);
-  const Value x = Image(w, type, 14, 32, w.Size(12, 48));
+  const Value x = Image(w, type, 20, 40, w.Size(18, 60));
   return w.Epilogue(Convolve(w, x, window, x.dims[3] * w.random.Choose({1, 1, 2}), x.dims[3]));
 }
 
