@@ -11,7 +11,6 @@
 #include "passes/dynamic/dimension_simplifier.h"
 #include "passes/dynamic/padder.h"
 #include "passes/feed_forward_splitting.h"
-#include "passes/mark_dynamic.h"
 #include "passes/pipeline.h"
 #include "passes/standard.h"
 #include "passes/unranked/clustering.h"
@@ -43,7 +42,8 @@ InputShape ShapeOfWeight(Shape shape, InputArray weight, Arena& temp) {
 }
 
 Status Refine(Module& module, const CompileOptions& options) {
-  if (options.input_shapes.empty() && !NeedsRefinement(module)) return OkStatus();
+  const List<DynamicMark> marks = options.dynamic_marks;
+  if (options.input_shapes.empty() && marks.empty() && !NeedsRefinement(module)) return OkStatus();
   TempArena temp(module.arena());
   Vector<InputShape> shapes(temp);
   for (const Instruction* parameter : module.entry()->parameters()) {
@@ -54,7 +54,7 @@ Status Refine(Module& module, const CompileOptions& options) {
   }
   shapes.append(options.input_shapes);
   PICOHLO_RETURN_IF_ERROR(temp.status());
-  return RefineShapes(module, shapes);
+  return marks.empty() ? RefineShapes(module, shapes) : BoundShapes(module, marks, shapes);
 }
 
 Status Apply(List<Pass> passes, Module& module, const CompileOptions& options) {
@@ -74,7 +74,6 @@ StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& o
   PICOHLO_RETURN_IF_ERROR(Refine(module, options));
   PICOHLO_RETURN_IF_ERROR(Apply({kImportShardy, kRemoveShardings}, module, options));
   if (options.partition != -1) PICOHLO_RETURN_IF_ERROR(BindPartition(module, options.partition));
-  PICOHLO_RETURN_IF_ERROR(MarkDynamic(module, options.dynamic_marks));
   PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));
   PICOHLO_RETURN_IF_ERROR(BindWeightArrays(module, options.weights));
   PICOHLO_RETURN_IF_ERROR(Pad(module, options));

@@ -84,10 +84,11 @@ typedef struct picohlo_program picohlo_program;
 typedef struct picohlo_custom_calls picohlo_custom_calls;
 const picohlo_custom_calls* picohlo_lapack(void);
 
-// A dimension of a static parameter is to be dynamic, with its size as the bound.
+// A symbolic (`?`) dimension of a parameter may have any size up to `bound` in a run.
 typedef struct picohlo_dynamic_mark {
   int parameter;
   int dimension;
+  int64_t bound;
 } picohlo_dynamic_mark;
 
 // An s32[] parameter is the size of a dimension of another. The leaves are for tuples.

@@ -17,6 +17,7 @@
 #include "hlo/ir/module.h"
 #include "interp/lower/lower.h"
 #include "interp/runtime/program.h"
+#include "passes/bounding/bounding.h"
 #include "passes/dynamic/options.h"
 #include "passes/refinement/refinement.h"
 #include "picohlo_version.h"  // PICOHLO_VERSION
@@ -37,6 +38,7 @@ struct CompileOptions {
   int max_target_rank = 8;
   // For bounded dynamic dimensions.
   List<SizeBinding> size_bindings;
+  // Bounds for symbolic sizes, which then need no `input_shapes`. One program serves them all.
   List<DynamicMark> dynamic_marks;
   ShapeCheck shape_check = ShapeCheck::kRunTime;
   // For a partitioned module: the one partition that the program is for, whose offsets and share of
@@ -61,7 +63,7 @@ StatusOr<const Program*> Compile(Module& module, const CompileOptions& options, 
 // The module becomes the one that each partition runs, and takes and gives shards. The result says
 // which, so that a partition can then read and Compile() just its own share of the weights.
 // It applies the options for dynamic dimensions, which are not to be given again, and no others.
-// A module with symbolic sizes needs RefineShapes() first.
+// Symbolic sizes that no mark bounds need RefineShapes() or BoundShapes() first.
 StatusOr<Partitioning> Partition(Module& module, int partitions,
                                  const CompileOptions& options = {});
 

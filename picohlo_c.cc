@@ -33,7 +33,7 @@ static_assert(std::has_unique_object_representations_v<picohlo_compile_options> 
               std::has_unique_object_representations_v<picohlo_run_options>);
 static_assert(sizeof(picohlo_dims) == sizeof(DimVector));
 static_assert(sizeof(picohlo_dynamic_mark) == sizeof(DynamicMark) &&
-              offsetof(picohlo_dynamic_mark, dimension) == offsetof(DynamicMark, dimension));
+              offsetof(picohlo_dynamic_mark, bound) == offsetof(DynamicMark, bound));
 static_assert(sizeof(picohlo_size_binding) == sizeof(SizeBinding) &&
               offsetof(picohlo_size_binding, dimension) == offsetof(SizeBinding, dimension));
 static_assert(sizeof(picohlo_cancel_flag) >= sizeof(CancelFlag));

@@ -116,7 +116,9 @@ TEST_F(CApiTest, DescribesAndRunsAProgramWithWeights) {
 TEST_F(CApiTest, TakesMarksAndSizeBindings) {
   const char* text = R"(ENTRY e { x = s8[2,4] parameter(0)  n = s32[] parameter(1)
                                   ROOT y = s8[2,4] negate(x) })";
-  const picohlo_dynamic_mark mark = {.parameter = 0, .dimension = 0};
+  const char* symbolic = R"(ENTRY e { x = s8[?,4] parameter(0)  n = s32[] parameter(1)
+                                      ROOT y = s8[?,4] negate(x) })";
+  const picohlo_dynamic_mark mark = {.parameter = 0, .dimension = 0, .bound = 2};
   const picohlo_size_binding binding = {.size_parameter = 1, .dimension = 1};
   const int8_t x[] = {1, 2, 3, 4, 5, 6, 7, 8};
   const int32_t n = 3;
@@ -126,7 +128,8 @@ TEST_F(CApiTest, TakesMarksAndSizeBindings) {
 
   options_.dynamic_marks = &mark;
   options_.dynamic_mark_count = 1;
-  ASSERT_EQ(Compile(text), PICOHLO_OK) << status_.message;
+  EXPECT_EQ(Compile(text), PICOHLO_INVALID_ARGUMENT);
+  ASSERT_EQ(Compile(symbolic), PICOHLO_OK) << status_.message;
   EXPECT_EQ(picohlo_array_dim_is_dynamic(picohlo_input_info(program_, 0), 0), 1);
   EXPECT_EQ(picohlo_array_dim_is_dynamic(picohlo_input_info(program_, 0), 1), 0);
   ASSERT_EQ(Run({{x, 4, one_row, 2}, {&n, 4}}, {y, 8, &dims}), PICOHLO_OK) << status_.message;

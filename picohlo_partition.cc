@@ -9,7 +9,6 @@
 #include "passes/dynamic/dimension_simplifier.h"
 #include "passes/dynamic/padder.h"
 #include "passes/inlining.h"
-#include "passes/mark_dynamic.h"
 #include "passes/pipeline.h"
 #include "passes/tuple_simplification.h"
 #include "picohlo.hpp"
@@ -57,10 +56,11 @@ StatusOr<Partitioning> Partition(Module& module, int partitions, const CompileOp
   const bool verify = options.verify_passes;
   PICOHLO_RETURN_IF_ERROR(SetPartitions(module, partitions));
   PICOHLO_RETURN_IF_ERROR(Verify(module));
+  if (!options.dynamic_marks.empty())
+    PICOHLO_RETURN_IF_ERROR(BoundShapes(module, options.dynamic_marks));
   if (NeedsRefinement(module)) PICOHLO_RETURN_IF_ERROR(RefineShapes(module));
   PICOHLO_RETURN_IF_ERROR(RunPasses(module, {kImportShardy}, verify));
   PICOHLO_RETURN_IF_ERROR(CheckShardingsFitPartitions(module));
-  PICOHLO_RETURN_IF_ERROR(MarkDynamic(module, options.dynamic_marks));
   PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));
   // With calls inlined, an array is resharded only where an op needs it to be.
   PICOHLO_RETURN_IF_ERROR(RunPasses(module, {kAnchorShardings, kInlining}, verify));

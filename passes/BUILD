@@ -219,15 +219,3 @@ picohlo_library(
         "//passes/support:rewriter",
     ],
 )
-
-picohlo_library(
-    name = "mark_dynamic",
-    srcs = ["mark_dynamic.cc"] + glob(["marking/*"]),
-    hdrs = ["mark_dynamic.h"],
-    deps = [
-        ":inlining",
-        "//hlo/base",
-        "//hlo/ir",
-        "//passes/dynamic:options",
-    ],
-)

@@ -6,3 +6,10 @@ picohlo_library(
     visibility = ["//tools/bazel:project"],
     deps = ["//hlo/ir"],
 )
+
+picohlo_library(
+    name = "numbered_text",
+    hdrs = ["numbered_text.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = ["//hlo/base"],
+)

@@ -12,12 +12,29 @@ namespace picohlo {
 inline constexpr std::string_view kPadToStatic = "PadToStatic";
 // (array at its bounds, the size of each dimension...) -> dynamic array.
 inline constexpr std::string_view kSliceToDynamic = "SliceToDynamic";
-// (pred[], s32[], s32[]) -> token. Unless the pred holds, the run ends with INVALID_ARGUMENT. The
-// message is the backend_config, and then the two numbers.
+// (pred[], s32[]...) -> token. Unless the pred holds, the run ends with INVALID_ARGUMENT. The
+// message is the backend_config, in which "{0}" stands for the first number.
 inline constexpr std::string_view kAssertSizes = "AssertSizes";
 
 inline bool IsCallTo(const Instruction* op, std::string_view target) {
   return op->Is(Opcode::kCustomCall) && op->Get(attr::kCustomCallTarget) == target;
+}
+
+// Whether a call to AssertSizes has the operands and the result that it must.
+inline bool IsWellFormedAssertion(const Instruction& op) {
+  bool fits = op.operand_count() > 0 && op.shape().is_token();
+  for (int i = 0; i < op.operand_count(); ++i) {
+    fits &=
+        op.operand(i)->shape() == Shape::Scalar(i == 0 ? ElementType::kPred : ElementType::kS32);
+  }
+  return fits;
+}
+
+// The message of such a call, without its quotes.
+inline std::string_view MessageOfAssertion(const Instruction& op) {
+  const std::string_view text = op.Get(attr::kBackendConfig);
+  return text.size() >= 2 && text[0] == '"' ? std::string_view(text.data() + 1, text.size() - 2)
+                                            : text;
 }
 
 inline bool IsSizeCall(const Instruction& op) {

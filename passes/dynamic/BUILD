@@ -36,6 +36,7 @@ picohlo_library(
         "//hlo/clone",
         "//hlo/clone:instruction_map",
         "//hlo/dynamic:size_calls",
+        "//hlo/text:write_text",
         "//passes:batch_norm_expansion",
         "//passes/dynamic/support",
     ],

@@ -18,10 +18,11 @@ struct SizeBinding {
   int target_leaf = 0;
 };
 
-// A dimension of a static parameter of the entry is to be dynamic, with its size as the bound.
+// A symbolic (`?`) dimension of a parameter of the entry may have any size up to `bound` in a run.
 struct DynamicMark {
   int parameter = 0;
   int dimension = 0;
+  int64_t bound = 0;
 };
 
 // What to do where two dynamic sizes must be equal, as those of an add's operands must.

@@ -6,13 +6,17 @@ picohlo_library(
         "dynamic_ops.cc",
         "refinement.cc",
         "site.cc",
+    ],
+    hdrs = [
+        "extension.h",
+        "refinement.h",
         "site.h",
     ],
-    hdrs = ["refinement.h"],
     visibility = ["//visibility:public"],
     deps = [
         "//hlo/base",
         "//hlo/build:builder",
+        "//hlo/dynamic:numbered_text",
         "//hlo/expand:broadcast_in_dim",
         "//hlo/ir",
         "//hlo/shapes:verifier",

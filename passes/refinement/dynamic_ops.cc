@@ -1,4 +1,5 @@
 // The static forms of ops whose sizes are operands. Each rule may give null after an error.
+#include "hlo/dynamic/numbered_text.h"
 #include "hlo/expand/broadcast_in_dim.h"
 #include "hlo/text/characters.h"
 #include "hlo/text/write_text.h"
@@ -8,15 +9,6 @@
 
 namespace picohlo::refinement {
 namespace {
-
-template <typename T>
-T Get(const Site& site, AttributeKey<T> key) {
-  const Attribute* found = nullptr;
-  for (const Attribute& attribute : site.attributes) {
-    if (attribute.id == key.id) found = &attribute;
-  }
-  return key.Decode(found);
-}
 
 Instruction* ElementOf(Builder& b, Instruction* vector, int i) {
   return b.Reshape(b.SliceInDim(vector, 0, i, i + 1), {});
@@ -73,7 +65,7 @@ Instruction* Broadcast(Site& site) {
   const Shape shape = ShapeFrom(site, 1, site.op->shape());
   return WithSizes(site,
                    BroadcastInDim(*site.b, site.operand(0), shape.WithDynamicDims(0),
-                                  Get(site, attr::kDimensions)),
+                                  site.Get(attr::kDimensions)),
                    shape);
 }
 
@@ -164,20 +156,6 @@ bool IsSameExpression(const Instruction* a, const Instruction* b, int depth, int
   return true;
 }
 
-// JAX slices from a start that is computed to `start + sizes`. Null if it is not that.
-const Value* FindExtents(const Site& site) {
-  const Instruction* limit = site.op->operand(2);
-  for (int i = 0; i < 2 && limit->Is(Opcode::kAdd); ++i) {
-    const Value* extents = site.values[limit->operand(1 - i)->id()];
-    int budget = 32 * kMaxRank;
-    if (extents->is_known() && extents->shape == site.value(1).shape &&
-        IsSameExpression(limit->operand(i), site.op->operand(1), 0, budget)) {
-      return extents;
-    }
-  }
-  return nullptr;
-}
-
 // The starts are not known, but the sizes are, or else their bounds.
 Instruction* SliceAtRunTime(Site& site, Dims strides) {
   Builder& b = *site.b;
@@ -247,9 +225,9 @@ void ReadPadding(Site& site, int operand, PerDim<WindowDim>& window) {
 // The window is the kernel's size, and a third operand is its padding.
 Instruction* Convolve(Site& site, int operand_count) {
   if (!site.ExpectOperands(operand_count)) return nullptr;
-  PerDim<WindowDim> window = Get(site, attr::kWindow);
+  PerDim<WindowDim> window = site.Get(attr::kWindow);
   const Dims kernel = site.value(1).shape.dims();
-  const Dims positions = ConvDims(Get(site, attr::kDimLabels)).kernel;
+  const Dims positions = ConvDims(site.Get(attr::kDimLabels)).kernel;
   for (int d = 0; d < window.size() && d + 2 < positions.size(); ++d) {
     if (positions[d + 2] >= 0 && positions[d + 2] < kernel.size())
       window[d].size = kernel[positions[d + 2]];
@@ -277,29 +255,6 @@ Instruction* ReduceWindow(Site& site) {
   return site.Emit(Opcode::kReduceWindow, count);
 }
 
-// `{0}` in the quoted message stands for the first number.
-void WriteMessage(const Site& site, Dims numbers, TextWriter& out) {
-  const std::string_view text = site.op->Get(attr::kBackendConfig);
-  for (size_t i = 1; i + 1 < text.size() && out.needed_bytes() < kMessageBytes; ++i) {
-    size_t end = i + 1;
-    int index = 0;
-    for (; text[i] == '{' && end + 1 < text.size() && IsDigit(text[end]) && index < numbers.size();
-         ++end) {
-      index = index * 10 + (text[end] - '0');
-    }
-    if (end > i + 1 && text[end] == '}' && index < numbers.size()) {
-      out << numbers[index];
-      i = end;
-    } else if (text[i] == '\\' && i + 2 < text.size() && HexValue(text[i + 1]) >= 0 &&
-               HexValue(text[i + 2]) >= 0) {
-      out << static_cast<char>(HexValue(text[i + 1]) * 16 + HexValue(text[i + 2]));
-      i += 2;
-    } else {
-      out << text[text[i] == '\\' ? ++i : i];
-    }
-  }
-}
-
 Instruction* Assertion(Site& site) {
   Builder& b = *site.b;
   const bool has_condition =
@@ -310,9 +265,7 @@ Instruction* Assertion(Site& site) {
                     {"a shape assertion depends on an input whose value is not given"}));
   } else if (site.value(0).literal().GetInteger() == 0) {
     for (int i = 1; i < site.operand_count(); ++i) site.Known(i, 1);
-    TempArena temp(b.arena());
-    site.Expect(false,
-                {WriteText(temp, [&](TextWriter& out) { WriteMessage(site, site.numbers, out); })});
+    FailAssertion(site);
   }
   return b.Tuple({});
 }
@@ -349,7 +302,7 @@ Instruction* Foreign(Site& site, std::string_view target, bool has_sizes) {
 // The dimensions that are `?` are those of the operand.
 Instruction* BroadcastToDeclared(Site& site) {
   if (!site.ExpectOperands(1)) return nullptr;
-  const Dims mapping = Get(site, attr::kDimensions);
+  const Dims mapping = site.Get(attr::kDimensions);
   const Shape x = site.value(0).shape;
   DimVector dims = site.op->dims();
   DimMask dynamic = site.op->shape().dynamic_dims();
@@ -405,6 +358,42 @@ constexpr Rule kRules[] = {
 };
 
 }  // namespace
+
+const Value* FindExtents(const Site& site) {
+  if (site.operand_count() < 3) return nullptr;
+  const Instruction* limit = site.op->operand(2);
+  for (int i = 0; i < 2 && limit->Is(Opcode::kAdd); ++i) {
+    const Value* extents = site.values[limit->operand(1 - i)->id()];
+    int budget = 32 * kMaxRank;
+    if ((extents->is_known() || extents->contents != nullptr) &&
+        extents->shape == site.value(1).shape &&
+        IsSameExpression(limit->operand(i), site.op->operand(1), 0, budget)) {
+      return extents;
+    }
+  }
+  return nullptr;
+}
+
+void WriteMessage(const Instruction& assertion, TextWriter& out) {
+  const std::string_view text = assertion.Get(attr::kBackendConfig);
+  for (size_t i = 1; i + 1 < text.size() && out.needed_bytes() < kMessageBytes; ++i) {
+    if (text[i] == '\\' && i + 2 < text.size() && HexValue(text[i + 1]) >= 0 &&
+        HexValue(text[i + 2]) >= 0) {
+      out << static_cast<char>(HexValue(text[i + 1]) * 16 + HexValue(text[i + 2]));
+      i += 2;
+    } else {
+      out << text[text[i] == '\\' ? ++i : i];
+    }
+  }
+}
+
+void FailAssertion(Site& site) {
+  TempArena temp(site.b->arena());
+  const std::string_view text =
+      WriteText(temp, [&](TextWriter& out) { WriteMessage(*site.op, out); });
+  const auto number = [&](int i) { return site.numbers[i]; };
+  site.Expect(false, {NumberedText{text, site.numbers.size(), number}});
+}
 
 Instruction* Resize(Site& site, Opcode opcode) {
   if (IsElementwise(opcode)) return Elementwise(site, opcode);

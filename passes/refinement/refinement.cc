@@ -10,7 +10,7 @@
 #include "hlo/types/broadcast.h"
 #include "hlo/unrefined/encoding.h"
 #include "interp/reference/evaluator.h"
-#include "passes/refinement/site.h"
+#include "passes/refinement/extension.h"
 #include "passes/support/dead_code.h"
 
 namespace picohlo {
@@ -45,11 +45,6 @@ bool Refines(Shape shape, Shape declared) {
   return !shape.is_array() || Admits(declared, shape.dims());
 }
 
-// It is that op, or the call that stands for it.
-bool StandsFor(const Instruction& op, Opcode opcode) {
-  return op.Is(opcode) || (op.Is(Opcode::kCustomCall) && unrefined::NameOf(op) == Name(opcode));
-}
-
 // What is known of its operand may hold for its result.
 bool HandsOn(const Instruction& op) {
   const bool is_hint =
@@ -58,23 +53,11 @@ bool HandsOn(const Instruction& op) {
          (is_hint && op.operand_count() == 1 && op.operand(0)->shape() == op.shape());
 }
 
-bool IsAnnotated(const Instruction& op) {
-  return op.sharding() != nullptr || op.Find(AttributeId::kFrontendAttributes) != nullptr;
-}
-
-// The loop's body hands this element of its state on as it is.
-bool IsInvariant(const Computation& body, int index) {
-  const Instruction* root = body.root();
-  if (!root->Is(Opcode::kTuple) || index >= root->operand_count()) return false;
-  const Instruction* result = root->operand(index);
-  return result->Is(Opcode::kGetTupleElement) && result->operand(0)->Is(Opcode::kParameter) &&
-         result->Get(attr::kIndex) == index;
-}
-
 class Refiner {
  public:
-  Refiner(Module& module, Arena& temp)
+  Refiner(Module& module, Extension* extension, Arena& temp)
       : module_(module),
+        extension_(extension),
         temp_(temp),
         values_(temp.NewArray<Value*>(module.id_limit())),
         is_final_(temp.NewArray<bool>(module.computation_id_limit())),
@@ -95,7 +78,8 @@ class Refiner {
       b.Update(InvalidArgument(b, "there are shapes for ", input_count,
                                " arrays, but the module takes only ", input_count - inputs.size()));
     }
-    Complete(b, old_entry);
+    if (extension_ != nullptr && b.ok()) extension_->Start(b, values_);
+    Complete(b, Walk(b, old_entry));
     PICOHLO_RETURN_IF_ERROR(b.status());
     module_.set_entry(entry);
     RemoveUncalledComputations();
@@ -207,7 +191,10 @@ class Refiner {
     if (!b.ok()) return nullptr;
     const List<int64_t> numbers =
         old.shape().is_array() && !inputs.empty() ? inputs[0].values : List<int64_t>();
-    const Shape shape = InputShapeOf(b, old.shape(), inputs);
+    Shape shape = InputShapeOf(b, old.shape(), inputs);
+    if (extension_ != nullptr && shape.is_array()) {
+      shape = shape.WithDynamicDims(shape.dynamic_dims() | extension_->DynamicDimensionsOf(old));
+    }
     Value* value = Wrap(AddParameter(b, old, shape));
     if (!numbers.empty() && b.ok()) {
       bool fits =
@@ -269,10 +256,8 @@ class Refiner {
                              kMaxInstructions, " instructions"));
   }
 
-  void Complete(Builder& b, const Computation& old) {
-    Value* root = Walk(b, old);
-    if (root != nullptr && b.SetRoot(Materialize(b, *root)).ok())
-      RemoveDeadInstructions(*b.computation());
+  static void Complete(Builder& b, Value* root) {
+    if (b.ok() && b.SetRoot(Materialize(b, *root)).ok()) RemoveDeadInstructions(*b.computation());
   }
 
   // The operands of `op` that are the arguments of a callee; none if it takes scalars of its own.
@@ -342,7 +327,11 @@ class Refiner {
           AddParameter(inner, parameter, passed != nullptr ? passed->shape : parameter.shape()),
           passed, op);
     }
-    if (inner.ok() && CheckArguments(inner, *old)) Complete(inner, *old);
+    Value* root = inner.ok() && CheckArguments(inner, *old) ? Walk(inner, *old) : nullptr;
+    if (extension_ != nullptr && inner.ok() && old->parameter_count() == 1) {
+      root = extension_->Return(inner, *root, ValueOf(old->parameter(0)), op, index);
+    }
+    Complete(inner, root);
     b.Update(inner.status());
     return inner.computation();
   }
@@ -355,16 +344,18 @@ class Refiner {
     if (passed != nullptr && passed->is_known() && !is_loop)
       return Known(passed->shape, passed->data);
     Value* value = Wrap(instruction);
-    if (!b.ok() || passed == nullptr || passed->elements == nullptr) return value;
-    value->elements = temp_.NewArray<Value*>(passed->shape.tuple_size());
-    visits_ += passed->shape.tuple_size();
-    for (int i = 0; i < passed->shape.tuple_size() && b.ok(); ++i) {
+    if (!b.ok() || passed == nullptr) return value;
+    const int count = passed->elements != nullptr ? passed->shape.tuple_size() : 0;
+    if (count > 0) value->elements = temp_.NewArray<Value*>(count);
+    visits_ += count;
+    for (int i = 0; i < count && b.ok(); ++i) {
       const Value* element = passed->elements[i];
       if (element == nullptr || !element->is_known() ||
           (is_loop && !IsInvariant(*op.callees().back(), i)))
         continue;
       value->elements[i] = Known(element->shape, element->data);
     }
+    if (extension_ != nullptr && b.ok()) extension_->Inherit(b, *value, *passed, op);
     return value;
   }
 
@@ -445,7 +436,10 @@ class Refiner {
 
     const Instruction* last = b.computation()->last();
     const int first_new_id = module_.id_limit();
-    Instruction* made = Rebuild(b, op, callees);
+    site_.Reset(b, &op, callees);
+    Value* value = extension_ != nullptr ? extension_->Rebuild(site_) : nullptr;
+    if (!b.ok()) return nullptr;
+    Instruction* made = value != nullptr ? value->instruction : Rebuild(b, op, callees);
     if (b.ok() && made->id() < first_new_id && IsAnnotated(op)) made = b.Op(Opcode::kCopy, {made});
     if (!b.ok()) return nullptr;
     for (Instruction* added = b.computation()->last(); added != last; added = added->previous()) {
@@ -453,7 +447,11 @@ class Refiner {
       added->set_line(op.line());
     }
     if (made->id() >= first_new_id) CopyNotes(b, op, made);
-    Value* value = Checked(
+    if (value != nullptr) {
+      value->instruction = made;
+      return Checked(b, op, value);
+    }
+    value = Checked(
         b, op,
         Receive(b, made, made->id() >= first_new_id && HandsOn(*made) ? first : nullptr, op));
     if (op.Is(Opcode::kTuple) && b.ok()) {
@@ -461,6 +459,7 @@ class Refiner {
       for (int i = 0; i < op.operand_count() && b.ok(); ++i)
         value->elements[i] = values_[op.operand(i)->id()];
     }
+    if (extension_ != nullptr && b.ok()) extension_->Describe(site_, *value);
     return value;
   }
 
@@ -472,6 +471,7 @@ class Refiner {
   }
 
   Module& module_;
+  Extension* extension_;
   Arena& temp_;
   // By the old instruction's id. No computation is walked within itself, so one table serves.
   Value** values_;
@@ -483,14 +483,15 @@ class Refiner {
   bool is_located_ = false;
 };
 
+}  // namespace
+
 // Not inlined, so that the refiner is off the stack when the verifier runs.
-[[gnu::noinline]] Status Refine(Module& module, List<InputShape> inputs) {
+[[gnu::noinline]] Status Refine(Module& module, List<InputShape> inputs, Extension* extension,
+                                Arena& temp) {
   const ScopedFloatEnvironment environment;
-  TempArena temp(module.arena());
-  return Refiner(module, temp).Run(inputs);
+  return Refiner(module, extension, temp).Run(inputs);
 }
 
-}  // namespace
 }  // namespace refinement
 
 bool NeedsRefinement(const Module& module) {
@@ -504,7 +505,10 @@ bool NeedsRefinement(const Module& module) {
 }
 
 Status RefineShapes(Module& module, List<InputShape> inputs) {
-  PICOHLO_RETURN_IF_ERROR(refinement::Refine(module, inputs));
+  {
+    TempArena temp(module.arena());
+    PICOHLO_RETURN_IF_ERROR(refinement::Refine(module, inputs, nullptr, temp));
+  }
   return Verify(module);
 }
 

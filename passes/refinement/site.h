@@ -20,7 +20,16 @@ struct Value {
   const std::byte* data = nullptr;
   // Of a tuple, if anything is known of them.
   Value** elements = nullptr;
+  // An Extension's handles to the size of each dimension, and to each element of a small array.
+  const int* sizes = nullptr;
+  const int* contents = nullptr;
 };
+
+// It is that op, or the call that stands for it.
+bool StandsFor(const Instruction& op, Opcode opcode);
+bool IsAnnotated(const Instruction& op);
+// The loop's body hands this element of its state on as it is.
+bool IsInvariant(const Computation& body, int index);
 
 Instruction* Materialize(Builder& b, Value& value);
 
@@ -32,6 +41,15 @@ struct Site {
   int operand_count() const { return op->operand_count(); }
   Value& value(int i) const { return *values[op->operand(i)->id()]; }
   Instruction* operand(int i) const { return Materialize(*b, value(i)); }
+  // The last of `attributes` with this key.
+  template <typename T>
+  T Get(AttributeKey<T> key) const {
+    const Attribute* found = nullptr;
+    for (const Attribute& attribute : attributes) {
+      if (attribute.id == key.id) found = &attribute;
+    }
+    return key.Decode(found);
+  }
   // These fail the builder unless it holds, and say whether all is well.
   bool Expect(bool condition, List<Piece> message) const;
   bool ExpectOperands(int count) const;
@@ -55,6 +73,15 @@ Instruction* Resize(Site& site, Opcode opcode);
 
 // What an unrefined call with this name (hlo/unrefined/calls.h) stands for.
 Instruction* MakeStatic(Site& site, std::string_view name);
+
+// JAX slices from a start that is computed to `start + sizes`. These sizes of a real_dynamic_slice,
+// or null if it is not of that form.
+const Value* FindExtents(const Site& site);
+
+// Writes the message of a shape assertion, in which "{0}" stands for its first number.
+void WriteMessage(const Instruction& assertion, TextWriter& out);
+// Fails the builder with that message and the site's `numbers`.
+void FailAssertion(Site& site);
 
 }  // namespace picohlo::refinement
 

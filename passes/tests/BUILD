@@ -25,7 +25,6 @@ picohlo_test(
         "//passes:inlining",
         "//passes:loop_hoisting",
         "//passes:loop_simplification",
-        "//passes:mark_dynamic",
         "//passes:pass",
         "//passes:pipeline",
         "//passes:scan_products",

@@ -1,47 +1,50 @@
 #!/usr/bin/python3
-"""Times a sequence model whose length is marked dynamic, against the static program.
+"""Times models whose length is bounded, against the programs specialised to each length.
 
-The case folder has module.hlo, weights.npz and inputs.npz. Every input is [batch, length, ...].
+It exports the models of export_encoder.py and export_audio.py, so it needs JAX.
 """
 
 import argparse
 import json
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
-ROUNDS = 5
+BOUND, ROUNDS = 128, 5
+
+
+def compare(picohlo: str, case: Path, length: int) -> tuple[float, float]:
+    """The best of alternating medians, in microseconds: specialised, and bounded."""
+    with np.load(case / "weights.npz") as weights, np.load(case / "inputs.npz") as inputs:
+        mark = f"{len(weights.files)}:1={BOUND}"
+        np.savez(case / "short.npz", inputs["arr_0"][:, :length])
+    bench = [picohlo, "bench", str(case / "module.mlir"), "--seconds", "0.3", "--json"]
+    bench += ["--weights", str(case / "weights.npz"), "--inputs", str(case / "short.npz")]
+
+    def time(*flags: str) -> float:
+        return float(json.loads(subprocess.check_output([*bench, *flags]))["run_us"])
+
+    times = [(time(), time("--dynamic", mark)) for _ in range(ROUNDS)]
+    return min(pair[0] for pair in times), min(pair[1] for pair in times)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("picohlo", help="the picohlo command")
-    parser.add_argument("case", type=Path)
-    parser.add_argument("lengths", type=int, nargs="+")
+    parser.add_argument("lengths", type=int, nargs="*", default=[BOUND, 16])
     args = parser.parse_args()
-    with np.load(args.case / "weights.npz") as weights, np.load(args.case / "inputs.npz") as file:
-        first_input = len(weights.files)
-        inputs = [file[name] for name in file.files]
-    bench = [args.picohlo, "bench", str(args.case / "module.hlo"), "--seconds", "0.3", "--json"]
-    bench += ["--weights", str(args.case / "weights.npz")]
-    marks = [word for i in range(len(inputs)) for word in ("--dynamic", f"{first_input + i}:1")]
-
-    with tempfile.TemporaryDirectory() as scratch:
-        commands = {"static": [*bench, "--inputs", str(args.case / "inputs.npz")]}
-        for length in args.lengths:
-            path = Path(scratch) / f"{length}.npz"
-            np.savez(path, *(array[:, :length] for array in inputs))
-            commands[f"dynamic, length {length}"] = [*bench, *marks, "--inputs", str(path)]
-        best = dict.fromkeys(commands, float("inf"))
-        for _ in range(ROUNDS):
-            for name, words in commands.items():
-                best[name] = min(best[name], json.loads(subprocess.check_output(words))["run_us"])
-
-    print("| program | us | ratio |\n| --- | ---: | ---: |")
-    for name, time in best.items():
-        print(f"| {name} | {time:.0f} | {time / best['static']:.2f} |")
+    print("| model | length | specialised us | bounded us | ratio |")
+    print("| --- | ---: | ---: | ---: | ---: |")
+    for model in ("encoder", "audio"):
+        with tempfile.TemporaryDirectory() as case:
+            script = Path(__file__).with_name(f"export_{model}.py")
+            subprocess.run([sys.executable, str(script), case], check=True)
+            for length in args.lengths:
+                fixed, bounded = compare(args.picohlo, Path(case), length)
+                print(f"| {model} | {length} | {fixed:.0f} | {bounded:.0f} | {bounded / fixed:.2f} |")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Exports a transformer encoder of BERT-mini's size, with a symbolic length: FOLDER.
 
-It is the model that the `specialize` benchmark is meant for. It needs JAX.
+It is the model of the `specialize` benchmark and of dynamic.py. It needs JAX.
 """
 
 import sys

@@ -102,7 +102,7 @@ picohlo_host_library(
         "//interp/lapack",
         "//interp/reference:evaluator",
         "//interp/threads",
-        "//passes:mark_dynamic",
+        "//passes/bounding",
         "//passes:pipeline",
         "//passes/dynamic:options",
         "//passes/refinement",

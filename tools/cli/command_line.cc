@@ -54,11 +54,18 @@ void AddMaxTargetRank(CLI::App& app, Options& options) {
       ->check(CLI::Range(1, kMaxRank));
 }
 
-// The numbers of a value such as "2:0:1", which has as many as `form` has parts.
+std::string SeparatorsOf(std::string text) {
+  std::erase_if(text, [](char c) { return c != ':' && c != '='; });
+  return text;
+}
+
+// The numbers of a value such as "2:0=8", which has the separators of `form`.
 std::vector<int> ParseNumbers(const char* option, const std::string& form,
                               const std::string& text) {
-  const std::vector<std::string> parts = CLI::detail::split(text, ':');
-  bool ok = parts.size() == CLI::detail::split(form, ':').size() && !text.ends_with(':');
+  const std::vector<std::string> parts =
+      CLI::detail::split(CLI::detail::find_and_replace(text, "=", ":"), ':');
+  bool ok =
+      SeparatorsOf(text) == SeparatorsOf(form) && parts.size() == SeparatorsOf(form).size() + 1;
   std::vector<int> numbers;
   for (const std::string& part : parts) {
     const char* end = part.data() + part.size();
@@ -70,21 +77,27 @@ std::vector<int> ParseNumbers(const char* option, const std::string& form,
 }
 
 // It may be repeated.
-void AddNumbers(CLI::App& app, const char* name, const char* form, const char* help,
-                const std::function<void(const std::vector<int>&)>& take) {
+CLI::Option* AddNumbers(CLI::App& app, const char* name, const char* form, const char* help,
+                        const std::function<void(const std::vector<int>&)>& take) {
   const auto take_all = [=](const std::vector<std::string>& values) {
     for (const std::string& value : values) take(ParseNumbers(name, form, value));
   };
-  app.add_option_function<std::vector<std::string>>(name, take_all, help)
+  return app.add_option_function<std::vector<std::string>>(name, take_all, help)
       ->type_name(form)
       ->allow_extra_args(false);
 }
 
 void AddMarks(CLI::App& app, Options& options) {
-  AddNumbers(app, "--dynamic", "PARAM:DIM", "Make a dimension dynamic, with its size as the bound",
+  // A mark with no bound goes to the library, whose error says what the dimension needs.
+  const auto add_bound = [](const std::string& mark) {
+    return SeparatorsOf(mark) == ":" ? mark + "=0" : mark;
+  };
+  AddNumbers(app, "--dynamic", "PARAM:DIM=BOUND",
+             "Compile once for every size of a symbolic dimension up to the bound",
              [&options](const std::vector<int>& n) {
-               options.dynamic_marks.push_back({n[0], n[1]});
-             });
+               options.dynamic_marks.push_back({n[0], n[1], n[2]});
+             })
+      ->transform(add_bound);
 }
 
 void AddSizeOptions(CLI::App& app, Options& options) {

@@ -106,17 +106,16 @@ void TiledEngine::Expect(List<Literal> inputs) {
 
 StatusOr<const Program*> TiledEngine::CompileText(CompileOptions options, Arena& scratch,
                                                   Arena& persistent) const {
-  options.dynamic_marks = model_.options().dynamic_marks;
-  const List<InputShape> shapes = model_.input_shapes();
   if (partition_ == kUnpartitioned) {
+    options.dynamic_marks = model_.options().dynamic_marks;
+    const List<InputShape> shapes = model_.input_shapes();
     if (!shapes.empty()) options.input_shapes = shapes.from(options.weights.size());
     return picohlo::Compile(model_.text(), options, scratch, persistent);
   }
   // Each partition starts from the text, as a device of its own would.
   PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseModule(model_.text(), scratch));
-  if (!shapes.empty()) PICOHLO_RETURN_IF_ERROR(RefineShapes(*module, shapes));
+  PICOHLO_RETURN_IF_ERROR(model_.Refine(*module));
   PICOHLO_RETURN_IF_ERROR(Partition(*module, model_.options().partitions, options).status());
-  options.dynamic_marks = {};
   options.size_bindings = {};
   options.partition = partition_;
   return picohlo::Compile(*module, options, persistent);

@@ -4,7 +4,7 @@
 
 #include "hlo/clone/clone.h"
 #include "hlo/stablehlo/importer.h"
-#include "passes/mark_dynamic.h"
+#include "passes/bounding/bounding.h"
 #include "passes/pipeline.h"
 #include "picohlo.hpp"
 #include "sharding/annotations.h"
@@ -51,15 +51,19 @@ void Model::Specialize() {
           {array.dims, array.dims.size() <= rank ? List<int64_t>(array.values) : List<int64_t>()});
     }
     ReservedArena scratch;
-    const Status status =
-        RefineShapes(*Check(CloneModule(*module_, *scratch), path()), input_shapes_);
+    const Status status = Refine(*Check(CloneModule(*module_, *scratch), path()));
     if (status.code() != StatusCode::kFailedPrecondition) return;
   }
 }
 
+Status Model::Refine(Module& module) const {
+  const List<DynamicMark> marks = options_.dynamic_marks;
+  if (!marks.empty()) return BoundShapes(module, marks, input_shapes_);
+  return is_refined_ ? RefineShapes(module, input_shapes_) : OkStatus();
+}
+
 Module& Model::Finished(Module& module) const {
-  if (is_refined_) Check(RefineShapes(module, input_shapes_), path());
-  Check(MarkDynamic(module, options_.dynamic_marks), path());
+  Check(Refine(module), path());
   return module;
 }
 

@@ -33,7 +33,10 @@ class Model {
   // For all the arrays of the parameters, if the module was specialised to them; else none.
   List<InputShape> input_shapes() const { return input_shapes_; }
 
-  // A copy of the module as the file has it, specialised, and with the marks of --dynamic.
+  // Gives the symbolic sizes of a freshly parsed copy the bounds of --dynamic, or the inputs'
+  // sizes.
+  Status Refine(Module& module) const;
+  // A copy of the module as the file has it, after Refine().
   Module& Parse(Arena& arena) const;
   // Takes the sharding annotations out of module() or a copy, as Compile() does, for the evaluator.
   Module& Unsharded(Module& module) const;

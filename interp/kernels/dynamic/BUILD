@@ -4,7 +4,10 @@ picohlo_library(
     name = "kernels",
     srcs = ["kernels.cc"],
     hdrs = ["kernels.h"],
-    deps = ["//interp/runtime:frame"],
+    deps = [
+        "//hlo/dynamic:numbered_text",
+        "//interp/runtime:frame",
+    ],
 )
 
 picohlo_library(

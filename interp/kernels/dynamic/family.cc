@@ -93,22 +93,15 @@ Status LowerSliceToDynamic(Lowering& lowering, const Instruction& op) {
 }
 
 Status LowerAssertSizes(Lowering& lowering, const Instruction& op) {
-  if (op.operand_count() != 3 || !op.shape().is_token() ||
-      op.operand(0)->shape() != Shape::Scalar(ElementType::kPred) ||
-      op.operand(1)->shape() != kSizeShape || op.operand(2)->shape() != kSizeShape) {
-    return Malformed(lowering, op);
-  }
-  const Region holds = lowering.ReadDense(op.operand(0));
-  const Region first = lowering.ReadDense(op.operand(1));
-  const Region second = lowering.ReadDense(op.operand(2));
+  if (!IsWellFormedAssertion(op)) return Malformed(lowering, op);
+  Vector<Region> regions(lowering.temp());
+  for (const Instruction* operand : op.operands()) regions.push_back(lowering.ReadDense(operand));
+  auto* operands = lowering.persistent().NewArray<Address>(regions.size());
   auto* params = lowering.AddStep<AssertParams, RunAssertSizes>(op, "assert-sizes");
   if (params == nullptr) return lowering.status();
-  std::string_view message = op.Get(attr::kBackendConfig);
-  if (message.size() >= 2 && message[0] == '"') message = {message.data() + 1, message.size() - 2};
-  params->message = lowering.persistent().CopyText(message);
-  lowering.BindInput(params->holds, holds);
-  lowering.BindInput(params->first, first);
-  lowering.BindInput(params->second, second);
+  params->message = lowering.persistent().CopyText(MessageOfAssertion(op));
+  params->operands = {operands, regions.size()};
+  for (int i = 0; i < regions.size(); ++i) lowering.BindInput(operands[i], regions[i]);
   return lowering.status();
 }
 

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "hlo/dynamic/numbered_text.h"
+
 namespace picohlo {
 namespace {
 
@@ -71,10 +73,12 @@ void RunSliceToDynamic(const ResizeParams& params, Frame& frame) {
 }
 
 void RunAssertSizes(const AssertParams& params, Frame& frame) {
-  if (*frame.At<const uint8_t>(params.holds) != 0) return;
-  const int64_t first = *frame.At<const int32_t>(params.first);
-  const int64_t second = *frame.At<const int32_t>(params.second);
-  static_cast<void>(InvalidArgument(frame, params.message, " ", first, " and ", second));
+  if (*frame.At<const uint8_t>(params.operands[0]) != 0) return;
+  const auto number = [&](int i) -> int64_t {
+    return *frame.At<const int32_t>(params.operands[1 + i]);
+  };
+  static_cast<void>(
+      InvalidArgument(frame, NumberedText{params.message, params.operands.size() - 1, number}));
 }
 
 }  // namespace picohlo

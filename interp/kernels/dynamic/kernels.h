@@ -25,9 +25,8 @@ void RunPadToStatic(const ResizeParams& params, Frame& frame);
 void RunSliceToDynamic(const ResizeParams& params, Frame& frame);
 
 struct AssertParams {
-  Address holds;
-  Address first;
-  Address second;
+  // The pred, and then the s32 numbers of the message.
+  List<Address> operands;
   std::string_view message;
 };
 

@@ -1,4 +1,5 @@
 // Ops that reach outside the program.
+#include "hlo/dynamic/numbered_text.h"
 #include "hlo/dynamic/size_calls.h"
 #include "interp/reference/ops/rules.h"
 
@@ -38,17 +39,15 @@ StatusOr<size_t> Prepare(const CustomCall& call, const CustomCallSite& site, Are
   return call.prepare(site, call.context, temp);
 }
 
-// The check that the padder leaves in a module, as in one that was partitioned.
+// The check that bounding or the padder leaves in a module.
 Status AssertSizes(Op& op, Arena& arena) {
-  const Shape size = Shape::Scalar(ElementType::kS32);
-  if (op.operands().size() != 3 || op.operand(0).shape() != Shape::Scalar(ElementType::kPred) ||
-      op.operand(1).shape() != size || op.operand(2).shape() != size ||
-      !op.result().shape().is_token()) {
-    return InvalidArgument(arena, kAssertSizes, " takes a pred and two sizes, and gives a token");
+  if (!IsWellFormedAssertion(op.instruction())) {
+    return InvalidArgument(arena, kAssertSizes, " takes a pred and sizes, and gives a token");
   }
   if (op.operand(0).GetInteger() != 0) return OkStatus();
-  return InvalidArgument(arena, op.Get(attr::kBackendConfig), " ", op.operand(1).GetInteger(),
-                         " and ", op.operand(2).GetInteger());
+  const auto number = [&](int i) { return op.operand(1 + i).GetInteger(); };
+  return InvalidArgument(
+      arena, NumberedText{MessageOfAssertion(op.instruction()), op.operands().size() - 1, number});
 }
 
 }  // namespace
@@ -56,7 +55,7 @@ Status AssertSizes(Op& op, Arena& arena) {
 Status CallCustom(Op& op) {
   Arena& arena = op.interpreter().arena();
   const std::string_view target = op.Get(attr::kCustomCallTarget);
-  if (target == kAssertSizes) return Located(op, AssertSizes(op, arena));
+  if (target == kAssertSizes) return AssertSizes(op, arena);
   const StatusOr<const CustomCall*> found =
       FindCustomCall(op.interpreter().options().custom_calls, target, arena);
   PICOHLO_RETURN_IF_ERROR(Located(op, found.status()));

@@ -1,7 +1,5 @@
 // Where sizes meet: agreement, broadcasting and the checks that are left to the run.
-#include <algorithm>
-
-#include "hlo/dynamic/size_calls.h"
+#include "hlo/text/write_text.h"
 #include "passes/dynamic/inference/walker.h"
 
 namespace picohlo::dynamic {
@@ -106,22 +104,14 @@ void Site::Conform(int operand, const Sizes& sizes) {
 }
 
 void Site::Require(Instruction* holds, const char* what, Instruction* first, Instruction* second) {
-  TempArena temp(b.arena());
-  char* text = temp.AllocateArray<char>(kMessageBytes);
-  if (!b.ok()) return;
-  TextWriter out(text, kMessageBytes - 1);
-  out << "\"" << *op << ": " << what;
-  const size_t length = out.text().size();
-  if (walker.options.assertion_generator) {
-    return walker.options.assertion_generator(b, {holds, {text + 1, length - 1}, first, second});
+  if (!walker.options.assertion_generator) {
+    return b.Assert(holds, {first, second},
+                    [&](TextWriter& out) { out << *op << ": " << what << " {0} and {1}"; });
   }
-  // A backend_config is kept as it is written: between quotes.
-  std::replace_if(
-      text + 1, text + length, [](char c) { return c == '"' || c == '\\'; }, '_');
-  text[length] = '"';
-  b.Op(Shape::Token(), Opcode::kCustomCall, {holds, first, second},
-       {attr::kCustomCallTarget(kAssertSizes), attr::kHasSideEffect(true),
-        attr::kBackendConfig({text, length + 1})});
+  TempArena temp(b.arena());
+  const std::string_view text =
+      WriteText(temp, [&](TextWriter& out) { out << *op << ": " << what; });
+  if (b.ok()) walker.options.assertion_generator(b, {holds, text, first, second});
 }
 
 void Site::RequireAtLeast(Instruction* size, int64_t least, const char* what) {

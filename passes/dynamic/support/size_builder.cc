@@ -1,5 +1,7 @@
 #include "passes/dynamic/support/size_builder.h"
 
+#include <algorithm>
+
 #include "hlo/dynamic/size_calls.h"
 
 namespace picohlo::dynamic {
@@ -155,6 +157,24 @@ Instruction* SizeBuilder::PadToStatic(Instruction* x) {
     results.push_back(kSizeShape);
   }
   return Op(TupleShape(results), Opcode::kCustomCall, {x}, {attr::kCustomCallTarget(kPadToStatic)});
+}
+
+void SizeBuilder::Assert(Instruction* holds, List<Instruction*> numbers,
+                         FunctionRef<void(TextWriter&)> message) {
+  TempArena temp(arena());
+  char* text = temp.AllocateArray<char>(kMessageBytes + 2);
+  Vector<Instruction*> operands(temp);
+  if (!operands.push_back(holds) || !operands.append(numbers)) return;
+  TextWriter out(text + 1, kMessageBytes);
+  message(out);
+  // A backend_config is kept as it is written: between quotes.
+  const size_t end = 1 + out.text().size();
+  std::replace_if(
+      text + 1, text + end, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
+  text[0] = text[end] = '"';
+  Op(Shape::Token(), Opcode::kCustomCall, operands,
+     {attr::kCustomCallTarget(kAssertSizes), attr::kHasSideEffect(true),
+      attr::kBackendConfig({text, end + 1})});
 }
 
 std::optional<Opcode> ReducerOpcode(const Computation& reducer) {

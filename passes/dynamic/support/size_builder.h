@@ -75,6 +75,9 @@ class SizeBuilder : public Builder {
 
   // The custom call, on a dynamic array.
   Instruction* PadToStatic(Instruction* x);
+  // The call to AssertSizes. A long message is cut.
+  void Assert(Instruction* holds, List<Instruction*> numbers,
+              FunctionRef<void(TextWriter&)> message);
 
  private:
   SizeMemo* memo_;

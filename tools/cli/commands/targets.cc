@@ -100,8 +100,9 @@ void ReportTargets(const Model& model, List<Literal> weights, Report& report) {
   const bool is_stablehlo = IsStableHlo(model.text());
   add(!is_stablehlo, "//hlo/text:parser", "ParseHlo()");
   add(is_stablehlo, "//hlo/stablehlo:importer", "ImportStableHlo()");
-  add(!model.input_shapes().empty(), "//passes/refinement", "RefineShapes()");
-  add(!options.dynamic_marks.empty(), "//passes:mark_dynamic", "MarkDynamic()");
+  add(!model.input_shapes().empty() && options.dynamic_marks.empty(), "//passes/refinement",
+      "RefineShapes()");
+  add(!options.dynamic_marks.empty(), "//passes/bounding", "BoundShapes()");
   add(!options.size_bindings.empty(), "//passes/dynamic:bind_sizes", "BindSizes()");
   add(true, "//passes:bind_weights", "BindWeightArrays()");
   const Needs needs = FindNeeds(model, weights);

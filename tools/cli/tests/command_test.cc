@@ -428,15 +428,24 @@ TEST_F(CommandTest, GraphEscapesNames) {
   EXPECT_TRUE(Has(graph, "n1 -> n2;"));
 }
 
-TEST_F(CommandTest, MarkedDimensionsTakeShorterInputs) {
-  Save("short.npz", {Floats({5}), Floats({1})});
+TEST_F(CommandTest, BoundsSymbolicDimensions) {
+  Write("symbolic.mlir", R"(func.func @main(%x: tensor<?xf32>, %y: tensor<?xf32>) -> tensor<?xf32> {
+    %z = stablehlo.concatenate %x, %y, dim = 0 : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>
+    return %z : tensor<?xf32>
+  })");
+  Save("short.npz", {Floats({5, 6}), Floats({1})});
   for (const std::string engine : {"tiled", "reference"}) {
-    const std::string run = "run subtract.hlo --inputs short.npz --engine " + engine;
-    EXPECT_TRUE(Has(Output(run + " --dynamic 0:0 --dynamic 1:0 --shape-check ignore"), "f32[1]"));
-    EXPECT_TRUE(Has(Error(run + " --dynamic 0:1"), "dimension 1"));
-    EXPECT_TRUE(Has(Error(run + " --dynamic 0:0 --dynamic 1:0 --bind-size 0:1:0"), "s32[]"));
+    const std::string flags = " --inputs short.npz --engine " + engine;
+    EXPECT_TRUE(Has(Output("run symbolic.mlir --dynamic 0:0=4" + flags), "f32[3]"));
+    EXPECT_TRUE(Has(Error("run symbolic.mlir --dynamic 0:0=1" + flags), "wants f32[<=1]"));
+    EXPECT_TRUE(Has(Error("run symbolic.mlir --dynamic 0:0" + flags), "PARAM:DIM=BOUND"));
+    EXPECT_TRUE(Has(Error("run subtract.hlo --dynamic 0:0" + flags), "symbolic_shape(\"n\")"));
+    EXPECT_TRUE(Has(Error("run symbolic.mlir --dynamic 0:0=4 --bind-size 0:1:0" + flags), "s32[]"));
   }
-  EXPECT_EQ(Picohlo("run subtract.hlo --dynamic 0").status, 2);
+  EXPECT_TRUE(Has(Output("plan symbolic.mlir --dynamic 0:0=4 --dynamic 1:0=5"), "f32[<=9]"));
+  for (const char* mark : {"0", "0:0=", "0=0:4", "0:0:4"}) {
+    EXPECT_EQ(Picohlo(std::string("run symbolic.mlir --dynamic ") + mark).status, 2);
+  }
 }
 
 }  // namespace

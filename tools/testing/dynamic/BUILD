@@ -24,7 +24,10 @@ picohlo_host_library(
 picohlo_binary(
     name = "sweep",
     srcs = ["sweep.cc"],
-    deps = [":programs"],
+    deps = [
+        ":programs",
+        "//tools/testing/symbolic:programs",
+    ],
 )
 
 picohlo_test(
