@@ -25,6 +25,7 @@ Types AnyTypes(Scope& s) {
     case 2:
       return {any(kIntegers | kPreds), any(kIntegers), any(kIntegers)};
     case 3:
+      return {any(kFloats | kIntegers), any(kFloats | kIntegers), any(kAllKinds)};
     case 4:
     case 5:
       return {kF32, kF32, kF32};
@@ -36,7 +37,8 @@ Types AnyTypes(Scope& s) {
 
 // Sums of integers wrap, so theirs are exact whatever the operands.
 Instruction* Operand(Scope& s, const Types& types, ElementType type, Dims dims) {
-  return IsInteger(types.result) ? s.Get(type, dims) : s.Small(type, dims);
+  const bool wraps = IsInteger(types.result) && !IsFloat(types.lhs) && !IsFloat(types.rhs);
+  return wraps ? s.Get(type, dims) : s.Small(type, dims);
 }
 
 // Often a constant, which passes fold into and kernels pack ahead, and perhaps a scaled one.

@@ -137,7 +137,9 @@ Combiner AnyCombiner(Scope& s, List<ElementType> types, int64_t terms, bool scat
     for (const ElementType type : parameters) inner.Parameter(Shape::Scalar(type));
     std::vector<Instruction*> roots;
     for (int i = 0; i < types.size() && inner.b.ok(); ++i) {
-      const Opcode opcode = AnyReducerOp(inner, types[i], terms);
+      // A difference is folded in order, and in f32 if its type is narrower.
+      const bool subtracts = IsFloat(types[i]) && inner.random.OneIn(6);
+      const Opcode opcode = subtracts ? Opcode::kSubtract : AnyReducerOp(inner, types[i], terms);
       const bool rounds = opcode == Opcode::kAdd || opcode == Opcode::kMultiply;
       combiner.needs_small |= rounds && IsFloat(RealType(types[i]));
       Instruction* pair[] = {inner.values()[i], inner.values()[types.size() + i]};
