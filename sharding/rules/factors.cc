@@ -240,7 +240,12 @@ void AddAlignedFactors(const Instruction& op, Rule& rule) {
       return AddAligned(rule, rank, [&](int d) {
         const WindowDim& w = op.Get(attr::kWindow)[d];
         const bool is_dilated = w.base_dilation > 1 || w.window_dilation > 1;
-        return is_dilated && op.Is(Opcode::kSelectAndScatter) ? kWhole : KindOfWindow(w);
+        if (op.Is(Opcode::kSelectAndScatter)) return is_dilated ? kWhole : KindOfWindow(w);
+        // The halo of a cumulative reduction is the whole dimension, and with it as padding the
+        // tile would take quadratic time.
+        const bool is_cumulative =
+            w.size > 1 && std::max(w.pad_low, w.pad_high) >= op.operand(0)->dims()[d] - 1;
+        return is_cumulative ? kWhole : KindOfWindow(w);
       });
     case Opcode::kReverse:
       return unless_listed(kShifted);

@@ -119,6 +119,11 @@ constexpr Case kCases[] = {
       x = f32[9,3] parameter(0), sharding={devices=[4,1]<=[4]}
       init = f32[] parameter(1)
       ROOT y = (f32[3], f32[3]) reduce(x, x, init, init), dimensions={0}, to_apply=sum_and_max)"},
+    {"ACumulativeSumIsMadeWhole", 3, "all-gather f32[30]", R"(
+      x = f32[30] parameter(0), sharding={devices=[3]<=[3]}
+      zero = f32[] constant(0)
+      ROOT y = f32[30] reduce-window(x, zero), window={size=30 pad=29_0}, to_apply=sum,
+          sharding={devices=[3]<=[3]})"},
     {"SliceSendsOnlyWhatCrosses", 3, "collective-permute f32[2]", R"(
       x = f32[30] parameter(0), sharding={devices=[3]<=[3]}
       ROOT y = f32[28] slice(x), slice={[2:30]})"},
