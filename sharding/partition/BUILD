@@ -53,6 +53,7 @@ picohlo_library(
         "//hlo/match",
         "//hlo/types:accumulator",
         "//sharding/algebra:gather_scatter",
+        "//sharding/rules",
     ],
 )
 

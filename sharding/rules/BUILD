@@ -6,10 +6,12 @@ picohlo_library(
         "factors.cc",
         "indexing.cc",
         "reducers.cc",
-        "reducers.h",
         "rule.cc",
     ],
-    hdrs = ["rule.h"],
+    hdrs = [
+        "reducers.h",
+        "rule.h",
+    ],
     visibility = ["//sharding:__subpackages__"],
     deps = [
         "//hlo/base",

@@ -66,4 +66,11 @@ Regrouping RegroupingOf(const Computation& reducer) {
   return least;
 }
 
+bool AddsFloats(const Computation& reducer, int result) {
+  const Instruction* root = Bare(reducer.root());
+  const Instruction* value = root->Is(Opcode::kTuple) ? Bare(root->operand(result)) : root;
+  return value->Is(Opcode::kAdd) && IsFloat(RealType(value->type())) &&
+         AreSides(value->operand(0), value->operand(1), result);
+}
+
 }  // namespace picohlo::spmd

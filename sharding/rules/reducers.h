@@ -18,6 +18,9 @@ enum class Regrouping : uint8_t {
 
 Regrouping RegroupingOf(const Computation& reducer);
 
+// Whether one result is the sum of its own two values, which are floats or complex numbers.
+bool AddsFloats(const Computation& reducer, int result);
+
 }  // namespace picohlo::spmd
 
 #endif  // PICOHLO_SHARDING_RULES_REDUCERS_H_

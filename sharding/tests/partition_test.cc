@@ -289,6 +289,17 @@ TEST_F(PartitionTest, KeepsBarriersAndPrecision) {
   EXPECT_EQ(FindPartitioningFault(text_, 2, text_).value_or(""), "");
 }
 
+TEST_F(PartitionTest, ASumBesideAnotherResultDoesNotDrift) {
+  const std::string text = ModuleWithEntry(R"(
+      x = f32[40001] parameter(0), sharding={devices=[2]<=[2]}
+      c = f32[] constant(0.8)
+      terms = f32[40001] clamp(c, x, c)
+      one = f32[] constant(1)
+      ROOT y = (f32[], f32[]) reduce(terms, x, one, one), dimensions={0}, to_apply=sum_and_max)");
+  EXPECT_EQ(FindPartitioningFault(text, 2, text, {.tolerance = {.relative = 4e-6}}).value_or(""),
+            "");
+}
+
 TEST_F(PartitionTest, CountsCostsPerPartition) {
   ASSERT_TRUE(Split(R"(
       w = f32[8,2] parameter(0)

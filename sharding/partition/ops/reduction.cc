@@ -1,6 +1,7 @@
 // A reduce along dimensions that are split. The init value counts once, whatever it is.
 #include "sharding/algebra/gather_scatter.h"
 #include "sharding/partition/ops/ops.h"
+#include "sharding/rules/reducers.h"
 
 namespace picohlo::spmd {
 namespace {
@@ -68,7 +69,8 @@ Instruction* ReduceTiles(SplitOp& s) {
   return b.Op(Opcode::kReduce, operands, s.op.attributes(), {SkippingReducer(s)});
 }
 
-// Gathers one result for each tile that is not empty, and reduces those in order.
+// Gathers one result for each tile that is not empty, and reduces those in order. A sum of floats
+// is made apart from the other results, as a plain sum, which the engines block and keep wide.
 Instruction* ReduceByGathering(SplitOp& s) {
   ShardBuilder& b = s.b;
   const int count = s.operands.size() / 2;
@@ -77,9 +79,17 @@ Instruction* ReduceByGathering(SplitOp& s) {
   DimVector kept = tiling.ShardDims(whole);
   for (const int64_t d : s.op.dimensions()) kept[d] = 1;
   Instruction* partials = ReduceTiles(s);
+  const auto sum = [&](Instruction* x, Instruction* init) {
+    return b.Reduce(x, b.Convert(init, x->type()), s.op.dimensions(), Opcode::kAdd);
+  };
   Vector<Instruction*> operands(s.temp);
+  Vector<Instruction*> sums(s.temp);
   for (int i = 0; i < count; ++i) {
-    Instruction* x = b.Reshape(b.Element(partials, i), kept);
+    const ElementType type = s.op.operand(i)->type();
+    const bool is_sum = AddsFloats(*s.op.callee(), i);
+    Instruction* zero = is_sum ? b.Scalar(ComputeType(type), -0.0) : nullptr;
+    Instruction* x =
+        b.Reshape(is_sum ? sum(s.FilledOperand(i, zero), zero) : b.Element(partials, i), kept);
     for (const int64_t d : s.op.dimensions()) {
       const auto dim = static_cast<int>(d);
       const Split within = JoinAll(b.mesh(), tiling.manual, tiling.dims, dim).value_or(Split());
@@ -87,10 +97,16 @@ Instruction* ReduceByGathering(SplitOp& s) {
                         CeilDiv(whole[d], ShardSize(whole[d], tiling.dims[d])),
                         [](int) { return int64_t{0}; });
     }
-    operands.push_back(x);
+    operands.push_back(b.Convert(x, type));
+    sums.push_back(is_sum ? b.Convert(sum(x, s.Operand(count + i)), type) : nullptr);
   }
   for (int i = 0; i < count; ++i) operands.push_back(s.Operand(count + i));
-  return s.Local(operands);
+  Instruction* folded = s.Local(operands);
+  if (count == 1 || !b.ok() || !s.temp.status().ok()) return folded;
+  for (int i = 0; i < count; ++i) {
+    if (sums[i] == nullptr) sums[i] = b.Element(folded, i);
+  }
+  return b.Tuple(sums);
 }
 
 }  // namespace
