@@ -44,7 +44,11 @@ class Filters {
     constexpr int32_t kFineBits = 0x7ffff;
     // Fewer may be negligible than one masked tap in nine would make.
     const auto allowed = static_cast<int32_t>(taps_ * depth_ / 16);
+    // The error follows a channel's strongest tap even where that meets a zero, so the other taps
+    // must hold some of a filter. Those of a filter that is nearly the identity do not.
+    constexpr float kMostInStrongestTaps = 0.875F;
     const VecF32 totals = Totals();
+    VecF32 in_strongest_taps = VecF32::Zero();
     VecS32 negligible = VecS32::Zero();
     VecS32 zeros = VecS32::Zero();
     Mask<float> positive = Mask<float>::Zero();
@@ -52,8 +56,10 @@ class Filters {
     Mask<float> fine = Mask<float>::Zero();
     for (ptrdiff_t k = 0; k < depth_; ++k) {
       const VecF32 floor = totals * (shares[k] * kNegligible / static_cast<float>(taps_));
+      VecF32 strongest = VecF32::Zero();
       for (ptrdiff_t tap = 0; tap < taps_; ++tap) {
         const VecF32 w = At(tap, k);
+        strongest = AtLeast(strongest, Magnitude(w));
         const Mask<float> is_negligible = Magnitude(w) < floor;
         negligible = negligible - is_negligible;
         zeros = zeros - (is_negligible & (w == 0.0F));
@@ -61,8 +67,10 @@ class Filters {
         negative = negative | (w < 0.0F);
         fine = fine | ((RoundToEven(w) != w) & ((BitCast<int32_t>(w) & kFineBits) != 0));
       }
+      in_strongest_taps = in_strongest_taps + strongest;
     }
     const Mask<float> trained = positive & negative & fine & (negligible <= allowed) & (zeros < 2) &
+                                (in_strongest_taps <= totals * kMostInStrongestTaps) &
                                 (totals >= kLeastFilter) & (totals <= kMostFilter);
     return !Any(~(trained | (totals == 0.0F)));
   }

@@ -227,6 +227,7 @@ TEST(WinogradTest, DesignedFiltersAndHighestPrecisionAreConvolvedDirectly) {
       [](float w, int) { return std::copysign(0.125F, w); },
       [](float w, int tap) { return tap == 4 ? 0 : w; },
       [](float w, int tap) { return tap == 8 ? w * 1e-7F : w; },
+      [](float w, int tap) { return tap == 4 ? w : w * 1e-2F; },
       [](float w, int) { return w * 1e30F; },
       [](float w, int tap) { return tap == 0 ? NAN : w; },
   };
