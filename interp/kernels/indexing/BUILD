@@ -19,6 +19,7 @@ picohlo_library(
     ],
     deps = [
         "//hlo/base",
+        "//hlo/ir:ops",
         "//hlo/types",
         "//interp/kernels:sum_order",
         "//interp/runtime:frame",
@@ -47,5 +48,8 @@ picohlo_library(
 picohlo_test(
     name = "indexing_test",
     srcs = ["indexing_test.cc"],
-    deps = ["//tools/testing:engines"],
+    deps = [
+        "//interp/lower:compiled",
+        "//tools/testing:engines",
+    ],
 )

@@ -135,7 +135,7 @@ ScatterParams* AddWideStep(Lowering& lowering, const Instruction& op, const Inde
           ? lowering.AddStep<ScatterParams, RunScatterDenseTotals>(op, "scatter_dense_totals")
           : lowering.AddStep<ScatterParams, RunScatterSortedTotals>(op, "scatter_sorted_totals");
   if (params == nullptr) return nullptr;
-  params->multiplies = op.callee()->root()->Is(Opcode::kMultiply);
+  params->opcode = op.callee()->root()->opcode();
   params->runs_overlap = runs_overlap;
   params->result_count = count;
   lowering.BindOutput(params->scratch, scratch);

@@ -1,6 +1,8 @@
 #include <string>
+#include <vector>
 
 #include "gtest/gtest.h"
+#include "interp/lower/compiled.h"
 #include "tools/testing/engines.h"
 
 namespace picohlo::test {
@@ -154,6 +156,16 @@ TEST(ScatterTest, HistogramsNeitherDriftNorStall) {
   ExpectEnginesAgree(Histogram("f32", 20000, 1500, 40, 3, "0.75"), sorted);
   ExpectEnginesAgree(Histogram("f32", 9000, 2000, 2000, 1, "0.8"), sorted);
   ExpectSurvivesAllocationFailures(Histogram("bf16", 40, 3, 2, 1, "1"));
+}
+
+TEST(ScatterTest, SubtractionsNeitherDriftNorStall) {
+  for (const int bins : {3, 90000}) {
+    const std::vector<float> x(bins, 5);
+    const Compiled program(Histogram("f32", bins, 20000, 2, 1, "0.8", "subtract(a, b)"));
+    const std::vector<float> y = program.RunToFloats({{x.data(), x.size() * sizeof(float)}});
+    EXPECT_EQ(y[1], -7995);
+    EXPECT_EQ(y[2], 5);
+  }
 }
 
 TEST(ScatterTest, TakesExtremaOfNanAndSignedZeros) {

@@ -23,10 +23,13 @@ inline bool IsJust(const Computation& combiner, Opcode opcode) {
 // too much.
 inline bool NeedsWideTotals(const Computation& combiner, int64_t terms) {
   const ElementType type = combiner.root()->type();
+  const bool sums =
+      IsJust(combiner, Opcode::kAdd) ||
+      (IsJust(combiner, Opcode::kSubtract) && combiner.root()->operand(0) == combiner.parameter(0));
   if (IsNarrowFloat(type)) {
-    return terms > 1 && (IsJust(combiner, Opcode::kAdd) || IsJust(combiner, Opcode::kMultiply));
+    return terms > 1 && (sums || IsJust(combiner, Opcode::kMultiply));
   }
-  return terms > kMaxSumRun && IsFloat(RealType(type)) && IsJust(combiner, Opcode::kAdd);
+  return terms > kMaxSumRun && IsFloat(RealType(type)) && sums;
 }
 
 }  // namespace picohlo

@@ -108,13 +108,17 @@ bool CollideRarely(const ScatterParams& params, Frame& frame) {
   return rarely;
 }
 
+bool AddsF32(const ScatterParams& params) {
+  return params.arrays[0].type == ElementType::kF32 && params.opcode == Opcode::kAdd;
+}
+
 // Combines runs that all go to one place, a stretch of their elements at a time.
 void CombineRuns(const ScatterParams& params, const WalkDim& run, const ScatterRun* begin,
                  const ScatterRun* end, const Frame& frame) {
   constexpr int64_t kStretch = 32;
   const ScatterArray& array = params.arrays[0];
   // One crowded row, such as a padding token's, need not slow the others.
-  if (array.type == ElementType::kF32 && end - begin <= kMaxSumRun) {
+  if (AddsF32(params) && end - begin <= kMaxSumRun) {
     for (const ScatterRun* at = begin; at != end; ++at) {
       CombineRun<ScatterArithmetic::kAdd>(run, frame.At<float>(array.updates) + at->from,
                                           frame.At<float>(array.result) + at->to);
@@ -123,7 +127,7 @@ void CombineRuns(const ScatterParams& params, const WalkDim& run, const ScatterR
   }
   const int width = ByteWidth(array.type);
   double words[kStretch * WideTotals::kMaxWords];
-  const WideTotals totals(array.type, params.multiplies, words);
+  const WideTotals totals(array.type, params.opcode, words);
   for (int64_t first = 0; first < run.size; first += kStretch) {
     const int64_t count = std::min(kStretch, run.size - first);
     std::byte* result = frame.At(array.result) + (begin->to + first * run.operand_stride) * width;
@@ -168,10 +172,10 @@ void RunScatterDenseTotals(const ScatterParams& params, Frame& frame) {
   const std::byte* updates = frame.At(array.updates);
   const int width = ByteWidth(array.type);
   auto* words = frame.At<double>(params.scratch);
-  const WideTotals totals(array.type, params.multiplies, words);
+  const WideTotals totals(array.type, params.opcode, words);
   totals.Start(frame.At(array.result), 1, params.result_count);
   // A histogram would spend its time in calls.
-  const bool is_one_float = array.type == ElementType::kF32 && run.size == 1;
+  const bool is_one_float = AddsF32(params) && run.size == 1;
   ForEachRun(params, frame, [=](int64_t to, int64_t from) {
     if (is_one_float) {
       words[to] += reinterpret_cast<const float*>(updates)[from];
@@ -185,7 +189,8 @@ void RunScatterDenseTotals(const ScatterParams& params, Frame& frame) {
 void RunScatterSortedTotals(const ScatterParams& params, Frame& frame) {
   const ScatterKernel in_order =
       FindArithmeticScatter(ScatterArithmetic::kAdd, params.arrays[0].type);
-  if (in_order != nullptr && !params.runs_overlap && CollideRarely(params, frame)) {
+  if (in_order != nullptr && params.opcode == Opcode::kAdd && !params.runs_overlap &&
+      CollideRarely(params, frame)) {
     return in_order(&params, frame);
   }
   WalkDim run = params.walk.run;

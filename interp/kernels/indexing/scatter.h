@@ -3,6 +3,7 @@
 #ifndef PICOHLO_INTERP_KERNELS_INDEXING_SCATTER_H_
 #define PICOHLO_INTERP_KERNELS_INDEXING_SCATTER_H_
 
+#include "hlo/ir/opcode.h"
 #include "interp/kernels/indexing/index_walk.h"
 #include "interp/runtime/frame.h"
 
@@ -21,7 +22,7 @@ struct ScatterParams {
   Callee combiner;
 
   // The rest is for the kernels with wide totals.
-  bool multiplies = false;
+  Opcode opcode = Opcode::kAdd;
   // Two runs may share some elements without starting at the same one.
   bool runs_overlap = false;
   int64_t result_count = 0;

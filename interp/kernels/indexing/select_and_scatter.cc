@@ -128,7 +128,7 @@ void PoolGradient(const SelectAndScatterParams& params, int64_t item, const Fram
   float* result = frame.At<float>(params.result) + item * params.operand_count;
   double* words =
       params.has_totals ? frame.At<double>(params.totals) + item * params.operand_count : nullptr;
-  const WideTotals totals(ElementType::kF32, false, words);
+  const WideTotals totals(ElementType::kF32, Opcode::kAdd, words);
   if (params.has_totals) {
     totals.Start(frame.At(params.initial), 0, params.operand_count);
   } else {
@@ -154,7 +154,7 @@ void PoolGradient(const SelectAndScatterParams& params, int64_t item, const Fram
 }
 
 WideTotals TotalsOf(const SelectAndScatterParams& params, const Frame& frame) {
-  return {params.type, params.multiplies, frame.At<double>(params.totals)};
+  return {params.type, params.opcode, frame.At<double>(params.totals)};
 }
 
 // Gives where the callee's result is, or null if the run has failed.

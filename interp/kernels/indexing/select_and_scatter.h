@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "hlo/base/list.h"
+#include "hlo/ir/opcode.h"
 #include "hlo/types/element_type.h"
 #include "interp/runtime/frame.h"
 
@@ -38,7 +39,7 @@ struct SelectAndScatterParams {
 
   // If it is set, `totals` has WideTotals for all of the result, and takes the place of `scatter`.
   bool has_totals = false;
-  bool multiplies = false;
+  Opcode opcode = Opcode::kAdd;
   ElementType type = ElementType::kInvalid;
   Address totals;
 

@@ -96,7 +96,7 @@ Status LowerSelectAndScatter(Lowering& lowering, const Instruction& op,
   SelectAndScatterParams* params = AddStep(lowering, op, has_totals);
   if (params == nullptr) return lowering.status();
   params->has_totals = has_totals;
-  params->multiplies = op.callee(1)->root()->Is(Opcode::kMultiply);
+  params->opcode = op.callee(1)->root()->opcode();
   params->type = op.type();
   if (has_totals) lowering.BindOutput(params->totals, totals);
   PlanWindows(op, lowering.persistent(), *params);

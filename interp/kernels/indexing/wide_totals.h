@@ -4,13 +4,15 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "hlo/ir/opcode.h"
 #include "hlo/types/element_type.h"
 
 namespace picohlo {
 
 // Running sums of floats or complex numbers whose terms come in no useful order, so that they
 // cannot be cut into blocks. They are kept in f64, and sums of f64 keep their rounding errors
-// beside them. Totals of a narrow float type may be products instead. Strides count elements.
+// beside them. Terms may be subtracted instead, or multiplied if their type is a narrow float.
+// Strides count elements.
 class WideTotals {
  public:
   // The most doubles that one total takes.
@@ -21,10 +23,10 @@ class WideTotals {
   }
 
   // `words` has WordsOf(type) doubles for each total.
-  WideTotals(ElementType type, bool multiplies, double* words)
+  WideTotals(ElementType type, Opcode combiner, double* words)
       : part_type_(RealType(type)),
         parts_(IsComplex(type) ? 2 : 1),
-        multiplies_(multiplies),
+        combiner_(combiner),
         words_(words) {}
 
   // Sets the first `count` totals.
@@ -38,7 +40,7 @@ class WideTotals {
  private:
   ElementType part_type_;
   int parts_;
-  bool multiplies_;
+  Opcode combiner_;
   double* words_;
 };
 
