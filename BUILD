@@ -69,6 +69,7 @@ picohlo_library(
         "//passes/dynamic:dimension_simplifier",
         "//passes/dynamic:options",
         "//passes/dynamic:padder",
+        "//passes/dynamic:tensorflow_idioms",
         "//passes/refinement",
         "//passes/unranked:clustering",
         "//passes/unranked:specialization",

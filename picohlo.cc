@@ -10,6 +10,7 @@
 #include "passes/dynamic/bind_sizes.h"
 #include "passes/dynamic/dimension_simplifier.h"
 #include "passes/dynamic/padder.h"
+#include "passes/dynamic/tensorflow_idioms.h"
 #include "passes/feed_forward_splitting.h"
 #include "passes/pipeline.h"
 #include "passes/standard.h"
@@ -65,7 +66,7 @@ Status Apply(List<Pass> passes, Module& module, const CompileOptions& options) {
 Status Pad(Module& module, const CompileOptions& options) {
   if (!HasDynamicDimensions(module)) return OkStatus();
   const PadderOptions padding = {.inference = {.shape_check = options.shape_check}};
-  return Apply({kDimensionSimplifier, PadderPass(&padding)}, module, options);
+  return Apply({kTensorFlowIdioms, kDimensionSimplifier, PadderPass(&padding)}, module, options);
 }
 
 StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& options,

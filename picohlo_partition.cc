@@ -8,6 +8,7 @@
 #include "passes/dynamic/bind_sizes.h"
 #include "passes/dynamic/dimension_simplifier.h"
 #include "passes/dynamic/padder.h"
+#include "passes/dynamic/tensorflow_idioms.h"
 #include "passes/inlining.h"
 #include "passes/pipeline.h"
 #include "passes/tuple_simplification.h"
@@ -33,7 +34,8 @@ Status Pad(Module& module, const CompileOptions& options) {
   };
   const PadderOptions padding = {
       .inference = {.shape_check = options.shape_check, .custom_call_handler = forward_sizes}};
-  return RunPasses(module, {kDimensionSimplifier, PadderPass(&padding)}, options.verify_passes);
+  return RunPasses(module, {kTensorFlowIdioms, kDimensionSimplifier, PadderPass(&padding)},
+                   options.verify_passes);
 }
 
 Status SetPartitions(Module& module, int partitions) {

@@ -39,6 +39,7 @@ picohlo_library(
         ":weight_folding",
         "//passes/dynamic:dimension_simplifier",
         "//passes/dynamic:padder",
+        "//passes/dynamic:tensorflow_idioms",
         "//passes/unranked:clustering",
         "//passes/unranked:specialization",
     ],

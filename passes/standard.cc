@@ -8,6 +8,7 @@
 #include "passes/dce.h"
 #include "passes/dynamic/dimension_simplifier.h"
 #include "passes/dynamic/padder.h"
+#include "passes/dynamic/tensorflow_idioms.h"
 #include "passes/feed_forward_splitting.h"
 #include "passes/inlining.h"
 #include "passes/loop_hoisting.h"
@@ -75,6 +76,7 @@ constexpr Pass kAllPasses[] = {
     kLoopSimplification,
     kTupleSimplification,
     kFeedForwardSplitting,
+    kTensorFlowIdioms,
 };
 
 }  // namespace

@@ -66,3 +66,13 @@ picohlo_library(
         "//passes/support:rewriter",
     ],
 )
+
+picohlo_library(
+    name = "tensorflow_idioms",
+    srcs = ["tensorflow_idioms.cc"],
+    hdrs = ["tensorflow_idioms.h"],
+    deps = [
+        "//hlo/build:builder",
+        "//passes:pass",
+    ],
+)

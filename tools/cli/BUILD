@@ -105,6 +105,7 @@ picohlo_host_library(
         "//passes/bounding",
         "//passes:pipeline",
         "//passes/dynamic:options",
+        "//passes/dynamic:tensorflow_idioms",
         "//passes/refinement",
         "//sharding:annotations",
         "//sharding/layout",

@@ -49,8 +49,8 @@ class Search {
     std::optional<std::string> whole = Compare(Copy(), arguments, {});
     // Size bindings are of the entry's parameters, so no part of the module can run alone.
     if (!whole || !options_.size_bindings.empty()) return whole;
-    const std::optional<std::string> narrowed =
-        InComputation(*Inlined(model_.Unsharded(model_.Parse(model_.arena()))).entry(), arguments);
+    const std::optional<std::string> narrowed = InComputation(
+        *Inlined(model_.ForEvaluator(model_.Parse(model_.arena()))).entry(), arguments);
     return narrowed ? narrowed : whole;
   }
 
@@ -59,7 +59,7 @@ class Search {
   // deterministic: ids and positions are the same in all.
   Module& Copy() {
     scratch_.Clear();
-    return model_.Unsharded(model_.Parse(*scratch_));
+    return model_.ForEvaluator(model_.Parse(*scratch_));
   }
 
   Module& Inlined(Module& module) const {

@@ -5,6 +5,7 @@
 #include "hlo/clone/clone.h"
 #include "hlo/stablehlo/importer.h"
 #include "passes/bounding/bounding.h"
+#include "passes/dynamic/tensorflow_idioms.h"
 #include "passes/pipeline.h"
 #include "picohlo.hpp"
 #include "sharding/annotations.h"
@@ -71,8 +72,8 @@ Module& Model::Parse(Arena& arena) const {
   return Finished(*Check(ParseModule(text_, arena), path()));
 }
 
-Module& Model::Unsharded(Module& module) const {
-  Check(RunPasses(module, {kImportShardy, kRemoveShardings}), path());
+Module& Model::ForEvaluator(Module& module) const {
+  Check(RunPasses(module, {kImportShardy, kRemoveShardings, kTensorFlowIdioms}), path());
   return module;
 }
 

@@ -38,8 +38,9 @@ class Model {
   Status Refine(Module& module) const;
   // A copy of the module as the file has it, after Refine().
   Module& Parse(Arena& arena) const;
-  // Takes the sharding annotations out of module() or a copy, as Compile() does, for the evaluator.
-  Module& Unsharded(Module& module) const;
+  // Takes the sharding annotations out of module() or a copy, and extends TensorFlow's idioms, as
+  // Compile() does.
+  Module& ForEvaluator(Module& module) const;
 
  private:
   void Specialize();

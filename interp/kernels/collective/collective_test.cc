@@ -302,6 +302,30 @@ TEST_F(CollectiveTest, AllReduceKeepsADynamicSize) {
         });
 }
 
+TEST_F(CollectiveTest, DynamicSizesThatDifferAreAnError) {
+  for (const char* op :
+       {"all-reduce(d), to_apply=r", "collective-permute(d), source_target_pairs={{0,1},{1,0}}"}) {
+    const std::string text = ReducerText("s32", "ROOT c = s32[] add(a, b)") + R"(ENTRY e {
+      x = s32[4] iota(), iota_dimension=0  p = u32[] partition-id()  i = s32[] convert(p)
+      two = s32[] constant(2)  n = s32[] add(i, two)
+      d = s32[<=4] set-dimension-size(x, n), dimensions={0}
+      ROOT y = s32[<=4] )" + op +
+                             ", channel_id=1 }";
+    test::HeapArena arena;
+    Module& module = **ParseHlo(text, arena);
+    module.num_partitions = 2;
+    for (const test::Engine engine : {test::Engine::kReference, test::Engine::kTiled}) {
+      const std::vector<test::PartitionResult> results =
+          test::RunOnPartitions(module, {{}, {}}, engine);
+      for (const test::PartitionResult& result : results) {
+        EXPECT_NE(result.code, StatusCode::kOk) << op;
+        if (engine == test::Engine::kReference) continue;
+        EXPECT_NE(result.message.find("one size on all partitions"), std::string::npos) << op;
+      }
+    }
+  }
+}
+
 TEST_F(CollectiveTest, GroupsMayLoopForDifferentCounts) {
   const std::string text = ReducerText("u32", "ROOT c = u32[] add(a, b)") + R"(
     more { x = u32[] parameter(0)  n = u32[] constant(100)

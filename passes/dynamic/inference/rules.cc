@@ -142,6 +142,33 @@ void InferSquare(Site& site) {
   site.Give(result);
 }
 
+// The partitions exchange a size as they will the array, so that none takes another's padding.
+void RequireSameOnPartitions(Site& site, Instruction* size) {
+  SizeBuilder& b = site.b;
+  const auto exchange = [&](Instruction* value, List<Computation*> reducer) {
+    return b.Op(site.op->opcode(), {value}, site.op->attributes(), reducer);
+  };
+  const char* what = "a dimension must have one size on all partitions, but has";
+  if (site.op->Is(Opcode::kAllReduce)) {
+    Instruction* least = exchange(size, {b.Reducer(Opcode::kMinimum, ElementType::kS32)});
+    Instruction* most = exchange(size, {b.Reducer(Opcode::kMaximum, ElementType::kS32)});
+    return site.Require(b.Compare(least, Comparison::kEq, most), what, least, most);
+  }
+  // A partition that is sent nothing gets 0, which must not pass for a size.
+  Instruction* sent = b.Plus(exchange(b.Plus(size, 1), {}), -1);
+  site.Require(b.Or(b.Equals(sent, -1), b.Compare(sent, Comparison::kEq, size)), what, sent, size);
+}
+
+void InferCollective(Site& site) {
+  for (int i = 0; i < site.op->operand_count(); ++i) {
+    for (int d = 0; d < site.Bounds(i).size(); ++d) {
+      if (Instruction* size = site.In(i)[d]) RequireSameOnPartitions(site, size);
+    }
+  }
+  if (site.op->shape().is_tuple()) return InferTuple(site);
+  site.Give(site.In(0));
+}
+
 void InferCustomCall(Site& site) {
   const auto& handler = site.walker.options.custom_call_handler;
   if (!handler) return site.Refuse("with no handler for it, its operands");
@@ -160,14 +187,14 @@ void InferOp(Site& site) {
   }
   switch (op->opcode()) {
     case Opcode::kAddDependency:
-    case Opcode::kCollectivePermute:
     case Opcode::kCopy:
     case Opcode::kDynamicUpdateSlice:
     case Opcode::kOptimizationBarrier:
     case Opcode::kReverse:
       return table.Forward(op->operand(0), op);
     case Opcode::kAllReduce:
-      return op->shape().is_tuple() ? InferTuple(site) : table.Forward(op->operand(0), op);
+    case Opcode::kCollectivePermute:
+      return InferCollective(site);
     case Opcode::kBitcastConvert:
       return InferLeading(site, op->rank(), "the dimension that it joins");
     case Opcode::kBroadcast:

@@ -17,6 +17,7 @@ picohlo_test(
         "//passes/dynamic:dimension_inference",
         "//passes/dynamic:dimension_simplifier",
         "//passes/dynamic:padder",
+        "//passes/dynamic:tensorflow_idioms",
         "//tools/testing:arenas",
         "//tools/testing:engines",
     ],

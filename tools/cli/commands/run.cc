@@ -67,7 +67,7 @@ void RunCommand(const Options& options) {
   const Arguments arguments = LoadArguments(model, MissingInputs::kError);
   const auto deliver = [&](const std::vector<Literal>& results) { Deliver(model, results); };
   if (options.engine == Engine::kTiled) return RunTiled(model, arguments, nullptr, deliver);
-  RunReference(model, model.Unsharded(model.module()), arguments, nullptr, deliver);
+  RunReference(model, model.ForEvaluator(model.module()), arguments, nullptr, deliver);
 }
 
 }  // namespace picohlo::cli

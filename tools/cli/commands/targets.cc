@@ -39,6 +39,7 @@ constexpr PassTarget kPassTargets[] = {
     {"simplify-dimensions", "//passes/dynamic:dimension_simplifier", "kDimensionSimplifier"},
     {"simplify-loops", "//passes:loop_simplification", "kLoopSimplification"},
     {"simplify-tuples", "//passes:tuple_simplification", "kTupleSimplification"},
+    {"tensorflow-idioms", "//passes/dynamic:tensorflow_idioms", "kTensorFlowIdioms"},
     {"split-feed-forward", "//passes:feed_forward_splitting", "kFeedForwardSplitting"},
 };
 
