@@ -29,6 +29,7 @@ picohlo_library(
         "//interp/kernels:complex",
         "//interp/kernels:convert",
         "//interp/kernels:convert_any",
+        "//interp/kernels:cumulative",
         "//interp/kernels:dynamic",
         "//interp/kernels:f32",
         "//interp/kernels:f32_math",

@@ -31,6 +31,7 @@ constexpr const KernelFamily* kAllKernels[] = {
     &kMatmulKernels,      &kAttentionKernels,    &kGeluKernels,        &kIndexingKernels,
     &kSortingKernels,     &kLinalgKernels,       &kRandomKernels,      &kDynamicKernels,
     &kHostKernels,        &kUnrankedKernels,     &kCollectivesKernels, &kSmallArraysKernels,
+    &kCumulativeKernels,
 };
 
 // A weight that is an integer scalar may be a dimension variable too.

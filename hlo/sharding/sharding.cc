@@ -20,8 +20,9 @@ Status CheckLeafFits(Arena& arena, const Sharding& sharding, Shape leaf) {
       sharding.rank() == leaf.rank()) {
     return OkStatus();
   }
+  // The sharding itself is not shown, or every firmware would link its printer.
   return InvalidArgument(arena, "the sharding has rank ", sharding.rank(), ", but ", leaf,
-                         " has rank ", leaf.rank(), ": ", sharding);
+                         " has rank ", leaf.rank());
 }
 
 }  // namespace

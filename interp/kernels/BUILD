@@ -42,6 +42,7 @@ _PRODUCTS = ["//interp/kernels/contraction:rules"]
 ) for name, rules in {
     "collectives": "//interp/kernels/collective:family",
     "attention": "//interp/kernels/transformer:attention",
+    "cumulative": "//interp/lower:cumulative",
     "dynamic": "//interp/kernels/dynamic:family",
     "gelu": "//interp/kernels/transformer:gelu",
     "general_products": "//interp/kernels/contraction:general",

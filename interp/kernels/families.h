@@ -39,7 +39,7 @@ extern const KernelFamily kNarrowProductsKernels;
 extern const KernelFamily kF64ProductsKernels;
 // s8, u8 and s16 operands with s32 sums.
 extern const KernelFamily kInt8ProductsKernels;
-// For 3x3 convolutions whose weights are packed while compiling.
+// Faster 3x3 convolutions whose weights are packed while compiling. It changes the last bits.
 extern const KernelFamily kWinogradKernels;
 // Saves the workspace of an f32 product of two arrays that is a result. It changes no bit.
 extern const KernelFamily kMatmulKernels;
@@ -58,6 +58,9 @@ extern const KernelFamily kGeluKernels;
 
 // `gather`, `scatter` and `select-and-scatter`.
 extern const KernelFamily kIndexingKernels;
+// Cumulative sums, products, extrema and log-sum-exp in linear time. Without it each result is
+// reduced afresh, and the last bits differ.
+extern const KernelFamily kCumulativeKernels;
 // `sort` and `topk`.
 extern const KernelFamily kSortingKernels;
 // `fft`, `cholesky` and `triangular-solve`.

@@ -23,7 +23,6 @@ picohlo_library(
     name = "lower",
     srcs = [
         "control_flow.cc",
-        "cumulative.cc",
         "demand.cc",
         "demand.h",
         "lower.cc",
@@ -74,6 +73,16 @@ picohlo_host_library(
     deps = [
         "//:picohlo",
         "//tools/testing:arenas",
+    ],
+)
+
+picohlo_library(
+    name = "cumulative",
+    srcs = ["cumulative.cc"],
+    deps = [
+        ":lowerer",
+        "//hlo/match",
+        "//interp/kernels:families",
     ],
 )
 

@@ -9,6 +9,7 @@
 
 #include "hlo/match/match.h"
 #include "hlo/types/element.h"
+#include "interp/kernels/families.h"
 #include "interp/lower/lowerer.h"
 #include "interp/lower/reducers.h"
 
@@ -18,17 +19,13 @@ namespace {
 // A dimension of up to this length is scanned as one block.
 constexpr int64_t kMaxUncut = 64;
 
-// The dimension along which the windows extend, if it is the only one that has a window; else -1.
-int WindowedDim(List<WindowDim> window) {
-  int windowed = -1;
+bool HasWindowOnlyAlong(List<WindowDim> window, int windowed) {
   for (int d = 0; d < window.size(); ++d) {
     const WindowDim& dim = window[d];
-    if (dim.stride != 1 || dim.base_dilation != 1 || dim.window_dilation != 1) return -1;
-    if (dim.size == 1 && dim.pad_low == 0 && dim.pad_high == 0) continue;
-    if (windowed >= 0) return -1;
-    windowed = d;
+    if (dim.stride != 1 || dim.base_dilation != 1 || dim.window_dilation != 1) return false;
+    if (d != windowed && (dim.size != 1 || dim.pad_low != 0 || dim.pad_high != 0)) return false;
   }
-  return windowed;
+  return true;
 }
 
 // Complex products count too, though they have no simple combiner.
@@ -139,20 +136,17 @@ class Scanner {
   int64_t inner_;
 };
 
-}  // namespace
-
-bool TryLowerCumulative(Lowerer& lowerer, const Instruction& reduce) {
+bool LowerCumulative(Lowerer& lowerer, const Instruction& reduce, int dim) {
+  if (!reduce.shape().is_array() || !HasWindowOnlyAlong(reduce.Get(attr::kWindow), dim) ||
+      !Fuser::CanInline(*reduce.callee()) ||
+      !IsIdempotent(lowerer, *reduce.callee(), reduce.operand(1))) {
+    return false;
+  }
   const Instruction* operand = reduce.operand(0);
-  const int dim = WindowedDim(reduce.Get(attr::kWindow));
-  if (dim < 0 || !reduce.shape().is_array() || !Fuser::CanInline(*reduce.callee())) return false;
   const WindowDim window = reduce.Get(attr::kWindow)[dim];
   const int64_t size = operand->dims()[dim];
   const int64_t results = reduce.dims()[dim];
   const bool forwards = window.pad_low >= results - 1;
-  if (results < 2 || (!forwards && window.pad_high < results - 1) ||
-      !IsIdempotent(lowerer, *reduce.callee(), reduce.operand(1))) {
-    return false;
-  }
   // The scan has the elements of the last window, after any padding that is a whole window's.
   const int64_t far_padding = forwards ? window.pad_high : window.pad_low;
   const int64_t length = std::max(size + far_padding, results);
@@ -180,5 +174,11 @@ bool TryLowerCumulative(Lowerer& lowerer, const Instruction& reduce) {
                           {outer, results, inner}, {to.outer, to.along, to.inner}));
   return true;
 }
+
+constexpr CumulativeTable kTable = {LowerCumulative};
+
+}  // namespace
+
+constinit const KernelFamily kCumulativeKernels = {{}, kCumulative, &kTable};
 
 }  // namespace picohlo

@@ -163,11 +163,16 @@ void LowerBitcastConvert(Lowerer& lowerer, const Instruction& bitcast);
 
 // A new array whose elements are all `scalar`, widened to `type` if that is not its own.
 View Filled(Lowerer& lowerer, View scalar, ElementType type, int64_t count);
-// Gives false, and emits nothing, unless each window of the reduce-window extends the one before.
-bool TryLowerCumulative(Lowerer& lowerer, const Instruction& reduce);
 void LowerReduce(Lowerer& lowerer, const Instruction& reduce);
 void LowerReduceWindow(Lowerer& lowerer, const Instruction& reduce);
 void LowerMap(Lowerer& lowerer, const Instruction& map);
+
+inline constexpr std::string_view kCumulative = "cumulative";
+struct CumulativeTable {
+  // For a reduce-window whose windows along `dim` all reach past one end. Gives false, and emits
+  // nothing, unless each result extends the one before.
+  bool (*lower)(Lowerer& lowerer, const Instruction& reduce, int dim);
+};
 
 // The table of the family "unranked".
 struct UnrankedTable {

@@ -340,13 +340,15 @@ TEST(ProgramTest, AnIdStandsForTheWeightsContents) {
 }
 
 TEST(ProgramTest, EveryPatternOfSignsHasItsOwnDigest) {
+  test::HeapArena arena;
+  const WeightStore store(arena);
   std::set<WeightStore::Digest> digests;
   // They share a lane of the hash, and the last lies in a part of a block.
   constexpr int kPlaces[] = {0, 1, 2, 3, 16, 17, 18, 19, 32};
   for (int signs = 0; signs < 512; ++signs) {
     std::vector<float> weights(33, 1);
     for (int i = 0; i < 9; ++i) weights[kPlaces[i]] = (signs >> i & 1) != 0 ? -1 : 1;
-    digests.insert(WeightStore::DigestOf(std::as_bytes(std::span(weights)).data(), 132));
+    digests.insert(store.DigestOf(std::as_bytes(std::span(weights)).data(), 132));
   }
   EXPECT_EQ(digests.size(), 512U);
 }

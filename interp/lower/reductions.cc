@@ -1,5 +1,7 @@
 // reduce, reduce-window and map. A reduction is a loop over its operands' elements in which the
 // accumulators stand still along the reduced dimensions.
+#include <algorithm>
+
 #include "interp/kernels/loop/apply.h"
 #include "interp/lower/lowerer.h"
 #include "interp/lower/reducers.h"
@@ -173,6 +175,17 @@ bool TryReduceRows(Lowerer& lowerer, const Instruction& reduce) {
   lowerer.Consume(operand);
   lowerer.Define(reduce, 0, result);
   return true;
+}
+
+bool TryLowerCumulative(Lowerer& lowerer, const Instruction& reduce) {
+  const List<WindowDim> window = reduce.Get(attr::kWindow);
+  for (int d = 0; d < window.size(); ++d) {
+    const int64_t moves = LeafShape(reduce.shape(), 0).dims()[d] - 1;
+    if (moves == 0 || std::max(window[d].pad_low, window[d].pad_high) < moves) continue;
+    const auto* table = static_cast<const CumulativeTable*>(lowerer.FindFamily(kCumulative));
+    return table != nullptr && table->lower(lowerer, reduce, d);
+  }
+  return false;
 }
 
 }  // namespace

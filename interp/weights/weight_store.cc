@@ -26,7 +26,7 @@ int64_t Mix(uint64_t state, const std::byte* data) {
 }  // namespace
 
 // With four independent lanes and a prefetch, it runs at nearly the speed of memory.
-WeightStore::Digest WeightStore::DigestOf(const std::byte* data, int64_t bytes) {
+WeightStore::Digest WeightStore::Hash(const std::byte* data, int64_t bytes) {
   constexpr int64_t kBlockBytes = 64;
   constexpr int64_t kPrefetchBytes = 2048;
   Digest lanes;

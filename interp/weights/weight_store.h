@@ -21,7 +21,7 @@ class WeightStore {
 
   // Stands for an array's contents in a key. It is a fast hash, not a cryptographic one.
   using Digest = std::array<int64_t, 4>;
-  static Digest DigestOf(const std::byte* data, int64_t bytes);
+  Digest DigestOf(const std::byte* data, int64_t bytes) const { return hash_(data, bytes); }
 
   // The bytes, aligned to 64, that `pack` wrote for this key, which says what the weight is and how
   // it is transformed.
@@ -35,6 +35,10 @@ class WeightStore {
     const std::byte* data = nullptr;
   };
 
+  static Digest Hash(const std::byte* data, int64_t bytes);
+
+  // Through a pointer, so that a firmware that makes no store does not link it.
+  decltype(&Hash) hash_ = Hash;
   Arena* arena_;
   HashTable<Entry> entries_;
 };

@@ -6,7 +6,7 @@ namespace {
 
 BandKernel BandKernelFor(Isa isa) { return PICOHLO_FOR_ISA(isa, RunWinogradBand); }
 
-constexpr WinogradTable kTable = {SurveyWeights, LowerWinograd, BandKernelFor};
+constexpr WinogradTable kTable = {ChooseWinogradTile, LowerWinograd, BandKernelFor};
 
 }  // namespace
 

@@ -33,7 +33,8 @@ WeightStore::Digest Constants::Identify(Literal weight) {
     return contents.data == weight.data() && contents.bytes == bytes;
   });
   if (found != nullptr) return found->digest;
-  const WeightStore::Digest digest = WeightStore::DigestOf(weight.data(), bytes);
+  const WeightStore::Digest digest =
+      schedule_.options().weight_store->DigestOf(weight.data(), bytes);
   contents_.Insert(hash, {weight.data(), bytes, digest});
   return digest;
 }

@@ -85,14 +85,14 @@ class RowCursor {
 };
 
 // Some columns of one group.
-template <typename Kind>
-struct Block {
-  const typename Kind::A* a;
+template <typename A, typename T>
+struct BlockOf {
+  const A* a;
   // Of the first of the columns, and the first tap of the current patch.
-  const typename Kind::Sum* b;
+  const T* b;
   ptrdiff_t panel_stride;
   ptrdiff_t first_column;
-  Output<typename Kind::Sum> output;
+  Output<T> output;
   Lookahead lookahead;
   bool looks_to_next_rows;
   bool b_in_place;
@@ -103,9 +103,12 @@ struct Block {
   ptrdiff_t outer_turns;
   TileRows rows;
   // Of a long sum: the tile's earlier blocks, if any, and where to leave it unless it is finished.
-  const typename Kind::Sum* earlier_sums;
-  typename Kind::Sum* unfinished_sums;
+  const T* earlier_sums;
+  T* unfinished_sums;
 };
+
+template <typename Kind>
+using Block = BlockOf<typename Kind::A, typename Kind::Sum>;
 
 // Adds the two innermost loops of the depth to a tile.
 template <typename Kind, Access kAccess, bool kRagged, int kRows, int kVectors, typename T>
@@ -180,14 +183,14 @@ template <typename Kind, Access kAccess, bool kRagged, int kRows, int kVectors>
   block->lookahead.address = lookahead.address;
 }
 
-template <typename Kind>
-using TilesFunction = void (*)(Block<Kind>*, size_t, size_t);
+template <typename T>
+using TilesFunction = void (*)(BlockOf<T, T>*, size_t, size_t);
 
 // Runs one tile of a patch once for each block of its sums.
-template <typename Kind>
-[[gnu::noinline]] void RunTileInBlocks(TilesFunction<Kind> run, Block<Kind>& block,
-                                       const Patch& patch, size_t begin, size_t end) {
-  alignas(kPanelBytes) typename Kind::Sum sums[kTallTile * kPanelColumns<typename Kind::Sum>];
+template <typename T>
+PICOHLO_INLINE void RunTileInBlocks(TilesFunction<T> run, BlockOf<T, T>& block, const Patch& patch,
+                                    size_t begin, size_t end) {
+  alignas(kPanelBytes) T sums[kTallTile * kPanelColumns<T>];
   const auto* const a = block.a;
   const auto* const b = block.b;
   const int cut = patch.block_loop;
@@ -221,17 +224,22 @@ template <typename Kind>
   block.earlier_sums = nullptr;
 }
 
+// The same for each tile of `width` columns.
+template <typename T>
+[[gnu::noinline]] void RunTilesInBlocks(TilesFunction<T> run, size_t width, BlockOf<T, T>& block,
+                                        const Patch& patch, size_t begin, size_t end) {
+  for (size_t at = begin; at < end; at += width) {
+    RunTileInBlocks(run, block, patch, at, at + width < end ? at + width : end);
+  }
+}
+
 template <typename Kind, Access kAccess, bool kRagged, int kRows, int kVectors>
 PICOHLO_INLINE void RunColumns(Block<Kind>& block, const Patch& patch, size_t begin, size_t end) {
   using T = typename Kind::Sum;
-  constexpr TilesFunction<Kind> kRun = RunTiles<Kind, kAccess, kRagged, kRows, kVectors>;
+  constexpr auto kRun = RunTiles<Kind, kAccess, kRagged, kRows, kVectors>;
   if constexpr (!std::is_integral_v<T>) {
     if (patch.block_turns != 0) {
-      constexpr size_t kWidth = size_t{kVectors} * Vec<T>::kLanes;
-      for (size_t at = begin; at < end; at += kWidth) {
-        RunTileInBlocks(kRun, block, patch, at, at + kWidth < end ? at + kWidth : end);
-      }
-      return;
+      return RunTilesInBlocks<T>(kRun, size_t{kVectors} * Vec<T>::kLanes, block, patch, begin, end);
     }
   }
   kRun(&block, begin, end);
@@ -262,7 +270,9 @@ PICOHLO_INLINE void RunRows(Block<Kind>& block, const Patch& patch, int height, 
     }
   }
   if (whole != columns) {
-    RunColumns<Kind, kAccess, true, Kind::kRows, kFewVectors>(block, patch, whole, columns);
+    // A single column is never ragged.
+    RunColumns<Kind, kAccess, kVectorBytes != 0, Kind::kRows, kFewVectors>(block, patch, whole,
+                                                                           columns);
   }
 }
 
@@ -285,7 +295,7 @@ void RunPatch(Block<Kind>& block, const Patch& patch, Share row_share, size_t co
   constexpr bool kReadsBytes = sizeof(typename Kind::A) == 1;
   ptrdiff_t remaining = row_share.end - row_share.begin;
   if (remaining <= 0) return;
-  const bool is_adjacent = kMayBeAdjacent && IsAdjacent(block, patch);
+  const bool is_adjacent = kMayBeAdjacent && IsAdjacent<Kind>(block, patch);
   RowCursor cursor(patch, row_share.begin, band);
   while (remaining > 0) {
     // Long sums are made a tile at a time.
@@ -341,9 +351,12 @@ uintptr_t LookaheadStep(const Gemm& p, const Frame& frame) {
   return needed == 0 ? 0 : Least(step * (all / needed), ptrdiff_t{kPanelBytes});
 }
 
-template <typename Kind>
-void RunTask(const Gemm& p, const Frame& frame, int task, const LineBand* band) {
-  using T = typename Kind::Sum;
+template <typename A, typename T>
+using PatchFunction = void (*)(BlockOf<A, T>&, const Patch&, Share, size_t, const LineBand&);
+
+template <typename A, typename T>
+[[gnu::noinline]] void RunTask(PatchFunction<A, T> run_patch, const Gemm& p, const Frame& frame,
+                               int task, const LineBand* band) {
   const ProductOperands& operands = p.operands;
   const auto needed_columns = static_cast<ptrdiff_t>(p.needed_columns.Of(operands.columns, frame));
   const ptrdiff_t panels = (needed_columns + kPanelColumns<T> - 1) / kPanelColumns<T>;
@@ -362,22 +375,22 @@ void RunTask(const Gemm& p, const Frame& frame, int task, const LineBand* band) 
                                      : frame.At<T>(operands.b) + group.b + panel * p.panel_stride;
     // What follows the last block is most often the next layer's weights.
     const T* next = b + (p.lookahead_step != 0 ? count * p.panel_stride : 0);
-    Block<Kind> block = {frame.At<typename Kind::A>(operands.a) + group.a,
-                         b,
-                         p.panel_stride,
-                         column,
-                         Output<T>(operands, frame, group),
-                         {reinterpret_cast<uintptr_t>(next), lookahead_step},
-                         p.looks_to_next_rows,
-                         p.b_in_place,
-                         band == nullptr || !band->out_is_cached};
+    BlockOf<A, T> block = {frame.At<A>(operands.a) + group.a,
+                           b,
+                           p.panel_stride,
+                           column,
+                           Output<T>(operands, frame, group),
+                           {reinterpret_cast<uintptr_t>(next), lookahead_step},
+                           p.looks_to_next_rows,
+                           p.b_in_place,
+                           band == nullptr || !band->out_is_cached};
     for (int i = 0; i < p.patch_count; ++i) {
       const Patch& patch = p.patches[i];
       block.b = b + patch.b;
       block.depth = patch.depth;
       block.outer_turns = patch.depth[0].count * patch.depth[1].count;
       if (band != nullptr) {
-        RunPatch(block, patch, RowsWithin(patch, *band), columns, *band);
+        run_patch(block, patch, RowsWithin(patch, *band), columns, *band);
         continue;
       }
       const auto row_count = static_cast<ptrdiff_t>(p.needed_rows.Of(patch.row_count, frame));
@@ -386,7 +399,7 @@ void RunTask(const Gemm& p, const Frame& frame, int task, const LineBand* band) 
                  row_tasks == 1 ? 0 : (task + i) % row_tasks, row_tasks);
       rows.begin = Least(rows.begin * kTallTile, row_count);
       rows.end = Least(rows.end * kTallTile, row_count);
-      RunPatch(block, patch, rows, columns, {});
+      run_patch(block, patch, rows, columns, {});
     }
     unit += count;
   }
@@ -395,7 +408,8 @@ void RunTask(const Gemm& p, const Frame& frame, int task, const LineBand* band) 
 template <typename Kind>
 [[maybe_unused]] void RunKind(const void* params, Frame& frame) {
   const auto& p = *static_cast<const Gemm*>(params);
-  RunTasks(frame, p.operands.tasks, [&](int task) { RunTask<Kind>(p, frame, task, nullptr); });
+  RunTasks(frame, p.operands.tasks,
+           [&](int task) { RunTask(RunPatch<Kind>, p, frame, task, nullptr); });
 }
 
 }  // namespace
@@ -413,13 +427,12 @@ QuadKernels QuadKernelsOfIsa() {
 template <typename T>
 void RunGemm(const void* params, Frame& frame) {
   using DenseKind = std::conditional_t<std::is_integral_v<T>, Pairs, Dense<T>>;
-  const auto& p = *static_cast<const Gemm*>(params);
-  const auto run = p.depthwise ? RunTask<Depthwise<T>> : RunTask<DenseKind>;
-  RunTasks(frame, p.operands.tasks, [&](int task) { run(p, frame, task, nullptr); });
+  if (static_cast<const Gemm*>(params)->depthwise) return RunKind<Depthwise<T>>(params, frame);
+  RunKind<DenseKind>(params, frame);
 }
 
 void RunGemmBand(const void* params, const Frame& frame, const LineBand& band) {
-  RunTask<Dense<float>>(*static_cast<const Gemm*>(params), frame, 0, &band);
+  RunTask(RunPatch<Dense<float>>, *static_cast<const Gemm*>(params), frame, 0, &band);
 }
 
 template void RunGemm<float>(const void*, Frame&);

@@ -31,17 +31,17 @@ bool IsMatVec(const Contraction& contraction, const Weights& weights);
 Status LowerMatVec(Lowering& lowering, const Contraction& contraction, const Weights& weights,
                    const Instruction& last);
 
-// The outputs along each side of a tile, or 0 if a direct convolution is faster or more accurate.
+// The outputs along each side of a tile, or 0 if a direct convolution is faster or more accurate,
+// or if the family is not listed.
 int WinogradTileSize(Lowering& lowering, const Contraction& contraction, const Weights& weights);
-// The importances of the input channels of f32 weights, or null if they do not suit Winograd.
-const float* SurveyWeights(Lowering& lowering, const Contraction& contraction,
-                           const Weights& weights);
+// The same for a convolution whose window and types allow Winograd.
+int ChooseWinogradTile(Lowering& lowering, const Contraction& contraction, const Weights& weights);
 Status LowerWinograd(Lowering& lowering, const Contraction& contraction, const Weights& weights,
                      const Instruction& last);
 
-// Of the family "winograd", which alone refers to these functions.
+// Of the family "winograd", which alone refers to the last two functions.
 struct WinogradTable {
-  decltype(&SurveyWeights) survey;
+  decltype(&ChooseWinogradTile) choose_tile;
   decltype(&LowerWinograd) lower;
   BandKernel (*band_kernel)(Isa isa);
 };

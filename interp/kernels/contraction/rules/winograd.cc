@@ -97,13 +97,9 @@ void SplitWork(const Contraction& c, const ProductStep& step, Winograd& plan) {
 }
 
 // The tile that the shapes favour, or 0.
-int FastestTileSize(const Contraction& c, const Weights& weights) {
+int FastestTileSize(const Contraction& c) {
   // It costs accuracy and memory, so a small gain is not enough.
   constexpr double kWorthwhile = 0.8;
-  if (c.groups() != 1 || !weights.ShouldPackAhead() || !HasWinogradWindow(c) ||
-      !HasWinogradChannels(c, weights)) {
-    return 0;
-  }
   double best = kWorthwhile * static_cast<double>(c.rows()) * static_cast<double>(c.terms()) *
                 static_cast<double>(CeilDiv(c.columns(), kPanel));
   // A direct tile has a narrow form, and Winograd's has none.
@@ -123,8 +119,7 @@ Region PackDirectWeights(const Contraction& c, const Weights& weights) {
   return weights.PackAhead(PanelLayout(c, kChannelsInnermost)).first;
 }
 
-}  // namespace
-
+// The importances of the input channels of f32 weights, or null if they do not suit Winograd.
 const float* SurveyWeights(Lowering& lowering, const Contraction& c, const Weights& weights) {
   // The direct kernel has the same panels, so nothing is wasted if it takes over.
   const std::byte* panels = lowering.ContentsOf(PackDirectWeights(c, weights));
@@ -143,16 +138,26 @@ const float* SurveyWeights(Lowering& lowering, const Contraction& c, const Weigh
       {static_cast<int64_t>(Opcode::kConvolution), reinterpret_cast<intptr_t>(panels)}, survey));
 }
 
-int WinogradTileSize(Lowering& lowering, const Contraction& c, const Weights& weights) {
-  const int size = FastestTileSize(c, weights);
+}  // namespace
+
+int ChooseWinogradTile(Lowering& lowering, const Contraction& c, const Weights& weights) {
+  const int size = FastestTileSize(c);
   if (size == 0 || c.sum_type == ElementType::kS32) return size;
-  const auto* table = static_cast<const WinogradTable*>(lowering.RequireFamily("winograd"));
-  return table != nullptr && table->survey(lowering, c, weights) != nullptr ? size : 0;
+  return SurveyWeights(lowering, c, weights) != nullptr ? size : 0;
+}
+
+int WinogradTileSize(Lowering& lowering, const Contraction& c, const Weights& weights) {
+  if (c.groups() != 1 || !weights.ShouldPackAhead() || !HasWinogradWindow(c) ||
+      !HasWinogradChannels(c, weights)) {
+    return 0;
+  }
+  const auto* table = static_cast<const WinogradTable*>(lowering.FindFamily("winograd"));
+  return table != nullptr ? table->choose_tile(lowering, c, weights) : 0;
 }
 
 Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& weights,
                      const Instruction& last) {
-  Winograd plan = MakePlan(c, FastestTileSize(c, weights));
+  Winograd plan = MakePlan(c, FastestTileSize(c));
   Placed a = Place(lowering, c.a);
   if (a.strides[kDepthAxis] != 1) a = PlaceTransposed(lowering, c.a);
 
