@@ -44,6 +44,7 @@ picohlo_library(
         "//hlo/dynamic:size_calls",
         "//hlo/match",
         "//hlo/types:broadcast",
+        "//interp/kernels:sum_order",
         "//interp/kernels/loop",
         "//interp/lower/fusion",
         "//interp/lower/schedule",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "interp/kernels/loop/apply.h"
+#include "interp/kernels/sum_order.h"
 #include "interp/lower/lowerer.h"
 #include "interp/lower/reducers.h"
 
@@ -105,12 +106,13 @@ void Reduce(Lowerer& lowerer, const Instruction& reduce, List<View> sources, Dim
   if (must_fold) FoldInOrder(lowerer, reduce, sources, extents, result_strides);
 }
 
-// A fold is vectorised across its results. Where there are few, this cuts each row into parts and
-// folds those side by side. It gives shorter rows: the parts' results, then the elements left over.
+// A fold is vectorised across its results. Where there are few, or the fold is a long sum, this
+// cuts each row into parts and folds those side by side. It gives shorter rows: the parts' results,
+// then the elements left over.
 int64_t FoldParts(Lowerer& lowerer, const Computation& reducer, Vector<View>& sources, int64_t rows,
-                  int64_t length) {
-  const int64_t span = length / kParts;
-  const int64_t rest = length % kParts;
+                  int64_t length, int64_t parts) {
+  const int64_t span = length / parts;
+  const int64_t rest = length % parts;
   Vector<View> terms(lowerer.temp());
   Vector<View> accumulators(lowerer.temp());
   for (View& source : sources) {
@@ -121,19 +123,19 @@ int64_t FoldParts(Lowerer& lowerer, const Computation& reducer, Vector<View>& so
                       {from.strides[0], part_stride * step, step});
     };
     Array* shorter = lowerer.fuser().NewStoredArray(
-        Fuser::AccumulatorType(reducer, from.array->type), rows * (kParts + rest));
+        Fuser::AccumulatorType(reducer, from.array->type), rows * (parts + rest));
     const auto place = [&](int64_t start, Dims extents) {
-      return MakeView(lowerer.temp(), shorter, start, extents, {kParts + rest, 1, 0});
+      return MakeView(lowerer.temp(), shorter, start, extents, {parts + rest, 1, 0});
     };
-    lowerer.fuser().Write(cut(0, {rows, kParts}, span), place(0, {rows, kParts}));
+    lowerer.fuser().Write(cut(0, {rows, parts}, span), place(0, {rows, parts}));
     if (rest > 0)
-      lowerer.fuser().Write(cut(kParts * span, {rows, rest}, 1), place(kParts, {rows, rest}));
-    terms.push_back(cut(1, {rows, kParts, span - 1}, span));
-    accumulators.push_back(place(0, {rows, kParts, span - 1}));
+      lowerer.fuser().Write(cut(parts * span, {rows, rest}, 1), place(parts, {rows, rest}));
+    terms.push_back(cut(1, {rows, parts, span - 1}, span));
+    accumulators.push_back(place(0, {rows, parts, span - 1}));
     source = lowerer.fuser().Whole(shorter);
   }
   if (lowerer.ok()) lowerer.fuser().Fold(reducer, terms, accumulators);
-  return kParts + rest;
+  return parts + rest;
 }
 
 // With nothing to reduce, each result is its init value.
@@ -208,12 +210,21 @@ void LowerReduce(Lowerer& lowerer, const Instruction& reduce) {
     sources.push_back(lowerer.ViewOf(lowerer.LayoutOf(lowerer.ViewOf(operand), dims), dims));
   }
   if (sources.size() == 1) lowerer.Consume(reduce.operand(0));
-  const int64_t length = TrailingRowLength(dims, reduce.dimensions());
+  const int64_t length = Product(Pick(dims, reduce.dimensions()));
+  const int64_t rows = Product(dims) / length;
   const Computation& reducer = *reduce.callee();
-  if (length >= 4 * kParts &&
-      (IsLogAddExp(reducer) || (Product(dims) < kParts * length && OnlySelects(reducer)))) {
-    const int64_t rows = Product(dims) / length;
-    const int64_t shorter = FoldParts(lowerer, reducer, sources, rows, length);
+  const bool is_sum = length > kMaxSumRun && IsLogAddExp(reducer);
+  if (is_sum || (length >= 4 * kParts && rows < kParts && OnlySelects(reducer) &&
+                 TrailingRowLength(dims, reduce.dimensions()) != 0)) {
+    DimVector order = OtherDims(dims.size(), reduce.dimensions());
+    order.append(OtherDims(dims.size(), order));
+    for (View& source : sources) {
+      Layout layout = lowerer.LayoutOf(source, dims);
+      layout.strides = Pick(layout.strides, order);
+      source = lowerer.ViewOf(layout, Pick(dims, order));
+    }
+    const int64_t parts = is_sum ? std::max(kParts, length / SumBlockLength(length)) : kParts;
+    const int64_t shorter = FoldParts(lowerer, reducer, sources, rows, length, parts);
     if (lowerer.ok()) Reduce(lowerer, reduce, sources, {rows, shorter}, {1, 0});
     return;
   }

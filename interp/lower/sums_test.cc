@@ -127,6 +127,12 @@ TEST(SumsTest, ASumBesideAnotherResultIsStillBlocked) {
   EXPECT_NEAR(y[0] / (400000.0 * 0.7F), 1, 1e-5);
 }
 
+TEST(SumsTest, ALongLogSumExpDoesNotDriftAlongALeadingDimension) {
+  const std::string hlo = LogAddExp("f32") + ThroughType("f32", "500,2,401", "-inf", "2",
+                                                         "reduce(x, init), dimensions={0,2}");
+  for (const float y : RunOn(hlo, {0})) EXPECT_NEAR(y, std::log(500 * 401), 1e-4);
+}
+
 // A cumulative reduction of `x` along one of three dimensions. `extra` widens the padding at the
 // end that the windows do not all reach, or narrows it.
 std::string Cumulative(const char* type, const char* init, Dims dims, int dim, bool reversed,
