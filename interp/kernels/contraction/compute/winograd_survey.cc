@@ -10,6 +10,10 @@ namespace {
 
 constexpr ptrdiff_t kLanes = VecF32::kLanes;
 constexpr ptrdiff_t kPanel = kPanelColumns<float>;
+// The error follows a channel's strongest tap even where that meets a zero, so the other taps must
+// hold some of each filter and of each channel. They do not in a filter that is nearly the
+// identity.
+constexpr float kMostInStrongestTaps = 0.875F;
 
 // The filters of a vector's worth of output channels. Those past the last are all zero.
 class Filters {
@@ -44,9 +48,6 @@ class Filters {
     constexpr int32_t kFineBits = 0x7ffff;
     // Fewer may be negligible than one masked tap in nine would make.
     const auto allowed = static_cast<int32_t>(taps_ * depth_ / 16);
-    // The error follows a channel's strongest tap even where that meets a zero, so the other taps
-    // must hold some of a filter. Those of a filter that is nearly the identity do not.
-    constexpr float kMostInStrongestTaps = 0.875F;
     const VecF32 totals = Totals();
     VecF32 in_strongest_taps = VecF32::Zero();
     VecS32 negligible = VecS32::Zero();
@@ -56,10 +57,8 @@ class Filters {
     Mask<float> fine = Mask<float>::Zero();
     for (ptrdiff_t k = 0; k < depth_; ++k) {
       const VecF32 floor = totals * (shares[k] * kNegligible / static_cast<float>(taps_));
-      VecF32 strongest = VecF32::Zero();
       for (ptrdiff_t tap = 0; tap < taps_; ++tap) {
         const VecF32 w = At(tap, k);
-        strongest = AtLeast(strongest, Magnitude(w));
         const Mask<float> is_negligible = Magnitude(w) < floor;
         negligible = negligible - is_negligible;
         zeros = zeros - (is_negligible & (w == 0.0F));
@@ -67,12 +66,18 @@ class Filters {
         negative = negative | (w < 0.0F);
         fine = fine | ((RoundToEven(w) != w) & ((BitCast<int32_t>(w) & kFineBits) != 0));
       }
-      in_strongest_taps = in_strongest_taps + strongest;
+      in_strongest_taps = in_strongest_taps + StrongestTaps(k);
     }
     const Mask<float> trained = positive & negative & fine & (negligible <= allowed) & (zeros < 2) &
                                 (in_strongest_taps <= totals * kMostInStrongestTaps) &
                                 (totals >= kLeastFilter) & (totals <= kMostFilter);
     return !Any(~(trained | (totals == 0.0F)));
+  }
+
+  // Whether some filter uses an input channel at all, and whether one spreads it over its taps.
+  bool Uses(ptrdiff_t k) const { return Any(ChannelTotals(k) > 0.0F); }
+  bool Spreads(ptrdiff_t k) const {
+    return Any(StrongestTaps(k) < ChannelTotals(k) * kMostInStrongestTaps);
   }
 
  private:
@@ -86,10 +91,27 @@ class Filters {
     return totals;
   }
 
+  VecF32 StrongestTaps(ptrdiff_t k) const {
+    VecF32 strongest = VecF32::Zero();
+    for (ptrdiff_t tap = 0; tap < taps_; ++tap)
+      strongest = AtLeast(strongest, Magnitude(At(tap, k)));
+    return strongest;
+  }
+
   ptrdiff_t taps_;
   ptrdiff_t depth_;
   const float* first_;
 };
+
+bool IsSpreadOrUnused(const PackedFilters& filters, ptrdiff_t k) {
+  bool is_used = false;
+  for (ptrdiff_t column = 0; column < filters.columns; column += kLanes) {
+    const Filters some(filters, column);
+    if (some.Spreads(k)) return true;
+    is_used |= some.Uses(k);
+  }
+  return !is_used;
+}
 
 }  // namespace
 
@@ -106,6 +128,7 @@ bool SurveyFilters(const PackedFilters& filters, float* importances) {
     if (!Filters(filters, column).LookTrained(importances)) return false;
   }
   for (ptrdiff_t k = 0; k < filters.depth; ++k) {
+    if (!IsSpreadOrUnused(filters, k)) return false;
     importances[k] = importances[k] * kTotalImportance + 1;
   }
   return true;

@@ -239,6 +239,13 @@ TEST(WinogradTest, DesignedFiltersAndHighestPrecisionAreConvolvedDirectly) {
     }
     EXPECT_TRUE(is_direct(w, "")) << &design - designs;
   }
+  // Every filter sees the first input channel through its middle tap alone.
+  Floats w = trained;
+  for (int i = 0; i < 9 * layer.columns; ++i) {
+    const int tap = i / layer.columns;
+    w[tap * layer.depth * layer.columns + i % layer.columns] *= tap == 4 ? 1 : 1e-6F;
+  }
+  EXPECT_TRUE(is_direct(w, ""));
 }
 
 }  // namespace
