@@ -166,6 +166,8 @@ TEST(ScatterTest, SubtractionsNeitherDriftNorStall) {
     EXPECT_EQ(y[1], -7995);
     EXPECT_EQ(y[2], 5);
   }
+  ExpectEnginesAgree(Histogram("bf16", 3, 400, 1, 1, "1", "subtract(a, b)"));
+  ExpectEnginesAgree(Histogram("c128", 9000, 2000, 2, 1, "(0.8, 0.1)", "subtract(a, b)"));
 }
 
 TEST(ScatterTest, TakesExtremaOfNanAndSignedZeros) {

@@ -12,6 +12,16 @@ int UseCount(const Instruction& instruction) {
   return count;
 }
 
+// What a computation calls, if all that it does is to pass its parameters on.
+const Computation& Unwrapped(const Computation& computation) {
+  const Computation* inner = &computation;
+  while (!inner->has_side_effect() && inner->root()->Is(Opcode::kCall) &&
+         inner->root()->operands() == inner->parameters()) {
+    inner = inner->root()->callee();
+  }
+  return *inner;
+}
+
 // The commutative op that component `i` applies to its own two parameters, if no other component
 // sees those or the result. Otherwise kCall.
 Opcode IndependentOp(const Computation& reducer, int i) {
@@ -19,15 +29,23 @@ Opcode IndependentOp(const Computation& reducer, int i) {
   const int count = reducer.parameter_count() / 2;
   const Instruction* root = reducer.root();
   const Instruction* op = root->Is(kTuple) ? root->operand(i) : root;
-  const bool rounds = op->Is(kAdd) || op->Is(kMultiply);
-  const bool is_exact = List<Opcode>({kMaximum, kMinimum, kAnd, kOr, kXor}).Contains(op->opcode());
+  const bool is_call = op->Is(kCall) && op->operand_count() == 2;
+  const Opcode opcode = is_call ? IndependentOp(Unwrapped(*op->callee()), 0) : op->opcode();
+  const bool rounds = opcode == kAdd || opcode == kMultiply;
+  const bool is_exact = List<Opcode>({kMaximum, kMinimum, kAnd, kOr, kXor}).Contains(opcode);
   if (!rounds && (!is_exact || IsComplex(op->type()))) return kCall;
   const Instruction* total = reducer.parameter(i);
   const Instruction* term = reducer.parameter(count + i);
   const int first = op->operand(0) == total ? 0 : 1;
   if (op->operand(first) != total || op->operand(1 - first) != term) return kCall;
-  return count == 1 || UseCount(*total) + UseCount(*term) + UseCount(*op) == 3 ? op->opcode()
-                                                                               : kCall;
+  return count == 1 || UseCount(*total) + UseCount(*term) + UseCount(*op) == 3 ? opcode : kCall;
+}
+
+// Whether the op is a scatter that takes each update away from its element.
+bool ScattersDifferences(const Instruction& op, const Computation& combiner) {
+  return (op.Is(Opcode::kScatter) || op.Is(Opcode::kSelectAndScatter)) &&
+         combiner.root()->Is(Opcode::kSubtract) &&
+         combiner.root()->operands() == combiner.parameters();
 }
 
 // The operand of `op` if that has this opcode, or else null.
@@ -61,8 +79,10 @@ void FoldWide(Opcode opcode, ElementType type, const void* element, Wide* total)
   const math::C128 number = LoadComplex(type, element);
   const double term[] = {number.re, number.im};
   const int parts = PartCount(type);
-  if (opcode == Opcode::kAdd) {
-    for (int part = 0; part < parts; ++part) total[part].Add(term[part]);
+  if (opcode != Opcode::kMultiply) {
+    for (int part = 0; part < parts; ++part) {
+      total[part].Add(opcode == Opcode::kSubtract ? -term[part] : term[part]);
+    }
     return;
   }
   Wide product[] = {{-0.0}, {-0.0}};  // Adding to -0 keeps the sign of a zero.
@@ -74,7 +94,7 @@ void FoldWide(Opcode opcode, ElementType type, const void* element, Wide* total)
 
 Reducer::Reducer(Op& op, int64_t slots, bool widens, int callee)
     : interpreter_(op.interpreter()),
-      computation_(*op.instruction().callee(callee)),
+      computation_(Unwrapped(*op.instruction().callee(callee))),
       call_(op, callee),
       count_(computation_.parameter_count() / 2),
       components_(op.Scratch<Component>(count_)),
@@ -88,9 +108,12 @@ Reducer::Reducer(Op& op, int64_t slots, bool widens, int callee)
   for (int i = 0; i < count_ && components_ != nullptr; ++i) {
     const ElementType type = computation_.parameter(i)->type();
     const ElementType total_type = formula_.Widened(type);
-    const Opcode opcode = IndependentOp(computation_, i);
+    const Opcode opcode = ScattersDifferences(op.instruction(), computation_)
+                              ? Opcode::kSubtract
+                              : IndependentOp(computation_, i);
     const bool is_wide =
-        IsFloat(RealType(type)) && (opcode == Opcode::kAdd || opcode == Opcode::kMultiply);
+        IsFloat(RealType(type)) &&
+        List<Opcode>({Opcode::kAdd, Opcode::kSubtract, Opcode::kMultiply}).Contains(opcode);
     const int bytes = is_wide ? PartCount(type) * int{sizeof(Wide)} : ByteWidth(total_type);
     std::byte* totals = op.ScratchBytes(static_cast<uint64_t>(slots) * bytes);
     components_[i] = {type, total_type, opcode, is_wide, bytes, totals};

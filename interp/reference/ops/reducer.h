@@ -8,7 +8,8 @@ namespace picohlo::reference {
 
 // Running totals under one of an op's computations, which takes n totals and n terms and gives n
 // totals. A component that only adds or only multiplies its own two floats or complex numbers is
-// kept wide, and is rounded when it is read. Any other is folded in order.
+// kept wide, and is rounded when it is read. So is a scatter's difference. Any other is folded in
+// order.
 class Reducer {
  public:
   // Keeps `slots` sets of totals. With `widens`, as in reduce and reduce-window, a computation that
@@ -32,7 +33,7 @@ class Reducer {
     ElementType type;
     // The type of a total that is not wide.
     ElementType total_type;
-    // The commutative op that the component is, or kCall.
+    // The op that the component is, if the order of its terms does not matter, or kCall.
     Opcode opcode;
     bool is_wide;
     int total_bytes;

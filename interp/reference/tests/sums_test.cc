@@ -94,6 +94,23 @@ TEST_F(Sums, KeepInfinitiesNansAndSignedZeros) {
   ExpectOp(kReduce, {"f16[3] {60000, 60000, -60000}", "f16[] 0"}, {"f16[] 60000"});
 }
 
+TEST_F(Sums, AreWideThroughCalls) {
+  for (const char* body :
+       {"ROOT c = # call(a, b), to_apply=f", "ROOT c = # call(b, a), to_apply=f"}) {
+    SetReducer("bf16", body);
+    callees.insert(0, "f { a = bf16[] parameter(0) b = bf16[] parameter(1) ROOT c = add(a, b) }\n");
+    ExpectOp(kReduce, {"bf16[2] {1, 1}", "bf16[] 256"}, {"bf16[] 258"});
+  }
+}
+
+TEST_F(Sums, AreWideInAScatterThatSubtracts) {
+  SetReducer("bf16", "ROOT c = # subtract(a, b)");
+  ExpectOp(
+      "scatter($), update_window_dims={}, inserted_window_dims={0}, "
+      "scatter_dims_to_operand_dims={0}, index_vector_dim=1, to_apply=r",
+      {"bf16[2] {1, -256}", "s32[3] {1, 0, 1}", "bf16[3] {1, 1, 1}"}, {"bf16[2] {0, -258}"});
+}
+
 TEST_F(Sums, AreWideInEveryOpThatAdds) {
   SetReducer("bf16", "ROOT c = # add(b, a)");
   callees +=
