@@ -83,6 +83,14 @@ Value Writer::Weights(ElementType type, const Sizes& dims, int64_t terms, bool f
   const bool has_one_sign = !has_trained_weights && random.OneIn(8);
   const double scale = 1 / std::sqrt(static_cast<double>(terms));
   for (double& x : numbers) x = scale * (has_one_sign ? std::abs(x) : x);
+  // One tap of a filter may outweigh the others, as in one that starts near the identity.
+  if (!has_trained_weights && dims.size() == 4 && random.OneIn(4)) {
+    const int64_t kept = random.Between(0, dims[0] * dims[1] - 1);
+    const double rest = LogUniform(random, 1e-6, 1e-1);
+    for (int64_t i = 0; i < std::ssize(numbers); ++i) {
+      if (i / (dims[2] * dims[3]) != kept) numbers[i] *= rest;
+    }
+  }
   // A masked filter has no last taps.
   if (!has_trained_weights && random.OneIn(10)) {
     std::fill_n(numbers.rbegin(), numbers.size() / std::max<int64_t>(dims[0], 3), 0);
