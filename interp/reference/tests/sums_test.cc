@@ -129,6 +129,14 @@ TEST_F(Sums, AreWideInEveryOpThatAdds) {
   ExpectOp(kReduce, {"c128[2] {(1, 2), (-1e20, 1e20)}", "c128[] (1e20, -1e20)"}, {"c128[] (1, 2)"});
 }
 
+TEST_F(Sums, ATotalTakenFromItsTermIsNoSum) {
+  SetReducer("bf16", "ROOT c = # subtract(b, a)");
+  ExpectOp(
+      "scatter($), update_window_dims={}, inserted_window_dims={0}, "
+      "scatter_dims_to_operand_dims={0}, index_vector_dim=1, to_apply=r",
+      {"bf16[1] {5}", "s32[2] {0, 0}", "bf16[2] {1, 2}"}, {"bf16[1] {6}"});
+}
+
 TEST_F(Sums, ProductsAreWideToo) {
   SetReducer("f16", "ROOT c = # multiply(a, b)");
   ExpectOp(kReduce, {"f16[3] {1024, 1024, 0.0009765625}", "f16[] 3"}, {"f16[] 3072"});

@@ -137,8 +137,8 @@ Combiner AnyCombiner(Scope& s, List<ElementType> types, int64_t terms, bool scat
     for (const ElementType type : parameters) inner.Parameter(Shape::Scalar(type));
     std::vector<Instruction*> roots;
     for (int i = 0; i < types.size() && inner.b.ok(); ++i) {
-      // A difference is folded in order, and in f32 if its type is narrower.
-      const bool subtracts = IsFloat(types[i]) && inner.random.OneIn(6);
+      // A difference is folded in order, and in f32 if its type is narrower. A scatter's is a sum.
+      const bool subtracts = !scatters && IsFloat(types[i]) && inner.random.OneIn(6);
       const Opcode opcode = subtracts ? Opcode::kSubtract : AnyReducerOp(inner, types[i], terms);
       const bool rounds = opcode == Opcode::kAdd || opcode == Opcode::kMultiply;
       combiner.needs_small |= rounds && IsFloat(RealType(types[i]));
