@@ -25,8 +25,9 @@ Value Rows(Writer& w) {
 
 // Sums an array whose dimensions `reduced` are long, and whose others are short.
 Value LongSum(Writer& w, int rank, const Sizes& reduced) {
-  const ElementType type = w.AnyFloat();
   const bool drifts = w.theme == Theme::kOneValue || w.theme == Theme::kRuns;
+  // The rounding of a narrow result would hide the drift of its sum.
+  const ElementType type = drifts ? kF32 : w.AnyFloat();
   Sizes dims(rank, 1);
   for (const int64_t d : OtherDims(rank, reduced)) dims[d] = w.Size(1, drifts ? 6 : 40);
   int64_t terms = (drifts ? w.Length(500'000, 3'000'000) : w.Size(50'000, 800'000)) / Product(dims);
