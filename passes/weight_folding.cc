@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfloat>
 #include <cmath>
 #include <cstring>
-#include <limits>
 
 #include "hlo/base/float_environment.h"
-#include "hlo/base/hash_table.h"
 #include "hlo/match/match.h"
 #include "passes/algebra/rewrites.h"
 #include "passes/support/constants.h"
@@ -25,14 +24,10 @@ constexpr int64_t kMaxChannels = 1 << 18;
 // has rounded, so it must be small: where it is applied, and in the result.
 constexpr double kMaxCentering = 1024;
 constexpr double kMaxScaledCentering = 32;
-// A larger gain would bring ordinary sums near to overflow. A batch norm's is at most its own scale
-// over the root of its epsilon.
-constexpr double kMaxGain = 1 << 16;
 
-// Which operand is the weights, and which dimension of it and of the result are the channels.
+// Which operand is the weights, and which dimension of the result has their channels.
 struct Channels {
   int side = 0;
-  int64_t weight_dim = 0;
   int64_t result_dim = 0;
 };
 
@@ -48,7 +43,7 @@ const Instruction* PerChannel(Instruction* value, int64_t dim) {
   return source_dim >= 0 && source->dims()[source_dim] == value->dims()[dim] ? source : nullptr;
 }
 
-// Reads a PerChannel() constant of f32 or f64. By default, all ones.
+// Reads a PerChannel() constant of f32 or f64.
 class ChannelValues {
  public:
   ChannelValues() = default;
@@ -70,9 +65,7 @@ class ChannelValues {
     return value;
   }
 
-  static constexpr double kOne = 1;
-
-  const std::byte* data_ = reinterpret_cast<const std::byte*>(&kOne);
+  const std::byte* data_ = nullptr;
   bool is_f32_ = false;
   bool is_splat_ = true;
 };
@@ -130,87 +123,26 @@ struct Affine {
   double bias = 0;
 };
 
-// Weights as they stand: a view of a constant, and the per-channel scale on it, if any.
-struct Weights {
-  Instruction* view = nullptr;
-  ChannelValues scale;
-};
-
-Weights FindWeights(Instruction* value, int64_t dim) {
-  if (IsConstantView(value)) return {value};
-  for (int i = 0; i < 2 && value->Is(Opcode::kMultiply); ++i) {
-    const Instruction* scale = PerChannel(value->operand(1 - i), dim);
-    if (scale != nullptr && IsConstantView(value->operand(i))) {
-      return {value->operand(i), ChannelValues(scale)};
-    }
+// The constant that the weights are a view of, perhaps with a scale; or null.
+const Instruction* FindWeights(Instruction* value) {
+  if (value->Is(Opcode::kMultiply)) {
+    value = value->operand(value->operand(0)->Is(Opcode::kBroadcast) ? 1 : 0);
   }
-  return {};
+  if (!IsConstantView(value)) return nullptr;
+  while (!value->Is(Opcode::kConstant)) value = value->operand(0);
+  return value;
 }
 
-// What decides whether the weights can take a scale.
-struct WeightRange {
-  const Instruction* constant = nullptr;
-  // The magnitudes of the weights that are not zero. A NaN counts as the largest.
-  double smallest = 1;
-  double largest = 0;
-  bool are_whole = true;
-  // The range of the normal numbers of their type.
-  double least_normal = 0;
-  double greatest_normal = 0;
-
-  bool IsNormal(double magnitude) const {
-    return magnitude >= least_normal && magnitude <= greatest_normal;
+// The first few decide, so that the time does not grow with the weights.
+bool LookWhole(const Literal& weights) {
+  constexpr int64_t kSample = 1024;
+  // Adding this rounds a smaller magnitude to a whole number.
+  constexpr double kRounder = 0x1p52;
+  for (int64_t i = 0; i < std::min(kSample, weights.shape().element_count()); ++i) {
+    const double magnitude = std::abs(weights.GetDouble(i));
+    if (magnitude + kRounder - kRounder != magnitude) return false;
   }
-};
-
-// Magnitudes are compared as integers, in a fixed number of lanes, so that compilers vectorise it.
-template <typename T, typename Bits>
-WeightRange Measure(const Literal& weights) {
-  constexpr int kLanes = 16;
-  constexpr Bits kMagnitude = std::numeric_limits<Bits>::max();
-  const int64_t count = weights.shape().element_count();
-  WeightRange range = {.least_normal = std::numeric_limits<T>::min(),
-                       .greatest_normal = std::numeric_limits<T>::max()};
-  Bits below_smallest[kLanes];
-  Bits largest[kLanes] = {};
-  std::fill_n(below_smallest, kLanes, std::bit_cast<Bits>(T{1}) - 1);
-  for (int64_t at = 0; at < count; at += kLanes) {
-    Bits bits[kLanes] = {};
-    const std::byte* from = weights.data() + at * sizeof(T);
-    if (count - at >= kLanes) {
-      std::memcpy(bits, from, sizeof(bits));
-    } else {
-      std::memcpy(bits, from, (count - at) * sizeof(T));
-    }
-    for (int i = 0; i < kLanes; ++i) {
-      const Bits magnitude = bits[i] & kMagnitude;
-      largest[i] = std::max(largest[i], magnitude);
-      below_smallest[i] = std::min<Bits>(below_smallest[i], (magnitude - 1) & kMagnitude);
-    }
-    for (int i = 0; i < kLanes && range.are_whole; ++i) {
-      constexpr T kAllWhole = Bits{1} << (std::numeric_limits<T>::digits - 1);
-      const T magnitude = std::bit_cast<T>(bits[i] & kMagnitude);
-      range.are_whole = magnitude >= kAllWhole || magnitude + kAllWhole - kAllWhole == magnitude;
-    }
-  }
-  range.smallest = std::bit_cast<T>(*std::min_element(below_smallest, below_smallest + kLanes) + 1);
-  range.largest = std::bit_cast<T>(*std::max_element(largest, largest + kLanes));
-  return range;
-}
-
-// Layers may share a constant, or be slices of one, so each is measured once.
-using Ranges = HashTable<WeightRange>;
-
-WeightRange RangeOf(const Instruction* view, Ranges& ranges) {
-  while (!view->Is(Opcode::kConstant)) view = view->operand(0);
-  const uint64_t hash = HashCombine(0, view->id());
-  const auto is_same = [view](const WeightRange& range) { return range.constant == view; };
-  if (const WeightRange* known = ranges.Find(hash, is_same)) return *known;
-  WeightRange range = view->type() == ElementType::kF32 ? Measure<float, int32_t>(view->literal())
-                                                        : Measure<double, int64_t>(view->literal());
-  range.constant = view;
-  ranges.Insert(hash, range);
-  return range;
+  return true;
 }
 
 // Its product with a whole number of up to 16 bits is exact in f32.
@@ -222,11 +154,13 @@ bool HasFewDigits(double number) {
 
 // Composes the steps for one channel. False if the folded form could be much less accurate than
 // the steps, or could leave the range of normal numbers where they do not.
-bool Compose(const Steps& steps, int64_t channel, double own_scale, const WeightRange& range,
-             Affine& affine) {
+bool Compose(const Steps& steps, int64_t channel, bool has_whole_weights, Affine& affine) {
   // The magnitudes of the centerings so far, as they are scaled by the later steps.
   double centering = 0;
   bool is_zero = false;
+  const bool is_f32 = steps[0].op->type() == ElementType::kF32;
+  const double least = is_f32 ? FLT_MIN : DBL_MIN;
+  const double most = is_f32 ? FLT_MAX : DBL_MAX;
   for (const Step& step : steps) {
     const double number = step.constant[channel];
     affine.Then(step, number);
@@ -237,99 +171,72 @@ bool Compose(const Steps& steps, int64_t channel, double own_scale, const Weight
       centering += std::abs(number);
     }
     const double gain = std::abs(affine.scale);
-    if (!(centering <= kMaxCentering && gain <= kMaxGain && (is_zero || range.IsNormal(gain)))) {
-      return false;
-    }
+    if (!(centering <= kMaxCentering && gain <= most && (is_zero || gain >= least))) return false;
   }
-  if (centering > kMaxScaledCentering || !(std::abs(affine.bias) <= range.greatest_normal)) {
-    return false;
-  }
-  const double gain = std::abs(affine.scale);
-  affine.scale *= own_scale;
-  if (gain == 1) return true;
   // Whole weights, such as a difference filter's, often give exact sums.
-  if (range.are_whole && HasFewDigits(own_scale) && !HasFewDigits(affine.scale)) return false;
-  const double scale = std::abs(affine.scale);
-  return is_zero || (range.IsNormal(scale) && range.largest * scale <= range.greatest_normal / 2 &&
-                     range.smallest * scale >= range.least_normal);
+  return centering <= kMaxScaledCentering && std::abs(affine.bias) <= most &&
+         (!has_whole_weights || HasFewDigits(affine.scale));
 }
 
-StatusOr<bool> FoldSteps(Instruction* op, const Channels& channels, Ranges& ranges) {
-  const Weights weights = FindWeights(op->operand(channels.side), channels.weight_dim);
-  const int64_t count = op->dims()[channels.result_dim];
-  if (weights.view == nullptr || weights.view->type() != op->type() || count > kMaxChannels) {
-    return false;
-  }
-  const Steps steps = FindSteps(op, channels.result_dim);
-  if (steps.empty() || (steps.size() == 1 && steps[0].op->Is(Opcode::kAdd))) return false;
-  bool scales = false;
-  bool shifts = false;
-  for (const Step& step : steps) {
-    scales = scales || Scales(step);
-    shifts = shifts || Shifts(step);
-  }
+// A multiply, an add, or the one and then the other.
+bool AreFolded(const Steps& steps) {
+  int count = !steps.empty() && steps[0].op->Is(Opcode::kMultiply) ? 1 : 0;
+  count += count < steps.size() && steps[count].op->Is(Opcode::kAdd) ? 1 : 0;
+  return count == steps.size();
+}
 
-  const WeightRange range = RangeOf(weights.view, ranges);
+StatusOr<bool> FoldSteps(Instruction* op, const Channels& channels) {
+  const Instruction* weights = FindWeights(op->operand(channels.side));
+  const int64_t count = op->dims()[channels.result_dim];
+  if (weights == nullptr || weights->type() != op->type() || count > kMaxChannels) return false;
+  const Steps steps = FindSteps(op, channels.result_dim);
+  if (AreFolded(steps)) return false;
+  const bool has_whole_weights = LookWhole(weights->literal());
   for (int64_t channel = 0; channel < count; ++channel) {
-    if (Affine affine; !Compose(steps, channel, weights.scale[channel], range, affine))
-      return false;
+    if (Affine affine; !Compose(steps, channel, has_whole_weights, affine)) return false;
   }
 
   Builder b = Builder::Before(steps.back().op);
-  const Shape vector = b.ArrayShape(op->type(), {count});
-  std::byte* scale = scales ? AllocateElements(b.arena(), vector) : nullptr;
-  std::byte* bias = shifts ? AllocateElements(b.arena(), vector) : nullptr;
-  PICOHLO_RETURN_IF_ERROR(b.status());
-  for (int64_t channel = 0; channel < count; ++channel) {
-    Affine affine;
-    Compose(steps, channel, weights.scale[channel], range, affine);
-    const int64_t offset = channel * ByteWidth(op->type());
-    if (scales) StoreDouble(op->type(), affine.scale, scale + offset);
-    if (shifts) StoreDouble(op->type(), affine.bias, bias + offset);
-  }
-
   Instruction* result = op;
-  if (scales) {
-    Builder early = Builder::Before(op);
-    Instruction* factor = early.Broadcast(early.Constant({vector, scale}), weights.view->dims(),
-                                          {channels.weight_dim});
-    Instruction* scaled = early.Mul(weights.view, factor);
-    PICOHLO_RETURN_IF_ERROR(early.status());
-    op->SetOperand(channels.side, scaled);
-  }
-  if (shifts) {
-    result = b.Add(op, b.Broadcast(b.Constant({vector, bias}), op->dims(), {channels.result_dim}));
+  for (const Opcode opcode : {Opcode::kMultiply, Opcode::kAdd}) {
+    const bool is_scale = opcode == Opcode::kMultiply;
+    if (std::none_of(steps.begin(), steps.end(), is_scale ? Scales : Shifts)) continue;
+    const Shape vector = b.ArrayShape(op->type(), {count});
+    std::byte* elements = AllocateElements(b.arena(), vector);
+    PICOHLO_RETURN_IF_ERROR(b.status());
+    for (int64_t channel = 0; channel < count; ++channel) {
+      Affine affine;
+      Compose(steps, channel, has_whole_weights, affine);
+      StoreDouble(op->type(), is_scale ? affine.scale : affine.bias,
+                  elements + channel * ByteWidth(op->type()));
+    }
+    result = b.Op(opcode, {result, b.Broadcast(b.Constant({vector, elements}), op->dims(),
+                                               {channels.result_dim})});
   }
   PICOHLO_RETURN_IF_ERROR(b.Replace(steps.back().op, result));
   return true;
 }
 
 // Any free dimension of either operand may be the channels. The last of the right one usually is.
-StatusOr<bool> FoldIntoDot(Instruction* op, Ranges& ranges) {
-  int64_t result_dim = op->rank();
-  for (int side = 1; side >= 0; --side) {
-    const DimVector free = OtherDims(
-        op->operand(side)->rank(), op->Get(side == 0 ? attr::kLhsBatchDims : attr::kRhsBatchDims),
-        op->Get(side == 0 ? attr::kLhsContractingDims : attr::kRhsContractingDims));
-    for (int i = free.size() - 1; i >= 0; --i) {
-      PICOHLO_ASSIGN_OR_RETURN(const bool folded,
-                               FoldSteps(op, {side, free[i], --result_dim}, ranges));
-      if (folded) return true;
-    }
+StatusOr<bool> FoldIntoDot(Instruction* op) {
+  const int batch_rank = op->Get(attr::kLhsBatchDims).size();
+  const int first_of_rhs = op->operand(0)->rank() - op->Get(attr::kLhsContractingDims).size();
+  for (int dim = op->rank() - 1; dim >= batch_rank; --dim) {
+    PICOHLO_ASSIGN_OR_RETURN(const bool folded, FoldSteps(op, {dim >= first_of_rhs ? 1 : 0, dim}));
+    if (folded) return true;
   }
   return false;
 }
 
-StatusOr<bool> FoldInto(Instruction* op, Ranges& ranges) {
+StatusOr<bool> FoldInto(Instruction* op) {
   if ((!op->Is(Opcode::kDot) && !op->Is(Opcode::kConvolution)) ||
       (op->type() != ElementType::kF32 && op->type() != ElementType::kF64) ||
       !algebra::MayRewrite(op) || algebra::IsEmptyArray(op) ||
       op->Get(attr::kPrecision) == Precision::kHighest) {
     return false;
   }
-  if (op->Is(Opcode::kDot)) return FoldIntoDot(op, ranges);
-  const ConvDims labels(op->Get(attr::kDimLabels));
-  return FoldSteps(op, {1, labels.kernel[1], labels.output[1]}, ranges);
+  if (op->Is(Opcode::kDot)) return FoldIntoDot(op);
+  return FoldSteps(op, {1, ConvDims(op->Get(attr::kDimLabels)).output[1]});
 }
 
 Instruction* FoldTransposes(Builder& b, Instruction* op) {
@@ -342,16 +249,13 @@ StatusOr<bool> FoldWeights(Module& module) {
   if (!module.MayHave({Opcode::kDot, Opcode::kConvolution})) return false;
   const ScopedFloatEnvironment float_environment;
   PICOHLO_ASSIGN_OR_RETURN(bool changed, ApplyRewrite(module, FoldTransposes));
-  TempArena temp(module.arena());
-  Ranges ranges(temp);
   for (Computation* computation : module.computations()) {
     for (Instruction* op : computation->instructions()) {
-      PICOHLO_ASSIGN_OR_RETURN(const bool folded, FoldInto(op, ranges));
+      PICOHLO_ASSIGN_OR_RETURN(const bool folded, FoldInto(op));
       changed |= folded;
     }
     if (changed) RemoveDeadInstructions(*computation);
   }
-  PICOHLO_RETURN_IF_ERROR(temp.status());
   return changed;
 }
 

@@ -30,12 +30,15 @@ class AccuracyTest : public PassTest {
     return text;
   }
 
-  // Whether at most one addition is left after the dot.
+  // Whether at most a multiplication and then an addition are left after the dot.
   bool Folds(const std::string& text) {
     const Module* module = Rewrite(text);
     if (module == nullptr) return false;
     const Instruction* root = module->entry()->root();
-    return (root->Is(Opcode::kAdd) ? root->operand(0) : root)->Is(Opcode::kDot);
+    for (const Opcode opcode : {Opcode::kAdd, Opcode::kMultiply}) {
+      if (root->Is(opcode)) root = root->operand(0);
+    }
+    return root->Is(Opcode::kDot);
   }
 };
 
@@ -46,17 +49,15 @@ TEST_F(AccuracyTest, OnlyASmallCenteringIsFolded) {
   EXPECT_FALSE(Folds(Layer("0.3", {{"add", "12582912"}, {"subtract", "12582912"}})));
 }
 
-TEST_F(AccuracyTest, ScaledWeightsStayNormal) {
-  EXPECT_TRUE(Folds(Layer("1e-20", {{"multiply", "1e-9"}})));
-  EXPECT_TRUE(Folds(Layer("0.3", {{"multiply", "0"}, {"add", "1"}})));
-  EXPECT_FALSE(Folds(Layer("1e-30", {{"multiply", "1e-9"}})));
-  EXPECT_FALSE(Folds(Layer("1e36", {{"multiply", "300"}})));
-  EXPECT_FALSE(Folds(Layer("0.3", {{"multiply", "1e20"}})));
-  EXPECT_FALSE(Folds(Layer("1e30", {{"multiply", "1e-30"}, {"multiply", "1e-30"}})));
+TEST_F(AccuracyTest, TheScaleStaysNormal) {
+  EXPECT_TRUE(Folds(Layer("1e-30", {{"divide", "1e9"}})));
+  EXPECT_TRUE(Folds(Layer("0.3", {{"multiply", "0"}, {"subtract", "1"}})));
+  EXPECT_FALSE(Folds(Layer("1e-30", {{"multiply", "1e30"}, {"multiply", "1e30"}})));
+  EXPECT_FALSE(Folds(Layer("1.5e30", {{"multiply", "1e-30"}, {"multiply", "1e-30"}})));
 }
 
 TEST_F(AccuracyTest, WholeWeightsStayExact) {
-  EXPECT_TRUE(Folds(Layer("7", {{"multiply", "0.75"}})));
+  EXPECT_TRUE(Folds(Layer("7", {{"multiply", "3"}, {"divide", "4"}})));
   EXPECT_FALSE(Folds(Layer("7", {{"divide", "3"}})));
 }
 

@@ -156,9 +156,7 @@ TEST_F(WeightFoldingTest, FoldsBatchNormIntoADot) {
     b = f32[4,2] multiply(scales, a)
     ROOT c = f32[4,2] add(b, offsets))",
                 R"(
-    s = f32[3,2] broadcast(scale), dimensions={1}
-    v = f32[3,2] multiply(w, s)
-    e = f32[4,2] dot(x, v), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+    e = f32[4,2] multiply(d, scales)
     shift = f32[2] constant({1, 13})
     shifts = f32[4,2] broadcast(shift), dimensions={1}
     ROOT z = f32[4,2] add(e, shifts))");
@@ -175,9 +173,8 @@ TEST_F(WeightFoldingTest, FoldsIntoTransposedWeightsOnTheLeft) {
     ROOT r = f32[2] subtract(c, q))",
                 R"(
     factor = f32[2] constant({-0.5, -0.125})
-    factors = f32[3,2] broadcast(factor), dimensions={1}
-    v = f32[3,2] multiply(w, factors)
-    e = f32[2] dot(v, x), lhs_contracting_dims={0}, rhs_contracting_dims={0}
+    p = f32[2] dot(w, x), lhs_contracting_dims={0}, rhs_contracting_dims={0}
+    e = f32[2] multiply(p, factor)
     ROOT z = f32[2] add(e, c))");
 }
 
@@ -188,14 +185,15 @@ TEST_F(WeightFoldingTest, FoldsIntoAGroupedConvolution) {
     c = f32[1,2,2] convolution(x, w), window={size=3}, dim_labels=bf0_oi0->bf0, feature_group_count=2
     scale = f32[2] constant({2, 3})
     scales = f32[1,2,2] broadcast(scale), dimensions={1}
-    ROOT m = f32[1,2,2] multiply(c, scales))",
+    m = f32[1,2,2] multiply(c, scales)
+    ROOT n = f32[1,2,2] multiply(m, scales))",
                 R"(
-    s = f32[2,1,3] broadcast(scale), dimensions={0}
-    v = f32[2,1,3] multiply(w, s)
-    ROOT z = f32[1,2,2] convolution(x, v), window={size=3}, dim_labels=bf0_oi0->bf0, feature_group_count=2)");
+    square = f32[2] constant({4, 9})
+    squares = f32[1,2,2] broadcast(square), dimensions={1}
+    ROOT z = f32[1,2,2] multiply(c, squares))");
 }
 
-TEST_F(WeightFoldingTest, MergesWithAScaleOnTheWeights) {
+TEST_F(WeightFoldingTest, LeavesAScaleOnTheWeightsWhereItIs) {
   ExpectRewrite(R"(
     w = f32[3,2] parameter(0)
     x = f32[4,3] parameter(1)
@@ -203,14 +201,13 @@ TEST_F(WeightFoldingTest, MergesWithAScaleOnTheWeights) {
     gains = f32[3,2] broadcast(gain), dimensions={1}
     u = f32[3,2] multiply(gains, w)
     d = f32[4,2] dot(x, u), lhs_contracting_dims={1}, rhs_contracting_dims={0}
-    scale = f32[2] constant({5, 7})
+    scale = f32[2] constant({2, 8})
     scales = f32[4,2] broadcast(scale), dimensions={1}
-    ROOT m = f32[4,2] multiply(d, scales))",
+    ROOT m = f32[4,2] divide(d, scales))",
                 R"(
-    factor = f32[2] constant({10, 21})
-    factors = f32[3,2] broadcast(factor), dimensions={1}
-    v = f32[3,2] multiply(w, factors)
-    ROOT z = f32[4,2] dot(x, v), lhs_contracting_dims={1}, rhs_contracting_dims={0})");
+    factor = f32[2] constant({0.5, 0.125})
+    factors = f32[4,2] broadcast(factor), dimensions={1}
+    ROOT z = f32[4,2] multiply(d, factors))");
 }
 
 TEST_F(WeightFoldingTest, KeepsALoneBias) {
@@ -230,7 +227,8 @@ TEST_F(WeightFoldingTest, KeepsAScaleThatIsNotFinite) {
     d = f32[4,2] dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
     scale = f32[2] constant({2, inf})
     scales = f32[4,2] broadcast(scale), dimensions={1}
-    ROOT c = f32[4,2] multiply(d, scales))");
+    m = f32[4,2] multiply(d, scales)
+    ROOT c = f32[4,2] multiply(m, scales))");
   ExpectUnchanged(R"(
     w = f32[3,2] parameter(0)
     x = f32[4,3] parameter(1)
@@ -247,7 +245,7 @@ TEST_F(WeightFoldingTest, KeepsAResultWithAnotherUse) {
     d = f32[4,2] dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
     scale = f32[2] constant({2, 3})
     scales = f32[4,2] broadcast(scale), dimensions={1}
-    m = f32[4,2] multiply(d, scales)
+    m = f32[4,2] subtract(d, scales)
     ROOT c = f32[4,2] add(m, d))");
 }
 
@@ -256,9 +254,9 @@ TEST_F(WeightFoldingTest, KeepsAScaleOfRows) {
     w = f32[3,2] parameter(0)
     x = f32[4,3] parameter(1)
     d = f32[4,2] dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
-    c = f32[4] constant({1, 2, 3, 4})
+    c = f32[4] constant({1, 2, 4, 8})
     s = f32[4,2] broadcast(c), dimensions={0}
-    ROOT m = f32[4,2] multiply(d, s))");
+    ROOT m = f32[4,2] divide(d, s))");
 }
 
 TEST_F(WeightFoldingTest, KeepsNarrowFloats) {
@@ -268,7 +266,7 @@ TEST_F(WeightFoldingTest, KeepsNarrowFloats) {
     d = bf16[4,2] dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
     scale = bf16[2] constant({2, 3})
     scales = bf16[4,2] broadcast(scale), dimensions={1}
-    ROOT m = bf16[4,2] multiply(d, scales))");
+    ROOT m = bf16[4,2] subtract(d, scales))");
 }
 
 class BatchNormTest : public PassTest {

@@ -155,9 +155,9 @@ TEST_F(PipelineTest, BringsANormalisedLayerInALoopToOneDotAndBias) {
   ASSERT_EQ(loop->shape().tuple_size(), 2);
   Instruction* weights = nullptr;
   const auto vector = m::Op(Opcode::kBroadcast, m::Constant());
-  const auto scaled = m::Op(Opcode::kMultiply, m::Capture(&weights, m::Constant()), vector);
+  const auto product = m::Op(Opcode::kDot, m::Any(), m::Capture(&weights, m::Constant()));
   ASSERT_TRUE(Match(loop->callee(1)->root()->operand(1),
-                    m::Op(Opcode::kAdd, m::Op(Opcode::kDot, m::Any(), scaled), vector)))
+                    m::Op(Opcode::kAdd, m::Op(Opcode::kMultiply, product, vector), vector)))
       << Outline(*module);
   EXPECT_EQ(weights->Get(attr::kWeightIndex), 0);
 }

@@ -48,6 +48,8 @@ struct GroupLoop {
 struct Epilogue {
   static constexpr int kMaxResiduals = 2;
 
+  // A float sum is multiplied by the scale below.
+  bool has_scale = false;
   // An element for each channel.
   bool has_bias = false;
   Address bias;
@@ -60,7 +62,7 @@ struct Epilogue {
   bool has_low = false;
   bool has_high = false;
   Address channel_scales;
-  float uniform_scale = 1;
+  double uniform_scale = 1;
   double low = 0;
   double high = 0;
 };

@@ -78,6 +78,12 @@ PICOHLO_INLINE Vec<T> Cap(Vec<T> x, Vec<T> high) {
   return kVectorBytes == 16 ? Select(high < x, high, x) : AtMost(x, high);
 }
 
+// What to add to a scaled sum. A negative scale makes -0 of a zero, which Raise() would keep, so
+// ahead of a ReLU it is +0. Otherwise it is -0, which changes nothing.
+PICOHLO_INLINE float ZeroAfterScale(const Epilogue& epilogue) {
+  return epilogue.has_low && epilogue.low == 0 ? 0.0F : -0.0F;
+}
+
 // The result of one group.
 template <typename T>
 class Output {
@@ -86,7 +92,9 @@ class Output {
       : out_(frame.At(p.out) + group.out * (p.epilogue.requantize ? 1 : ptrdiff_t{sizeof(T)})),
         low_(static_cast<T>(p.epilogue.low)),
         high_(static_cast<T>(p.epilogue.high)),
-        uniform_scale_(p.epilogue.uniform_scale),
+        uniform_scale_(static_cast<Factor>(p.epilogue.uniform_scale)),
+        zero_(ZeroAfterScale(p.epilogue)),
+        has_scale_(p.epilogue.has_scale),
         has_low_(p.epilogue.has_low),
         has_high_(p.epilogue.has_high),
         requantize_(p.epilogue.requantize) {
@@ -96,7 +104,7 @@ class Output {
       residuals_[i] = frame.At<T>(epilogue.residuals[i]) + group.out;
     }
     if (epilogue.has_channel_scales) {
-      scales_ = frame.At<float>(epilogue.channel_scales) + group.channel;
+      scales_ = frame.At<Factor>(epilogue.channel_scales) + group.channel;
     }
   }
 
@@ -129,6 +137,7 @@ class Output {
   }
 
  private:
+  using Factor = std::conditional_t<std::is_integral_v<T>, float, T>;
   static constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
 
   [[gnu::noinline]] void WriteOneByOne(const Vec<T>* sums, int height, int width,
@@ -146,6 +155,16 @@ class Output {
   template <bool kRagged, int kRows, int kVectors>
   PICOHLO_INLINE void WriteInRegisters(Vec<T> (&sums)[kRows][kVectors], const ptrdiff_t* rows,
                                        ptrdiff_t column, ptrdiff_t columns, ptrdiff_t shift) const {
+    if constexpr (!std::is_integral_v<T>) {
+      if (has_scale_) {
+        PICOHLO_UNROLL
+        for (int v = 0; v < kVectors; ++v) {
+          const Vec<T> scale = ScaleOf<kRagged>(column, v, columns);
+          PICOHLO_UNROLL
+          for (int r = 0; r < kRows; ++r) sums[r][v] = Fma(sums[r][v], scale, Vec<T>::Splat(zero_));
+        }
+      }
+    }
     if (bias_ != nullptr) {
       const T* bias = bias_ + column;
       Each(sums, [&](Vec<T>& sum, int, int v)
@@ -183,6 +202,12 @@ class Output {
     });
   }
 
+  template <bool kRagged>
+  PICOHLO_INLINE Vec<Factor> ScaleOf(ptrdiff_t column, int v, ptrdiff_t columns) const {
+    return scales_ != nullptr ? LoadColumns<kRagged>(scales_ + column, v, columns)
+                              : Vec<Factor>::Splat(uniform_scale_);
+  }
+
   template <int kRows, int kVectors, typename Visitor>
   PICOHLO_INLINE static void Each(Vec<T> (&sums)[kRows][kVectors], Visitor visit) {
     PICOHLO_UNROLL
@@ -199,10 +224,7 @@ class Output {
     constexpr float kRounder = 12582912.0F;
     VecF32 scales[kVectors];
     PICOHLO_UNROLL
-    for (int v = 0; v < kVectors; ++v) {
-      scales[v] = scales_ != nullptr ? LoadColumns<kRagged>(scales_ + column, v, columns)
-                                     : VecF32::Splat(uniform_scale_);
-    }
+    for (int v = 0; v < kVectors; ++v) scales[v] = ScaleOf<kRagged>(column, v, columns);
     const VecF32 low = VecF32::Splat(static_cast<float>(low_));
     const VecF32 high = VecF32::Splat(static_cast<float>(high_));
     int8_t* out = reinterpret_cast<int8_t*>(out_) + column + shift;
@@ -238,10 +260,12 @@ class Output {
   const T* bias_ = nullptr;
   // Ends with a null.
   const T* residuals_[Epilogue::kMaxResiduals + 1] = {};
-  const float* scales_ = nullptr;
+  const Factor* scales_ = nullptr;
   T low_;
   T high_;
-  float uniform_scale_;
+  Factor uniform_scale_;
+  Factor zero_;
+  bool has_scale_;
   bool has_low_;
   bool has_high_;
   bool requantize_;

@@ -22,6 +22,7 @@ class Matcher {
   EpilogueMatch Match() {
     // Each op would round a narrow result again.
     if (contraction_.op->type() != contraction_.sum_type) return match_;
+    if (contraction_.sum_type != ElementType::kS32) match_.epilogue.has_scale = TakeScale();
     while (TakeAddend()) {
     }
     const EpilogueMatch sums = match_;
@@ -48,6 +49,24 @@ class Matcher {
 
   bool IsSplat(const Instruction* value, double& number) const {
     return picohlo::IsSplat(lowering_, value, number);
+  }
+
+  // A known number, or an array with a number for each channel.
+  bool TakeScale() {
+    const Instruction* multiply = Next(Opcode::kMultiply);
+    if (multiply == nullptr) return false;
+    const Instruction* other = OtherOperand(multiply);
+    if (double scale = 0; IsSplat(other, scale)) {
+      match_.epilogue.uniform_scale = scale;
+    } else {
+      // With a single row there is nothing to broadcast.
+      const bool is_row = contraction_.columns() == other->shape().element_count();
+      match_.channel_scales = is_row ? other : PerChannel(other);
+      if (match_.channel_scales == nullptr) return false;
+      match_.epilogue.has_channel_scales = true;
+    }
+    match_.last = multiply;
+    return true;
   }
 
   bool TakeAddend() {
@@ -134,17 +153,11 @@ class Matcher {
   // convert<s8>(clamp(round(convert<f32>(sum) * scale)))
   bool TakeRequantization() {
     Epilogue& epilogue = match_.epilogue;
-    if (!Take(Opcode::kConvert, ElementType::kF32)) return false;
-    const Instruction* multiply = Next(Opcode::kMultiply);
-    if (multiply == nullptr) return false;
-    if (double scale = 0; IsSplat(OtherOperand(multiply), scale) && std::isfinite(scale)) {
-      epilogue.uniform_scale = static_cast<float>(scale);
-    } else {
-      match_.channel_scales = PerChannel(OtherOperand(multiply));
-      if (match_.channel_scales == nullptr || !IsKnownFinite(match_.channel_scales)) return false;
-      epilogue.has_channel_scales = true;
+    if (!Take(Opcode::kConvert, ElementType::kF32) || !TakeScale()) return false;
+    if (epilogue.has_channel_scales ? !IsKnownFinite(match_.channel_scales)
+                                    : !std::isfinite(epilogue.uniform_scale)) {
+      return false;
     }
-    match_.last = multiply;
     if (!Take(Opcode::kRoundNearestEven, ElementType::kF32)) return false;
     TakeBounds();
     epilogue.requantize = true;

@@ -134,7 +134,8 @@ void ProductStep::AllowOverwritingResiduals(const Placed& a, const Placed& b) {
   for (int i = 0; i < match_.epilogue.residual_count; ++i) {
     const Buffer* residual = residuals_[i].buffer;
     int reads = 0;
-    for (const Region read : {a.first, b.first, bias_, residuals_[0], residuals_[1]}) {
+    for (const Region read :
+         {a.first, b.first, channel_scales_, bias_, residuals_[0], residuals_[1]}) {
       reads += read.buffer == residual ? 1 : 0;
     }
     if (reads == 1) lowering_.AllowOverwrite(out_.first, residuals_[i]);

@@ -111,6 +111,42 @@ TEST(ScaledMatVecTest, AScaledVectorThatOverflowsDoesNotSpoilAZeroWeight) {
   EXPECT_EQ(program.RunToFloats({ArrayOf(x)}), Floats(20, 63 * 4));
 }
 
+TEST(EpilogueTest, AFoldedGainDoesNotOverflowProductsThatCancel) {
+  const Floats w = {1.5F, 1.5F, -1.5F, -1.5F};
+  const Floats x(6, 0x1p120F);
+  const Compiled program(R"(ENTRY main {
+    w = f32[2,2] parameter(0)  x = f32[3,2] parameter(1)
+    d = dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+    one = f32[] constant(1)  ones = f32[3,2] broadcast(one), dimensions={}
+    gain = f32[2] constant({1024, 4096})  gains = f32[3,2] broadcast(gain), dimensions={1}
+    scaled = multiply(d, gains)  y = subtract(scaled, ones) })",
+                         {.weights = {ArrayOf(w)}});
+  EXPECT_EQ(program.RunToFloats({ArrayOf(x)}), Floats(6, -1));
+}
+
+TEST(EpilogueTest, EveryKernelScalesItsSums) {
+  constexpr WindowDim kSame = {3, 1, 1, 1};
+  for (const Product& product :
+       {Dot({{}, {3}, {4}, {5}}), Dot({{}, {1}, {40}, {19}}), Dot({{2}, {30}, {40}, {70}}),
+        Convolution({1, 3, 5, 2, 1, {7, 8}, {kSame, kSame}}),
+        Convolution({1, 1, 1, 24, 1, {9, 9}, {kSame, kSame}})}) {
+    for (const char* type : {"f32", "f64"}) {
+      for (const bool is_uniform : {false, true}) {
+        std::string hlo = product.Hlo({type, type, type});
+        const size_t begin = hlo.find("product = ") + 10;
+        const std::string shape = hlo.substr(begin, hlo.find(' ', begin) - begin);
+        const std::string scale =
+            is_uniform
+                ? Join("[] constant(-3)  scales = ", shape, " broadcast(s), dimensions={}")
+                : Join("[", product.result[product.channel_dim], "] parameter(2)  scales = ", shape,
+                       " broadcast(s), dimensions={", product.channel_dim, "}");
+        hlo.insert(hlo.rfind('}'), Join("  s = ", type, scale, "  y = multiply(scales, product)"));
+        ExpectEnginesAgree(hlo, {.weights = 1, .absent_kernels = {"loop"}});
+      }
+    }
+  }
+}
+
 // A convolution that keeps its image's size, and has a shape for one kind of Winograd tile.
 struct Layer {
   int lines;

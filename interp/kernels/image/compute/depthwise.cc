@@ -21,6 +21,10 @@ struct Line {
   ptrdiff_t channel_step[kMaxLineTaps];
   float* out;
   const float* weights;
+  // The same for all channels if `scales` is null.
+  float uniform_scale;
+  const float* scales;
+  float zero;
   const float* bias;
   float low;
   float high;
@@ -40,7 +44,11 @@ class Slider {
     for (int v = 0; v < kVectors; ++v) {
       PICOHLO_UNROLL
       for (int d = 0; d <= kDelay; ++d) sums_[d][v] = VecF32::Zero();
-      bias_[v] = VecF32::Load(line.bias != nullptr ? line.bias + channel + v * kLanes : kZeros);
+      scale_[v] = line.scales != nullptr ? VecF32::Load(line.scales + channel + v * kLanes)
+                                         : VecF32::Splat(line.uniform_scale);
+      bias_[v] = VecF32::Splat(line.zero);
+      if (line.bias != nullptr)
+        bias_[v] = bias_[v] + VecF32::Load(line.bias + channel + v * kLanes);
     }
   }
 
@@ -60,7 +68,7 @@ class Slider {
       if (__builtin_expect(pixel >= first_finished, 1)) {
         PICOHLO_UNROLL
         for (int v = 0; v < kVectors; ++v) {
-          Cap(Raise(sums_[kDelay][v] + bias_[v], low), high).Store(out + v * kLanes);
+          Cap(Raise(sums_[kDelay][v] * scale_[v] + bias_[v], low), high).Store(out + v * kLanes);
         }
         out += out_stride;
       }
@@ -76,7 +84,7 @@ class Slider {
  private:
   static constexpr int kDelay = (kTaps - 1) / kStride;
   static constexpr bool kWeightsFit =
-      (kLines * kTaps + kDelay + 3) * kVectors + 2 <= kVectorRegisters;
+      (kLines * kTaps + kDelay + 4) * kVectors + 2 <= kVectorRegisters;
 
   PICOHLO_INLINE void AddPixel(int phase) {
     // Or the compiler would load them all ahead of the loop, only to copy them to the stack.
@@ -101,6 +109,7 @@ class Slider {
   const float* weights_;
   const float* in_[kLines];
   ptrdiff_t steps_[kLines];
+  VecF32 scale_[kVectors];
   VecF32 bias_[kVectors];
   // Entry d is of the output that started d turns ago.
   VecF32 sums_[kDelay + 1][kVectors];
@@ -153,6 +162,9 @@ void RunSlidingDepthwiseBand(const void* params, const Frame& frame, const LineB
   const Epilogue& epilogue = operands.epilogue;
   Line line;
   line.weights = frame.At<float>(operands.b);
+  line.uniform_scale = static_cast<float>(epilogue.uniform_scale);
+  line.scales = epilogue.has_channel_scales ? frame.At<float>(epilogue.channel_scales) : nullptr;
+  line.zero = ZeroAfterScale(epilogue);
   line.bias = epilogue.has_bias ? frame.At<float>(epilogue.bias) : nullptr;
   line.low = epilogue.has_low ? static_cast<float>(epilogue.low) : -__builtin_inff();
   line.high = epilogue.has_high ? static_cast<float>(epilogue.high) : __builtin_inff();
