@@ -64,7 +64,11 @@ class Hoister {
     if (op->Is(Opcode::kGetTupleElement)) {
       return {.is_invariant = true, .moves = facts_.Get(op->operand(0)).moves, .footprint = bytes};
     }
-    const bool is_free = IsView(op) || op->operand_count() == 0 || IsScaledWeight(op);
+    // A mask stays where lowering can see how far it reaches.
+    const bool is_mask = op->Is(Opcode::kCompare) && op->operand(0)->Is(Opcode::kIota) &&
+                         op->operand(1)->Is(Opcode::kBroadcast) &&
+                         op->operand(1)->operand(0)->rank() == 0;
+    const bool is_free = is_mask || IsView(op) || op->operand_count() == 0 || IsScaledWeight(op);
     const bool is_heavy = op->Is(Opcode::kDot) || op->Is(Opcode::kConvolution);
     const bool moves = !is_free && (is_heavy || bytes <= read || IsTiny(op->shape()));
     return {

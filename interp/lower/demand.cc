@@ -1,6 +1,7 @@
 #include "interp/lower/demand.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "hlo/dynamic/size_calls.h"
 
@@ -9,6 +10,11 @@ namespace {
 
 constexpr int kMaxMaskDepth = 4;
 constexpr int64_t kNowhere = -1;
+// Within these no arithmetic on a prefix overflows.
+constexpr int64_t kMaxScale = 1 << 20;
+constexpr int64_t kMaxOffset = 1 << 28;
+// The outputs along a side of a tile of Winograd's convolution.
+constexpr int64_t kMaxTileOutputs = 4;
 
 bool IsRunTimeSize(const Instruction* value) {
   return value->shape() == Shape::Scalar(ElementType::kS32) && !value->Is(Opcode::kConstant);
@@ -18,23 +24,72 @@ Demand OnDim(Dims dims, int64_t dim, const Instruction* size, int64_t at_least =
   return {size, at_least, Product(dims.from(static_cast<int>(dim) + 1)), dims[dim]};
 }
 
-// Dimension d of `from` is dimension mapping[d] of `to`, or kNowhere. A demand moves along if it is
-// on a dimension, or on the major part of one.
-Demands Moved(List<Demand> demands, Dims from, Dims to, Dims mapping) {
+// Where the elements along one dimension of a result come from: its first n need at most the first
+// n * scale + offset along `dimension` of the operand.
+struct Source {
+  int64_t dimension = kNowhere;
+  int64_t scale = 1;
+  int64_t offset = 0;
+};
+
+using Sources = PerDim<Source>;
+
+Sources Unmoved(Dims mapping) {
+  Sources sources;
+  for (const int64_t dimension : mapping) sources.push_back({dimension});
+  return sources;
+}
+
+// The demand on the dimension that `source` names, given one on all of the result's dimension.
+bool Stretch(Demand& demand, Dims to, const Source& source) {
+  if (source.scale > kMaxScale || std::abs(source.offset) > kMaxOffset) return false;
+  const int64_t extent = to[source.dimension];
+  const int64_t at_least =
+      demand.at_least > 0 ? std::min(demand.at_least, kMaxOffset) * source.scale + source.offset
+                          : 0;
+  Demand stretched = OnDim(to, source.dimension, demand.size, std::max<int64_t>(at_least, 0));
+  stretched.scale = demand.scale * source.scale;
+  stretched.offset = demand.offset * source.scale + source.offset;
+  const bool is_modest = demand.at_least <= kMaxOffset && at_least < extent && extent > 1 &&
+                         stretched.scale <= kMaxScale && std::abs(stretched.offset) <= kMaxOffset;
+  demand = stretched;
+  return is_modest;
+}
+
+// A demand moves along if it is on a dimension, or on the major part of one that stays as it is.
+Demands Moved(List<Demand> demands, Dims from, Dims to, const Sources& sources) {
   Demands moved;
   const DimVector strides = RowMajorStrides(from);
   for (Demand demand : demands) {
     for (int d = 0; d < from.size(); ++d) {
-      if (mapping[d] == kNowhere || to[mapping[d]] != from[d] || from[d] == 1 ||
-          strides[d] * from[d] != demand.period() || demand.stride % strides[d] != 0) {
+      const auto [dimension, scale, offset] = sources[d];
+      if (dimension == kNowhere || from[d] == 1 || strides[d] * from[d] != demand.period() ||
+          demand.stride % strides[d] != 0) {
         continue;
       }
-      demand.stride = demand.stride / strides[d] * OnDim(to, mapping[d], nullptr).stride;
-      moved.push_back(demand);
+      if (to[dimension] == from[d] && scale == 1 && offset == 0) {
+        demand.stride = demand.stride / strides[d] * OnDim(to, dimension, nullptr).stride;
+        moved.push_back(demand);
+      } else if (demand.stride == strides[d] && Stretch(demand, to, sources[d])) {
+        moved.push_back(demand);
+      }
       break;
     }
   }
   return moved;
+}
+
+// Sizes that differ from a parameter's by a constant then have one demand that covers both. Other
+// terms are left alone, since they may never be in memory.
+Demand WithoutAddends(const Demand& demand) {
+  Demand base = demand;
+  while (base.size->Is(Opcode::kAdd) && base.size->operand(1)->Is(Opcode::kConstant) &&
+         std::abs(base.offset) <= kMaxOffset) {
+    base.offset += base.size->operand(1)->literal().GetInteger();
+    base.size = base.size->operand(0);
+  }
+  return base.size->Is(Opcode::kGetTupleElement) && std::abs(base.offset) <= kMaxOffset ? base
+                                                                                        : demand;
 }
 
 // Where a predicate can be true.
@@ -46,7 +101,7 @@ Demands MaskOf(const Instruction* predicate, int depth = kMaxMaskDepth) {
       return MaskOf(first, depth - 1);
     case Opcode::kBroadcast:
       return Moved(MaskOf(first, depth - 1), first->dims(), predicate->dims(),
-                   predicate->dimensions());
+                   Unmoved(predicate->dimensions()));
     case Opcode::kAnd: {
       Demands both = MaskOf(first, depth - 1);
       both.append(MaskOf(predicate->operand(1), depth - 1));
@@ -82,26 +137,60 @@ DimVector DotMapping(const Instruction& dot, int side) {
   return mapping;
 }
 
-// For each dimension of the result, the dimension of the operand whose index it shares.
-DimVector SharedDims(const Instruction& op, int operand) {
-  DimVector mapping = DimVector::Filled(op.rank(), kNowhere);
-  if (op.Is(Opcode::kDot)) return DotMapping(op, operand);
-  if (operand != 0 || !op.shape().is_array()) return mapping;
-  if (op.Is(Opcode::kTranspose)) return op.dimensions();
-  if (op.Is(Opcode::kReduce)) return OtherDims(op.operand(0)->rank(), op.dimensions());
-  if (op.Is(Opcode::kSlice)) return Sequence(op.rank());  // Where the size is unchanged.
-  if (op.Is(Opcode::kBroadcast)) {
-    for (int i = 0; i < op.dimensions().size(); ++i) mapping[op.dimensions()[i]] = i;
-  } else if (op.Is(Opcode::kConvolution) && op.Get(attr::kBatchGroupCount) == 1) {
-    const ConvDims labels(op.Get(attr::kDimLabels));
-    mapping[labels.output[0]] = labels.input[0];
-  } else if (op.Is(Opcode::kReduceWindow)) {
-    for (int d = 0; d < op.rank(); ++d) {
-      const WindowDim& w = op.Get(attr::kWindow)[d];
-      if (w.size == 1 && w.stride == 1 && w.pad_low == 0 && w.base_dilation == 1) mapping[d] = d;
-    }
+Source WindowSource(int64_t dimension, const WindowDim& w) {
+  return {dimension, w.stride, (w.size - 1) * w.window_dilation + 1 - w.stride - w.pad_low};
+}
+
+void AddConvolutionSources(const Instruction& op, Sources& sources) {
+  const ConvDims labels(op.Get(attr::kDimLabels));
+  if (op.Get(attr::kBatchGroupCount) == 1) sources[labels.output[0]] = {labels.input[0]};
+  for (int i = 0; i < labels.spatial_rank(); ++i) {
+    const WindowDim& w = op.Get(attr::kWindow)[i];
+    Source& source = sources[labels.output[2 + i]] = WindowSource(labels.input[2 + i], w);
+    // Winograd mixes all the inputs of a tile, so none of those may be left unwritten.
+    if (w.size == 3 && w.stride == 1) source.offset += (kMaxTileOutputs - 1) * w.window_dilation;
   }
-  return mapping;
+}
+
+// For an op whose result has the dimensions of its operand, in order.
+Source AlignedSource(const Instruction& op, int operand, int d) {
+  const int64_t size = op.operand(operand)->dims()[d];
+  switch (op.opcode()) {
+    case Opcode::kConcatenate:
+      return {d};
+    case Opcode::kDynamicSlice:
+      return {d, 1, size - op.dims()[d]};
+    case Opcode::kPad:
+      return {d, 1, -op.Get(attr::kPadding)[d].low};
+    case Opcode::kReduceWindow: {
+      // The kernel of a cumulative reduction may look at all of its operand.
+      const WindowDim& w = op.Get(attr::kWindow)[d];
+      return w.size < size || w.size == 1 ? WindowSource(d, w) : Source();
+    }
+    case Opcode::kReverse:
+      return {op.dimensions().Contains(d) ? kNowhere : d};
+    case Opcode::kSlice:
+      return {d, op.Get(attr::kSlice)[d].stride, op.Get(attr::kSlice)[d].start};
+    default:
+      return {};
+  }
+}
+
+Sources SourcesOf(const Instruction& op, int operand) {
+  if (op.Is(Opcode::kDot)) return Unmoved(DotMapping(op, operand));
+  Sources sources = Sources::Filled(op.rank(), {});
+  if ((operand != 0 && !op.Is(Opcode::kConcatenate)) || !op.shape().is_array()) return sources;
+  const int rank = op.operand(0)->rank();
+  if (op.Is(Opcode::kTranspose)) return Unmoved(op.dimensions());
+  if (op.Is(Opcode::kReduce)) return Unmoved(OtherDims(rank, op.dimensions()));
+  if (op.Is(Opcode::kBroadcast)) {
+    for (int i = 0; i < rank; ++i) sources[op.dimensions()[i]] = {i};
+  } else if (op.Is(Opcode::kConvolution)) {
+    AddConvolutionSources(op, sources);
+  } else if (rank == op.rank()) {
+    for (int d = 0; d < rank; ++d) sources[d] = AlignedSource(op, operand, d);
+  }
+  return sources;
 }
 
 // What one use needs of its operand, given what is needed of the user.
@@ -111,14 +200,20 @@ Demands OfUse(const Instruction& user, int index, List<Demand> demands) {
   Demands result;
   if (IsCut(user)) {
     for (int d = 0; index == 0 && d < dims.size(); ++d) {
-      if (IsRunTimeSize(user.operand(1 + d))) result.push_back(OnDim(dims, d, user.operand(1 + d)));
+      if (IsRunTimeSize(user.operand(1 + d)))
+        result.push_back(WithoutAddends(OnDim(dims, d, user.operand(1 + d))));
     }
   } else if (user.Is(Opcode::kReshape) ||
              (IsElementwise(user.opcode()) && operand->rank() == user.rank())) {
+    // A mask comes first, as kernels take the first that suits them, and windows widen the others.
+    if (user.Is(Opcode::kSelect) && index == 1) {
+      for (const Demand& within : MaskOf(user.operand(0))) result.push_back(WithoutAddends(within));
+    }
+    result.append(demands);
+  } else if (user.Is(Opcode::kGetTupleElement)) {
     result = demands;
-    if (user.Is(Opcode::kSelect) && index == 1) result.append(MaskOf(user.operand(0)));
   } else if (!user.has_side_effect()) {
-    result = Moved(demands, user.dims(), dims, SharedDims(user, index));
+    result = Moved(demands, user.dims(), dims, SourcesOf(user, index));
     for (int d = 0; user.Is(Opcode::kSlice) && d < dims.size(); ++d) {
       const int64_t limit = user.Get(attr::kSlice)[d].limit;
       if (limit < dims[d]) result.push_back(OnDim(dims, d, nullptr, limit));
@@ -134,8 +229,13 @@ Demands Either(List<Demand> a, List<Demand> b) {
     for (const Demand& y : b) {
       if (x.stride != y.stride || x.extent != y.extent) continue;
       if (x.size != nullptr && y.size != nullptr && x.size != y.size) continue;
-      result.push_back(
-          {x.size ? x.size : y.size, std::max(x.at_least, y.at_least), x.stride, x.extent});
+      Demand both = x.size != nullptr ? x : y;
+      both.at_least = std::max(x.at_least, y.at_least);
+      if (x.size == y.size) {
+        both.scale = std::max(x.scale, y.scale);
+        both.offset = std::max(x.offset, y.offset);
+      }
+      result.push_back(both);
       break;
     }
   }
@@ -151,11 +251,21 @@ bool HasRunTimeSizes(const Computation& computation) {
 
 }  // namespace
 
+Demands WhereTrue(const Instruction* predicate) { return MaskOf(predicate); }
+
+bool EndsWithin(List<Demand> demands, Dims dims, int64_t dimension, const Instruction* size) {
+  const Demand end = WithoutAddends(OnDim(dims, dimension, size));
+  return std::ranges::any_of(demands, [&](const Demand& demand) {
+    return demand.size == end.size && demand.stride == end.stride && demand.extent == end.extent &&
+           demand.scale == 1 && demand.offset <= end.offset && demand.at_least == 0;
+  });
+}
+
 void FindDemands(const Computation& computation, Arena& arena,
                  InstructionMap<const Demands*>& demands) {
   if (!HasRunTimeSizes(computation)) return;
   for (const Instruction* op : computation.reversed_instructions()) {
-    const Shape shape = op->shape();
+    const Shape shape = op->Is(Opcode::kSort) ? op->operand(0)->shape() : op->shape();
     if (op->is_root() || !shape.is_array() || !shape.is_static() || shape.element_count() < 2) {
       continue;
     }

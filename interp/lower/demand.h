@@ -13,8 +13,8 @@
 
 namespace picohlo {
 
-// In row-major order, element i is needed only if (i / stride) % extent < max(size, at_least).
-// Reshapes therefore change nothing in it.
+// In row-major order, element i is needed only if (i / stride) % extent is below
+// max(size * scale + offset, at_least). Reshapes therefore change nothing in it.
 struct Demand {
   int64_t period() const { return stride * extent; }
 
@@ -23,12 +23,21 @@ struct Demand {
   int64_t at_least = 0;
   int64_t stride = 1;
   int64_t extent = 1;
+  int64_t scale = 1;
+  int64_t offset = 0;
 };
 
 // All of them hold at once: such as one for a batch, and two for the sides of attention's scores.
 using Demands = InlineVector<Demand, 4>;
 
-// Sets the demands of the computation's instructions that have any.
+// The prefixes outside which a predicate is false. Each is exactly its size.
+Demands WhereTrue(const Instruction* predicate);
+
+// Whether they leave nothing needed past the s32[] `size` along that dimension of an array.
+bool EndsWithin(List<Demand> demands, Dims dims, int64_t dimension, const Instruction* size);
+
+// Sets the demands of the computation's instructions that have any. Those of a sort hold for each
+// of its results.
 void FindDemands(const Computation& computation, Arena& arena,
                  InstructionMap<const Demands*>& demands);
 

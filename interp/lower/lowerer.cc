@@ -242,6 +242,9 @@ void Lowerer::ApplyRule(const LoweringRule& rule, const Instruction& anchor,
 void Lowerer::LowerElementwise(const Instruction& instruction) {
   const int64_t count = instruction.shape().element_count();
   const List<NeededPrefix> needed = NeededOf(&instruction);
+  if (instruction.Is(Opcode::kSelect) && !needed.empty() &&
+      TryMaskInPlace(*this, instruction, needed))
+    return;
   InlineVector<View, 3> operands;
   for (const Instruction* operand : instruction.operands()) {
     const View view = ViewOf(operand);

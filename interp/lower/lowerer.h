@@ -67,6 +67,10 @@ class Lowerer final : public Lowering {
   const std::byte* ContentsOf(Region packed) const override;
   const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make) override;
   List<NeededPrefix> NeededOf(const Instruction* value) override;
+  bool IsNeededPast(const Instruction* value, int64_t dimension, const Instruction* size) override;
+  List<NeededPrefix> MaskOf(const Instruction* value, Literal& fill) override;
+  void UsesOnly(const Instruction& user, const Instruction* value,
+                const NeededPrefix& prefix) override;
   Region NewResult(const Instruction* value, int leaf) override;
   Region NewTransposedResult(const Instruction* value, Dims permutation) override;
   Region NewResultFrom(const Instruction* value, int leaf, const Instruction* initial) override;
@@ -112,6 +116,7 @@ class Lowerer final : public Lowering {
   List<View> LowerComputation(const Computation& computation, List<View> arguments);
 
  private:
+  List<NeededPrefix> PrefixesOf(List<Demand> demands);
   struct Value {
     View* leaves = nullptr;
     // For the last instruction that a rule has claimed.
@@ -155,6 +160,9 @@ bool LowerView(Lowerer& lowerer, const Instruction& instruction, bool may_copy);
 
 View Padded(Lowerer& lowerer, View operand, Dims dims, View value, List<PadDim> padding,
             DimVector& padded_dims);
+// A `select` that masks an array in memory with zeros, if nothing else reads that array, and only a
+// prefix of the result is needed. It then writes just the zeros. Says whether it was that.
+bool TryMaskInPlace(Lowerer& lowerer, const Instruction& select, List<NeededPrefix> needed);
 void LowerPad(Lowerer& lowerer, const Instruction& pad);
 void LowerConcatenate(Lowerer& lowerer, const Instruction& concatenate);
 void LowerDynamicSlice(Lowerer& lowerer, const Instruction& slice);

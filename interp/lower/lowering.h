@@ -62,6 +62,17 @@ struct NeededPrefix {
   Region size;
 };
 
+// The first of `prefixes` that cuts this dimension of an array, or null.
+inline const NeededPrefix* FindPrefix(List<NeededPrefix> prefixes, Dims dims, int64_t dimension) {
+  for (const NeededPrefix& needed : prefixes) {
+    if (needed.period == Product(dims.from(static_cast<int>(dimension))) &&
+        dims[dimension] % needed.prefix.extent == 0) {
+      return &needed;
+    }
+  }
+  return nullptr;
+}
+
 struct LoweringRule {
   Opcode opcode;
   // Defines every leaf of `last`, which is `anchor` unless `claim` said otherwise. It is not called
@@ -105,6 +116,15 @@ class Lowering : public KernelSource {
 
   // Of a result. It may emit the steps that compute the sizes.
   virtual List<NeededPrefix> NeededOf(const Instruction* value) = 0;
+  // False only if nothing needs what lies past the s32[] `size` along that dimension of the value.
+  virtual bool IsNeededPast(const Instruction* value, int64_t dimension,
+                            const Instruction* size) = 0;
+  // If `value` is a select, the prefixes outside which it takes its last operand. `fill` becomes
+  // the element of that if it is a splat. It may emit the steps that compute the sizes.
+  virtual List<NeededPrefix> MaskOf(const Instruction* value, Literal& fill) = 0;
+  // The step that `user` will add depends on just this prefix of `value`, which it has yet to read.
+  virtual void UsesOnly(const Instruction& user, const Instruction* value,
+                        const NeededPrefix& prefix) = 0;
 
   // What `pack` makes of a constant, aligned to 64 bytes. It is called once for each `transform`, a
   // list that says all that `pack` does. A bound weight's goes to the options' store, if any.
@@ -159,6 +179,13 @@ class Lowering : public KernelSource {
   virtual bool Append(Step step, const Instruction& source, std::string_view kernel_name,
                       int64_t flops) = 0;
 };
+
+// Gives the latest step's `prefix` the value of `needed`, unless that is null.
+inline void BindPrefix(Lowering& lowering, const NeededPrefix* needed, Prefix& prefix) {
+  if (needed == nullptr) return;
+  prefix = needed->prefix;
+  lowering.BindInput(prefix.size, needed->size);
+}
 
 }  // namespace picohlo
 

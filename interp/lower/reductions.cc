@@ -88,6 +88,24 @@ void FoldInOrder(Lowerer& lowerer, const Instruction& reduce, List<View> sources
   }
 }
 
+// Where the operand of a `reduce` is masked with an element that changes nothing, the prefixes that
+// the mask keeps.
+List<NeededPrefix> TermsThatCount(Lowerer& lowerer, const Instruction& reduce, Opcode combiner) {
+  if (!reduce.Is(Opcode::kReduce) || reduce.operand_count() != 2) return {};
+  Literal fill;
+  const List<NeededPrefix> kept = lowerer.MaskOf(reduce.operand(0), fill);
+  if (fill.data() == nullptr || IsComplex(fill.type())) return {};
+  if (combiner == Opcode::kAdd || combiner == Opcode::kMultiply) {
+    return fill.GetDouble() == (combiner == Opcode::kAdd ? 0 : 1) ? kept : List<NeededPrefix>();
+  }
+  const bool only_selects = combiner == Opcode::kMaximum || combiner == Opcode::kMinimum ||
+                            combiner == Opcode::kAnd || combiner == Opcode::kOr;
+  const std::byte* init = lowerer.Known(reduce.operand(1)).data;
+  return only_selects && init != nullptr && Literal(fill.shape(), init) == fill
+             ? kept
+             : List<NeededPrefix>();
+}
+
 // Reduces `sources`, which have strides along `extents`, into results that have these strides.
 void Reduce(Lowerer& lowerer, const Instruction& reduce, List<View> sources, Dims extents,
             Dims result_strides) {
@@ -99,6 +117,8 @@ void Reduce(Lowerer& lowerer, const Instruction& reduce, List<View> sources, Dim
     if (combiner == Opcode::kCopy) continue;
     Array* accumulator =
         NewAccumulator(lowerer, reduce, i, ComputeType(reducer.parameter(i)->type())).array;
+    if (extents == reduce.operand(0)->dims())
+      accumulator->terms = TermsThatCount(lowerer, reduce, combiner);
     lowerer.fuser().Accumulate(combiner, sources[i],
                                MakeView(lowerer.temp(), accumulator, 0, extents, result_strides));
     DefineRounded(lowerer, reduce, i, accumulator);

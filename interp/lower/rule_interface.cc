@@ -61,20 +61,55 @@ const void* Lowerer::SharedTable(List<int64_t> key, FunctionRef<const void*()> m
   return constants_.SharedTable(key, make);
 }
 
-List<NeededPrefix> Lowerer::NeededOf(const Instruction* value) {
-  const Demands* demands = demands_.Get(value);
-  if (demands == nullptr) return {};
+List<NeededPrefix> Lowerer::PrefixesOf(List<Demand> demands) {
   Vector<NeededPrefix> needed(temp());
-  for (const Demand& demand : *demands) {
+  for (const Demand& demand : demands) {
     if (demand.size == nullptr || !values_[demand.size->id()].is_lowered ||
         demand.extent > INT32_MAX) {
       continue;
     }
-    const Prefix prefix = {
-        {}, static_cast<int32_t>(demand.at_least), static_cast<int32_t>(demand.extent)};
+    const auto narrow = [](int64_t number) { return static_cast<int32_t>(number); };
+    const Prefix prefix = {{},
+                           narrow(demand.at_least),
+                           narrow(demand.extent),
+                           narrow(demand.scale),
+                           narrow(demand.offset)};
     needed.push_back({demand.period(), prefix, ReadDense(demand.size, 0)});
   }
   return needed;
+}
+
+List<NeededPrefix> Lowerer::NeededOf(const Instruction* value) {
+  const Demands* demands = demands_.Get(value);
+  return demands != nullptr ? PrefixesOf(*demands) : List<NeededPrefix>();
+}
+
+bool Lowerer::IsNeededPast(const Instruction* value, int64_t dimension, const Instruction* size) {
+  const Demands* demands = demands_.Get(value);
+  return demands == nullptr ||
+         !EndsWithin(*demands, LeafShape(value->shape(), 0).dims(), dimension, size);
+}
+
+List<NeededPrefix> Lowerer::MaskOf(const Instruction* value, Literal& fill) {
+  if (!value->Is(Opcode::kSelect) || value->operand(0)->rank() == 0) return {};
+  const Demands within = WhereTrue(value->operand(0));
+  const KnownArray other = within.empty() ? KnownArray() : Known(value->operand(2));
+  if (other.data != nullptr && other.constant->shape().element_count() == 1) {
+    fill = {Shape::Scalar(value->type()), other.data};
+  }
+  return PrefixesOf(within);
+}
+
+void Lowerer::UsesOnly(const Instruction& user, const Instruction* value,
+                       const NeededPrefix& prefix) {
+  bool is_private = IsElementwise(value->opcode()) && !value->is_root();
+  for (const Use* use : value->uses()) is_private &= use->user() == &user;
+  if (!is_private || !ok()) return;
+  Array* array = ViewOf(value).array;
+  Vector<NeededPrefix> needed(temp());
+  needed.push_back(prefix);
+  needed.append(array->needed);
+  array->needed = needed;
 }
 
 Region Lowerer::NewResult(const Instruction* value, int leaf) {

@@ -18,6 +18,7 @@ picohlo_library(
     deps = [
         "//hlo/base",
         "//hlo/clone:instruction_map",
+        "//hlo/dynamic:size_calls",
         "//hlo/ir",
         "//hlo/shapes:verifier",
         "//hlo/unrefined:encoding",

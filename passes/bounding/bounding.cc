@@ -79,6 +79,7 @@ class Bounder final : public refinement::Extension {
     Enter(*site.b, *site.op);
     if (unrefined::NameOf(*site.op) == unrefined::kAssertion) return Assertion(site);
     if (StandsFor(*site.op, Opcode::kConditional)) return branches_.Join(site);
+    if (StandsFor(*site.op, Opcode::kWhile) && site.operand_count() == 1) return Loop(site);
     return DependsOnRunTimeSizes(site) ? ApplyRule(site, sizes_, values_) : nullptr;
   }
 
@@ -137,6 +138,15 @@ class Bounder final : public refinement::Extension {
   void Enter(Builder& b, const Instruction& op) {
     sizes_.set_builder(b);
     sizes_.set_line(op.line());
+  }
+
+  // Null leaves the loop itself to refinement. Only its initial state changes.
+  Value* Loop(const Site& site) {
+    Value& state = site.value(0);
+    const Shape declared = site.op->operand(0)->shape();
+    if (!declared.is_tuple() || state.shape.is_static()) return nullptr;
+    if (const Value* masked = values_.Conform(state, state, declared)) state = *masked;
+    return nullptr;
   }
 
   // Null leaves it to refinement, which knows the condition and the numbers, or refuses the op.

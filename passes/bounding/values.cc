@@ -1,5 +1,6 @@
 #include "passes/bounding/values.h"
 
+#include "hlo/dynamic/size_calls.h"
 #include "interp/reference/evaluator.h"
 
 namespace picohlo::bounding {
@@ -14,6 +15,23 @@ bool OnlyMoves(const Instruction& op) {
   return List<Opcode>({Opcode::kBroadcast, Opcode::kConcatenate, Opcode::kCopy, Opcode::kPad,
                        Opcode::kReshape, Opcode::kReverse, Opcode::kSlice, Opcode::kTranspose})
       .Contains(op.opcode());
+}
+
+// Whether computing all of it may take much longer than masking it. An update in place does not.
+bool IsWorthMasking(const Instruction* x) {
+  constexpr int64_t kFewElements = 256;
+  constexpr int kMaxViews = 16;
+  for (int i = 0; i < kMaxViews && x->operand_count() > 0; ++i) {
+    const bool is_view = x->Is(Opcode::kSetDimensionSize) || x->Is(Opcode::kGetTupleElement) ||
+                         x->Is(Opcode::kReshape) || x->Is(Opcode::kTranspose) ||
+                         x->Is(Opcode::kBroadcast) || IsCallTo(x, kPadToStatic);
+    if (!is_view) {
+      return x->shape().element_count() > kFewElements &&
+             (IsElementwise(x->opcode()) || x->Is(Opcode::kDot) || x->Is(Opcode::kConvolution));
+    }
+    x = x->operand(0);
+  }
+  return false;
 }
 
 }  // namespace
@@ -156,6 +174,15 @@ void Values::InheritContents(Value& value, const Value& model) {
   value.contents = model.contents;
 }
 
+Value* Values::Masked(Value& value) {
+  Instruction* x = value.instruction;
+  if (value.shape.is_static() || value.shape.is_tuple() || !IsWorthMasking(x)) return &value;
+  const SizeVector sizes = SizesOf(value);
+  return Array(sizes_.WithSizes(
+                   sizes_.Filled(x, sizes, ~DimMask{0}, sizes_.b().Scalar(x->type(), 0)), sizes),
+               sizes);
+}
+
 Value* Values::Conform(Value& value, Value& model, Shape declared) {
   if (declared.is_bounded() || value.shape.tuple_size() != model.shape.tuple_size() ||
       value.shape.tuple_size() != declared.tuple_size() ||
@@ -174,9 +201,10 @@ Value* Values::Conform(Value& value, Value& model, Shape declared) {
   }
   const SizeVector present = SizesOf(value);
   const SizeVector wanted = SizesOf(model);
-  if (present == wanted) return &value;
+  if (present == wanted) return Masked(value);
   for (int d = 0; d < wanted.size(); ++d) sizes_.Meet(present[d], wanted[d]);
-  return Array(sizes_.WithSizes(Materialize(sizes_.b(), value), wanted), wanted);
+  Value* fitted = Array(sizes_.WithSizes(Materialize(sizes_.b(), value), wanted), wanted);
+  return sizes_.b().ok() ? Masked(*fitted) : nullptr;
 }
 
 }  // namespace picohlo::bounding

@@ -30,7 +30,11 @@ class Values {
   // `value` has the sizes of `model`, which may lie in the calling computation.
   void InheritSizes(Value& value, const Value& model);
   void InheritContents(Value& value, const Value& model);
-  // `value` with the sizes of `model`, which it must have, wherever `declared` has a `?`.
+  // The same array, perhaps with zeros in its padding. The engine works back from masks to what it
+  // need not compute, and cannot see through a loop's state.
+  Value* Masked(Value& value);
+  // The state of a loop with the sizes of `model`, which it must have, wherever `declared` has a
+  // `?`. Its arrays are Masked().
   Value* Conform(Value& value, Value& model, Shape declared);
 
  private:

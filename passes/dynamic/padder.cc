@@ -61,6 +61,26 @@ Instruction* SliceToDynamic(SizeBuilder& b, Instruction* x, const Sizes& sizes, 
               {attr::kCustomCallTarget(kSliceToDynamic), attr::kHasSideEffect(must_run)});
 }
 
+// Moves the arithmetic on the sizes of the parameters to the front, since a kernel can stop short
+// only of a size that is computed before it.
+void ComputeSizesFirst(Computation& computation, Arena& arena) {
+  TempArena temp(arena);
+  InstructionMap<bool> is_early(temp);
+  Instruction* first_late = nullptr;
+  for (Instruction* op : computation.instructions()) {
+    const bool is_size = op->shape().is_scalar() && !IsFloat(RealType(op->type())) &&
+                         (IsElementwise(op->opcode()) || op->Is(Opcode::kConstant));
+    bool moves = is_size || op->Is(Opcode::kParameter) || op->Is(Opcode::kGetTupleElement) ||
+                 IsCallTo(op, kPadToStatic);
+    for (const Instruction* operand : op->operands()) moves = moves && is_early.Get(operand);
+    if (!moves || !is_early.Set(op, true)) {
+      if (first_late == nullptr) first_late = op;
+    } else if (first_late != nullptr) {
+      computation.MoveBefore(op, first_late);
+    }
+  }
+}
+
 class Padder {
  public:
   Padder(Module& module, const PadderOptions& options, Arena& temp)
@@ -77,6 +97,7 @@ class Padder {
     // Users first, so that an op's operands are still those whose sizes are known.
     for (Computation* computation : sizes_.computations()) {
       for (Instruction* op : computation->reversed_instructions()) PICOHLO_RETURN_IF_ERROR(Pad(op));
+      ComputeSizesFirst(*computation, sizes_.arena());
     }
     return EliminateDeadCode(module_).status();
   }

@@ -37,6 +37,28 @@ void Erased(const void* params, Frame& frame) {
   Kernel(*static_cast<const ResizeParams*>(params), frame);
 }
 
+// The only instruction that takes this element of a tuple, or null.
+const Instruction* SoleElement(const Instruction& tuple, int index) {
+  const Instruction* found = nullptr;
+  for (const Use* use : tuple.uses()) {
+    if (!use->user()->Is(Opcode::kGetTupleElement)) return nullptr;
+    if (use->user()->Get(attr::kIndex) != index) continue;
+    if (found != nullptr) return nullptr;
+    found = use->user();
+  }
+  return tuple.is_root() ? nullptr : found;
+}
+
+bool IsPaddingNeeded(Lowering& lowering, const Instruction& pad_to_static, Shape shape) {
+  const Instruction* padded = SoleElement(pad_to_static, 0);
+  for (int d = 0; d < shape.rank(); ++d) {
+    if (!shape.is_dynamic_dim(d)) continue;
+    const Instruction* size = SoleElement(pad_to_static, 1 + d);
+    if (padded == nullptr || size == nullptr || lowering.IsNeededPast(padded, d, size)) return true;
+  }
+  return false;
+}
+
 // The regions are the operand, the result, and the sizes.
 Status AddResize(Lowering& lowering, const Instruction& op, std::string_view name,
                  ResizeKernel kernel, Shape shape, List<Region> regions, List<int> arguments) {
@@ -45,6 +67,7 @@ Status AddResize(Lowering& lowering, const Instruction& op, std::string_view nam
   if (params == nullptr) return lowering.status();
   params->shape = *shape.CopyTo(lowering.persistent());
   params->sizes = sizes;
+  params->clears_padding = IsPaddingNeeded(lowering, op, shape);
   params->arguments = lowering.persistent().Copy(arguments);
   lowering.BindInput(params->from, regions[0]);
   lowering.BindOutput(params->to, regions[1]);

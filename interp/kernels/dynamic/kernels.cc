@@ -44,10 +44,11 @@ void RunPadToStatic(const ResizeParams& params, Frame& frame) {
   std::byte* to = frame.At(params.to);
   size_t done = 0;
   ForEachRun(params.shape, sizes, [&](size_t dense, size_t padded, size_t bytes) {
-    std::memset(to + done, 0, padded - done);
+    if (params.clears_padding) std::memset(to + done, 0, padded - done);
     std::memcpy(to + padded, from + dense, bytes);
     done = padded + bytes;
   });
+  if (!params.clears_padding) return;
   std::memset(to + done, 0, static_cast<size_t>(params.shape.byte_size()) - done);
 }
 

@@ -17,9 +17,11 @@ struct ResizeParams {
   const Address* sizes = nullptr;
   // Of PadToStatic: the input that it reads. Of SliceToDynamic: the outputs that it gives.
   List<int> arguments;
+  // For PadToStatic: false if nothing reads the padding.
+  bool clears_padding = true;
 };
 
-// Writes the sizes, which the program has checked, and zeros for padding.
+// Writes the sizes, which the program has checked, and zeros for padding that is read.
 void RunPadToStatic(const ResizeParams& params, Frame& frame);
 // Fails, before it copies anything, on a size that the shape does not admit.
 void RunSliceToDynamic(const ResizeParams& params, Frame& frame);

@@ -105,7 +105,7 @@ class Descent {
 void RunTask(const LayerChain& chain, const Frame& frame, int task) {
   const ChainLayer& last = chain.layers.back();
   const ptrdiff_t granule = last.window.granule;
-  const int64_t runs = CeilDiv(last.lines, granule);
+  const int64_t runs = CeilDiv(chain.needed_lines.Of(last.lines, frame), granule);
   const int64_t all = chain.needed_images.Of(chain.images, frame) * runs;
   const int64_t past = all * (task + 1) / chain.tasks;
   for (int64_t run = all * task / chain.tasks; run < past;) {

@@ -60,6 +60,7 @@ struct LayerChain {
   List<ChainLayer> layers;
   ptrdiff_t images = 1;
   Prefix needed_images;
+  Prefix needed_lines;
   // Of the last layer, and a multiple of its granule.
   ptrdiff_t band_lines = 1;
   int tasks = 1;

@@ -25,6 +25,16 @@ void RunCopyBytes(const CopyBytes& copy, Frame& frame) {
   std::memcpy(frame.At(copy.to), frame.At(copy.from), copy.bytes);
 }
 
+void RunClearPadding(const ClearPadding& clear, Frame& frame) {
+  const auto whole = static_cast<int64_t>(clear.run_bytes);
+  const bool keeps_none = *frame.At<int32_t>(clear.kept.size) < 0;
+  const auto begin = static_cast<size_t>(keeps_none ? 0 : clear.kept.Of(whole, frame));
+  const auto end = static_cast<size_t>(clear.needed.Of(whole, frame));
+  for (size_t i = 0; i < clear.runs && begin < end; ++i) {
+    std::memset(frame.At(clear.array) + i * clear.run_bytes + begin, 0, end - begin);
+  }
+}
+
 void RunCopyBlock(const CopyBlock& block, Frame& frame) {
   std::byte* from = frame.At(block.from);
   std::byte* to = frame.At(block.to);
@@ -34,7 +44,11 @@ void RunCopyBlock(const CopyBlock& block, Frame& frame) {
     from += index * start.from_stride;
     to += index * start.to_stride;
   }
-  CopyDims(block.copy, block.dims, from, to);
+  if (block.needed.extent == 0) return CopyDims(block.copy, block.dims, from, to);
+  InlineVector<CopyBlock::Dim, kMaxRank + 2> dims = block.dims;
+  ptrdiff_t& extent = dims[dims[0].extent > 1 ? 0 : 1].extent;
+  extent = static_cast<ptrdiff_t>(block.needed.Of(extent, frame));
+  if (extent > 0) CopyDims(block.copy, dims, from, to);
 }
 
 void RunRepackBits(const RepackBits& repack, Frame& frame) {

@@ -8,6 +8,7 @@
 #include "hlo/types/element_type.h"
 #include "interp/kernels/tile/tile_op.h"
 #include "interp/runtime/frame.h"
+#include "interp/runtime/prefix.h"
 
 namespace picohlo {
 
@@ -17,6 +18,16 @@ struct CopyBytes {
   size_t bytes = 0;
 };
 void RunCopyBytes(const CopyBytes& copy, Frame& frame);
+
+// In each of `runs` runs of `run_bytes`, clears the parts that are needed but not kept.
+struct ClearPadding {
+  Address array;
+  size_t runs = 0;
+  size_t run_bytes = 0;
+  Prefix kept;
+  Prefix needed;
+};
+void RunClearPadding(const ClearPadding& clear, Frame& frame);
 
 // Copies a block whose place in one of the two arrays is known only at run time.
 struct CopyBlock {
@@ -42,6 +53,8 @@ struct CopyBlock {
   List<Dim> dims;
   // From slot 1 to slot 0.
   TileOp copy;
+  // Of the first of `dims` that is longer than 1.
+  Prefix needed;
 };
 void RunCopyBlock(const CopyBlock& block, Frame& frame);
 

@@ -99,10 +99,6 @@ SortKeys MatchSortKeys(const Computation& comparator) {
     const std::optional<SortKey> last = MatchKey(*rest, false);
     if (!last) continue;
     keys.push_back(*last);
-    // Sorting by one key after another is right only if each is an order.
-    for (const SortKey& key : keys) {
-      if (keys.size() > 1 && key.order.floats == FloatOrder::kPartial) return {};
-    }
     return keys;
   }
   return {};

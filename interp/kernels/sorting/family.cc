@@ -16,22 +16,62 @@ int TaskCount(const Lowering& lowering, int64_t work, int64_t lines) {
   return static_cast<int>(std::min<int64_t>(lowering.TaskCount(work), lines));
 }
 
+// The size to which the padder limits a sort, as an instruction and as a prefix.
+struct SortedPart {
+  const Instruction* size = nullptr;
+  NeededPrefix prefix;
+};
+
+// The padder's first key is 0 within the size, and past it each element's position.
+SortedPart FindSortedPart(Lowering& lowering, const Instruction& sort, List<SortKey> keys) {
+  if (keys.size() < 2 || keys[0] != SortKey{0, {ElementType::kS32, keys[0].order.floats}})
+    return {};
+  const Instruction* key = sort.operand(0);
+  if (key->Is(Opcode::kBroadcast) && key->dimensions() == sort.dimensions()) key = key->operand(0);
+  if (!key->Is(Opcode::kSelect) || key->rank() != 1 || !key->operand(0)->Is(Opcode::kCompare) ||
+      key->operand(0)->operand(0) != key->operand(2)) {
+    return {};
+  }
+  const KnownArray first = lowering.Known(key->operand(1));
+  Literal fill;
+  const List<NeededPrefix> within = lowering.MaskOf(key, fill);
+  if (within.empty() || first.data == nullptr || first.strides[0] != 0 ||
+      LoadInteger(ElementType::kS32, first.data) != 0) {
+    return {};
+  }
+  SortedPart part = {key->operand(0)->operand(1)->operand(0), within[0]};
+  part.prefix.period =
+      Product(sort.operand(0)->dims().from(static_cast<int>(sort.dimensions()[0])));
+  return part;
+}
+
 Status LowerSort(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
   const int count = op.operand_count();
   auto* arrays = lowering.persistent().NewArray<SortArray>(count);
   auto* inputs = lowering.temp().NewArray<Region>(count);
   auto* results = lowering.temp().NewArray<Region>(count);
   if (arrays == nullptr || inputs == nullptr || results == nullptr) return lowering.status();
-  for (int i = 0; i < count; ++i) inputs[i] = lowering.ReadDense(op.operand(i));
-  for (int i = 0; i < count; ++i) results[i] = lowering.NewResult(&op, i);
-
   const Dims dims = op.operand(0)->dims();
   const auto axis = static_cast<int>(op.dimensions()[0]);
   SortParams plan = {.outer = Product(dims.first(axis)),
                      .length = dims[axis],
                      .inner = Product(dims.from(axis + 1)),
                      .arrays = {arrays, count}};
-  plan.keys = lowering.persistent().Copy(MatchSortKeys(*op.callee()).list());
+  const SortKeys all_keys = MatchSortKeys(*op.callee());
+  const auto [size, sorted] = FindSortedPart(lowering, op, all_keys);
+  const List<SortKey> keys = all_keys.list().from(size != nullptr ? 1 : 0);
+  // Sorting by one key after another is right only if each is an order.
+  const auto is_order = [](const SortKey& key) { return key.order.floats != FloatOrder::kPartial; };
+  if (keys.size() == 1 || std::ranges::all_of(keys, is_order)) {
+    plan.keys = lowering.persistent().Copy(keys);
+    plan.has_size = size != nullptr;
+    plan.keeps_rest = plan.has_size && lowering.IsNeededPast(&op, axis, size);
+  }
+  for (int i = 0; i < count; ++i) {
+    if (plan.has_size && !plan.keeps_rest) lowering.UsesOnly(op, op.operand(i), sorted);
+  }
+  for (int i = 0; i < count; ++i) inputs[i] = lowering.ReadDense(op.operand(i));
+  for (int i = 0; i < count; ++i) results[i] = lowering.NewResult(&op, i);
   const bool by_key = !plan.keys.empty();
   if (by_key) {
     plan.tasks = TaskCount(lowering, Product(dims) * kSortWork, plan.outer * plan.inner);
@@ -43,6 +83,7 @@ Status LowerSort(Lowering& lowering, const Instruction& op, const Instruction& /
   if (params == nullptr) return lowering.status();
   *params = plan;
   lowering.BindOutput(params->scratch, scratch);
+  if (plan.has_size) lowering.BindInput(params->size, sorted.size);
   for (int i = 0; i < count; ++i) {
     arrays[i].width = ByteWidth(op.operand(i)->type());
     lowering.BindInput(arrays[i].input, inputs[i]);

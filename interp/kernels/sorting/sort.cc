@@ -41,13 +41,13 @@ int64_t LineStart(const SortParams& params, int64_t line) {
   return line / params.inner * params.length * params.inner + line % params.inner;
 }
 
-void Permute(const SortParams& params, int64_t start, const uint64_t* positions,
+void Permute(const SortParams& params, int64_t start, int64_t length, const uint64_t* positions,
              const Frame& frame) {
   for (const SortArray& array : params.arrays) {
     const std::byte* input = frame.At(array.input) + start * array.width;
     std::byte* result = frame.At(array.result) + start * array.width;
     const int64_t step = params.inner * array.width;
-    for (int64_t i = 0; i < params.length; ++i) {
+    for (int64_t i = 0; i < length; ++i) {
       const std::byte* element = input + static_cast<int64_t>(positions[i]) * step;
       if (array.width == 4) {
         std::memcpy(result + i * step, element, 4);
@@ -58,18 +58,16 @@ void Permute(const SortParams& params, int64_t start, const uint64_t* positions,
   }
 }
 
-void MakeKeys(const SortParams& params, const SortKey& key, int64_t start, const Frame& frame,
-              uint64_t* keys) {
+void MakeKeys(const SortParams& params, const SortKey& key, int64_t start, int64_t length,
+              const Frame& frame, uint64_t* keys) {
   const SortArray& array = params.arrays[key.array];
-  MakeOrderKeys(key.order, frame.At(array.input) + start * array.width, params.inner, params.length,
-                keys);
+  MakeOrderKeys(key.order, frame.At(array.input) + start * array.width, params.inner, length, keys);
 }
 
-const uint64_t* SortPositions(const SortParams& params, int64_t start, const Frame& frame,
-                              uint64_t* items) {
-  const int64_t length = params.length;
+const uint64_t* SortPositions(const SortParams& params, int64_t start, int64_t length,
+                              const Frame& frame, uint64_t* items) {
   if (params.key_fits_beside_position()) {
-    MakeKeys(params, params.keys[0], start, frame, items);
+    MakeKeys(params, params.keys[0], start, length, frame, items);
     for (int64_t i = 0; i < length; ++i) items[i] = items[i] << 32 | i;
     items = MergeSort(items, length, [](uint64_t a, uint64_t b) { return a < b; });
     for (int64_t i = 0; i < length; ++i) items[i] &= UINT32_MAX;
@@ -80,7 +78,7 @@ const uint64_t* SortPositions(const SortParams& params, int64_t start, const Fra
   // Each sort is stable, so it keeps the order of the less significant keys among its ties.
   for (int i = params.keys.size() - 1; i >= 0; --i) {
     const KeyOrder order = params.keys[i].order;
-    MakeKeys(params, params.keys[i], start, frame, keys);
+    MakeKeys(params, params.keys[i], start, length, frame, keys);
     const auto less = [keys](uint64_t a, uint64_t b) { return keys[a] < keys[b]; };
     const auto partial_less = [keys, nan = order.NanKey()](uint64_t a, uint64_t b) {
       return (keys[a] != nan) & (keys[b] != nan) & (keys[a] < keys[b]);
@@ -107,12 +105,19 @@ bool CallComparator(const SortParams& params, int64_t a, int64_t b, Frame& frame
 
 void RunSortByKey(const SortParams& params, Frame& frame) {
   const int64_t lines = params.outer * params.inner;
+  const int64_t length =
+      params.has_size ? std::clamp<int64_t>(*frame.At<int32_t>(params.size), 0, params.length)
+                      : params.length;
+  for (const SortArray& array : params.keeps_rest ? params.arrays : List<SortArray>()) {
+    std::memcpy(frame.At(array.result), frame.At(array.input),
+                static_cast<size_t>(lines * params.length * array.width));
+  }
   frame.Parallel(params.tasks, [&](int task) {
     uint64_t* items = frame.At<uint64_t>(params.scratch) + task * params.scratch_words();
     const int64_t end = lines * (task + 1) / params.tasks;
     for (int64_t line = lines * task / params.tasks; line < end; ++line) {
       const int64_t start = LineStart(params, line);
-      Permute(params, start, SortPositions(params, start, frame, items), frame);
+      Permute(params, start, length, SortPositions(params, start, length, frame, items), frame);
     }
   });
 }
@@ -126,7 +131,7 @@ void RunSortByCall(const SortParams& params, Frame& frame) {
                             start + static_cast<int64_t>(b) * params.inner, frame);
     };
     std::iota(items, items + params.length, uint64_t{0});
-    Permute(params, start, MergeSort(items, params.length, less), frame);
+    Permute(params, start, params.length, MergeSort(items, params.length, less), frame);
   }
 }
 

@@ -34,6 +34,11 @@ struct SortParams {
   List<SortArray> arrays;
   int tasks = 1;
   Address scratch;
+  // With a size, which is an s32, only so many elements of each line are sorted. The rest stay
+  // where they are, or go unwritten if nothing needs them.
+  bool has_size = false;
+  bool keeps_rest = false;
+  Address size;
 
   // For RunSortByKey(), the most significant first.
   List<SortKey> keys;

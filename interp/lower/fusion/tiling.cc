@@ -17,11 +17,11 @@ constexpr int64_t kLongTileBytes = 8192;
 constexpr int64_t kTransposeCols = 32;
 constexpr int64_t kShortRow = 8;
 
-// The store's own that is like `other` but for `at_least`, with its period in the loop's elements.
+// The first that can cut the loop, or that is like `other` but for how many parts it takes. Its
+// period is in the loop's elements.
 std::optional<NeededPrefix> FindNeeded(const Cluster& cluster, const Store& store,
-                                       const NeededPrefix* other) {
-  if (store.to.array != store.node->array) return std::nullopt;
-  for (NeededPrefix needed : store.to.array->needed) {
+                                       List<NeededPrefix> prefixes, const NeededPrefix* other) {
+  for (NeededPrefix needed : prefixes) {
     if (store.node->per_row) needed.period *= cluster.row_length;
     const bool can_cut = needed.period > cluster.row_length && CanCut(cluster, needed.period);
     if (other == nullptr
@@ -35,13 +35,26 @@ std::optional<NeededPrefix> FindNeeded(const Cluster& cluster, const Store& stor
   return std::nullopt;
 }
 
+// Wherever a value goes, the rest of it is not needed. A reduction may also have only some terms.
+std::optional<NeededPrefix> FindNeeded(const Cluster& cluster, const Store& store,
+                                       const NeededPrefix* other) {
+  std::optional<NeededPrefix> found;
+  if (store.combiner != Opcode::kCopy)
+    found = FindNeeded(cluster, store, store.to.array->terms, other);
+  const Array* value = store.node->array;
+  return found || value == nullptr ? found : FindNeeded(cluster, store, value->needed, other);
+}
+
 // A prefix that covers what is needed of every store; its period is 0 if there is none.
 NeededPrefix CommonPrefix(const Cluster& cluster, List<Store> stores) {
   std::optional<NeededPrefix> common = FindNeeded(cluster, stores[0], nullptr);
   for (int i = 1; i < stores.size() && common; ++i) {
-    const int32_t at_least = common->prefix.at_least;
+    const Prefix earlier = common->prefix;
     common = FindNeeded(cluster, stores[i], &*common);
-    if (common) common->prefix.at_least = std::max(common->prefix.at_least, at_least);
+    if (!common) break;
+    common->prefix.at_least = std::max(common->prefix.at_least, earlier.at_least);
+    common->prefix.scale = std::max(common->prefix.scale, earlier.scale);
+    common->prefix.offset = std::max(common->prefix.offset, earlier.offset);
   }
   return common.value_or(NeededPrefix());
 }

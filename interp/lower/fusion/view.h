@@ -29,6 +29,8 @@ struct Array {
   LateShape* late_shape = nullptr;
   // Of a fused loop's value.
   List<NeededPrefix> needed;
+  // For an accumulator: the prefixes of its operand outside which no term changes it.
+  List<NeededPrefix> terms;
   // Uses that are yet to be lowered. A fused loop stores the values that have any.
   int pending_uses = 0;
 };

@@ -152,6 +152,10 @@ Value* BoundDynamicSlice(Rule& r, Opcode /*opcode*/) {
 Value* BoundDynamicUpdateSlice(Rule& r, Opcode /*opcode*/) {
   Operand* operands = r.Take(0, 2);
   if (operands == nullptr) return nullptr;
+  if (const Value* masked = r.values.Masked(r.site.value(1));
+      r.b.ok() && masked->instruction != nullptr) {
+    operands[1].x = masked->instruction;
+  }
   const Operand& x = operands[0];
   Operand& update = operands[1];
   PerDim<Instruction*> starts;

@@ -2,7 +2,6 @@
 #include "passes/bounding/rules/rules.h"
 
 #include "hlo/unrefined/encoding.h"
-#include "passes/dynamic/support/size_builder.h"
 
 namespace picohlo::bounding {
 namespace {
@@ -150,18 +149,6 @@ Instruction* Rule::Fit(const Operand& x) {
   DimMask changed = 0;
   for (int d = 0; d < x.rank(); ++d) changed |= DimMask{x.sizes[d] != x.present[d]} << d;
   return changed != 0 ? s.WithSizes(x.x, x.sizes, changed) : x.x;
-}
-
-Instruction* Rule::Filled(const Operand& x, DimMask dimensions, Instruction* fill) {
-  Instruction* whole = AtBounds(x);
-  Sizes limits;
-  for (int d = 0; d < x.rank(); ++d) {
-    if ((dimensions >> d & 1) != 0 && !s.IsConstant(x.sizes[d])) limits[d] = s.ValueOf(x.sizes[d]);
-  }
-  dynamic::SizeBuilder masks(b);
-  whole = masks.Mask(whole, limits, fill);
-  b.Update(masks.status());
-  return whole;
 }
 
 Instruction* Rule::Window(Instruction* x, List<Size> starts, List<Size> spans, Dims strides) {

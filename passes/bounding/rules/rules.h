@@ -56,8 +56,10 @@ class Rule {
   void PairAll(Operand* operands, int count, int64_t except = -1);
 
   Instruction* Fit(const Operand& x);
-  // Fits it, and gives the static array at its bounds, with `fill` in the padding of `dimensions`.
-  Instruction* Filled(const Operand& x, DimMask dimensions, Instruction* fill);
+  // These fit it, and then do what RunTimeSizes does.
+  Instruction* Filled(const Operand& x, DimMask dimensions, Instruction* fill) {
+    return s.Filled(Fit(x), x.sizes, dimensions, fill);
+  }
   Instruction* AtBounds(const Operand& x) { return s.AtBounds(Fit(x)); }
   // A static array that starts with the `spans` of `x` from `starts`, which lie within its bounds.
   Instruction* Window(Instruction* x, List<Size> starts, List<Size> spans, Dims strides = {});

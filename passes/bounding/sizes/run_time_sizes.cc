@@ -113,6 +113,19 @@ Instruction* RunTimeSizes::AtBounds(Instruction* x) {
   return whole;
 }
 
+Instruction* RunTimeSizes::Filled(Instruction* x, List<Size> sizes, DimMask dimensions,
+                                  Instruction* fill) {
+  Instruction* whole = AtBounds(x);
+  Sizes limits;
+  for (int d = 0; d < sizes.size(); ++d) {
+    if ((dimensions >> d & 1) != 0 && !IsConstant(sizes[d])) limits[d] = ValueOf(sizes[d]);
+  }
+  dynamic::SizeBuilder b(*b_);
+  whole = b.Mask(whole, limits, fill);
+  b_->Update(b.status());
+  return whole;
+}
+
 Instruction* RunTimeSizes::Resized(Instruction* x, Dims bounds) {
   if (bounds.size() != x->rank()) {
     b_->Update(InvalidArgument(*b_, x->shape(), " cannot have the sizes ", bounds));

@@ -61,6 +61,8 @@ class RunTimeSizes final : public Calculator {
 
   // The static array at its bounds, with anything in the padding.
   Instruction* AtBounds(Instruction* x);
+  // The same, with `fill` in the padding of `dimensions`.
+  Instruction* Filled(Instruction* x, List<Size> sizes, DimMask dimensions, Instruction* fill);
   // The same, cut or padded to other bounds.
   Instruction* Resized(Instruction* x, Dims bounds);
   // The front of `x`, with these sizes. Dynamic dimensions outside `changed` have theirs already.

@@ -1,4 +1,5 @@
-// The padding is kept last by one more key, which comes first: 0 within the size, and then 1, 2...
+// The padding is kept last by one more key, which comes first: 0 within the size, and then each
+// position. The engine knows that form, and sorts only what lies within the size.
 #include "hlo/clone/clone.h"
 #include "passes/dynamic/rewrites/rewrites.h"
 
@@ -28,12 +29,16 @@ Instruction* RewriteSort(const Padded& p) {
   const int64_t d = p.op->dimensions()[0];
   if (p.In(0)[d] == nullptr) return p.op;
   const Dims dims = p.op->operand(0)->dims();
-  Instruction* last = b.Broadcast(b.Plus(p.In(0)[d], -1), {dims[d]});
-  Instruction* beyond = b.Sub(b.Positions({dims[d]}, 0), last);
+  Instruction* positions = b.Positions({dims[d]}, 0);
+  Instruction* within = b.Compare(positions, Comparison::kLt, b.Broadcast(p.In(0)[d], {dims[d]}));
   TempArena temp(b.arena());
   Vector<Instruction*> values(temp);
-  values.push_back(b.Broadcast(b.Max(beyond, b.Splat(beyond->shape(), 0)), dims, {d}));
-  if (!values.append(p.op->operands())) return p.op;
+  values.push_back(
+      b.Broadcast(b.Select(within, b.Splat(positions->shape(), 0), positions), dims, {d}));
+  // The masks tell the engine that it need not compute the padding.
+  for (int i = 0; i < p.op->operand_count(); ++i)
+    values.push_back(b.MaskWithZero(p.op->operand(i), p.In(0)));
+  if (!b.ok()) return p.op;
   Computation* comparator = b.Callee(p.op->callee()->name(), [&](Builder& inner) {
     return CompareKeyFirst(inner, *p.op->callee());
   });

@@ -332,7 +332,9 @@ Share RowsWithin(const Patch& patch, const LineBand& band) {
 template <typename T>
 const T* PackBlock(const Gemm& p, const Frame& frame, int task, const GroupOffsets& group,
                    ptrdiff_t column, ptrdiff_t columns) {
-  const PanelSource& source = *p.source;
+  PanelSource source = *p.source;
+  ptrdiff_t& depth = source.depth[kNestLoops - 1].count;
+  depth = static_cast<ptrdiff_t>(p.needed_depth.Of(depth, frame));
   T* panels = frame.At<T>(p.scratch) + task * p.block_panels * p.panel_stride;
   const ptrdiff_t first = group.b + column * source.column_stride;
   const T* scale = frame.At<T>(p.scale);
@@ -342,13 +344,39 @@ const T* PackBlock(const Gemm& p, const Frame& frame, int task, const GroupOffse
   return panels;
 }
 
+// A patch, cut to the places and the terms that this run needs.
+[[gnu::noinline]] Patch NeededPartOf(const Gemm& p, int index, const Frame& frame) {
+  Patch patch = p.patches[index];
+  ptrdiff_t& depth = patch.depth[kNestLoops - 1].count;
+  depth = static_cast<ptrdiff_t>(p.needed_depth.Of(depth, frame));
+  const NeededPlaces* places = p.needed_places;
+  if (places == nullptr) return patch;
+  patch.row_count = patch.rows[0].count;
+  for (int i = 0; i < kNestLoops - 1; ++i) {
+    const auto end = static_cast<ptrdiff_t>(places->along[i].Of(places->sizes[i], frame));
+    const ptrdiff_t ahead = end - Least(places->origins[index].first[i], end);
+    const ptrdiff_t step = places->origins[index].step[i];
+    ptrdiff_t& count = patch.rows[1 + i].count;
+    count = Least((ahead + step - 1) / step, count);
+    patch.row_count *= count;
+  }
+  return patch;
+}
+
 // Fewer rows have fewer steps in which to fetch the next block.
 uintptr_t LookaheadStep(const Gemm& p, const Frame& frame) {
-  if (p.needed_rows.extent == 0 || p.looks_to_next_rows) return p.lookahead_step;
-  const ptrdiff_t all = p.patches[0].row_count;
-  const auto needed = static_cast<ptrdiff_t>(p.needed_rows.Of(all, frame));
+  const NeededPlaces* places = p.needed_places;
+  if ((p.needed_rows.extent == 0 && places == nullptr) || p.looks_to_next_rows)
+    return p.lookahead_step;
+  ptrdiff_t all = places != nullptr ? p.patches[0].rows[0].count : p.patches[0].row_count;
+  int64_t needed = p.needed_rows.Of(all, frame);
+  for (int i = 0; places != nullptr && i < kNestLoops - 1; ++i) {
+    all *= places->sizes[i];
+    needed *= places->along[i].Of(places->sizes[i], frame);
+  }
   const auto step = static_cast<ptrdiff_t>(p.lookahead_step);
-  return needed == 0 ? 0 : Least(step * (all / needed), ptrdiff_t{kPanelBytes});
+  return needed == 0 ? 0
+                     : Least(step * (all / static_cast<ptrdiff_t>(needed)), ptrdiff_t{kPanelBytes});
 }
 
 template <typename A, typename T>
@@ -365,6 +393,8 @@ template <typename A, typename T>
       p.needed_groups.Of(operands.groups[0].count * operands.groups[1].count, frame));
   const Share share(groups * panels, task, p.split_rows ? 1 : operands.tasks);
   const uintptr_t lookahead_step = LookaheadStep(p, frame);
+  const bool is_cut = p.needed_places != nullptr || p.needed_depth.extent != 0;
+  Patch needed;
   for (ptrdiff_t unit = share.begin; unit < share.end;) {
     const GroupOffsets group(operands.groups, unit / panels);
     const ptrdiff_t panel = unit % panels;
@@ -385,7 +415,7 @@ template <typename A, typename T>
                            p.b_in_place,
                            band == nullptr || !band->out_is_cached};
     for (int i = 0; i < p.patch_count; ++i) {
-      const Patch& patch = p.patches[i];
+      const Patch& patch = is_cut ? (needed = NeededPartOf(p, i, frame)) : p.patches[i];
       block.b = b + patch.b;
       block.depth = patch.depth;
       block.outer_turns = patch.depth[0].count * patch.depth[1].count;

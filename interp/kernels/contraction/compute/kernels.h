@@ -140,6 +140,20 @@ struct LineBand {
 
 using BandKernel = void (*)(const void* params, const Frame& frame, const LineBand& band);
 
+// The outputs that a run needs along each spatial axis of a convolution.
+struct NeededPlaces {
+  // Along each axis, the first output of a patch and the step to its next.
+  struct Origin {
+    ptrdiff_t first[kNestLoops - 1] = {};
+    ptrdiff_t step[kNestLoops - 1] = {};
+  };
+
+  Prefix along[kNestLoops - 1];
+  ptrdiff_t sizes[kNestLoops - 1] = {};
+  // One for each patch. The loops of the patches' rows are not joined.
+  Origin* origins = nullptr;
+};
+
 // Matrix products and convolutions. A block of a sum runs through its depth in order. With s32 sums
 // `a` is s16 and `b` is packed in pairs, unless it is depthwise.
 struct Gemm {
@@ -167,6 +181,10 @@ struct Gemm {
   Prefix needed_rows;
   Prefix needed_columns;
   Prefix needed_groups;
+  // For a dot of floats: the terms past which both operands are zero.
+  Prefix needed_depth;
+  // Null if all are needed.
+  NeededPlaces* needed_places = nullptr;
 };
 
 // An f32 Gemm of one patch that packs `b` as it runs, and has no scratch. The depth of `a` is
@@ -216,6 +234,10 @@ struct MatVec {
   ptrdiff_t column_stride = 1;
   ptrdiff_t depth_stride = 0;
   ptrdiff_t panel_stride = 0;
+  // As for Gemm.
+  Prefix needed_columns;
+  Prefix needed_groups;
+  Prefix needed_depth;
 };
 
 // Float matrices so small that setting up another kernel would take longer than the product. All
@@ -232,6 +254,12 @@ struct TinyGemm {
 
 // One spatial axis of a Winograd convolution.
 struct WinogradAxis {
+  // The tiles that cover the first `count` outputs.
+  static constexpr ptrdiff_t TilesFor(ptrdiff_t count, int outputs, ptrdiff_t dilation) {
+    const ptrdiff_t span = outputs * dilation;
+    return count / span * dilation + (count % span < dilation ? count % span : dilation);
+  }
+
   // Of one tile: 4 or 2 for a window of 3, and 1 for a window of 1.
   int outputs = 1;
   ptrdiff_t tiles = 1;
@@ -241,6 +269,7 @@ struct WinogradAxis {
   ptrdiff_t output_size = 1;
   ptrdiff_t a_stride = 0;
   ptrdiff_t out_stride = 0;
+  Prefix needed;
 };
 
 // A convolution with a 3x3 or 1x3 window and no stride. Tiles of the input are transformed,
@@ -257,6 +286,7 @@ struct Winograd {
   ProductOperands operands;
   // Strides in `a` and `out`.
   PairLoop batch;
+  Prefix needed_images;
   WinogradAxis y;
   WinogradAxis x;
   ptrdiff_t depth = 0;

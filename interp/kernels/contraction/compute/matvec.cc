@@ -143,15 +143,21 @@ PICOHLO_INLINE void SumChunk(const MatVec& p, const Frame& frame, const Chunk<T>
   }
 }
 
+// The test is inline, as a small product takes less time than a few calls.
+PICOHLO_INLINE ptrdiff_t Needed(const Prefix& prefix, ptrdiff_t all, const Frame& frame) {
+  return prefix.extent == 0 ? all : static_cast<ptrdiff_t>(prefix.Of(all, frame));
+}
+
 template <ProductTypes kTypes>
 void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
   using T = SumOf<kTypes>;
   constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
   const ProductOperands& operands = p.operands;
-  const ptrdiff_t panels = (operands.columns + kPanel - 1) / kPanel;
-  const Share share(operands.groups[0].count * operands.groups[1].count * panels, task,
-                    operands.tasks);
+  const ptrdiff_t panels =
+      (Needed(p.needed_columns, operands.columns, frame) + kPanel - 1) / kPanel;
+  const ptrdiff_t groups = operands.groups[0].count * operands.groups[1].count;
+  const Share share(Needed(p.needed_groups, groups, frame) * panels, task, operands.tasks);
   ptrdiff_t panel = share.begin == 0 ? 0 : share.begin % panels;
   ptrdiff_t group_index = share.begin == 0 ? 0 : share.begin / panels;
   const bool has_parts = p.scaled_depth != 0 && p.scaled_depth != p.depth;
@@ -194,6 +200,12 @@ void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
 template <ProductTypes kTypes>
 void RunMatVec(const void* params, Frame& frame) {
   const auto& p = *static_cast<const MatVec*>(params);
+  if (p.needed_depth.extent != 0) {
+    MatVec shorter = p;
+    shorter.depth = Needed(p.needed_depth, p.depth, frame);
+    shorter.needed_depth.extent = 0;
+    return RunMatVec<kTypes>(&shorter, frame);
+  }
   RunTasks(frame, p.operands.tasks, [&](int task) { RunMatVecTask<kTypes>(p, frame, task); });
 }
 

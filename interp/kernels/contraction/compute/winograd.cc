@@ -507,7 +507,12 @@ void TransformWinogradPanel(const Winograd& params, std::byte* panel) {
 }
 
 void RunWinograd(const void* params, Frame& frame) {
-  const auto& p = *static_cast<const Winograd*>(params);
+  Winograd p = *static_cast<const Winograd*>(params);
+  p.batch.count = static_cast<ptrdiff_t>(p.needed_images.Of(p.batch.count, frame));
+  for (WinogradAxis* axis : {&p.y, &p.x}) {
+    axis->output_size = static_cast<ptrdiff_t>(axis->needed.Of(axis->output_size, frame));
+    axis->tiles = WinogradAxis::TilesFor(axis->output_size, axis->outputs, axis->dilation);
+  }
   const int tasks = p.operands.tasks;
   RunTasks(frame, tasks, [&](int task) {
     const Share tiles(p.batch.count * p.y.tiles * p.x.tiles, task, p.split_tiles ? tasks : 1);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "interp/kernels/contraction/rules/needed.h"
 #include "interp/kernels/contraction/rules/operands.h"
 #include "interp/kernels/contraction/rules/patches.h"
 #include "interp/kernels/contraction/rules/products.h"
@@ -79,7 +80,7 @@ void CutLongSums(Patch& patch) {
 }
 
 Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& strides,
-                const Box& box) {
+                const Box& box, NeededPlaces::Origin* origin) {
   const auto& [a, b, out] = strides;
   Patch patch;
   PairLoop by_axis[kAxisCount];
@@ -96,6 +97,10 @@ Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& 
     patch.a += static_cast<ptrdiff_t>(span.first_input * a_stride);
     patch.b += static_cast<ptrdiff_t>(has_taps ? span.first_tap * b[axis] : 0);
     patch.out += static_cast<ptrdiff_t>(span.first_output * out[axis]);
+    if (origin != nullptr) {
+      origin->first[i] = static_cast<ptrdiff_t>(span.first_output);
+      origin->step[i] = static_cast<ptrdiff_t>(span.output_step);
+    }
     patch.rows[1 + i] = MakeLoop(span.output_count, span.input_step_per_output * a_stride,
                                  span.output_step * out[axis]);
     by_axis[axis] =
@@ -109,7 +114,7 @@ Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& 
   patch.line_step = static_cast<ptrdiff_t>(box[1].output_step);
   patch.lines = static_cast<ptrdiff_t>(box[1].output_count);
   patch.rows_per_line = static_cast<ptrdiff_t>(box[2].output_count);
-  JoinLoops(patch.rows, kNestLoops);
+  if (origin == nullptr) JoinLoops(patch.rows, kNestLoops);
   JoinLoops(patch.depth, kNestLoops);
   if (c.sum_type != ElementType::kS32) CutLongSums(patch);
   if (!has_taps) patch.depth[0].count = 0;
@@ -152,25 +157,31 @@ void ChooseLookahead(const Contraction& c, bool packed_ahead, Gemm& gemm) {
   }
 }
 
-// Rows and groups run in the result's own order only if its leading dimensions are theirs.
-void BindNeeded(Lowering& lowering, const Contraction& c, List<NeededPrefix> prefixes, Gemm& gemm) {
-  const int64_t per_group = c.rows() * c.columns();
-  for (const NeededPrefix& needed : prefixes) {
-    const bool is_outermost = needed.period == c.groups() * per_group;
-    const int64_t parts = needed.prefix.extent;
-    Prefix* prefix = nullptr;
-    if (c.is_convolution()) {
-      const bool is_batch = c.out.order[0] == 0 && c.out.sizes[kRowAxis] % parts == 0;
-      if (is_outermost && is_batch) prefix = &gemm.needed_rows;
-    } else if (c.out.order == Sequence(c.op->rank())) {
-      if (is_outermost && c.groups() % parts == 0) prefix = &gemm.needed_groups;
-      if (needed.period == per_group) prefix = &gemm.needed_rows;
-      if (needed.period == c.columns()) prefix = &gemm.needed_columns;
-    }
-    if (prefix == nullptr || prefix->extent != 0) continue;
-    *prefix = needed.prefix;
-    lowering.BindInput(prefix->size, needed.size);
+// Null unless a run may need only some places along a spatial axis.
+NeededPlaces* BindNeededPlaces(Lowering& lowering, const Contraction& c, List<NeededPrefix> needed,
+                               int patch_count) {
+  NeededPlaces* places = nullptr;
+  for (int i = 0; i < kSpatialAxes; ++i) {
+    const NeededPrefix* along = NeededAlong(c, needed, static_cast<Axis>(kZAxis + i));
+    if (along == nullptr) continue;
+    if (places == nullptr) places = lowering.persistent().New<NeededPlaces>();
+    if (places != nullptr) BindPrefix(lowering, along, places->along[i]);
   }
+  if (places == nullptr) return nullptr;
+  for (int i = 0; i < kSpatialAxes; ++i)
+    places->sizes[i] = static_cast<ptrdiff_t>(c.out.sizes[kZAxis + i]);
+  places->origins = lowering.persistent().NewArray<NeededPlaces::Origin>(patch_count);
+  return places->origins != nullptr ? places : nullptr;
+}
+
+// The rows of a dot become a batch of lines, of which a run needs only a prefix.
+void SplitRows(const Contraction& c, const NeededPrefix& minor, Patch& patch,
+               NeededPlaces& places) {
+  const PairLoop all = patch.rows[0];
+  const auto length = static_cast<ptrdiff_t>(minor.period / c.columns());
+  patch.rows[0] = {all.count / length, all.first * length, all.second * length};
+  patch.rows[kNestLoops - 1] = {length, all.first, all.second};
+  places.sizes[kSpatialAxes - 1] = length;
 }
 
 std::string_view KernelName(const Contraction& c) {
@@ -185,6 +196,7 @@ std::string_view KernelName(const Contraction& c) {
 
 Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weights,
                  const Instruction& last) {
+  const NeededPrefix* depth = LimitDepth(lowering, c);
   InputPadding padding;
   ChoosePadding(c, padding);
   const ProductKernels kernels = ProductKernelsFor(lowering, c.sum_type, c.sum_type);
@@ -207,17 +219,29 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   const int64_t block_panels = BlockPanels(lowering, c, layout, packs);
   const int64_t block_bytes = block_panels * layout.panel_stride * ByteWidth(c.sum_type);
   const Region scratch = packs ? lowering.NewScratch(plan.operands.tasks * block_bytes) : Region();
-  Patch* patches = lowering.persistent().NewArray<Patch>(ForEachBox(c, padding, {}));
+  const int patch_count = ForEachBox(c, padding, {});
+  Patch* patches = lowering.persistent().NewArray<Patch>(patch_count);
   auto* gemm = step.Add(plan, takes_quads ? quads.name : KernelName(c),
                         takes_quads ? quads.run : kernels.gemm, a, b);
   if (gemm == nullptr || patches == nullptr) return lowering.status();
 
   const Strides strides = {a.strides, in_place ? b.strides : layout.strides, step.out_strides()};
+  NeededPlaces* places = gemm->needed_places = BindNeededPlaces(lowering, c, needed, patch_count);
   ForEachBox(c, padding, [&](const Box& box) {
-    patches[gemm->patch_count++] = MakePatch(c, layout, strides, box);
+    const int i = gemm->patch_count++;
+    patches[i] =
+        MakePatch(c, layout, strides, box, places != nullptr ? places->origins + i : nullptr);
   });
   gemm->patches = patches;
-  BindNeeded(lowering, c, needed, *gemm);
+  const NeededPrefix* rows = NeededAlong(c, needed, kRowAxis);
+  if (places != nullptr && !c.is_convolution()) {
+    SplitRows(c, *NeededAlong(c, needed, kXAxis), patches[0], *places);
+    if (rows != nullptr && patches[0].rows[0].count % rows->prefix.extent != 0) rows = nullptr;
+  }
+  BindPrefix(lowering, rows, gemm->needed_rows);
+  BindPrefix(lowering, NeededAlong(c, needed, kColumnAxis), gemm->needed_columns);
+  BindPrefix(lowering, NeededAlong(c, needed, kGroupAxis), gemm->needed_groups);
+  BindPrefix(lowering, depth, gemm->needed_depth);
   gemm->depthwise = c.depthwise;
   gemm->b_in_place = in_place;
   gemm->panel_stride =

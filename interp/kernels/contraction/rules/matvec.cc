@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "interp/kernels/contraction/rules/needed.h"
 #include "interp/kernels/contraction/rules/operands.h"
 #include "interp/kernels/contraction/rules/products.h"
 #include "interp/kernels/sum_order.h"
@@ -73,6 +74,7 @@ bool IsMatVec(const Contraction& c, const Weights& weights) {
 
 Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weights,
                    const Instruction& last) {
+  const NeededPrefix* depth = LimitDepth(lowering, c);
   const PanelLayout layout(c, kChannelsInnermost);
   const bool skips_zeros = SkipsZeros(lowering, c, weights);
   // Weights whose depth is adjacent stream as they are, and may then be shared with a gather.
@@ -101,6 +103,7 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
   const Placed unscaled = is_staged ? StageInput(lowering, c, input, c.sum_type) : input;
   const Placed a = scales_vector ? StageInput(lowering, c, input, c.sum_type, {}, scale) : unscaled;
 
+  const List<NeededPrefix> needed = lowering.NeededOf(&last);
   ProductStep step(lowering, c, last);
   auto* params =
       step.Add(MatVec(), skips_zeros ? "sparse matvec" : "matvec", weights.kernels().matvec, a, b);
@@ -126,6 +129,9 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
   params->panel_stride = static_cast<ptrdiff_t>(
       packed ? c.terms() * b.strides[kDepthAxis] : layout.panel_columns * b.strides[kColumnAxis]);
   params->block_depth = static_cast<ptrdiff_t>(BlockDepth(*params));
+  BindPrefix(lowering, NeededAlong(c, needed, kColumnAxis), params->needed_columns);
+  BindPrefix(lowering, NeededAlong(c, needed, kGroupAxis), params->needed_groups);
+  BindPrefix(lowering, depth, params->needed_depth);
   return step.Finish();
 }
 

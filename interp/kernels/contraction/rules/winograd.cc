@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "interp/kernels/contraction/rules/needed.h"
 #include "interp/kernels/contraction/rules/operands.h"
 #include "interp/kernels/contraction/rules/products.h"
 #include "interp/kernels/sum_order.h"
@@ -14,9 +15,9 @@ WinogradAxis MakeAxis(const Contraction& c, Axis axis, int tile_size) {
   const int outputs = window.size == 1 ? 1 : tile_size;
   const int64_t dilation = window.window_dilation;
   const int64_t size = c.out.sizes[axis];
-  const int64_t span = outputs * dilation;
   return {.outputs = outputs,
-          .tiles = static_cast<ptrdiff_t>(size / span * dilation + std::min(dilation, size % span)),
+          .tiles = WinogradAxis::TilesFor(static_cast<ptrdiff_t>(size), outputs,
+                                          static_cast<ptrdiff_t>(dilation)),
           .dilation = static_cast<ptrdiff_t>(dilation),
           .pad_low = static_cast<ptrdiff_t>(window.pad_low),
           .input_size = static_cast<ptrdiff_t>(c.a.sizes[axis]),
@@ -175,6 +176,7 @@ Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& we
   const Region direct_weights = is_float ? PackDirectWeights(c, weights) : Region();
   if (is_float) plan.importances = SurveyWeights(lowering, c, weights);
 
+  const List<NeededPrefix> needed = lowering.NeededOf(&last);
   ProductStep step(lowering, c, last);
   SplitWork(c, step, plan);
   const PerAxis& out = step.out_strides();
@@ -189,6 +191,9 @@ Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& we
                               PICOHLO_FOR_ISA(lowering.isa(), RunWinograd), a, b);
   if (params == nullptr) return lowering.status();
   lowering.BindOutput(params->scratch, scratch);
+  BindPrefix(lowering, NeededAlong(c, needed, kRowAxis), params->needed_images);
+  BindPrefix(lowering, NeededAlong(c, needed, kYAxis), params->y.needed);
+  BindPrefix(lowering, NeededAlong(c, needed, kXAxis), params->x.needed);
   if (is_float) {
     lowering.BindInput(params->direct_weights, direct_weights);
     step.AllowOverwritingResiduals(a, b);

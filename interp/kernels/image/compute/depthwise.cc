@@ -136,18 +136,6 @@ auto* LineKernel(const ImageAxis& across, const ImageAxis& along) {
   return three ? RunLine<3, 3, 2> : RunLine<5, 5, 2>;
 }
 
-// Cuts an axis down to some of its outputs, and moves the offsets to where it then starts.
-void Restrict(ImageAxis& axis, Share outputs, ptrdiff_t& in, ptrdiff_t& out) {
-  const ptrdiff_t start = outputs.begin * axis.stride - axis.pad_low;
-  const ptrdiff_t first = start < 0 ? 0 : start;
-  axis.output_size = outputs.end - outputs.begin;
-  axis.input_size =
-      Least(axis.input_size, start + (axis.output_size - 1) * axis.stride + axis.taps) - first;
-  axis.pad_low = first - start;
-  in += first * axis.in_stride;
-  out += outputs.begin * axis.out_stride;
-}
-
 }  // namespace
 
 void RunSlidingDepthwiseBand(const void* params, const Frame& frame, const LineBand& band) {
@@ -182,8 +170,8 @@ void RunSlidingDepthwiseBand(const void* params, const Frame& frame, const LineB
 }
 
 void RunSlidingDepthwise(const void* params, Frame& frame) {
-  const auto& p = *static_cast<const SlidingDepthwise*>(params);
-  RunInBands(RunSlidingDepthwiseBand, params, p.window, p.operands.tasks, frame);
+  SlidingDepthwise p = *static_cast<const SlidingDepthwise*>(params);
+  RunInBands(RunSlidingDepthwiseBand, &p, p.window, p.operands.tasks, frame);
 }
 
 }  // namespace picohlo::PICOHLO_ISA

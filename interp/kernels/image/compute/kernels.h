@@ -22,6 +22,7 @@ struct ImageAxis {
   ptrdiff_t pad_low = 0;
   ptrdiff_t in_stride = 0;
   ptrdiff_t out_stride = 0;
+  Prefix needed;
 };
 
 struct ImageWindow {

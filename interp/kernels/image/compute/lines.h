@@ -7,8 +7,27 @@
 
 namespace picohlo::PICOHLO_ISA {
 
-inline void RunInBands(BandKernel run, const void* params, const ImageWindow& window, int tasks,
+// Cuts an axis down to some of its outputs, and moves the offsets to where it then starts.
+inline void Restrict(ImageAxis& axis, Share outputs, ptrdiff_t& in, ptrdiff_t& out) {
+  const ptrdiff_t start = outputs.begin * axis.stride - axis.pad_low;
+  const ptrdiff_t first = start < 0 ? 0 : start;
+  axis.output_size = outputs.end - outputs.begin;
+  axis.input_size =
+      Least(axis.input_size, start + (axis.output_size - 1) * axis.stride + axis.taps) - first;
+  axis.pad_low = first - start;
+  in += first * axis.in_stride;
+  out += outputs.begin * axis.out_stride;
+}
+
+// The parameters are a copy, whose window is cut to what this run needs.
+inline void RunInBands(BandKernel run, const void* params, ImageWindow& window, int tasks,
                        const Frame& frame) {
+  for (ImageAxis* axis : {&window.lines, &window.pixels}) {
+    const auto needed = static_cast<ptrdiff_t>(axis->needed.Of(axis->output_size, frame));
+    ptrdiff_t unmoved = 0;
+    if (needed == 0) return;
+    if (needed < axis->output_size) Restrict(*axis, {0, needed}, unmoved, unmoved);
+  }
   const ptrdiff_t lines = window.lines.output_size;
   const auto images = static_cast<ptrdiff_t>(window.needed_images.Of(window.images.count, frame));
   RunTasks(frame, tasks, [&](int task) {

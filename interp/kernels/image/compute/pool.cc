@@ -169,8 +169,8 @@ void RunPoolBand(const void* params, const Frame& frame, const LineBand& band) {
 }
 
 void RunPool(const void* params, Frame& frame) {
-  const auto& p = *static_cast<const Pool*>(params);
-  RunInBands(RunPoolBand, params, p.window, p.tasks, frame);
+  Pool p = *static_cast<const Pool*>(params);
+  RunInBands(RunPoolBand, &p, p.window, p.tasks, frame);
 }
 
 void RunPoolGradient(const void* params, Frame& frame) {

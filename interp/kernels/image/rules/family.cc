@@ -91,7 +91,9 @@ Status LowerChain(Lowering& lowering, const Instruction& first, const Instructio
   *params = chain;
   inner.BindAll();
   if (registers > 0) lowering.BindOutput(params->registers, scratch);
-  BindNeededImages(lowering, needed, last, plan->layers.back().order(), params->needed_images);
+  const PlannedLayer& end = plan->layers.back();
+  BindPrefix(lowering, FindPrefix(needed, end.op->dims(), end.order()[0]), params->needed_images);
+  BindPrefix(lowering, FindPrefix(needed, end.op->dims(), end.order()[1]), params->needed_lines);
   return lowering.status();
 }
 

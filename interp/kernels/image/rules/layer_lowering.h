@@ -58,6 +58,13 @@ class LayerLowering final : public Lowering {
   int TaskCount(int64_t /*work*/) const override { return 1; }
   Region NewScratch(int64_t bytes) override { return real_.NewScratch(bytes * tasks_); }
   List<NeededPrefix> NeededOf(const Instruction* /*value*/) override { return {}; }
+  bool IsNeededPast(const Instruction* /*value*/, int64_t /*dimension*/,
+                    const Instruction* /*size*/) override {
+    return true;
+  }
+  List<NeededPrefix> MaskOf(const Instruction* /*value*/, Literal& /*fill*/) override { return {}; }
+  void UsesOnly(const Instruction& /*user*/, const Instruction* /*value*/,
+                const NeededPrefix& /*prefix*/) override {}
   void BindInput(Address& address, Region region) override {
     bindings_.push_back({&address, region, false});
   }

@@ -101,6 +101,17 @@ ImageWindow PoolWindow(List<WindowDim> window, Dims order, Dims in_dims, Dims ou
           .pixels = axis(order.size() - 2)};
 }
 
+// `order` has the images, the lines if there are any, the pixels and the channels.
+void BindNeeded(Lowering& lowering, List<NeededPrefix> needed, Dims dims, Dims order,
+                ImageWindow& window) {
+  const int pixels = order.size() - 2;
+  BindPrefix(lowering, FindPrefix(needed, dims, order[0]), window.needed_images);
+  if (pixels > 1)
+    BindPrefix(lowering, FindPrefix(needed, dims, order[pixels - 1]), window.lines.needed);
+  if (pixels > 0)
+    BindPrefix(lowering, FindPrefix(needed, dims, order[pixels]), window.pixels.needed);
+}
+
 int PoolTasks(const Lowering& lowering, const Instruction& op, int64_t parts) {
   // In multiply-adds of the register tile.
   constexpr int64_t kCostOfElement = 4;
@@ -130,18 +141,6 @@ bool IsPlainWindow(const WindowDim& window) {
          window.size <= kMaxWindowField && window.stride <= kMaxWindowField &&
          std::min(window.pad_low, window.pad_high) >= 0 &&
          std::max(window.pad_low, window.pad_high) < window.size;
-}
-
-void BindNeededImages(Lowering& lowering, List<NeededPrefix> needed, const Instruction& result,
-                      Dims order, Prefix& images) {
-  for (const NeededPrefix& part : needed) {
-    if (order[0] != 0 || part.period != result.shape().element_count() ||
-        result.dims()[0] % part.prefix.extent != 0) {
-      continue;
-    }
-    images = part.prefix;
-    return lowering.BindInput(images.size, part.size);
-  }
 }
 
 bool IsSlidingDepthwise(Lowering& lowering, const Contraction& c, const Weights& weights) {
@@ -185,7 +184,7 @@ Status LowerSlidingDepthwise(Lowering& lowering, const Contraction& c, const Wei
   auto* params = step.Add(plan, "sliding depthwise",
                           PICOHLO_FOR_ISA(lowering.isa(), RunSlidingDepthwise), a, b);
   if (params == nullptr) return lowering.status();
-  BindNeededImages(lowering, needed, last, c.out.order, params->window.needed_images);
+  BindNeeded(lowering, needed, c.op->dims(), c.out.order, params->window);
   return step.Finish();
 }
 
@@ -226,7 +225,7 @@ Status LowerPool(Lowering& lowering, const Instruction& op) {
       PoolTasks(lowering, op, params->window.images.count * params->window.lines.output_size);
   lowering.BindInput(params->in, in);
   lowering.BindOutput(params->out, out);
-  BindNeededImages(lowering, needed, op, match.order, params->window.needed_images);
+  BindNeeded(lowering, needed, op.dims(), match.order, params->window);
   return lowering.status();
 }
 

@@ -12,10 +12,6 @@ namespace picohlo {
 // Whether the window is one for an ImageAxis.
 bool IsPlainWindow(const WindowDim& window);
 
-// Lets the latest step skip the images that are not needed, if `order` has them outermost.
-void BindNeededImages(Lowering& lowering, List<NeededPrefix> needed, const Instruction& result,
-                      Dims order, Prefix& images);
-
 bool IsSlidingDepthwise(Lowering& lowering, const Contraction& contraction, const Weights& weights);
 Status LowerSlidingDepthwise(Lowering& lowering, const Contraction& contraction,
                              const Weights& weights, const Instruction& last);
