@@ -44,7 +44,9 @@ def main() -> None:
             subprocess.run([sys.executable, str(script), case], check=True)
             for length in args.lengths:
                 fixed, bounded = compare(args.picohlo, Path(case), length)
-                print(f"| {model} | {length} | {fixed:.0f} | {bounded:.0f} | {bounded / fixed:.2f} |")
+                print(
+                    f"| {model} | {length} | {fixed:.0f} | {bounded:.0f} | {bounded / fixed:.2f} |"
+                )
 
 
 if __name__ == "__main__":

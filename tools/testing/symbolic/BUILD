@@ -46,5 +46,8 @@ picohlo_test(
     deps = [
         ":check",
         ":programs",
+        "//:picohlo",
+        "//hlo/clone",
+        "//tools/testing:arenas",
     ],
 )

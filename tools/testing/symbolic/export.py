@@ -91,7 +91,9 @@ def write(function: Callable[[Array], Results]) -> None:
     poisoned = jax.jit(lambda x: function(jnp.where(x == 0, jnp.nan, x)))
     shape = export.symbolic_shape("2, n, 4", constraints=["n >= 4"])
     text = export.export(poisoned)(jax.ShapeDtypeStruct(shape, np.float32)).mlir_module()
-    text = re.sub(r'^#loc.*\n| loc\((#loc\d*|unknown|"[^"]*"(\(#loc\d*\))?)\)', "", text, flags=re.M)
+    text = re.sub(
+        r'^#loc.*\n| loc\((#loc\d*|unknown|"[^"]*"(\(#loc\d*\))?)\)', "", text, flags=re.M
+    )
     (Path(__file__).parent / "modules" / f"{function.__name__}.mlir").write_text(text)
 
 
