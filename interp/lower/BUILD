@@ -23,7 +23,6 @@ picohlo_library(
     name = "lower",
     srcs = [
         "control_flow.cc",
-        "demand.cc",
         "demand.h",
         "lower.cc",
         "lowerer.cc",
@@ -84,6 +83,22 @@ picohlo_library(
         ":lowerer",
         "//hlo/match",
         "//interp/kernels:families",
+    ],
+)
+
+picohlo_library(
+    name = "demand",
+    srcs = [
+        "demand.cc",
+        "mask_in_place.cc",
+    ],
+    hdrs = ["demand.h"],
+    deps = [
+        ":lowerer",
+        "//hlo/clone:instruction_map",
+        "//hlo/dynamic:size_calls",
+        "//hlo/ir",
+        "//interp/kernels/dynamic:kernels",
     ],
 )
 

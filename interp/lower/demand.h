@@ -13,6 +13,9 @@
 
 namespace picohlo {
 
+class Lowerer;
+struct NeededPrefix;
+
 // In row-major order, element i is needed only if (i / stride) % extent is below
 // max(size * scale + offset, at_least). Reshapes therefore change nothing in it.
 struct Demand {
@@ -40,6 +43,19 @@ bool EndsWithin(List<Demand> demands, Dims dims, int64_t dimension, const Instru
 // of its results.
 void FindDemands(const Computation& computation, Arena& arena,
                  InstructionMap<const Demands*>& demands);
+
+// Lowers a `select` that masks an array in memory with zeros, if nothing else reads that array, and
+// only a prefix of the result is needed. It then writes just the zeros. Says whether it was that.
+bool TryMaskInPlace(Lowerer& lowerer, const Instruction& select, List<NeededPrefix> needed);
+
+// The table of the family "dynamic", which alone links these functions. Without that family every
+// element is computed.
+struct DemandTable {
+  decltype(&FindDemands) find;
+  decltype(&WhereTrue) where_true;
+  decltype(&EndsWithin) ends_within;
+  decltype(&TryMaskInPlace) mask_in_place;
+};
 
 }  // namespace picohlo
 

@@ -56,6 +56,7 @@ Lowerer::Lowerer(const Module& module, List<const KernelFamily*> families,
   nothing_.region = {
       schedule_.NewBufferAt(Buffer::Home::kReadOnly, {Address::kWorkspace, 0}, 0, 1)};
   for (const KernelFamily* family : families) {
+    if (family->name == "dynamic") demand_table_ = static_cast<const DemandTable*>(family->table);
     if (family->name != kSmallArrays || !options.unroll_small_arrays) continue;
     small_arrays_ = static_cast<const SmallArraysTable*>(family->table);
   }
@@ -133,7 +134,7 @@ List<View> Lowerer::LowerComputation(const Computation& computation, List<View> 
   }
 
   const Instruction* caller = schedule_.source();
-  FindDemands(computation, temp(), demands_);
+  if (demand_table_ != nullptr) demand_table_->find(computation, temp(), demands_);
   LowerFreeViews(computation);
   ClaimPatterns(computation);
   const Instruction* considered = nullptr;
@@ -243,7 +244,7 @@ void Lowerer::LowerElementwise(const Instruction& instruction) {
   const int64_t count = instruction.shape().element_count();
   const List<NeededPrefix> needed = NeededOf(&instruction);
   if (instruction.Is(Opcode::kSelect) && !needed.empty() &&
-      TryMaskInPlace(*this, instruction, needed))
+      demand_table_->mask_in_place(*this, instruction, needed))
     return;
   InlineVector<View, 3> operands;
   for (const Instruction* operand : instruction.operands()) {

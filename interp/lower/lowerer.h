@@ -141,6 +141,8 @@ class Lowerer final : public Lowering {
   Fuser fuser_;
   // By instruction id. A computation that has several callers is lowered anew for each.
   Value* values_;
+  // Null without the dynamic family, and then `demands_` is empty.
+  const DemandTable* demand_table_ = nullptr;
   InstructionMap<const Demands*> demands_;
   int lowered_count_ = 0;
   const SmallArraysTable* small_arrays_ = nullptr;
@@ -160,9 +162,6 @@ bool LowerView(Lowerer& lowerer, const Instruction& instruction, bool may_copy);
 
 View Padded(Lowerer& lowerer, View operand, Dims dims, View value, List<PadDim> padding,
             DimVector& padded_dims);
-// A `select` that masks an array in memory with zeros, if nothing else reads that array, and only a
-// prefix of the result is needed. It then writes just the zeros. Says whether it was that.
-bool TryMaskInPlace(Lowerer& lowerer, const Instruction& select, List<NeededPrefix> needed);
 void LowerPad(Lowerer& lowerer, const Instruction& pad);
 void LowerConcatenate(Lowerer& lowerer, const Instruction& concatenate);
 void LowerDynamicSlice(Lowerer& lowerer, const Instruction& slice);

@@ -86,13 +86,14 @@ List<NeededPrefix> Lowerer::NeededOf(const Instruction* value) {
 
 bool Lowerer::IsNeededPast(const Instruction* value, int64_t dimension, const Instruction* size) {
   const Demands* demands = demands_.Get(value);
-  return demands == nullptr ||
-         !EndsWithin(*demands, LeafShape(value->shape(), 0).dims(), dimension, size);
+  return demands == nullptr || !demand_table_->ends_within(
+                                   *demands, LeafShape(value->shape(), 0).dims(), dimension, size);
 }
 
 List<NeededPrefix> Lowerer::MaskOf(const Instruction* value, Literal& fill) {
-  if (!value->Is(Opcode::kSelect) || value->operand(0)->rank() == 0) return {};
-  const Demands within = WhereTrue(value->operand(0));
+  if (demand_table_ == nullptr || !value->Is(Opcode::kSelect) || value->operand(0)->rank() == 0)
+    return {};
+  const Demands within = demand_table_->where_true(value->operand(0));
   const KnownArray other = within.empty() ? KnownArray() : Known(value->operand(2));
   if (other.data != nullptr && other.constant->shape().element_count() == 1) {
     fill = {Shape::Scalar(value->type()), other.data};

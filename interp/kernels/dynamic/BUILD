@@ -4,6 +4,7 @@ picohlo_library(
     name = "kernels",
     srcs = ["kernels.cc"],
     hdrs = ["kernels.h"],
+    visibility = ["//interp/lower:__pkg__"],
     deps = [
         "//hlo/dynamic:numbered_text",
         "//interp/runtime:frame",
@@ -19,6 +20,7 @@ picohlo_library(
         "//hlo/base",
         "//hlo/dynamic:size_calls",
         "//interp/kernels:families",
+        "//interp/lower:demand",
         "//interp/lower:lowering",
     ],
 )

@@ -2,6 +2,7 @@
 #include "hlo/dynamic/size_calls.h"
 #include "interp/kernels/dynamic/kernels.h"
 #include "interp/kernels/families.h"
+#include "interp/lower/demand.h"
 #include "interp/lower/lowering.h"
 
 namespace picohlo {
@@ -139,9 +140,10 @@ Status LowerCall(Lowering& lowering, const Instruction& op, const Instruction& /
 }
 
 constexpr LoweringRule kRules[] = {{Opcode::kCustomCall, LowerCall, ClaimCall}};
+constexpr DemandTable kTable = {FindDemands, WhereTrue, EndsWithin, TryMaskInPlace};
 
 }  // namespace
 
-constinit const KernelFamily kDynamicKernels = {kRules, "dynamic"};
+constinit const KernelFamily kDynamicKernels = {kRules, "dynamic", &kTable};
 
 }  // namespace picohlo

@@ -73,6 +73,16 @@ void RunSliceToDynamic(const ResizeParams& params, Frame& frame) {
   for (const int output : params.arguments) *frame.outputs[output].dims = sizes;
 }
 
+void RunClearPadding(const ClearPadding& clear, Frame& frame) {
+  const auto whole = static_cast<int64_t>(clear.run_bytes);
+  const bool keeps_none = *frame.At<int32_t>(clear.kept.size) < 0;
+  const auto begin = static_cast<size_t>(keeps_none ? 0 : clear.kept.Of(whole, frame));
+  const auto end = static_cast<size_t>(clear.needed.Of(whole, frame));
+  for (size_t i = 0; i < clear.runs && begin < end; ++i) {
+    std::memset(frame.At(clear.array) + i * clear.run_bytes + begin, 0, end - begin);
+  }
+}
+
 void RunAssertSizes(const AssertParams& params, Frame& frame) {
   if (*frame.At<const uint8_t>(params.operands[0]) != 0) return;
   const auto number = [&](int i) -> int64_t {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "interp/runtime/frame.h"
+#include "interp/runtime/prefix.h"
 
 namespace picohlo {
 
@@ -25,6 +26,16 @@ struct ResizeParams {
 void RunPadToStatic(const ResizeParams& params, Frame& frame);
 // Fails, before it copies anything, on a size that the shape does not admit.
 void RunSliceToDynamic(const ResizeParams& params, Frame& frame);
+
+// In each of `runs` runs of `run_bytes`, clears the parts that are needed but not kept.
+struct ClearPadding {
+  Address array;
+  size_t runs = 0;
+  size_t run_bytes = 0;
+  Prefix kept;
+  Prefix needed;
+};
+void RunClearPadding(const ClearPadding& clear, Frame& frame);
 
 struct AssertParams {
   // The pred, and then the s32 numbers of the message.

@@ -25,16 +25,6 @@ void RunCopyBytes(const CopyBytes& copy, Frame& frame) {
   std::memcpy(frame.At(copy.to), frame.At(copy.from), copy.bytes);
 }
 
-void RunClearPadding(const ClearPadding& clear, Frame& frame) {
-  const auto whole = static_cast<int64_t>(clear.run_bytes);
-  const bool keeps_none = *frame.At<int32_t>(clear.kept.size) < 0;
-  const auto begin = static_cast<size_t>(keeps_none ? 0 : clear.kept.Of(whole, frame));
-  const auto end = static_cast<size_t>(clear.needed.Of(whole, frame));
-  for (size_t i = 0; i < clear.runs && begin < end; ++i) {
-    std::memset(frame.At(clear.array) + i * clear.run_bytes + begin, 0, end - begin);
-  }
-}
-
 void RunCopyBlock(const CopyBlock& block, Frame& frame) {
   std::byte* from = frame.At(block.from);
   std::byte* to = frame.At(block.to);

@@ -19,16 +19,6 @@ struct CopyBytes {
 };
 void RunCopyBytes(const CopyBytes& copy, Frame& frame);
 
-// In each of `runs` runs of `run_bytes`, clears the parts that are needed but not kept.
-struct ClearPadding {
-  Address array;
-  size_t runs = 0;
-  size_t run_bytes = 0;
-  Prefix kept;
-  Prefix needed;
-};
-void RunClearPadding(const ClearPadding& clear, Frame& frame);
-
 // Copies a block whose place in one of the two arrays is known only at run time.
 struct CopyBlock {
   // Strides are in bytes.
