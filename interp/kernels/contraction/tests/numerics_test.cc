@@ -247,6 +247,33 @@ TEST(WinogradTest, DeepSumsAreCutIntoBlocks) {
   layer.ExpectAccurate(w, x, program.RunToFloats({ArrayOf(x)}));
 }
 
+TEST(WinogradTest, ADynamicLengthHasTheSameBitsWhateverTheWorkspaceHeld) {
+  constexpr int64_t kDepth = 32;
+  const Floats w = Uniform(3 * kDepth * kDepth, 1);
+  const Compiled program(R"(ENTRY main {
+    w = f32[3,32,32] parameter(0)  x = f32[1,<=130,32] parameter(1)
+    h = convolution(x, w), window={size=3}, dim_labels=b0f_0io->b0f
+    y = convolution(h, w), window={size=3}, dim_labels=b0f_0io->b0f })",
+                         {.weights = {ArrayOf(w)}});
+  ASSERT_EQ(program.CountSteps("winograd 4"), 2);
+  for (int64_t length = 21; length < 25; ++length) {
+    const Floats x = Uniform(length * kDepth, 2);
+    const int64_t dims[] = {1, length, kDepth};
+    const auto run = [&](std::byte stale) {
+      Floats y(126 * kDepth);
+      DimVector result_dims;
+      std::vector<std::byte> workspace(program->workspace_bytes(), stale);
+      EXPECT_TRUE(program
+                      ->Run({{x.data(), x.size() * sizeof(float), dims}},
+                            {{y.data(), y.size() * sizeof(float), &result_dims}}, workspace)
+                      .ok());
+      y.resize(picohlo::Product(result_dims));
+      return y;
+    };
+    EXPECT_TRUE(run(std::byte{0}) == run(std::byte{0xff})) << length;
+  }
+}
+
 TEST(WinogradTest, DesignedFiltersAndHighestPrecisionAreConvolvedDirectly) {
   const Layer& layer = kLayers[0];
   const auto is_direct = [&](const Floats& w, const char* attributes) {
