@@ -35,6 +35,10 @@ _LIGHTER_SANITIZERS = select({
     "//conditions:default": [],
 })
 
+# Each function starts a cache line, so that its speed does not depend on what is linked before it.
+# A dispatch loop that straddled two lines has taken half as long again.
+_AVX2 = ["-mavx2", "-mfma", "-mf16c", "-falign-functions=64"]
+
 # Kernels are optimised for speed in any build: unoptimised, Eigen gains a static initializer that
 # would run AVX2 code on any CPU. Firmware has no such copy, and keeps the level that it chose.
 _KERNEL_OPTIMISATION = select({
@@ -61,7 +65,7 @@ def picohlo_isa_library(name, srcs, hdrs = [], deps = [], **kwargs):
     deps = deps + [Label("//interp/kernels/simd:isa")]
     for isa, flags, cpu in [
         ("base", [], []),
-        ("avx2", ["-mavx2", "-mfma", "-mf16c"] + _LIGHTER_SANITIZERS, ["@platforms//cpu:x86_64"]),
+        ("avx2", _AVX2 + _LIGHTER_SANITIZERS, ["@platforms//cpu:x86_64"]),
     ]:
         picohlo_library(
             name = name + "_" + isa,
