@@ -37,6 +37,21 @@ uint64_t* MergeSort(uint64_t* items, int64_t count, const Less& less) {
   return items;
 }
 
+// The same for items that are ordered by their upper halves alone, in linear time. Each pass is a
+// stable counting sort by one byte.
+uint64_t* RadixSort(uint64_t* items, int64_t count) {
+  constexpr int kDigits = 256;
+  uint64_t* spare = items + count;
+  for (int shift = 32; shift < 64; shift += 8) {
+    uint32_t starts[kDigits] = {};
+    for (int64_t i = 0; i < count; ++i) ++starts[(items[i] >> shift) % kDigits];
+    std::exclusive_scan(starts, starts + kDigits, starts, uint32_t{0});
+    for (int64_t i = 0; i < count; ++i) spare[starts[(items[i] >> shift) % kDigits]++] = items[i];
+    std::swap(items, spare);
+  }
+  return items;
+}
+
 int64_t LineStart(const SortParams& params, int64_t line) {
   return line / params.inner * params.length * params.inner + line % params.inner;
 }
@@ -69,7 +84,11 @@ const uint64_t* SortPositions(const SortParams& params, int64_t start, int64_t l
   if (params.key_fits_beside_position()) {
     MakeKeys(params, params.keys[0], start, length, frame, items);
     for (int64_t i = 0; i < length; ++i) items[i] = items[i] << 32 | i;
-    items = MergeSort(items, length, [](uint64_t a, uint64_t b) { return a < b; });
+    // Below this, clearing and adding up the counts takes longer than merging.
+    constexpr int64_t kFewestForRadix = 128;
+    items = length >= kFewestForRadix
+                ? RadixSort(items, length)
+                : MergeSort(items, length, [](uint64_t a, uint64_t b) { return a < b; });
     for (int64_t i = 0; i < length; ++i) items[i] &= UINT32_MAX;
     return items;
   }
