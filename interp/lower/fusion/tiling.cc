@@ -15,6 +15,8 @@ constexpr int64_t kRegisterBytes = 2048;
 // A loop of one op needs no register.
 constexpr int64_t kLongTileBytes = 8192;
 constexpr int64_t kTransposeCols = 32;
+// A fold that gathers its columns keeps a cache line of each from one tile to the next.
+constexpr int64_t kGatheredCols = 192;
 constexpr int64_t kShortRow = 8;
 
 // The first that can cut the loop, or that is like `other` but for how many parts it takes. Its
@@ -171,6 +173,10 @@ Tiling ChooseTiling(const Cluster& cluster, List<Node*> nodes, List<Store> store
   tiling.row_dim = rank - 2;
   if (tiling.reduced != 0) {
     ChooseReductionDims(tiling, nodes, can_combine, IsComplex(sum_type));
+    if (!can_combine && tiling.col_dim != Tiling::kNone &&
+        ContiguousDimOfStridedLoad(tiling, nodes, tiling.col_dim) != Tiling::kNone) {
+      max_cols = std::min(max_cols, kGatheredCols);
+    }
   } else if (cluster.row_length != 0) {
     max_cols = cluster.row_length;
   } else if (const int dim = ContiguousDimOfStridedLoad(tiling, nodes, rank - 1); dim >= 0) {
