@@ -42,9 +42,11 @@ TEST(SortTest, SortsByKeyInEveryOrder) {
     const char* finest = IsFloat(ElementTypeNamed(type)) ? "(a, b), direction=GT, type=TOTALORDER"
                                                          : "(a, b), direction=GT";
     for (const char* comparison : {"(a, b), direction=LT", "(b, a), direction=LT", finest}) {
-      ExpectEnginesAgree(
-          ArgSort(type, "[2,67]", 1, Concat({"ROOT r = pred[] compare", comparison})),
-          {.values = Values::kAwkward, .kernels = {"sort_by_key"}});
+      // The longer lines are sorted by radix.
+      for (const char* dims : {"[2,67]", "[1,131]"}) {
+        ExpectEnginesAgree(ArgSort(type, dims, 1, Concat({"ROOT r = pred[] compare", comparison})),
+                           {.values = Values::kAwkward, .kernels = {"sort_by_key"}});
+      }
     }
   }
 }
@@ -76,7 +78,7 @@ TEST(SortTest, RecognisesTheFloatComparatorOfJax) {
 
 TEST(SortTest, SortsAlongAnyAxisOfAnyLength) {
   constexpr char kLess[] = "ROOT r = pred[] compare(a, b), direction=LT";
-  for (const char* dims : {"[3,1,2]", "[2,0,3]", "[2,16,3]", "[30,9,20]"}) {
+  for (const char* dims : {"[3,1,2]", "[2,0,3]", "[2,16,3]", "[30,9,20]", "[2,700,3]"}) {
     for (const int axis : {0, 1}) ExpectEnginesAgree(ArgSort("s32", dims, axis, kLess));
   }
 }
