@@ -66,7 +66,7 @@ class RowCursor {
  private:
   static constexpr int kInner = kNestLoops - 1;
 
-  PICOHLO_INLINE void Advance() {
+  void Advance() {
     PICOHLO_UNROLL
     for (int i = kInner; i >= 0; --i) {
       a_ += loops_[i].first;
