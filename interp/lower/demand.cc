@@ -255,7 +255,7 @@ Demands WhereTrue(const Instruction* predicate) { return MaskOf(predicate); }
 
 bool EndsWithin(List<Demand> demands, Dims dims, int64_t dimension, const Instruction* size) {
   const Demand end = WithoutAddends(OnDim(dims, dimension, size));
-  return std::ranges::any_of(demands, [&](const Demand& demand) {
+  return std::any_of(demands.begin(), demands.end(), [&](const Demand& demand) {
     return demand.size == end.size && demand.stride == end.stride && demand.extent == end.extent &&
            demand.scale == 1 && demand.offset <= end.offset && demand.at_least == 0;
   });

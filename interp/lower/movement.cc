@@ -71,7 +71,9 @@ void AddCopyBlock(Lowerer& lowerer, const Instruction& op, const StridedRegion& 
   while (block.size() > 2 && block[0].extent == 1) block.erase(0);
 
   const List<NeededPrefix> prefixes = reads_block ? lowerer.NeededOf(&op) : List<NeededPrefix>();
-  const NeededPrefix* needed = std::ranges::find(prefixes, Product(dims), &NeededPrefix::period);
+  const NeededPrefix* needed =
+      std::find_if(prefixes.begin(), prefixes.end(),
+                   [&](const NeededPrefix& prefix) { return prefix.period == Product(dims); });
 
   Schedule& schedule = lowerer.schedule();
   auto* kept_starts =

@@ -261,7 +261,9 @@ void Constraints::EmitAssertions(RunTimeSizes& sizes) {
       results[i] = dimension.size;
     }
     sizes.Bind(results[i], values[i]);
-    for (; fact != facts_.end() && std::ranges::max(fact->operands) <= i; ++fact) {
+    for (; fact != facts_.end() &&
+           *std::max_element(std::begin(fact->operands), std::end(fact->operands)) <= i;
+         ++fact) {
       numbers.clear();
       for (const Size number : fact->operands.from(1)) numbers.push_back(values[number]);
       EmitAssertion(sizes, *fact->assertion, values[fact->operands[0]], numbers);

@@ -129,11 +129,13 @@ void Values::FindContents(const refinement::Site& site, Value& result) {
 }
 
 void Values::SetContents(Value& value, List<Size> contents, bool may_replace) {
-  if (std::ranges::all_of(contents, [](Size size) { return size == kUnknown; })) return;
+  if (std::all_of(contents.begin(), contents.end(), [](Size size) { return size == kUnknown; }))
+    return;
   value.contents = arena_.Copy(contents).data();
   if (!may_replace || contents.Contains(kUnknown)) return;
   const ElementType type = value.shape.type();
-  if (!std::ranges::all_of(contents, [&](Size size) { return sizes_.IsConstant(size); })) {
+  if (!std::all_of(contents.begin(), contents.end(),
+                   [&](Size size) { return sizes_.IsConstant(size); })) {
     if (value.shape.is_scalar()) {
       value.instruction = sizes_.b().Convert(sizes_.ValueOf(contents[0]), type);
     }

@@ -62,7 +62,7 @@ Status LowerSort(Lowering& lowering, const Instruction& op, const Instruction& /
   const List<SortKey> keys = all_keys.list().from(size != nullptr ? 1 : 0);
   // Sorting by one key after another is right only if each is an order.
   const auto is_order = [](const SortKey& key) { return key.order.floats != FloatOrder::kPartial; };
-  if (keys.size() == 1 || std::ranges::all_of(keys, is_order)) {
+  if (keys.size() == 1 || std::all_of(keys.begin(), keys.end(), is_order)) {
     plan.keys = lowering.persistent().Copy(keys);
     plan.has_size = size != nullptr;
     plan.keeps_rest = plan.has_size && lowering.IsNeededPast(&op, axis, size);

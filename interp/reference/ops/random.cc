@@ -57,8 +57,9 @@ struct Origin {
 // ThreeFry's two words go to neighbours along the first even dimension, or else along the longest.
 Origin ThreeFryOrigin(Dims dims, Dims index) {
   if (dims.empty()) return {0, 0};
-  const int64_t* paired = std::ranges::find_if(dims, [](int64_t size) { return size % 2 == 0; });
-  if (paired == dims.end()) paired = std::ranges::max_element(dims);
+  const int64_t* paired =
+      std::find_if(dims.begin(), dims.end(), [](int64_t size) { return size % 2 == 0; });
+  if (paired == dims.end()) paired = std::max_element(dims.begin(), dims.end());
   const int64_t d = paired - dims.begin();
   DimVector block_dims = dims;
   DimVector block_index = index;

@@ -196,7 +196,8 @@ Value* BoundGather(Rule& r, Opcode opcode) {
   }
   if (!r.b.ok()) return nullptr;
   const Size one = r.s.Int(1);
-  if (!batching.empty() || std::ranges::any_of(rows, [&](Size size) { return size != one; })) {
+  if (!batching.empty() ||
+      std::any_of(rows.begin(), rows.end(), [&](Size size) { return size != one; })) {
     return r.Give(GatherMany(r, operands, lengths, lasts), sizes);
   }
   return r.Give(r.b.Reshape(GatherOne(r, x, lengths, lasts), r.s.Bounds(sizes)), sizes);

@@ -61,8 +61,9 @@ Value* ApplyRule(refinement::Site& site, RunTimeSizes& sizes, Values& values) {
   if (unrefined::TakePrefix(name, unrefined::kSizedCall)) return BoundSizedCall(r, name);
   const std::optional<Opcode> opcode = OpcodeNamed(name);
   const bool is_elementwise = opcode && IsElementwise(*opcode);
-  const Entry* entry = std::ranges::find_if(
-      kRules, [&](const Entry& row) { return row.name == name || row.opcode == opcode; });
+  const Entry* entry = std::find_if(std::begin(kRules), std::end(kRules), [&](const Entry& row) {
+    return row.name == name || row.opcode == opcode;
+  });
   if (entry == std::end(kRules) && !is_elementwise) return nullptr;
   r.b.Update(unrefined::DecodeAttributes(*site.op, site.attributes, site.numbers));
   if (!r.b.ok()) return nullptr;
@@ -171,14 +172,14 @@ Instruction* Rule::Window(Instruction* x, List<Size> starts, List<Size> spans, D
     steps.push_back({0, span, strides.empty() ? 1 : strides[d]});
     moves |= !is_fixed;
   }
-  if (std::ranges::any_of(Sequence(x->rank()), [&](int64_t d) {
-        return fixed[d].limit - fixed[d].start != x->dims()[d];
-      })) {
+  const DimVector all_dims = Sequence(x->rank());
+  if (std::any_of(all_dims.begin(), all_dims.end(),
+                  [&](int64_t d) { return fixed[d].limit - fixed[d].start != x->dims()[d]; })) {
     x = b.Slice(x, fixed);
   }
   x = s.Resized(x, room);
   if (moves) x = b.DynamicSlice(x, offsets, s.Bounds(spans));
-  return std::ranges::all_of(strides, [](int64_t stride) { return stride == 1; })
+  return std::all_of(strides.begin(), strides.end(), [](int64_t stride) { return stride == 1; })
              ? x
              : b.Slice(x, steps);
 }

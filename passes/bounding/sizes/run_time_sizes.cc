@@ -138,7 +138,9 @@ Instruction* RunTimeSizes::Resized(Instruction* x, Dims bounds) {
     kept.push_back({0, std::min(x->dims()[d], bounds[d])});
     added.push_back({0, bounds[d] - kept[d].limit});
   }
-  if (std::ranges::any_of(Sequence(x->rank()), [&](int64_t d) { return bounds[d] < x->dims()[d]; }))
+  const DimVector all_dims = Sequence(x->rank());
+  if (std::any_of(all_dims.begin(), all_dims.end(),
+                  [&](int64_t d) { return bounds[d] < x->dims()[d]; }))
     x = b_->Slice(x, kept);
   return x->dims() == bounds ? x : b_->Pad(x, b_->Scalar(x->type(), 0), added);
 }

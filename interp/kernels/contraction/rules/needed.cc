@@ -27,11 +27,12 @@ const NeededPrefix* NeededAlong(const Contraction& c, List<NeededPrefix> prefixe
   // Rows and groups run in the result's own order only if its leading dimensions are theirs.
   if (c.out.order != Sequence(c.op->rank()) && c.rows() != 1) return nullptr;
   if (axis == kXAxis) {
-    const auto* found = std::ranges::find_if(prefixes, [&](const NeededPrefix& needed) {
-      const int64_t rows = needed.period / c.columns();
-      return needed.period % (c.columns() * needed.prefix.extent) == 0 && rows < c.rows() &&
-             c.rows() % rows == 0;
-    });
+    const auto* found =
+        std::find_if(prefixes.begin(), prefixes.end(), [&](const NeededPrefix& needed) {
+          const int64_t rows = needed.period / c.columns();
+          return needed.period % (c.columns() * needed.prefix.extent) == 0 && rows < c.rows() &&
+                 c.rows() % rows == 0;
+        });
     return found != prefixes.end() ? found : nullptr;
   }
   const int64_t count = axis == kGroupAxis ? c.groups() : c.out.sizes[axis];
