@@ -30,6 +30,10 @@ class Shape {
   static constexpr Shape Scalar(ElementType type) { return {type, 0, 0, kNoDims}; }
   static constexpr Shape Token() { return Scalar(ElementType::kToken); }
   static constexpr Shape Unranked(ElementType type) { return {type, kUnrankedMark, 0, kNoDims}; }
+  // It refers to `dims`, which outlive it and are within the limits.
+  static constexpr Shape View(ElementType type, Dims dims, DimMask dynamic) {
+    return {type, static_cast<uint8_t>(dims.size()), dynamic, dims.empty() ? kNoDims : dims.data()};
+  }
   // These copy their lists to the arena, and refuse what is past the limits.
   static StatusOr<Shape> Array(Arena& arena, ElementType type, Dims dims, DimMask dynamic = 0);
   static StatusOr<Shape> Tuple(Arena& arena, List<Shape> elements);

@@ -17,4 +17,20 @@ StatusOr<const CustomCall*> FindCustomCall(List<CustomCall> registry, std::strin
                        "\" is not registered: add it to the options' custom_calls");
 }
 
+StatusOr<BoundCall> BindCall(List<CustomCall> registry, CustomCallSite site, Arena& persistent,
+                             Arena& arena) {
+  PICOHLO_ASSIGN_OR_RETURN(const CustomCall* function,
+                           FindCustomCall(registry, site.target, arena));
+  if (function->run == nullptr) return InvalidArgument(arena, "its `run` function is null");
+  site.settings = persistent.NewArray<int64_t>(kCustomCallSettings);
+  PICOHLO_RETURN_IF_ERROR(persistent.status());
+  BoundCall call = {*function, site};
+  if (function->prepare == nullptr) return call;
+  PICOHLO_ASSIGN_OR_RETURN(call.scratch_bytes, function->prepare(site, function->context, arena));
+  if (const uint64_t bytes = call.scratch_bytes; bytes > uint64_t{kMaxElements}) {
+    return ResourceExhausted(arena, "it asks for ", bytes, " bytes of scratch");
+  }
+  return call;
+}
+
 }  // namespace picohlo

@@ -30,8 +30,9 @@ struct CustomCallSite {
 
 struct CustomCall {
   std::string_view target;
-  // Called once for each site, before any run. It refuses a site that `run` cannot handle, for the
-  // model is untrusted, with an error made in `arena`; or gives the bytes of scratch that it needs.
+  // Called once for each site, when a program is compiled or loaded. It refuses a site that `run`
+  // cannot handle, for the model is untrusted, with an error made in `arena`; or gives the bytes of
+  // scratch that it needs.
   StatusOr<size_t> (*prepare)(const CustomCallSite& site, void* context, Arena& arena) = nullptr;
   // The arrays are dense and row-major, and no result overlaps anything. The scratch is aligned to
   // 16 bytes. Runs may be concurrent. An error ends the run; its message must outlive the call.
@@ -39,6 +40,18 @@ struct CustomCall {
                 std::span<std::byte> scratch, void* context) = nullptr;
   void* context = nullptr;
 };
+
+// A site with its function, ready to run.
+struct BoundCall {
+  CustomCall function;
+  CustomCallSite site;
+  size_t scratch_bytes = 0;
+};
+
+// Finds the function for a site that has no settings yet, and prepares it. The settings go in
+// `persistent`, and an error in `arena`.
+StatusOr<BoundCall> BindCall(List<CustomCall> registry, CustomCallSite site, Arena& persistent,
+                             Arena& arena);
 
 // The last of `registry` with this target. The error for an unknown one is UNIMPLEMENTED, and gives
 // the remedy where there is one.

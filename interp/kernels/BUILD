@@ -14,7 +14,7 @@ _PRODUCTS = ["//interp/kernels/contraction:rules"]
     srcs = ["families/%s.cc" % name],
     hdrs = ["families.h"],
     visibility = ["//visibility:public"],
-    deps = deps + [":kernel_family"],
+    deps = deps + ["//interp/lower:kernel_family"],
 ) for name, deps in {
     "complex": _TILE,
     "convert": _TILE,
@@ -46,7 +46,7 @@ _PRODUCTS = ["//interp/kernels/contraction:rules"]
     "dynamic": "//interp/kernels/dynamic:family",
     "gelu": "//interp/kernels/transformer:gelu",
     "general_products": "//interp/kernels/contraction:general",
-    "host": "//interp/kernels/host:family",
+    "host": "//interp/lower/host",
     "image": "//interp/kernels/image:family",
     "indexing": "//interp/kernels/indexing:family",
     "linalg": "//interp/kernels/linalg:family",
@@ -60,17 +60,7 @@ picohlo_library(
     name = "families",
     hdrs = ["families.h"],
     visibility = ["//tools/bazel:above_interp"],
-    deps = [":kernel_family"],
-)
-
-picohlo_library(
-    name = "kernel_family",
-    hdrs = ["kernel_family.h"],
-    visibility = ["//tools/bazel:above_interp"],
-    deps = [
-        "//hlo/base",
-        "//interp/kernels/simd:isa",
-    ],
+    deps = ["//interp/lower:kernel_family"],
 )
 
 picohlo_library(

@@ -4,7 +4,7 @@
 #ifndef PICOHLO_INTERP_KERNELS_FAMILIES_H_
 #define PICOHLO_INTERP_KERNELS_FAMILIES_H_
 
-#include "interp/kernels/kernel_family.h"
+#include "interp/lower/kernel_family.h"
 
 namespace picohlo {
 

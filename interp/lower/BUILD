@@ -2,6 +2,20 @@ load("//tools/bazel:defs.bzl", "picohlo_host_library", "picohlo_library", "picoh
 
 package(default_visibility = ["//tools/bazel:above_interp"])
 
+picohlo_library(
+    name = "kernel_family",
+    srcs = ["image_writer.cc"],
+    hdrs = [
+        "image_writer.h",
+        "kernel_family.h",
+    ],
+    deps = [
+        "//hlo/base",
+        "//interp/runtime:image",
+        "//interp/simd:isa",
+    ],
+)
+
 # The interface alone, for kernel families.
 picohlo_library(
     name = "lowering",
@@ -10,12 +24,12 @@ picohlo_library(
         "lowering.h",
     ],
     deps = [
+        ":kernel_family",
         "//hlo/ir",
         "//interp/api",
-        "//interp/kernels:kernel_family",
-        "//interp/kernels/simd:isa",
         "//interp/runtime:frame",
         "//interp/runtime:program",
+        "//interp/simd:isa",
     ],
 )
 

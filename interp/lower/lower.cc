@@ -5,6 +5,7 @@
 #include "hlo/dynamic/size_calls.h"
 #include "hlo/types/broadcast.h"
 #include "interp/lower/lowerer.h"
+#include "interp/runtime/link.h"
 
 namespace picohlo {
 namespace {
@@ -28,8 +29,7 @@ class Signature {
         named = value.operand(leaf++);
       }
       if (!shape.is_array()) return;
-      Arena& persistent = lowerer_.persistent();
-      arrays_.push_back({persistent.CopyText(CutName(named->name())), *shape.CopyTo(persistent)});
+      arrays_.push_back({CutName(named->name()), shape});
     });
   }
 
@@ -60,7 +60,7 @@ class Signature {
   int array_count() const { return arrays_.size(); }
   int IndexOf(int leaf) const { return indices_[leaf]; }
   ArrayInfo& array(int leaf) { return arrays_[indices_[leaf]]; }
-  List<ArrayInfo> Keep() const { return lowerer_.persistent().Copy(arrays_.list()); }
+  List<ArrayInfo> arrays() const { return arrays_; }
 
  private:
   Lowerer& lowerer_;
@@ -111,21 +111,29 @@ Status CheckShapes(const Module& module) {
 }
 
 // Kernels count in ptrdiff_t, even along a broadcast or an iota, which has no buffer to be refused.
-[[maybe_unused]] Status CheckAddressable(const Module& module) {
+Status CheckAddressable(const Module& module, Target target) {
   for (const Computation* computation : module.computations()) {
     for (const Instruction* op : computation->instructions()) {
       const Shape shape = op->shape();
-      if (!shape.is_array() || !shape.is_bounded() || shape.byte_size() <= PTRDIFF_MAX) continue;
+      if (!shape.is_array() || !shape.is_bounded() || shape.byte_size() <= target.max_bytes())
+        continue;
       return ResourceExhausted(module.arena(), *op, ": ", shape, " is too large for this machine");
     }
   }
   return OkStatus();
 }
 
-}  // namespace
+Status Raise(Module& module, List<const KernelFamily*> families) {
+  for (const KernelFamily* family : families) {
+    if (family->raise != nullptr) PICOHLO_RETURN_IF_ERROR(family->raise(module).status());
+  }
+  return OkStatus();
+}
 
-StatusOr<const Program*> Lower(const Module& module, List<const KernelFamily*> families,
-                               const LowerOptions& options, Arena& persistent) {
+// Sets the kernels and calls of `links`.
+StatusOr<const Image*> MakeImage(Module& module, List<const KernelFamily*> families,
+                                 const LowerOptions& options, const Destination& destination,
+                                 Arena& persistent, Links& links) {
   if (options.threads < 1 || options.threads > kMaxThreads) {
     return InvalidArgument(module.arena(), "threads is ", options.threads, ", not 1 to ",
                            kMaxThreads);
@@ -135,11 +143,16 @@ StatusOr<const Program*> Lower(const Module& module, List<const KernelFamily*> f
                            kMaxElements);
   }
   PICOHLO_RETURN_IF_ERROR(CheckShapes(module));
-  if constexpr (sizeof(ptrdiff_t) < sizeof(int64_t))
-    PICOHLO_RETURN_IF_ERROR(CheckAddressable(module));
+  if (destination.target.pointer_bytes > sizeof(void*)) {
+    return InvalidArgument(module.arena(), "a 32-bit machine cannot compile for a 64-bit one");
+  }
+  if (destination.target.pointer_bytes < sizeof(int64_t)) {
+    PICOHLO_RETURN_IF_ERROR(CheckAddressable(module, destination.target));
+  }
   const ScopedFloatEnvironment environment;
+  PICOHLO_RETURN_IF_ERROR(Raise(module, families));
   const Computation& entry = *module.entry();
-  Lowerer lowerer(module, families, options, module.arena(), persistent);
+  Lowerer lowerer(module, families, options, destination, module.arena(), persistent);
   Schedule& schedule = lowerer.schedule();
 
   Signature inputs(lowerer);
@@ -173,7 +186,31 @@ StatusOr<const Program*> Lower(const Module& module, List<const KernelFamily*> f
   }
   schedule.Advance();
   for (int i = 0; i < outputs.leaf_count(); ++i) schedule.Touch(results[i].array->region.buffer);
-  return schedule.Finish(inputs.Keep(), outputs.Keep(), module.partition);
+  return schedule.Finish(inputs.arrays(), outputs.arrays(), module.partition, links);
+}
+
+}  // namespace
+
+StatusOr<const Program*> Lower(Module& module, List<const KernelFamily*> families,
+                               const LowerOptions& options, Arena& persistent) {
+  const Target target = options.baseline_kernels ? Target::Baseline() : Target::Host();
+  Links links;
+  PICOHLO_ASSIGN_OR_RETURN(const Image* image,
+                           MakeImage(module, families, options, {target}, persistent, links));
+  const StatusOr<Program*> program = Link(*image, links, persistent);
+  const Status status = program.ok() ? DescribeSteps(**program, persistent) : program.status();
+  if (!status.ok()) return Prefixed(module.arena(), status, "persistent ");
+  return *program;
+}
+
+StatusOr<LoweredImage> LowerToImage(Module& module, List<const KernelFamily*> families,
+                                    const LowerOptions& options, Target target,
+                                    ConstantBlock& constants) {
+  Links links;
+  PICOHLO_ASSIGN_OR_RETURN(
+      const Image* image,
+      MakeImage(module, families, options, {target, &constants}, module.arena(), links));
+  return LoweredImage{image, links.kernels};
 }
 
 }  // namespace picohlo

@@ -39,11 +39,41 @@ struct LowerOptions {
   FunctionRef<void(std::string_view)> on_family;
 };
 
-// The module is verified and static. Temporaries go in its arena, and the program in `persistent`.
-// The families are those of interp/kernels/families.h. If the module needs one that is not listed,
-// the error is UNIMPLEMENTED and names its target.
-StatusOr<const Program*> Lower(const Module& module, List<const KernelFamily*> families,
+// The module is verified and static. Patterns in it are raised to the ops of the listed families,
+// which are those of interp/kernels/families.h. If it needs a family that is not listed, the error
+// is UNIMPLEMENTED and names its target. Temporaries go in the module's arena, and the program in
+// `persistent`.
+StatusOr<const Program*> Lower(Module& module, List<const KernelFamily*> families,
                                const LowerOptions& options, Arena& persistent);
+
+// The one block of memory that holds all the constants of images that are to be stored.
+class ConstantBlock {
+ public:
+  virtual const std::byte* start() const = 0;
+  // Gives `bytes` bytes in the block, with the contents that `fill` writes over zeros.
+  virtual StatusOr<const std::byte*> Add(int64_t bytes, size_t alignment,
+                                         FunctionRef<void(std::byte*)> fill) = 0;
+
+ protected:
+  ~ConstantBlock() = default;
+};
+
+// Where an image is to run.
+struct Destination {
+  Target target;
+  // Without it, constants lie in the persistent arena, the weight store or the caller's weights.
+  ConstantBlock* constants = nullptr;
+};
+
+// Lower() for any target, without loading. The image and the list of the kernels that it imports
+// lie in the module's arena. The options' `weight_store` and `baseline_kernels` are not used.
+struct LoweredImage {
+  const Image* image = nullptr;
+  List<const Kernel*> kernels;
+};
+StatusOr<LoweredImage> LowerToImage(Module& module, List<const KernelFamily*> families,
+                                    const LowerOptions& options, Target target,
+                                    ConstantBlock& constants);
 
 }  // namespace picohlo
 

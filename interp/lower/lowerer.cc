@@ -44,9 +44,10 @@ Shape LeafShape(Shape shape, int leaf) {
 }
 
 Lowerer::Lowerer(const Module& module, List<const KernelFamily*> families,
-                 const LowerOptions& options, Arena& temp, Arena& persistent)
-    : schedule_(families, options, temp, persistent),
-      constants_(schedule_),
+                 const LowerOptions& options, const Destination& destination, Arena& temp,
+                 Arena& persistent)
+    : schedule_(families, options, destination.target, temp, persistent),
+      constants_(schedule_, destination.constants),
       fuser_(schedule_, constants_),
       values_(temp.NewArray<Value>(module.id_limit())),
       demands_(temp),

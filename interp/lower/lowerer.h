@@ -43,10 +43,12 @@ struct SmallArraysTable {
 class Lowerer final : public Lowering {
  public:
   Lowerer(const Module& module, List<const KernelFamily*> families, const LowerOptions& options,
-          Arena& temp, Arena& persistent);
+          const Destination& destination, Arena& temp, Arena& persistent);
 
   const LowerOptions& options() const override { return schedule_.options(); }
-  Isa isa() const override { return schedule_.isa(); }
+  ImageWriter& image() override { return schedule_.image(); }
+  Target target() const override { return schedule_.target(); }
+  int AddCall(const BoundCall& call) override { return schedule_.AddCall(call); }
   const void* RequireFamily(std::string_view name) override {
     return schedule_.RequireFamily(name);
   }

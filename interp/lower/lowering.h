@@ -5,7 +5,7 @@
 //
 //   const Region x = lowering.ReadDense(op.operand(0));
 //   const Region y = lowering.NewResult(&op);
-//   MyParams* params = lowering.AddStep<MyParams, RunMine>(op, "mine");
+//   MyParams* params = lowering.AddStep(kMyKernel, op, "mine");
 //   if (params == nullptr) return lowering.status();
 //   lowering.BindInput(params->x, x);
 //   lowering.BindOutput(params->y, y);
@@ -20,11 +20,11 @@
 #include <string_view>
 
 #include "hlo/ir/module.h"
-#include "interp/kernels/kernel_family.h"
-#include "interp/kernels/simd/isa.h"
+#include "interp/lower/kernel_family.h"
 #include "interp/lower/lower.h"
 #include "interp/runtime/frame.h"
 #include "interp/runtime/prefix.h"
+#include "interp/simd/isa.h"
 
 namespace picohlo {
 
@@ -92,7 +92,7 @@ struct LoweringRule {
 class Lowering : public KernelSource {
  public:
   virtual const LowerOptions& options() const = 0;
-  // For what a step's parameters point to. Nothing in it may point into the module.
+  // It is only for the sites of custom calls. A step's lists and tables go in image().
   virtual Arena& persistent() const = 0;
   // Lasts until lowering ends.
   virtual Arena& temp() const = 0;
@@ -150,7 +150,20 @@ class Lowering : public KernelSource {
   // Makes a computation on scalars callable from the next step that is added. Not from its tasks.
   virtual Callee LowerCallee(const Computation& computation) = 0;
 
-  // Adds a step that calls `Kernel`, and gives its parameters to fill in; null after an error.
+  // Gives the number by which a step finds this custom call, whose site lies in persistent().
+  virtual int AddCall(const BoundCall& call) = 0;
+
+  // Adds a step, and gives its parameters to fill in, or null after an error. `name` is a string
+  // literal, for reports.
+  template <ImagePart Params>
+  Params* AddStep(const StepKernel<Params>& kernel, const Instruction& source,
+                  std::string_view name, int64_t flops = 0, uint32_t variant = 0) {
+    Step step;
+    Params* params = image().NewStep(kernel, variant, step);
+    return Append(step, source, name, flops) ? params : nullptr;
+  }
+
+  // TRANSITIONAL: the two forms for steps that have not been converted.
   template <typename Params, void (*Kernel)(const Params&, Frame&)>
   Params* AddStep(const Instruction& source, std::string_view kernel_name, int64_t flops = 0) {
     return AddStep<Params>(source, kernel_name, flops, [](const void* params, Frame& frame) {
@@ -160,13 +173,14 @@ class Lowering : public KernelSource {
   template <typename Params>
   Params* AddStep(const Instruction& source, std::string_view kernel_name, int64_t flops,
                   void (*run)(const void*, Frame&)) {
-    auto* params = persistent().New<Params>();
-    return params != nullptr && Append({run, params}, source, kernel_name, flops) ? params
-                                                                                  : nullptr;
+    Step step;
+    void* params = image().AddStep(kUnconvertedKernel, UnconvertedVariant(run), sizeof(Params),
+                                   alignof(Params), step);
+    return Append(step, source, kernel_name, flops) ? new (params) Params() : nullptr;
   }
 
-  // The latest step reads, or writes and perhaps reads, this region. `address` is in the persistent
-  // arena, and is set when memory is planned. Scratch is an output.
+  // The latest step reads, or writes and perhaps reads, this region. `address` is in a part of
+  // the image, and is set when memory is planned. Scratch is an output.
   virtual void BindInput(Address& address, Region region) = 0;
   virtual void BindOutput(Address& address, Region region) = 0;
   // The latest step, the first to write `result`, also works if that has the memory of `operand`.

@@ -53,8 +53,7 @@ Region Lowerer::Packed(const Instruction* constant, List<int64_t> transform, int
 }
 
 const std::byte* Lowerer::ContentsOf(Region packed) const {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): a constant's address is absolute.
-  return ok() ? reinterpret_cast<const std::byte*>(packed.buffer->address.offset) : nullptr;
+  return ok() ? constants_.ContentsOf(*packed.buffer) : nullptr;
 }
 
 const void* Lowerer::SharedTable(List<int64_t> key, FunctionRef<const void*()> make) {
@@ -142,12 +141,13 @@ Callee Lowerer::LowerCallee(const Computation& computation) {
   Jump* bypass = schedule_.in_callee() ? schedule_.AddStep<Jump, RunJump>("jump") : nullptr;
   const Shape result_shape = computation.root()->shape();
   View* arguments = NewLeaves(computation.parameter_count());
-  auto* parameters = persistent().NewArray<Address>(computation.parameter_count());
-  auto* results = persistent().NewArray<Address>(result_shape.leaf_count());
+  Callee callee;
+  Address* parameters = image().NewList(callee.parameters, computation.parameter_count());
+  Address* results = image().NewList(callee.results, result_shape.leaf_count());
   if (!ok()) return {};
 
   schedule_.BeginCallee();
-  const int first_step = schedule_.NextLabel();
+  callee.first_step = schedule_.NextLabel();
   for (int i = 0; i < computation.parameter_count(); ++i) {
     arguments[i] = NewStored(computation.parameter(i)->shape());
     schedule_.Bind(parameters[i], arguments[i].region());
@@ -160,10 +160,10 @@ Callee Lowerer::LowerCallee(const Computation& computation) {
     const View result = is_parameter ? fuser_.Duplicate(roots[i]) : fuser_.Contiguous(roots[i]);
     schedule_.Bind(results[i], result.region());
   }
-  const int end_step = schedule_.NextLabel();
-  if (bypass != nullptr) schedule_.SetJump(bypass->target, end_step);
+  callee.end_step = schedule_.NextLabel();
+  if (bypass != nullptr) schedule_.SetJump(bypass->target, callee.end_step);
   schedule_.EndCallee();
-  return {first_step, end_step, parameters, results};
+  return callee;
 }
 
 bool Lowerer::Append(Step step, const Instruction& source, std::string_view kernel_name,

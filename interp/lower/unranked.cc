@@ -59,7 +59,7 @@ void BindOperand(Lowerer& lowerer, ShapedOperand& operand, const View& view, Sha
 // Stands for operand or result `number` in a case's slots.
 View StandIn(Lowerer& lowerer, ElementType type, int64_t count, int number) {
   Array* array = lowerer.fuser().NewArray(type, count);
-  const Address address = {RankDispatch::kOperandSpace, static_cast<uintptr_t>(number)};
+  const Address address = {RankDispatch::kOperandSpace, number};
   array->region = {lowerer.schedule().NewBufferAt(Buffer::Home::kReadOnly, address, 0, 1)};
   return lowerer.fuser().Whole(array);
 }
@@ -179,8 +179,8 @@ void WriteUnboundedOutput(Lowerer& lowerer, View value, int output, Address addr
                           ArrayInfo& info) {
   if (!lowerer.ok()) return;
   LateShape& late = *value.array->late_shape;
-  info.broadcast_inputs = lowerer.persistent().Copy(late.inputs.list());
-  info.broadcast_dims = lowerer.persistent().Copy(late.static_part.list());
+  info.broadcast_inputs = lowerer.temp().Copy(late.inputs.list());
+  info.broadcast_dims = lowerer.temp().Copy(late.static_part.list());
   if (late.producer != nullptr && late.producer->output < 0) {
     // It is computed straight into the caller's memory.
     late.producer->output = output;

@@ -25,9 +25,9 @@ picohlo_library(
     deps = [
         ":large_angle",
         ":series",
-        "//interp/kernels/simd:batch",
-        "//interp/kernels/simd:vec",
-        "//interp/kernels/simd:vec_float",
+        "//interp/simd:batch",
+        "//interp/simd:vec",
+        "//interp/simd:vec_float",
     ],
 )
 

@@ -71,7 +71,8 @@ class Meter {
       return TileSlot{reinterpret_cast<std::byte*>(data), 0, 4};
     };
     const TileSlot slots[] = {slot(got), slot(a_.data()), slot(b_.data())};
-    TileOp op = SelectElementwise(*AllTileOps(BestIsa()), {function_.opcode, ElementType::kF32});
+    TileOp op =
+        SelectElementwise(*AllTileOps(Target::Host().isa()), {function_.opcode, ElementType::kF32});
     op.in[0] = 1;
     op.in[1] = 2;
     op.function(op, slots, 1, static_cast<ptrdiff_t>(a_.size()));

@@ -6,10 +6,10 @@
 
 #include <cstdint>
 
-#include "interp/kernels/simd/batch.h"
-#include "interp/kernels/simd/vec.h"
-#include "interp/kernels/simd/vec_float.h"
 #include "interp/math/large_angle.h"
+#include "interp/simd/batch.h"
+#include "interp/simd/vec.h"
+#include "interp/simd/vec_float.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace math_detail {

@@ -7,10 +7,10 @@
 #include <cstdint>
 #include <numbers>
 
-#include "interp/kernels/simd/batch.h"
-#include "interp/kernels/simd/vec.h"
-#include "interp/kernels/simd/vec_float.h"
 #include "interp/math/series.h"
+#include "interp/simd/batch.h"
+#include "interp/simd/vec.h"
+#include "interp/simd/vec_float.h"
 
 namespace picohlo::PICOHLO_ISA {
 

@@ -1,4 +1,36 @@
-load("//tools/bazel:defs.bzl", "picohlo_library")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
+
+picohlo_library(
+    name = "target",
+    srcs = ["target.cc"],
+    hdrs = [
+        "target.h",
+        "x86_features.h",
+    ],
+    visibility = ["//tools/bazel:above_interp"],
+    deps = ["//hlo/base"],
+)
+
+picohlo_test(
+    name = "target_test",
+    srcs = ["target_test.cc"],
+    deps = [":target"],
+)
+
+picohlo_library(
+    name = "image",
+    hdrs = [
+        "image.h",
+        "image_parts.h",
+        "kernel.h",
+    ],
+    visibility = ["//tools/bazel:above_interp"],
+    deps = [
+        ":target",
+        "//hlo/base",
+        "//hlo/types",
+    ],
+)
 
 picohlo_library(
     name = "frame",
@@ -12,6 +44,7 @@ picohlo_library(
     ],
     visibility = ["//tools/bazel:above_interp"],
     deps = [
+        ":image",
         "//hlo/base",
         "//interp/api",
         "//interp/api:collectives",
@@ -26,8 +59,14 @@ picohlo_library(
 
 picohlo_library(
     name = "program",
-    srcs = ["program.cc"],
-    hdrs = ["program.h"],
+    srcs = [
+        "link.cc",
+        "program.cc",
+    ],
+    hdrs = [
+        "link.h",
+        "program.h",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         ":frame",

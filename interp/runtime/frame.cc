@@ -40,9 +40,10 @@ bool Frame::CheckIteration() {
 
 bool Frame::Run(int first_step, int end_step) {
   const int resume = next_step_;
+  const List<Step> steps = Get(code_.image->steps);
   for (next_step_ = first_step; next_step_ < end_step && MayGoOn();) {
-    const Step& step = steps_[next_step_++];
-    step.run(step.parameters, *this);
+    const Step& step = steps[next_step_++];
+    Get(step.run)(Get(step.parameters), *this);
   }
   next_step_ = resume;
   return status_.ok();
@@ -51,7 +52,8 @@ bool Frame::Run(int first_step, int end_step) {
 void Frame::RunObserved(int first_step, int end_step, FunctionRef<void(int)> after_step) {
   for (next_step_ = first_step; next_step_ < end_step && MayGoOn();) {
     const int index = next_step_++;
-    steps_[index].run(steps_[index].parameters, *this);
+    const Step& step = Get(code_.image->steps)[index];
+    Get(step.run)(Get(step.parameters), *this);
     after_step(index - first_step);
   }
 }

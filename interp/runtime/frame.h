@@ -7,53 +7,47 @@
 
 #include "hlo/base/function_ref.h"
 #include "hlo/base/status.h"
+#include "interp/api/custom_call.h"
 #include "interp/api/run_options.h"
+#include "interp/runtime/image.h"
+#include "interp/runtime/kernel.h"
 
 namespace picohlo {
 
-// An operand of a step: an offset in one of the run's spaces.
-struct Address {
-  // Constants and packed weights, for which the offset is the address itself.
-  static constexpr uint32_t kAbsolute = 0;
-  static constexpr uint32_t kWorkspace = 1;
-  // The inputs, then the outputs, have a space each.
-  static constexpr uint32_t kFirstArgument = 2;
-
-  uint32_t space = kAbsolute;
-  uintptr_t offset = 0;
+// An image, with what it imports.
+struct LinkedImage {
+  const Image* image = nullptr;
+  // They are indexed by a KernelRef's number.
+  const AnyFunction* functions = nullptr;
+  const BoundCall* calls = nullptr;
 };
 
-class Frame;
-
-// One kernel call, with all that could be worked out while compiling.
-struct Step {
-  void (*run)(const void* parameters, Frame& frame);
-  const void* parameters;
-};
-
-// The steps of a computation that a kernel calls, such as a comparator. The kernel writes the
-// parameters' elements, calls Frame::Call(), and reads the results'.
-struct Callee {
-  int first_step = 0;
-  int end_step = 0;
-  const Address* parameters = nullptr;
-  const Address* results = nullptr;
-};
-
-class Frame {
+class Frame : public PartReader {
  public:
-  Frame(const Step* steps, const uintptr_t* spaces, char* message, const RunOptions& options)
-      : steps_(steps), spaces_(spaces), message_(message), options_(&options) {}
+  Frame(const LinkedImage& code, const uintptr_t* spaces, char* message, const RunOptions& options)
+      : PartReader(code.image),
+        code_(code),
+        spaces_(spaces),
+        message_(message),
+        options_(&options) {}
+
+  using PartReader::Get;
+  // It gives null for an empty reference.
+  template <typename Function>
+  Function Get(KernelRef<Function> ref) const {
+    return reinterpret_cast<Function>(code_.functions[ref.number]);
+  }
+  const BoundCall& custom_call(int index) const { return code_.calls[index]; }
 
   template <typename T = std::byte>
   T* At(const Address& address) const {
-    return reinterpret_cast<T*>(spaces_[address.space] + address.offset);
+    return reinterpret_cast<T*>(spaces_[address.space] + static_cast<uintptr_t>(address.offset));
   }
 
   const RunOptions& options() const { return *options_; }
 
   // Calls `task(i)` for each i below `task_count`, perhaps at once on the caller's threads. Tasks
-  // use nothing of the frame but At(), options() and loop_iterations().
+  // use nothing of the frame but At(), Get(), options() and loop_iterations().
   void Parallel(int task_count, FunctionRef<void(int)> task) const;
 
   // Runs the steps of a range, and says whether the run may go on.
@@ -89,7 +83,7 @@ class Frame {
   bool MayGoOn();
   bool CheckIteration();
 
-  const Step* steps_;
+  LinkedImage code_;
   const uintptr_t* spaces_;
   char* message_;
   const RunOptions* options_;

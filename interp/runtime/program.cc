@@ -7,13 +7,10 @@
 #include "hlo/types/broadcast.h"
 #include "hlo/types/stray_bits.h"
 #include "interp/api/collectives.h"
-#include "interp/runtime/frame.h"
 #include "interp/runtime/overlap.h"
 
 namespace picohlo {
 namespace {
-
-constexpr size_t kWorkspaceAlignment = 64;
 
 uintptr_t AlignUp(uintptr_t address, size_t alignment) {
   return (address + alignment - 1) & ~uintptr_t{alignment - 1};
@@ -116,16 +113,12 @@ StatusOr<DimVector> Program::OutputDims(int output, List<InputArray> inputs) con
   return Status(StatusCode::kInvalidArgument, "the inputs' dimensions do not broadcast");
 }
 
-size_t Program::WorkspaceOverhead(int argument_count) {
-  return kMessageBytes + (Address::kFirstArgument + argument_count + 1) * sizeof(uintptr_t) +
-         kWorkspaceAlignment;
-}
-
 Status Program::CheckArguments(List<InputArray> inputs, List<OutputArray> outputs,
                                Frame& frame) const {
   const Collectives* link = frame.options().collectives;
-  if (partition_ != -1 && link != nullptr && link->partition() != partition_) {
-    return InvalidArgument(frame, "the program is for partition ", partition_,
+  const int partition = image().partition;
+  if (partition != -1 && link != nullptr && link->partition() != partition) {
+    return InvalidArgument(frame, "the program is for partition ", partition,
                            ", but `collectives` is the link of partition ", link->partition());
   }
   if (inputs.size() != inputs_.size() || outputs.size() != outputs_.size()) {
@@ -135,7 +128,8 @@ Status Program::CheckArguments(List<InputArray> inputs, List<OutputArray> output
   }
   for (int i = 0; i < inputs.size(); ++i) {
     PICOHLO_RETURN_IF_ERROR(CheckInput(frame, i, inputs_[i], inputs[i]));
-    if (!padded_inputs_ && HasStrayBits(inputs_[i].shape.type(), inputs[i].data, inputs[i].bytes)) {
+    if (image().padded_inputs == 0 &&
+        HasStrayBits(inputs_[i].shape.type(), inputs[i].data, inputs[i].bytes)) {
       return InvalidArgument(frame, "input ", i, " (", inputs_[i].name, ")", kStrayBitsError);
     }
   }
@@ -162,22 +156,23 @@ Status Program::RunObserved(List<InputArray> inputs, List<OutputArray> outputs,
     return end({StatusCode::kResourceExhausted, "the workspace is smaller than workspace_bytes()"});
   }
   // Before anything is written there, even the text of an error.
-  const InputArray used = {workspace.data(), std::min(workspace.size(), workspace_bytes_)};
-  bool overlaps = Overlap(used, InputArray{this, sizeof(*this)});
+  const InputArray used = {workspace.data(), std::min(workspace.size(), workspace_bytes())};
+  bool overlaps = Overlap(used, InputArray{this, sizeof(*this)}) ||
+                  Overlap(used, InputArray{&image(), image().bytes});
   for (const InputArray& input : inputs) overlaps |= Overlap(used, input);
   for (const OutputArray& output : outputs) overlaps |= Overlap(used, output);
   if (overlaps) {
     return end({StatusCode::kInvalidArgument, "the workspace overlaps an array or the program"});
   }
   auto* message = reinterpret_cast<char*>(workspace.data());
-  if (workspace.size() < workspace_bytes_) {
+  if (workspace.size() < workspace_bytes()) {
     return end(FormatStatus(message, StatusCode::kResourceExhausted,
                             {"the workspace has ", workspace.size(),
-                             " bytes, but the program needs ", workspace_bytes_}));
+                             " bytes, but the program needs ", workspace_bytes()}));
   }
   auto* spaces = reinterpret_cast<uintptr_t*>(
       AlignUp(reinterpret_cast<uintptr_t>(message + kMessageBytes), alignof(uintptr_t)));
-  Frame frame(steps_, spaces, message, options);
+  Frame frame(code_, spaces, message, options);
   frame.inputs = inputs;
   frame.outputs = outputs;
   // The table of spaces is not filled yet, so the check may sort in it.
@@ -188,8 +183,9 @@ Status Program::RunObserved(List<InputArray> inputs, List<OutputArray> outputs,
   uintptr_t* space = spaces + Address::kFirstArgument;
   for (const InputArray& input : inputs) *space++ = reinterpret_cast<uintptr_t>(input.data);
   for (const OutputArray& output : outputs) *space++ = reinterpret_cast<uintptr_t>(output.data);
-  spaces[Address::kAbsolute] = 0;
-  spaces[Address::kWorkspace] = AlignUp(reinterpret_cast<uintptr_t>(space), kWorkspaceAlignment);
+  spaces[Address::kNone] = 0;
+  spaces[Address::kConstants] = reinterpret_cast<uintptr_t>(constants_);
+  spaces[Address::kWorkspace] = AlignUp(reinterpret_cast<uintptr_t>(space), kDataAlignment);
   // The steps find a donated input in its output's memory.
   for (int i = 0; i < inputs.size(); ++i) {
     const int alias = inputs_[i].alias;
@@ -200,9 +196,9 @@ Status Program::RunObserved(List<InputArray> inputs, List<OutputArray> outputs,
 
   const ScopedFloatEnvironment environment;
   if (after_step) {
-    frame.RunObserved(first_step_, first_step_ + step_count_, after_step);
+    frame.RunObserved(image().first_step, image().steps.size(), after_step);
   } else {
-    frame.Run(first_step_, first_step_ + step_count_);
+    frame.Run(image().first_step, image().steps.size());
   }
   return end(frame.status());
 }

@@ -11,11 +11,10 @@
 #include "hlo/base/status.h"
 #include "hlo/types/shape.h"
 #include "interp/api/run_options.h"
+#include "interp/runtime/frame.h"
+#include "interp/runtime/image.h"
 
 namespace picohlo {
-
-class Frame;
-struct Step;
 
 // An array that a program takes or gives.
 struct ArrayInfo {
@@ -39,17 +38,12 @@ struct StepInfo {
   int time = 0;
 };
 
-// A part of the workspace, and the times of the steps between which it is in use, for reports.
-struct BufferInfo {
-  int first_time = 0;
-  int last_time = 0;
-  int64_t offset = 0;
-  int64_t bytes = 0;
-};
+struct Links;
 
 // A compiled module. It is immutable, so any number of threads may run it at once, each with its
-// own workspace. It lives in the bytes of the arena that it was compiled into, and refers to
-// nothing else but a WeightStore, weights used in place, and the contexts of custom calls.
+// own workspace. It lives in the bytes of the arena that it was compiled or loaded into, and refers
+// to nothing else but the file that it was loaded from, a WeightStore, weights used in place, and
+// the contexts of custom calls.
 class Program {
  public:
   // The entry's parameters after the bound weights, and its result: tuples are flattened depth
@@ -62,14 +56,19 @@ class Program {
   StatusOr<DimVector> OutputDims(int output, List<InputArray> inputs) const;
 
   // What Run() needs, at any alignment.
-  size_t workspace_bytes() const { return workspace_bytes_; }
+  size_t workspace_bytes() const { return static_cast<size_t>(image().workspace_bytes); }
   // The workspace if no byte were wasted: no plan with this order of steps needs less.
-  size_t workspace_lower_bound() const { return workspace_lower_bound_; }
+  size_t workspace_lower_bound() const {
+    return static_cast<size_t>(image().workspace_lower_bound);
+  }
 
-  int step_count() const { return step_count_; }
-  // Both are empty unless it was compiled with `describe_steps`.
+  int step_count() const { return image().steps.size() - image().first_step; }
+  // Both are empty unless it was compiled or loaded with `describe_steps`.
   List<StepInfo> step_infos() const { return step_infos_; }
-  List<BufferInfo> buffer_infos() const { return buffer_infos_; }
+  List<BufferInfo> buffer_infos() const { return PartReader(&image()).Get(image().buffer_infos); }
+
+  // Its layout may change with each release.
+  const Image& image() const { return *code_.image; }
 
   // An input has exactly the bytes of its actual dimensions, and an output those of OutputDims(),
   // or if it is not static at least those. An output that overlaps another array is refused, unless
@@ -84,24 +83,16 @@ class Program {
                      FunctionRef<void(int)> after_step) const;
 
  private:
-  friend class Schedule;
+  friend StatusOr<Program*> Link(const Image& image, const Links& links, Arena& arena);
+  friend Status DescribeSteps(Program& program, Arena& arena);
 
-  // Ahead of the planned buffers: an error's text, the table of spaces, and room to align.
-  static size_t WorkspaceOverhead(int argument_count);
   Status CheckArguments(List<InputArray> inputs, List<OutputArray> outputs, Frame& frame) const;
 
+  LinkedImage code_;
+  const std::byte* constants_ = nullptr;
   List<ArrayInfo> inputs_;
   List<ArrayInfo> outputs_;
   List<StepInfo> step_infos_;
-  List<BufferInfo> buffer_infos_;
-  // Those of callees come first.
-  const Step* steps_ = nullptr;
-  int first_step_ = 0;
-  int step_count_ = 0;
-  int partition_ = -1;
-  bool padded_inputs_ = false;
-  size_t workspace_bytes_ = 0;
-  size_t workspace_lower_bound_ = 0;
 };
 
 }  // namespace picohlo

@@ -53,7 +53,7 @@ def picohlo_library(name, copts = [], **kwargs):
 def picohlo_isa_library(name, srcs, hdrs = [], deps = [], **kwargs):
     """Kernels whose `srcs` are compiled once for each instruction set of the platform.
 
-    See interp/kernels/simd/isa.h for how the sources are written.
+    See interp/simd/isa.h for how the sources are written.
 
     Args:
       name: the target that holds every copy.
@@ -62,7 +62,7 @@ def picohlo_isa_library(name, srcs, hdrs = [], deps = [], **kwargs):
       deps: dependencies of the sources.
       **kwargs: for the target `name`.
     """
-    deps = deps + [Label("//interp/kernels/simd:isa")]
+    deps = deps + [Label("//interp/simd:isa")]
     for isa, flags, cpu in [
         ("base", [], []),
         ("avx2", _AVX2 + _LIGHTER_SANITIZERS, ["@platforms//cpu:x86_64"]),

@@ -133,7 +133,7 @@ picohlo_host_library(
     ],
     deps = [
         "//interp/api",
-        "//interp/kernels/simd:isa",
+        "//interp/simd:isa",
         "//tools/cli/support",
     ],
 )

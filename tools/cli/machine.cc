@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "hlo/base/function_ref.h"
-#include "interp/kernels/simd/isa.h"
+#include "interp/simd/isa.h"
 #include "tools/cli/support/stopwatch.h"
 
 namespace picohlo::cli {
@@ -51,7 +51,7 @@ template <typename Floats, int Chains>
 #if defined(__x86_64__)
 [[gnu::target("avx2,fma")]] double MultiplyAddAvx2() { return MultiplyAdd<Floats8, 12>(); }
 double MultiplyAddBest() {
-  return BestIsa() == Isa::kAvx2 ? MultiplyAddAvx2() : MultiplyAdd<Floats4, 12>();
+  return Target::Host().isa() == Isa::kAvx2 ? MultiplyAddAvx2() : MultiplyAdd<Floats4, 12>();
 }
 #else
 double MultiplyAddBest() { return MultiplyAdd<Floats4, 24>(); }

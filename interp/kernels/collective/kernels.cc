@@ -60,10 +60,10 @@ void ReduceByCalls(const CollectiveParams& params, std::byte* sums, const std::b
                    int64_t count, Frame& frame) {
   const int width = params.plan.width;
   for (int64_t i = 0; i < count; ++i) {
-    std::memcpy(frame.At(params.callee.parameters[0]), sums + i * width, width);
-    std::memcpy(frame.At(params.callee.parameters[1]), terms + i * width, width);
+    std::memcpy(frame.At(frame.Get(params.callee.parameters)[0]), sums + i * width, width);
+    std::memcpy(frame.At(frame.Get(params.callee.parameters)[1]), terms + i * width, width);
     if (!frame.Call(params.callee)) return;
-    std::memcpy(sums + i * width, frame.At(params.callee.results[0]), width);
+    std::memcpy(sums + i * width, frame.At(frame.Get(params.callee.results)[0]), width);
   }
 }
 

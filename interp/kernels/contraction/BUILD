@@ -51,7 +51,7 @@ picohlo_library(
     ],
     deps = [
         ":compute",
-        "//interp/kernels/simd:vec",
+        "//interp/simd:vec",
     ],
 )
 
@@ -65,9 +65,9 @@ picohlo_isa_library(
     deps = [
         "//hlo/types",
         "//interp/kernels:sum_order",
-        "//interp/kernels/simd:vec",
-        "//interp/kernels/simd:vec_float",
         "//interp/runtime:frame",
+        "//interp/simd:vec",
+        "//interp/simd:vec_float",
     ],
 )
 
@@ -85,8 +85,8 @@ picohlo_test(
     deps = [
         "//hlo/base",
         "//hlo/ir",
-        "//interp/kernels/simd:isa",
         "//interp/lower:compiled",
+        "//interp/simd:isa",
         "//tools/arrays",
         "//tools/testing:engines",
     ],

@@ -1,34 +1,12 @@
-load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
+load("//tools/bazel:defs.bzl", "picohlo_library")
 
 picohlo_library(
-    name = "kernels",
+    name = "host",
     srcs = ["kernels.cc"],
     hdrs = ["kernels.h"],
+    visibility = ["//interp:__subpackages__"],
     deps = [
         "//interp/api",
         "//interp/runtime:frame",
-    ],
-)
-
-picohlo_library(
-    name = "family",
-    srcs = ["family.cc"],
-    visibility = ["//interp/kernels:__pkg__"],
-    deps = [
-        ":kernels",
-        "//hlo/base",
-        "//hlo/dynamic:size_calls",
-        "//hlo/ir",
-        "//interp/kernels:families",
-        "//interp/lower:lowering",
-    ],
-)
-
-picohlo_test(
-    name = "host_test",
-    srcs = ["host_test.cc"],
-    deps = [
-        "//:picohlo",
-        "//tools/testing:engines",
     ],
 )

@@ -12,30 +12,26 @@ namespace picohlo {
 
 // The arrays of a value, without its tokens.
 struct HostArrays {
-  List<Shape> shapes;
-  Address* addresses = nullptr;
+  ImageList<ImageShape> shapes;
+  ImageList<Address> addresses;
 };
-
-void RunInfeed(const HostArrays& arrays, Frame& frame);
-void RunOutfeed(const HostArrays& arrays, Frame& frame);
+extern const StepKernel<HostArrays> kInfeedKernel;
+extern const StepKernel<HostArrays> kOutfeedKernel;
 
 struct CustomCallParams {
   // The scratch starts with the lists of pointers that the function is given.
-  int64_t pointer_bytes() const {
-    return RoundUp((int64_t{site.operands.size()} + site.results.size()) * int64_t{sizeof(void*)},
-                   16);
+  static constexpr int64_t PointerBytes(int64_t array_count) {
+    return RoundUp(array_count * 8, 16);
   }
 
-  CustomCall function;
-  CustomCallSite site;
-  const Address* operands = nullptr;
-  const Address* results = nullptr;
-  // What the function asked for.
-  size_t scratch_bytes = 0;
+  // The number of the call, for Frame::custom_call().
+  int call = 0;
+  Padding<4> padding;
+  ImageList<Address> operands;
+  ImageList<Address> results;
   Address scratch;
 };
-
-void RunCustomCall(const CustomCallParams& params, Frame& frame);
+extern const StepKernel<CustomCallParams> kCustomCallKernel;
 
 }  // namespace picohlo
 

@@ -88,7 +88,7 @@ class Descent {
     const ChainLayer& layer = chain_.layers[i];
     const State& state = states_[i];
     const bool is_held = i < chain_.layers.size() - 1;
-    layer.run(layer.params, frame_,
+    layer.run(frame_.Get(layer.params), frame_,
               {image_, state.begin, state.end, Shift(i - 1), Shift(i), task_, is_held});
     if (layer.activation.ops.empty()) return;
     Activate(layer.activation, frame_.At(chain_.registers) + task_ * chain_.register_bytes_per_task,

@@ -42,7 +42,7 @@ struct LineWindow {
 
 struct ChainLayer {
   BandKernel run = nullptr;
-  const void* params = nullptr;
+  ImageRef<void> params;
   LineWindow window;
   // Of one image of the result.
   ptrdiff_t lines = 1;

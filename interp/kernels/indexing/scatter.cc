@@ -78,16 +78,17 @@ void CombineElement(const ScatterParams& params, int64_t to, int64_t from, Frame
   for (int i = 0; i < count; ++i) {
     const ScatterArray& array = params.arrays[i];
     const int width = ByteWidth(array.type);
-    std::memcpy(frame.At(params.combiner.parameters[i]), frame.At(array.result) + to * width,
-                width);
-    std::memcpy(frame.At(params.combiner.parameters[count + i]),
+    std::memcpy(frame.At(frame.Get(params.combiner.parameters)[i]),
+                frame.At(array.result) + to * width, width);
+    std::memcpy(frame.At(frame.Get(params.combiner.parameters)[count + i]),
                 frame.At(array.updates) + from * width, width);
   }
   if (!frame.Call(params.combiner)) return;
   for (int i = 0; i < count; ++i) {
     const ScatterArray& array = params.arrays[i];
     const int width = ByteWidth(array.type);
-    std::memcpy(frame.At(array.result) + to * width, frame.At(params.combiner.results[i]), width);
+    std::memcpy(frame.At(array.result) + to * width,
+                frame.At(frame.Get(params.combiner.results)[i]), width);
   }
 }
 

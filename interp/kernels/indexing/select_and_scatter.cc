@@ -160,9 +160,10 @@ WideTotals TotalsOf(const SelectAndScatterParams& params, const Frame& frame) {
 // Gives where the callee's result is, or null if the run has failed.
 const std::byte* Call(const Callee& callee, const std::byte* a, const std::byte* b, int width,
                       Frame& frame) {
-  std::memcpy(frame.At(callee.parameters[0]), a, width);
-  std::memcpy(frame.At(callee.parameters[1]), b, width);
-  return frame.status().ok() && frame.Call(callee) ? frame.At(callee.results[0]) : nullptr;
+  std::memcpy(frame.At(frame.Get(callee.parameters)[0]), a, width);
+  std::memcpy(frame.At(frame.Get(callee.parameters)[1]), b, width);
+  return frame.status().ok() && frame.Call(callee) ? frame.At(frame.Get(callee.results)[0])
+                                                   : nullptr;
 }
 
 void RouteElement(const SelectAndScatterParams& params, WindowCursor& cursor, int64_t first,

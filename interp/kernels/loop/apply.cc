@@ -15,12 +15,12 @@ void RunApply(const Apply& apply, Frame& frame) {
   };
   while (true) {
     for (int i = 0; i < apply.inputs.size(); ++i) {
-      std::memcpy(frame.At(apply.callee.parameters[i]), element(apply.inputs[i]),
+      std::memcpy(frame.At(frame.Get(apply.callee.parameters)[i]), element(apply.inputs[i]),
                   apply.inputs[i].width);
     }
     if (!frame.Call(apply.callee)) return;
     for (int i = 0; i < apply.outputs.size(); ++i) {
-      std::memcpy(element(apply.outputs[i]), frame.At(apply.callee.results[i]),
+      std::memcpy(element(apply.outputs[i]), frame.At(frame.Get(apply.callee.results)[i]),
                   apply.outputs[i].width);
     }
     int d = rank - 1;

@@ -19,11 +19,13 @@ void CopyDims(const TileOp& copy, List<CopyBlock::Dim> dims, std::byte* from, st
   }
 }
 
-}  // namespace
-
 void RunCopyBytes(const CopyBytes& copy, Frame& frame) {
   std::memcpy(frame.At(copy.to), frame.At(copy.from), copy.bytes);
 }
+
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kCopyBytesKernel, RunCopyBytes);
 
 void RunCopyBlock(const CopyBlock& block, Frame& frame) {
   std::byte* from = frame.At(block.from);

@@ -15,9 +15,9 @@ namespace picohlo {
 struct CopyBytes {
   Address from;
   Address to;
-  size_t bytes = 0;
+  Word bytes;
 };
-void RunCopyBytes(const CopyBytes& copy, Frame& frame);
+extern const StepKernel<CopyBytes> kCopyBytesKernel;
 
 // Copies a block whose place in one of the two arrays is known only at run time.
 struct CopyBlock {

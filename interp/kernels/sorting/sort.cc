@@ -111,13 +111,13 @@ const uint64_t* SortPositions(const SortParams& params, int64_t start, int64_t l
 }
 
 bool CallComparator(const SortParams& params, int64_t a, int64_t b, Frame& frame) {
-  const Address* parameter = params.comparator.parameters;
+  const Address* parameter = frame.Get(params.comparator.parameters).data();
   for (const SortArray& array : params.arrays) {
     std::memcpy(frame.At(*parameter++), frame.At(array.input) + a * array.width, array.width);
     std::memcpy(frame.At(*parameter++), frame.At(array.input) + b * array.width, array.width);
   }
   return frame.status().ok() && frame.Call(params.comparator) &&
-         *frame.At(params.comparator.results[0]) != std::byte{0};
+         *frame.At(frame.Get(params.comparator.results)[0]) != std::byte{0};
 }
 
 }  // namespace

@@ -44,8 +44,8 @@ picohlo_library(
     deps = [
         "//hlo/ir:ops",
         "//hlo/types",
-        "//interp/kernels:kernel_family",
-        "//interp/kernels/simd:isa",
+        "//interp/lower:kernel_family",
+        "//interp/simd:isa",
     ],
 )
 
@@ -71,10 +71,10 @@ picohlo_isa_library(
     hdrs = ["vector/vector_ops.h"],
     deps = [
         ":interface",
-        "//interp/kernels/simd:batch",
-        "//interp/kernels/simd:vec",
-        "//interp/kernels/simd:vec_float",
         "//interp/math:vector_math",
+        "//interp/simd:batch",
+        "//interp/simd:vec",
+        "//interp/simd:vec_float",
     ],
 )
 

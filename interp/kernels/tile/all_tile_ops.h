@@ -15,7 +15,10 @@ class AllTileOps final : public KernelSource {
   explicit AllTileOps(Isa isa) : isa_(isa) {}
   KernelSource& operator*() { return *this; }
 
-  Isa isa() const override { return isa_; }
+  ImageWriter& image() override { __builtin_trap(); }  // TRANSITIONAL
+  Target target() const override {
+    return isa_ == Isa::kPortable ? Target::Baseline() : Target::Host();
+  }
   const void* RequireFamily(std::string_view name) override { return FindFamily(name); }
   const void* FindFamily(std::string_view name) override {
     for (const KernelFamily* family :

@@ -7,8 +7,8 @@
 
 #include "hlo/ir/opcode.h"
 #include "hlo/types/element_type.h"
-#include "interp/kernels/kernel_family.h"
-#include "interp/kernels/simd/isa.h"
+#include "interp/lower/kernel_family.h"
+#include "interp/simd/isa.h"
 
 namespace picohlo {
 

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "interp/kernels/simd/batch.h"
+#include "interp/simd/batch.h"
 
 namespace picohlo::PICOHLO_ISA {
 

@@ -193,10 +193,10 @@ void Bytecode::BindSlots(Loop& loop) {
     slots[i].col_stride = static_cast<ptrdiff_t>(place.col_stride);
     if (place.operand == Place::kNone) {
       const int64_t offset = place.reg * RegisterBytes(tiling_);
-      slots[i].address = {LoopSlot::kRegisters, static_cast<uintptr_t>(offset)};
+      slots[i].address = {LoopSlot::kRegisters, offset};
       register_bytes = std::max(register_bytes, offset + RegisterBytes(tiling_));
     } else if (const View& view = operands_[place.operand].view; view.array->is_iota) {
-      slots[i].address = {Address::kAbsolute, static_cast<uintptr_t>(view.offset)};
+      slots[i].address = {Address::kNone, view.offset};
     } else {
       schedule_.Bind(slots[i].address, view.region());
     }

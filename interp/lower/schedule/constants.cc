@@ -5,22 +5,30 @@
 namespace picohlo {
 
 Region Constants::RegionAt(const std::byte* data, int64_t bytes) {
-  const Address address = {Address::kAbsolute, reinterpret_cast<uintptr_t>(data)};
-  return {schedule_.NewBufferAt(Buffer::Home::kReadOnly, address, bytes, 1)};
+  const auto offset = static_cast<ptrdiff_t>(reinterpret_cast<uintptr_t>(data) - start_);
+  return {schedule_.NewBufferAt(Buffer::Home::kReadOnly, {Address::kConstants, offset}, bytes, 1)};
+}
+
+const std::byte* Constants::Keep(int64_t bytes, size_t alignment,
+                                 FunctionRef<void(std::byte*)> fill) {
+  if (block_ != nullptr) {
+    const StatusOr<const std::byte*> added = block_->Add(bytes, alignment, fill);
+    schedule_.Update(added.status());
+    return *added;
+  }
+  auto* fresh = static_cast<std::byte*>(schedule_.persistent().Allocate(bytes, alignment));
+  if (fresh != nullptr) fill(fresh);
+  return fresh;
 }
 
 Region Constants::Plain(Literal literal, int64_t weight_index) {
   const int64_t bytes = literal.shape().byte_size();
-  if (weight_index >= 0 && schedule_.options().weights_in_place) {
+  if (weight_index >= 0 && schedule_.options().weights_in_place && block_ == nullptr) {
     return RegionAt(literal.data(), bytes);
   }
-  if (bytes <= 16) {
-    void* copy = schedule_.persistent().Allocate(bytes, kElementAlignment);
-    if (copy != nullptr) std::memcpy(copy, literal.data(), bytes);
-    return RegionAt(static_cast<const std::byte*>(copy), bytes);
-  }
-  return Packed(literal, weight_index, {}, bytes,
-                [&](std::byte* copy) { std::memcpy(copy, literal.data(), bytes); });
+  const auto copy = [&](std::byte* to) { std::memcpy(to, literal.data(), bytes); };
+  if (bytes <= 16) return RegionAt(Keep(bytes, kElementAlignment, copy), bytes);
+  return Packed(literal, weight_index, {}, bytes, copy);
 }
 
 // An address says nothing, for another model may have been read into the same memory. A weight
@@ -54,7 +62,8 @@ Region Constants::Packed(Literal literal, int64_t weight_index, List<int64_t> tr
   if (found != nullptr) return {found->buffer};
 
   const std::byte* data = nullptr;
-  if (WeightStore* store = schedule_.options().weight_store; store && weight_index >= 0) {
+  if (WeightStore* store = schedule_.options().weight_store;
+      store != nullptr && weight_index >= 0 && block_ == nullptr) {
     const WeightStore::Digest digest = Identify(literal);
     Vector<int64_t> stored_key(schedule_.temp());
     stored_key.reserve(key.size() + static_cast<int>(digest.size()));
@@ -64,9 +73,8 @@ Region Constants::Packed(Literal literal, int64_t weight_index, List<int64_t> tr
     const StatusOr<const std::byte*> stored = store->FindOrPack(stored_key, bytes, pack);
     if (!stored.ok()) schedule_.Update(Prefixed(schedule_, stored.status(), "weight store's "));
     data = *stored;
-  } else if (auto* fresh = static_cast<std::byte*>(schedule_.persistent().Allocate(bytes, 64))) {
-    pack(fresh);
-    data = fresh;
+  } else {
+    data = Keep(bytes, kDataAlignment, pack);
   }
   const Region region = RegionAt(data, bytes);
   entries_.Insert(hash, {literal.data(), key, region.buffer});

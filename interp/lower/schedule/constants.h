@@ -10,8 +10,10 @@ namespace picohlo {
 
 class Constants {
  public:
-  explicit Constants(Schedule& schedule)
+  Constants(Schedule& schedule, ConstantBlock* block)
       : schedule_(schedule),
+        block_(block),
+        start_(block != nullptr ? reinterpret_cast<uintptr_t>(block->start()) : 0),
         entries_(schedule.temp()),
         contents_(schedule.temp()),
         tables_(schedule.temp()) {}
@@ -21,6 +23,10 @@ class Constants {
   // See Lowering::Packed().
   Region Packed(Literal literal, int64_t weight_index, List<int64_t> transform, int64_t bytes,
                 FunctionRef<void(std::byte*)> pack);
+  const std::byte* ContentsOf(const Buffer& buffer) const {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the space may start at address 0.
+    return reinterpret_cast<const std::byte*>(start_ + buffer.address.offset);
+  }
   // See Lowering::SharedTable().
   const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make);
 
@@ -43,9 +49,14 @@ class Constants {
   };
 
   Region RegionAt(const std::byte* data, int64_t bytes);
+  // Gives new memory, in the block or the persistent arena, that `fill` has written.
+  const std::byte* Keep(int64_t bytes, size_t alignment, FunctionRef<void(std::byte*)> fill);
   WeightStore::Digest Identify(Literal weight);
 
   Schedule& schedule_;
+  ConstantBlock* block_;
+  // The address at which the space of constants starts.
+  uintptr_t start_;
   HashTable<Entry> entries_;
   HashTable<Contents> contents_;
   HashTable<Table> tables_;

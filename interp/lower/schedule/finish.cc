@@ -1,4 +1,4 @@
-// Schedule::Finish(): from drafts and lifetimes to a Program.
+// Schedule::Finish(): from drafts and lifetimes to an image.
 #include <algorithm>
 
 #include "interp/kernels/loop/movement.h"
@@ -15,17 +15,29 @@ int PlannedAlignment(const Buffer& buffer) {
 
 Address AddressOf(Region region) {
   Address address = Leader(*region.buffer).address;
-  address.offset += static_cast<uintptr_t>(region.byte_offset);
+  address.offset += region.byte_offset;
   return address;
 }
 
-List<BufferInfo> Describe(List<Lifetime> lifetimes, Arena& arena) {
-  auto* infos = arena.AllocateArray<BufferInfo>(lifetimes.size());
-  if (infos == nullptr) return {};
-  for (BufferInfo* info = infos; const Lifetime& life : lifetimes) {
-    *info++ = {life.first_step, life.last_step, life.offset, life.bytes};
+ImageList<BufferInfo> Describe(List<Lifetime> lifetimes, ImageWriter& image) {
+  ImageList<BufferInfo> list;
+  BufferInfo* infos = image.NewList(list, lifetimes.size());
+  for (int i = 0; i < list.size(); ++i) {
+    const Lifetime& life = lifetimes[i];
+    infos[i] = {life.first_step, life.last_step, life.offset, life.bytes};
   }
-  return {infos, lifetimes.size()};
+  return list;
+}
+
+ImageList<ImageArray> Describe(List<ArrayInfo> arrays, ImageWriter& image) {
+  ImageList<ImageArray> list;
+  ImageArray* copies = image.NewList(list, arrays.size());
+  for (int i = 0; i < list.size(); ++i) {
+    const ArrayInfo& array = arrays[i];
+    copies[i] = {image.CopyText(array.name), image.CopyShape(array.shape), array.alias,
+                 image.Copy(array.broadcast_inputs), image.Copy(array.broadcast_dims)};
+  }
+  return list;
 }
 
 }  // namespace
@@ -49,7 +61,7 @@ void Schedule::JoinBuffers() {
   }
 }
 
-Status Schedule::PlaceBuffers(Program& program, int argument_count) {
+Status Schedule::PlaceBuffers(Image& header, int argument_count) {
   const auto is_planned = [](const Buffer& buffer) {
     return buffer.joined_to == nullptr && buffer.home == Buffer::Home::kWorkspace &&
            buffer.is_used();
@@ -69,19 +81,19 @@ Status Schedule::PlaceBuffers(Program& program, int argument_count) {
   PICOHLO_RETURN_IF_ERROR(status());
   PICOHLO_ASSIGN_OR_RETURN(const PlanSize plan,
                            AssignOffsets({lifetimes.begin(), lifetimes.end()}, temp_));
-  const auto overhead = static_cast<int64_t>(Program::WorkspaceOverhead(argument_count));
-  if (plan.bytes > PTRDIFF_MAX - overhead) {
+  const int64_t overhead = WorkspaceOverhead(argument_count);
+  if (plan.bytes > target().max_bytes() - overhead) {
     return ResourceExhausted(*this, "a workspace of ", plan.bytes,
                              " bytes is too large for this machine");
   }
-  program.workspace_bytes_ = plan.bytes + overhead;
-  program.workspace_lower_bound_ = plan.lower_bound + overhead;
-  if (options_.describe_steps) program.buffer_infos_ = Describe(lifetimes, persistent_);
+  header.workspace_bytes = plan.bytes + overhead;
+  header.workspace_lower_bound = plan.lower_bound + overhead;
+  if (options_.describe_steps) header.buffer_infos = Describe(lifetimes.list(), image_);
 
   const Lifetime* life = lifetimes.begin();
   for (Buffer* buffer : buffers_) {
     if (!is_planned(*buffer)) continue;
-    buffer->address = {Address::kWorkspace, static_cast<uintptr_t>(life++->offset)};
+    buffer->address = {Address::kWorkspace, life++->offset};
   }
   for (const Binding& binding : bindings_) *binding.address = AddressOf(binding.region);
   return OkStatus();
@@ -89,18 +101,15 @@ Status Schedule::PlaceBuffers(Program& program, int argument_count) {
 
 Step Schedule::MakeStep(const Draft& draft) {
   if (draft.copied_bytes == 0) return draft.step;
-  const CopyBytes copy = {AddressOf(draft.from), AddressOf(draft.to),
-                          static_cast<size_t>(draft.copied_bytes)};
-  const auto run = [](const void* params, Frame& frame) {
-    RunCopyBytes(*static_cast<const CopyBytes*>(params), frame);
-  };
-  return {run, persistent_.New<CopyBytes>(copy)};
+  Step step;
+  if (CopyBytes* copy = image_.NewStep(kCopyBytesKernel, 0, step)) {
+    *copy = {AddressOf(draft.from), AddressOf(draft.to), draft.copied_bytes};
+  }
+  return step;
 }
 
-Status Schedule::PlaceSteps(Program& program) {
-  const auto stays = [](const Draft& draft) {
-    return draft.step.run != nullptr || draft.copied_bytes > 0;
-  };
+Status Schedule::PlaceSteps(Image& header) {
+  const auto stays = [](const Draft& draft) { return draft.step.run || draft.copied_bytes > 0; };
   int* index_of_label = temp_.AllocateArray<int>(steps_.size() + 1);
   if (index_of_label == nullptr) return status();
   int count = callee_steps_.size();
@@ -110,37 +119,40 @@ Status Schedule::PlaceSteps(Program& program) {
   }
   for (int* target : jumps_) *target = index_of_label[*target];
 
-  program.first_step_ = callee_steps_.size();
-  program.step_count_ = count - program.first_step_;
-  const int info_count = options_.describe_steps ? program.step_count_ : 0;
-  auto* step = persistent_.AllocateArray<Step>(count);
-  auto* info = persistent_.AllocateArray<StepInfo>(info_count);
+  header.first_step = callee_steps_.size();
+  Step* step = image_.NewList(header.steps, count);
+  ImageStepInfo* info =
+      image_.NewList(header.step_infos, options_.describe_steps ? count - header.first_step : 0);
   PICOHLO_RETURN_IF_ERROR(status());
-  program.steps_ = step;
-  program.step_infos_ = {info, info_count};
   for (const Draft& draft : callee_steps_) *step++ = MakeStep(draft);
   for (const Draft& draft : steps_) {
     if (!stays(draft)) continue;
     *step++ = MakeStep(draft);
     if (!options_.describe_steps) continue;
-    *info = draft.info;
-    info++->source = persistent_.CopyText(CutName(draft.info.source));
+    const StepInfo& said = draft.info;
+    *info++ = {image_.CopyText(said.kernel), image_.CopyText(CutName(said.source)), said.flops,
+               said.bytes, said.time};
   }
   return status();
 }
 
-StatusOr<const Program*> Schedule::Finish(List<ArrayInfo> inputs, List<ArrayInfo> outputs,
-                                          int partition) {
-  auto* program = persistent_.New<Program>();
+StatusOr<const Image*> Schedule::Finish(List<ArrayInfo> inputs, List<ArrayInfo> outputs,
+                                        int partition, Links& links) {
   PICOHLO_RETURN_IF_ERROR(status());
-  program->inputs_ = inputs;
-  program->outputs_ = outputs;
-  program->partition_ = partition;
-  program->padded_inputs_ = options_.padded_inputs;
+  Image& header = *image_.header();
+  header.inputs = Describe(inputs, image_);
+  header.outputs = Describe(outputs, image_);
+  header.calls = image_.Copy(image_calls_.list());
+  header.partition = partition;
+  header.padded_inputs = options_.padded_inputs ? 1 : 0;
   JoinBuffers();
-  PICOHLO_RETURN_IF_ERROR(PlaceBuffers(*program, inputs.size() + outputs.size()));
-  PICOHLO_RETURN_IF_ERROR(PlaceSteps(*program));
-  return program;
+  PICOHLO_RETURN_IF_ERROR(PlaceBuffers(header, inputs.size() + outputs.size()));
+  PICOHLO_RETURN_IF_ERROR(PlaceSteps(header));
+  const Image* image = image_.Finish(persistent_);
+  links.kernels = image_.kernels();
+  links.calls = persistent_.Copy(calls_.list()).data();
+  PICOHLO_RETURN_IF_ERROR(status());
+  return image;
 }
 
 }  // namespace picohlo

@@ -25,11 +25,11 @@ void AppendTo(TextWriter& out, const FamilyConstant& constant) {
 
 }  // namespace
 
-Schedule::Schedule(List<const KernelFamily*> families, const LowerOptions& options, Arena& temp,
-                   Arena& persistent)
+Schedule::Schedule(List<const KernelFamily*> families, const LowerOptions& options, Target target,
+                   Arena& temp, Arena& persistent)
     : families_(families),
       options_(options),
-      isa_(options.baseline_kernels ? Isa::kBase : BestIsa()),
+      image_(target, temp),
       temp_(temp),
       persistent_(persistent),
       steps_(temp),
@@ -37,7 +37,9 @@ Schedule::Schedule(List<const KernelFamily*> families, const LowerOptions& optio
       buffers_(temp),
       callee_buffers_(temp),
       bindings_(temp),
-      jumps_(temp) {
+      jumps_(temp),
+      calls_(temp),
+      image_calls_(temp) {
   poison_.first_member = poison_.last_member = &poison_;
 }
 
@@ -82,7 +84,7 @@ Buffer* Schedule::NewBuffer(int64_t bytes, int alignment) {
 }
 
 Buffer* Schedule::NewBufferAt(Buffer::Home home, Address address, int64_t bytes, int alignment) {
-  if (bytes < 0 || bytes > std::min<int64_t>(PTRDIFF_MAX, kMaxTotalBytes - total_bytes_)) {
+  if (bytes < 0 || bytes > std::min<int64_t>(target().max_bytes(), kMaxTotalBytes - total_bytes_)) {
     Update(ResourceExhausted(*this, "an array of ", bytes, " bytes is too large for this machine"));
   }
   Buffer* buffer = ok() ? temp_.New<Buffer>() : nullptr;
@@ -156,6 +158,15 @@ void Schedule::SetJump(int& target, int label) {
   target = label;
   // Steps of callees are never dropped or moved.
   if (!in_callee()) jumps_.push_back(&target);
+}
+
+int Schedule::AddCall(const BoundCall& call) {
+  const CustomCallSite& site = call.site;
+  image_calls_.push_back({image_.CopyText(site.target), image_.CopyText(site.backend_config),
+                          image_.CopyShapes(site.operands), image_.CopyShapes(site.results),
+                          static_cast<int64_t>(call.scratch_bytes)});
+  calls_.push_back(call);
+  return calls_.size() - 1;
 }
 
 void Schedule::BeginLoop() {

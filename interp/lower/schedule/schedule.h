@@ -8,6 +8,7 @@
 #include "hlo/base/vector.h"
 #include "interp/lower/lowering.h"
 #include "interp/lower/schedule/buffer.h"
+#include "interp/runtime/link.h"
 
 namespace picohlo {
 
@@ -21,11 +22,12 @@ class Schedule final : public KernelSource {
   // Below this a task is over before another thread has woken up for it.
   static constexpr int64_t kMinWorkPerTask = 150'000;
 
-  Schedule(List<const KernelFamily*> families, const LowerOptions& options, Arena& temp,
-           Arena& persistent);
+  Schedule(List<const KernelFamily*> families, const LowerOptions& options, Target target,
+           Arena& temp, Arena& persistent);
 
   const LowerOptions& options() const { return options_; }
-  Isa isa() const override { return isa_; }
+  ImageWriter& image() override { return image_; }
+  Target target() const override { return image_.target(); }
   List<const KernelFamily*> families() const { return families_; }
   const void* RequireFamily(std::string_view name) override;
   const void* FindFamily(std::string_view name) override;
@@ -47,13 +49,19 @@ class Schedule final : public KernelSource {
   const Instruction* source() const { return source_; }
 
   bool Append(Step step, std::string_view kernel_name, int64_t flops = 0);
-  template <typename Params, void (*Kernel)(const Params&, Frame&)>
+  template <ImagePart Params>
+  Params* AddStep(const StepKernel<Params>& kernel, std::string_view name, int64_t flops = 0) {
+    Step step;
+    Params* params = image_.NewStep(kernel, 0, step);
+    return Append(step, name, flops) ? params : nullptr;
+  }
+  // TRANSITIONAL
+  template <typename Params, void (*kRun)(const Params&, Frame&)>
   Params* AddStep(std::string_view kernel_name, int64_t flops = 0) {
-    auto* params = ok() ? persistent_.New<Params>() : nullptr;
-    const auto run = [](const void* erased, Frame& frame) {
-      Kernel(*static_cast<const Params*>(erased), frame);
-    };
-    return params != nullptr && Append({run, params}, kernel_name, flops) ? params : nullptr;
+    Step step;
+    void* params = image_.AddStep(kUnconvertedKernel, UnconvertedVariant(RunStep<Params, kRun>),
+                                  sizeof(Params), alignof(Params), step);
+    return Append(step, kernel_name, flops) ? new (params) Params() : nullptr;
   }
   // A step that vanishes if it copies a whole buffer that can share the memory of `to`.
   void Copy(Region from, Region to, int64_t bytes);
@@ -69,7 +77,7 @@ class Schedule final : public KernelSource {
   // A position with no step.
   void Advance();
 
-  // A label is the step that comes next. `target` is in the persistent arena.
+  // A label is the step that comes next. `target` is in a part of the image.
   int NextLabel() const { return in_callee() ? callee_steps_.size() : steps_.size(); }
   void SetJump(int& target, int label);
 
@@ -84,7 +92,12 @@ class Schedule final : public KernelSource {
   void AttachCallees();
   bool in_callee() const { return callee_depth_ > 0; }
 
-  StatusOr<const Program*> Finish(List<ArrayInfo> inputs, List<ArrayInfo> outputs, int partition);
+  // See Lowering::AddCall().
+  int AddCall(const BoundCall& call);
+
+  // Puts the image in the persistent arena, and sets the kernels and calls of `links`.
+  StatusOr<const Image*> Finish(List<ArrayInfo> inputs, List<ArrayInfo> outputs, int partition,
+                                Links& links);
 
  private:
   struct Draft {
@@ -102,13 +115,13 @@ class Schedule final : public KernelSource {
 
   bool AppendDraft(Draft draft, std::string_view kernel_name, int64_t flops);
   void JoinBuffers();
-  Status PlaceBuffers(Program& program, int argument_count);
-  Status PlaceSteps(Program& program);
+  Status PlaceBuffers(Image& header, int argument_count);
+  Status PlaceSteps(Image& header);
   Step MakeStep(const Draft& draft);
 
   List<const KernelFamily*> families_;
   const LowerOptions& options_;
-  Isa isa_;
+  ImageWriter image_;
   Arena& temp_;
   Arena& persistent_;
   Status status_;
@@ -120,6 +133,8 @@ class Schedule final : public KernelSource {
   Vector<Buffer*> callee_buffers_;
   Vector<Binding> bindings_;
   Vector<int*> jumps_;
+  Vector<BoundCall> calls_;
+  Vector<ImageCall> image_calls_;
   LoopSpan* loop_ = nullptr;
   int position_ = 0;
   int callee_depth_ = 0;

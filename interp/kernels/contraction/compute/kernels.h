@@ -11,9 +11,9 @@
 #include <cstdint>
 
 #include "hlo/types/element_type.h"
-#include "interp/kernels/simd/isa.h"
 #include "interp/runtime/frame.h"
 #include "interp/runtime/prefix.h"
+#include "interp/simd/isa.h"
 
 namespace picohlo {
 

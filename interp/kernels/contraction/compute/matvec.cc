@@ -2,8 +2,8 @@
 #include "interp/kernels/contraction/compute/kernels.h"
 #include "interp/kernels/contraction/compute/matvec_sums.h"
 #include "interp/kernels/contraction/compute/output.h"
-#include "interp/kernels/simd/vec_float.h"
 #include "interp/kernels/sum_order.h"
+#include "interp/simd/vec_float.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "hlo/types/element_type.h"
 #include "interp/kernels/contraction/compute/kernels.h"
-#include "interp/kernels/simd/vec.h"
+#include "interp/simd/vec.h"
 
 #define PICOHLO_UNROLL _Pragma("GCC unroll 16")
 #define PICOHLO_INLINE_LAMBDA __attribute__((always_inline))

@@ -12,7 +12,7 @@
 
 #include "interp/kernels/contraction/compute/partial_sums.h"
 #include "interp/kernels/contraction/compute/widths.h"
-#include "interp/kernels/simd/vec_float.h"
+#include "interp/simd/vec_float.h"
 
 namespace picohlo::PICOHLO_ISA {
 

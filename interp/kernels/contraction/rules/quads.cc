@@ -104,7 +104,7 @@ QuadKernel ChooseQuadKernel(Lowering& lowering, const Contraction& c) {
   const QuadKernel quads = {kernels.quads,
                             is_convolution ? "integer convolution, quads" : "integer gemm, quads"};
   const Range a = RangeOf(lowering, c.a.value, kMostLinks);
-  if (lowering.isa() == Isa::kBase) {
+  if (lowering.isa() != Isa::kAvx2) {
     const bool may_use = !lowering.options().baseline_kernels && HasDotProduct();
     return may_use && a.high <= INT8_MAX ? quads : QuadKernel();
   }

@@ -3,7 +3,7 @@
 
 #include "gtest/gtest.h"
 #include "interp/kernels/contraction/tests/modules.h"
-#include "interp/kernels/simd/isa.h"
+#include "interp/simd/isa.h"
 #include "tools/testing/engines.h"
 
 #if defined(__aarch64__) && defined(__linux__)
@@ -174,8 +174,9 @@ TEST(ConvolutionTest, QuadsAreTakenOnlyWhereTheyAreExact) {
     const Product product = i % 4 == 0 ? Dot({{}, {random.Between(4, 30)}, {sizes.depth}, {33}})
                                        : Convolution(sizes, i % 4 == 1 ? &random : nullptr);
     EngineOptions options = {.values = Values::kAwkward, .seed = random.Bits()};
-    if (BestIsa() == Isa::kAvx2 && kernel.empty()) options.absent_kernels.emplace_back("quads");
-    if (BestIsa() == Isa::kAvx2) options.kernels.push_back(kernel);
+    if (Target::Host().isa() == Isa::kAvx2 && kernel.empty())
+      options.absent_kernels.emplace_back("quads");
+    if (Target::Host().isa() == Isa::kAvx2) options.kernels.push_back(kernel);
 #if defined(__aarch64__) && defined(__linux__)
     if (high <= 127 && (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) options.kernels = {"quads"};
 #endif
@@ -186,7 +187,7 @@ TEST(ConvolutionTest, QuadsAreTakenOnlyWhereTheyAreExact) {
 TEST(ConvolutionTest, QuadsFollowARequantizedRelu) {
   for (const std::string low : {"0", "-1"}) {
     EngineOptions options = {.weights = 1, .values = Values::kAwkward};
-    if (BestIsa() == Isa::kAvx2) {
+    if (Target::Host().isa() == Isa::kAvx2) {
       (low == "0" ? options.kernels : options.absent_kernels).emplace_back("quads");
     }
     ExpectEnginesAgree(R"(ENTRY main {

@@ -6,9 +6,9 @@
 #include <cstdint>
 
 #include "interp/kernels/contraction/compute/kernels.h"
-#include "interp/kernels/simd/isa.h"
 #include "interp/runtime/frame.h"
 #include "interp/runtime/prefix.h"
+#include "interp/simd/isa.h"
 
 namespace picohlo {
 

@@ -29,7 +29,7 @@ class LayerLowering final : public Lowering {
     input_.value = input;
     result_ = result;
   }
-  const void* layer_params() const { return params_; }
+  ImageRef<void> layer_params() const { return params_; }
   // Binds the addresses of all the layers to the real lowering's latest step.
   void BindAll() {
     for (const Binding& binding : bindings_) {
@@ -74,7 +74,9 @@ class LayerLowering final : public Lowering {
   // An earlier layer, or another task, may yet read the operand.
   void AllowOverwrite(Region /*result*/, Region /*operand*/) override {}
 
-  Isa isa() const override { return real_.isa(); }
+  ImageWriter& image() override { return real_.image(); }
+  Target target() const override { return real_.target(); }
+  int AddCall(const BoundCall& call) override { return real_.AddCall(call); }
   const void* RequireFamily(std::string_view name) override { return real_.RequireFamily(name); }
   const void* FindFamily(std::string_view name) override { return real_.FindFamily(name); }
   const LowerOptions& options() const override { return real_.options(); }
@@ -121,7 +123,7 @@ class LayerLowering final : public Lowering {
   int tasks_;
   HeldImage input_;
   HeldImage result_;
-  const void* params_ = nullptr;
+  ImageRef<void> params_;
   Vector<Binding> bindings_;
 };
 

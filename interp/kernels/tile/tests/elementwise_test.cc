@@ -156,7 +156,8 @@ TEST(TileElementwiseTest, EveryOpWithoutAttributesMatchesTheReference) {
     if (opcode == Opcode::kConvert || opcode == Opcode::kClamp) continue;
     for (const ElementType type : ArrayTypes()) {
       if (!Info(opcode).Accepts(type)) {
-        EXPECT_EQ(SelectElementwise(*AllTileOps(BestIsa()), {opcode, type}).function, nullptr);
+        EXPECT_EQ(SelectElementwise(*AllTileOps(Target::Host().isa()), {opcode, type}).function,
+                  nullptr);
       } else if (opcode != Opcode::kComplex || ComputeType(type) == type) {
         ExpectMatchesReference({opcode, type});
       }

@@ -85,8 +85,8 @@ void ExpectEveryLayoutWorks(const TileOp& op, ElementType type,
 }  // namespace
 
 std::vector<Isa> Isas() {
-  if (BestIsa() == Isa::kBase) return {Isa::kBase};
-  return {Isa::kBase, BestIsa()};
+  if (Target::Host().isa() == Isa::kPortable) return {Isa::kPortable};
+  return {Isa::kPortable, Target::Host().isa()};
 }
 
 std::vector<ElementType> ArrayTypes() {

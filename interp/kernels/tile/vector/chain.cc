@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "interp/kernels/simd/vec_float.h"
 #include "interp/kernels/tile/vector/vector_ops.h"
+#include "interp/simd/vec_float.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace {

@@ -2,9 +2,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "interp/kernels/simd/vec.h"
 #include "interp/kernels/tile/vector/ports.h"
 #include "interp/kernels/tile/vector/vector_ops.h"
+#include "interp/simd/vec.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace {

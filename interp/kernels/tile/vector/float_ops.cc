@@ -2,12 +2,12 @@
 #include <cstdint>
 #include <limits>
 
-#include "interp/kernels/simd/vec_float.h"
 #include "interp/kernels/tile/vector/lanewise.h"
 #include "interp/kernels/tile/vector/loop.h"
 #include "interp/kernels/tile/vector/vector_ops.h"
 #include "interp/math/vector_math.h"
 #include "interp/math/wide_math.h"
+#include "interp/simd/vec_float.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace {

@@ -2,9 +2,9 @@
 #ifndef PICOHLO_INTERP_KERNELS_TILE_VECTOR_LANEWISE_H_
 #define PICOHLO_INTERP_KERNELS_TILE_VECTOR_LANEWISE_H_
 
-#include "interp/kernels/simd/vec.h"
 #include "interp/kernels/tile/tile_op.h"
 #include "interp/kernels/tile/vector/loop.h"
+#include "interp/simd/vec.h"
 
 namespace picohlo::PICOHLO_ISA {
 

@@ -7,10 +7,10 @@
 #include <type_traits>
 #include <utility>
 
-#include "interp/kernels/simd/batch.h"
-#include "interp/kernels/simd/vec.h"
 #include "interp/kernels/tile/tile_op.h"
 #include "interp/kernels/tile/vector/ports.h"
+#include "interp/simd/batch.h"
+#include "interp/simd/vec.h"
 
 namespace picohlo::PICOHLO_ISA {
 

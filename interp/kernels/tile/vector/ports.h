@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "interp/kernels/simd/vec.h"
+#include "interp/simd/vec.h"
 
 namespace picohlo::PICOHLO_ISA {
 

@@ -3,8 +3,8 @@
 #ifndef PICOHLO_INTERP_KERNELS_TILE_VECTOR_VECTOR_OPS_H_
 #define PICOHLO_INTERP_KERNELS_TILE_VECTOR_VECTOR_OPS_H_
 
-#include "interp/kernels/simd/isa.h"
 #include "interp/kernels/tile/tile_op.h"
+#include "interp/simd/isa.h"
 
 namespace picohlo {
 

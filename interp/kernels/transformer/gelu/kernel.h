@@ -3,9 +3,9 @@
 
 #include <cstddef>
 
-#include "interp/kernels/simd/isa.h"
 #include "interp/runtime/frame.h"
 #include "interp/runtime/prefix.h"
+#include "interp/simd/isa.h"
 
 namespace picohlo {
 

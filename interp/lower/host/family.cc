@@ -21,26 +21,39 @@ class ArrayList {
       if (shape.is_array()) {
         regions_.push_back(role_ == Role::kOperands ? lowering_.ReadDense(value, leaf)
                                                     : lowering_.NewResult(value, leaf));
-        shapes_.push_back(*shape.CopyTo(lowering_.persistent()));
+        shapes_.push_back(shape);
       }
       ++leaf;
     });
   }
 
-  // In the persistent arena.
-  List<Shape> CopyShapes() const { return lowering_.persistent().Copy(shapes_.list()); }
+  // The copies are in the persistent arena.
+  List<Shape> CopyShapes() const {
+    Arena& persistent = lowering_.persistent();
+    auto* copies = persistent.NewArray<Shape>(shapes_.size());
+    if (copies == nullptr) return {};
+    for (int i = 0; i < shapes_.size(); ++i) copies[i] = *shapes_[i].CopyTo(persistent);
+    return {copies, shapes_.size()};
+  }
+
+  void AddFeed(const StepKernel<HostArrays>& kernel, const Instruction& op) const {
+    if (HostArrays* params = lowering_.AddStep(kernel, op, Name(op.opcode()))) {
+      *params = {lowering_.image().CopyShapes(shapes_), Bind()};
+    }
+  }
 
   // Binds them to the latest step.
-  Address* Bind() const {
-    auto* addresses = lowering_.persistent().NewArray<Address>(regions_.size());
-    for (int i = 0; addresses != nullptr && i < regions_.size(); ++i) {
+  ImageList<Address> Bind() const {
+    ImageList<Address> list;
+    Address* addresses = lowering_.image().NewList(list, regions_.size());
+    for (int i = 0; i < list.size(); ++i) {
       if (role_ == Role::kOperands) {
         lowering_.BindInput(addresses[i], regions_[i]);
       } else {
         lowering_.BindOutput(addresses[i], regions_[i]);
       }
     }
-    return addresses;
+    return list;
   }
 
  private:
@@ -53,34 +66,15 @@ class ArrayList {
 Status LowerInfeed(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
   ArrayList arrays(lowering, ArrayList::Role::kResults);
   arrays.Add(&op);
-  auto* params = lowering.AddStep<HostArrays, RunInfeed>(op, "infeed");
-  if (params != nullptr) *params = {arrays.CopyShapes(), arrays.Bind()};
+  arrays.AddFeed(kInfeedKernel, op);
   return lowering.status();
 }
 
 Status LowerOutfeed(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
   ArrayList arrays(lowering, ArrayList::Role::kOperands);
   arrays.Add(op.operand(0));
-  auto* params = lowering.AddStep<HostArrays, RunOutfeed>(op, "outfeed");
-  if (params != nullptr) *params = {arrays.CopyShapes(), arrays.Bind()};
+  arrays.AddFeed(kOutfeedKernel, op);
   return lowering.status();
-}
-
-// Finds the site's function, and asks it for its scratch.
-Status Prepare(const Lowering& lowering, CustomCallParams& params) {
-  Arena& arena = lowering.temp();
-  PICOHLO_ASSIGN_OR_RETURN(
-      const CustomCall* function,
-      FindCustomCall(lowering.options().custom_calls, params.site.target, arena));
-  if (function->run == nullptr) return InvalidArgument(arena, "its `run` function is null");
-  params.function = *function;
-  if (function->prepare == nullptr) return OkStatus();
-  PICOHLO_ASSIGN_OR_RETURN(params.scratch_bytes,
-                           function->prepare(params.site, function->context, arena));
-  if (const uint64_t bytes = params.scratch_bytes; bytes > uint64_t{kMaxElements}) {
-    return ResourceExhausted(arena, "it asks for ", bytes, " bytes of scratch");
-  }
-  return OkStatus();
 }
 
 Status LowerCustomCall(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
@@ -88,19 +82,20 @@ Status LowerCustomCall(Lowering& lowering, const Instruction& op, const Instruct
   ArrayList results(lowering, ArrayList::Role::kResults);
   for (const Instruction* operand : op.operands()) operands.Add(operand);
   results.Add(&op);
-  CustomCallParams plan;
-  plan.site = {lowering.persistent().CopyText(op.Get(attr::kCustomCallTarget)),
-               lowering.persistent().CopyText(op.Get(attr::kBackendConfig)), operands.CopyShapes(),
-               results.CopyShapes(), lowering.persistent().NewArray<int64_t>(kCustomCallSettings)};
+  Arena& persistent = lowering.persistent();
+  const CustomCallSite site = {persistent.CopyText(op.Get(attr::kCustomCallTarget)),
+                               persistent.CopyText(op.Get(attr::kBackendConfig)),
+                               operands.CopyShapes(), results.CopyShapes()};
   PICOHLO_RETURN_IF_ERROR(lowering.status());
-  if (const Status status = Prepare(lowering, plan); !status.ok()) {
-    return Prefixed(lowering, status, op, ": ");
-  }
-  const Region scratch =
-      lowering.NewScratch(plan.pointer_bytes() + static_cast<int64_t>(plan.scratch_bytes));
-  auto* params = lowering.AddStep<CustomCallParams, RunCustomCall>(op, "custom_call");
+  const StatusOr<BoundCall> call =
+      BindCall(lowering.options().custom_calls, site, persistent, lowering.temp());
+  if (!call.ok()) return Prefixed(lowering, call.status(), op, ": ");
+  const Region scratch = lowering.NewScratch(
+      CustomCallParams::PointerBytes(int64_t{site.operands.size()} + site.results.size()) +
+      static_cast<int64_t>(call->scratch_bytes));
+  CustomCallParams* params = lowering.AddStep(kCustomCallKernel, op, "custom_call");
   if (params == nullptr) return lowering.status();
-  *params = plan;
+  params->call = lowering.AddCall(*call);
   params->operands = operands.Bind();
   params->results = results.Bind();
   lowering.BindOutput(params->scratch, scratch);

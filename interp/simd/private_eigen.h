@@ -1,7 +1,7 @@
 // Eigen's packet primitives, `half` and `bfloat16`, in a namespace of this instruction set's own so
 // that the linker never merges the copies. The rest of <Eigen/Core> is slow to compile.
-#ifndef PICOHLO_INTERP_KERNELS_SIMD_PRIVATE_EIGEN_H_
-#define PICOHLO_INTERP_KERNELS_SIMD_PRIVATE_EIGEN_H_
+#ifndef PICOHLO_INTERP_SIMD_PRIVATE_EIGEN_H_
+#define PICOHLO_INTERP_SIMD_PRIVATE_EIGEN_H_
 
 #ifndef PICOHLO_ISA
 #define PICOHLO_ISA base
@@ -53,4 +53,4 @@
 #include <Eigen/src/Core/util/ReenableStupidWarnings.h>
 // clang-format on
 
-#endif  // PICOHLO_INTERP_KERNELS_SIMD_PRIVATE_EIGEN_H_
+#endif  // PICOHLO_INTERP_SIMD_PRIVATE_EIGEN_H_

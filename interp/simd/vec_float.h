@@ -1,8 +1,8 @@
 // The exact operations on vectors of floats: sign bits, rounding to whole numbers and square roots.
-#ifndef PICOHLO_INTERP_KERNELS_SIMD_VEC_FLOAT_H_
-#define PICOHLO_INTERP_KERNELS_SIMD_VEC_FLOAT_H_
+#ifndef PICOHLO_INTERP_SIMD_VEC_FLOAT_H_
+#define PICOHLO_INTERP_SIMD_VEC_FLOAT_H_
 
-#include "interp/kernels/simd/vec.h"
+#include "interp/simd/vec.h"
 
 namespace picohlo::PICOHLO_ISA {
 
@@ -54,4 +54,4 @@ PICOHLO_FLOAT_FUNCTIONS(Sqrt, sqrt, )
 
 }  // namespace picohlo::PICOHLO_ISA
 
-#endif  // PICOHLO_INTERP_KERNELS_SIMD_VEC_FLOAT_H_
+#endif  // PICOHLO_INTERP_SIMD_VEC_FLOAT_H_

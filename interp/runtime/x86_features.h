@@ -1,6 +1,6 @@
 // What an x86 CPU says of itself, apart from the asking so that it can be tested on any machine.
-#ifndef PICOHLO_INTERP_KERNELS_SIMD_X86_FEATURES_H_
-#define PICOHLO_INTERP_KERNELS_SIMD_X86_FEATURES_H_
+#ifndef PICOHLO_INTERP_RUNTIME_X86_FEATURES_H_
+#define PICOHLO_INTERP_RUNTIME_X86_FEATURES_H_
 
 #include <cstdint>
 
@@ -31,4 +31,4 @@ struct X86Features {
 
 }  // namespace picohlo
 
-#endif  // PICOHLO_INTERP_KERNELS_SIMD_X86_FEATURES_H_
+#endif  // PICOHLO_INTERP_RUNTIME_X86_FEATURES_H_

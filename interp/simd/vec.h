@@ -2,14 +2,14 @@
 // one lane elsewhere. Every operation gives the same bits in each lane on all three, NaN payloads
 // aside. Fma, selects, bounds and shuffles are Eigen's packet primitives; the operators are the
 // compiler's, since Eigen 3.4 has few for AVX2 integers.
-#ifndef PICOHLO_INTERP_KERNELS_SIMD_VEC_H_
-#define PICOHLO_INTERP_KERNELS_SIMD_VEC_H_
+#ifndef PICOHLO_INTERP_SIMD_VEC_H_
+#define PICOHLO_INTERP_SIMD_VEC_H_
 
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
-#include "interp/kernels/simd/private_eigen.h"
+#include "interp/simd/private_eigen.h"
 
 #define PICOHLO_INLINE inline __attribute__((always_inline))
 
@@ -354,4 +354,4 @@ PICOHLO_INLINE void Vec<T>::StorePartial(T* to, ptrdiff_t n) const {
 
 }  // namespace picohlo::PICOHLO_ISA
 
-#endif  // PICOHLO_INTERP_KERNELS_SIMD_VEC_H_
+#endif  // PICOHLO_INTERP_SIMD_VEC_H_

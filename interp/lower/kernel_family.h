@@ -1,15 +1,17 @@
 // Kernels come in families, so that a program links only those that it lists. Nothing refers to a
 // family's code by symbol: lowering finds it in the caller's list, by opcode or by name.
-#ifndef PICOHLO_INTERP_KERNELS_KERNEL_FAMILY_H_
-#define PICOHLO_INTERP_KERNELS_KERNEL_FAMILY_H_
+#ifndef PICOHLO_INTERP_LOWER_KERNEL_FAMILY_H_
+#define PICOHLO_INTERP_LOWER_KERNEL_FAMILY_H_
 
 #include <string_view>
 
 #include "hlo/base/list.h"
-#include "interp/kernels/simd/isa.h"
+#include "interp/lower/image_writer.h"
+#include "interp/simd/isa.h"
 
 namespace picohlo {
 
+class Module;
 struct LoweringRule;
 
 struct KernelFamily {
@@ -20,12 +22,17 @@ struct KernelFamily {
   std::string_view name;
   // What KernelSource gives for that name. Those who ask for it know its type.
   const void* table = nullptr;
+  // The pass that raises the patterns that the family has kernels for, to the ops that its rules
+  // take. Lower() runs those of the listed families first, and each says if it changed the module.
+  StatusOr<bool> (*raise)(Module& module) = nullptr;
 };
 
 // The families that the caller listed.
 class KernelSource {
  public:
-  virtual Isa isa() const = 0;
+  virtual ImageWriter& image() = 0;
+  virtual Target target() const = 0;
+  Isa isa() const { return target().isa(); }
   // The table of a family. If it is not listed this gives null, and lowering fails with an error
   // that names it.
   virtual const void* RequireFamily(std::string_view name) = 0;
@@ -38,4 +45,4 @@ class KernelSource {
 
 }  // namespace picohlo
 
-#endif  // PICOHLO_INTERP_KERNELS_KERNEL_FAMILY_H_
+#endif  // PICOHLO_INTERP_LOWER_KERNEL_FAMILY_H_

@@ -5,22 +5,12 @@
 // a source is in that namespace or an unnamed one. It must not call an inline function or template
 // from outside that does float arithmetic or has a loop, `std::` included: the linker keeps one
 // copy of each, which may be the one that needs AVX2.
-#ifndef PICOHLO_INTERP_KERNELS_SIMD_ISA_H_
-#define PICOHLO_INTERP_KERNELS_SIMD_ISA_H_
+#ifndef PICOHLO_INTERP_SIMD_ISA_H_
+#define PICOHLO_INTERP_SIMD_ISA_H_
 
-#include <cstdint>
+#include "interp/runtime/target.h"
 
 namespace picohlo {
-
-enum class Isa : uint8_t {
-  // What the compiler targets by default: NEON on aarch64, and portable C++ elsewhere.
-  kBase,
-  // With FMA and F16C.
-  kAvx2,
-};
-
-// The fastest that this CPU runs.
-Isa BestIsa();
 
 template <typename Function>
 constexpr Function* OnlyCopy(Isa /*isa*/, Function* function) {
@@ -45,4 +35,4 @@ constexpr Function* OnlyCopy(Isa /*isa*/, Function* function) {
 #define PICOHLO_FOR_ISA(isa, name) ::picohlo::OnlyCopy(isa, ::picohlo::base::name)
 #endif
 
-#endif  // PICOHLO_INTERP_KERNELS_SIMD_ISA_H_
+#endif  // PICOHLO_INTERP_SIMD_ISA_H_

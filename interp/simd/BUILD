@@ -1,20 +1,11 @@
-load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
+load("//tools/bazel:defs.bzl", "picohlo_library")
 
 package(default_visibility = ["//tools/bazel:above_interp"])
 
 picohlo_library(
     name = "isa",
-    srcs = ["isa.cc"],
-    hdrs = [
-        "isa.h",
-        "x86_features.h",
-    ],
-)
-
-picohlo_test(
-    name = "isa_test",
-    srcs = ["isa_test.cc"],
-    deps = [":isa"],
+    hdrs = ["isa.h"],
+    deps = ["//interp/runtime:target"],
 )
 
 picohlo_library(

@@ -1,11 +1,11 @@
 // Four vectors with the operations of one. A long chain of dependent instructions, such as a
 // polynomial, fills the CPU's scheduler before its pipes; on a Batch, four chains are interleaved.
-#ifndef PICOHLO_INTERP_KERNELS_SIMD_BATCH_H_
-#define PICOHLO_INTERP_KERNELS_SIMD_BATCH_H_
+#ifndef PICOHLO_INTERP_SIMD_BATCH_H_
+#define PICOHLO_INTERP_SIMD_BATCH_H_
 
 #include <type_traits>
 
-#include "interp/kernels/simd/vec.h"
+#include "interp/simd/vec.h"
 
 namespace picohlo::PICOHLO_ISA {
 
@@ -69,4 +69,4 @@ PICOHLO_INLINE bool Any(Batch<T> mask) {
 
 }  // namespace picohlo::PICOHLO_ISA
 
-#endif  // PICOHLO_INTERP_KERNELS_SIMD_BATCH_H_
+#endif  // PICOHLO_INTERP_SIMD_BATCH_H_

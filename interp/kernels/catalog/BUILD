@@ -1,0 +1,13 @@
+load("//tools/bazel:defs.bzl", "picohlo_library")
+
+picohlo_library(
+    name = "catalog",
+    srcs = ["catalog.cc"],
+    hdrs = ["catalog.h"],
+    visibility = ["//tools/bazel:above_interp"],
+    deps = [
+        "//interp/kernels/host",
+        "//interp/kernels/loop",
+        "//interp/runtime:image",
+    ],
+)

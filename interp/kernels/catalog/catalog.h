@@ -1,0 +1,18 @@
+// Every kernel that an image can import.
+#ifndef PICOHLO_INTERP_KERNELS_CATALOG_CATALOG_H_
+#define PICOHLO_INTERP_KERNELS_CATALOG_CATALOG_H_
+
+// A build that lists only an image's kernels gets their declarations from here.
+#include "hlo/base/list.h"
+#include "interp/kernels/host/kernels.h"
+#include "interp/kernels/loop/movement.h"
+#include "interp/runtime/kernel.h"
+
+namespace picohlo {
+
+// Calling it links them all.
+List<const Kernel*> AllKernels();
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_KERNELS_CATALOG_CATALOG_H_

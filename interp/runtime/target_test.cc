@@ -1,0 +1,53 @@
+#include "interp/runtime/target.h"
+
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "interp/runtime/x86_features.h"
+
+namespace picohlo {
+namespace {
+
+TEST(TargetTest, Avx2KernelsNeedEveryFeatureAndTheOperatingSystemsSupport) {
+  constexpr uint32_t kAll = ~0U;
+  EXPECT_TRUE((X86Features{kAll, kAll, kAll}.RunsAvx2Kernels()));
+  for (int bit = 0; bit < 32; ++bit) {
+    const uint32_t rest = ~(1U << bit);
+    EXPECT_EQ((X86Features{rest, kAll, kAll}.RunsAvx2Kernels()),
+              bit != 12 && bit != 27 && bit != 28 && bit != 29);
+    EXPECT_EQ((X86Features{kAll, rest, kAll}.RunsAvx2Kernels()), bit != 5);
+    EXPECT_EQ((X86Features{kAll, kAll, rest}.RunsAvx2Kernels()), bit != 1 && bit != 2);
+  }
+}
+
+#if defined(__x86_64__) && !defined(__clang__)
+TEST(TargetTest, AgreesWithTheCompilersDetection) {
+  EXPECT_EQ(Target::Host().isa() == Isa::kAvx2, __builtin_cpu_supports("avx2") &&
+                                                    __builtin_cpu_supports("fma") &&
+                                                    __builtin_cpu_supports("f16c"));
+}
+#endif
+
+TEST(TargetTest, AnUnknownNameGetsTheListOfNames) {
+  std::byte bytes[1024];
+  Arena arena(bytes);
+  EXPECT_EQ(Target::Named("cortex-m4", arena)->max_bytes(), INT32_MAX);
+  EXPECT_EQ(*Target::Named("host", arena), Target::Host());
+  const std::string message = Target::Named("cortex_m4", arena).status().message();
+  for (const NamedTarget& named : NamedTargets()) {
+    EXPECT_NE(message.find(named.name), std::string::npos) << message;
+  }
+}
+
+TEST(TargetTest, AHostRunsWhatNeedsNoMoreThanItHas) {
+  const Target host = Target::Host();
+  EXPECT_TRUE(host.RunsOn(host));
+  EXPECT_TRUE(Target::Baseline().RunsOn(host));
+  EXPECT_TRUE((Target{host.features, 4}.RunsOn(host)));
+  EXPECT_FALSE((Target{host.features, 8}.RunsOn({host.features, 4})));
+  EXPECT_FALSE((Target{Target::kAvx2 | Target::kNeon, 8}.RunsOn(host)));
+}
+
+}  // namespace
+}  // namespace picohlo
