@@ -6,8 +6,6 @@ _TILE = [
     "//interp/kernels/tile:vector",
 ]
 
-_PRODUCTS = ["//interp/kernels/contraction:rules"]
-
 # The kernel families, which families.h describes. These are defined in families/.
 [picohlo_library(
     name = name,
@@ -21,16 +19,10 @@ _PRODUCTS = ["//interp/kernels/contraction:rules"]
     "convert_any": _TILE,
     "f32": _TILE,
     "f32_math": _TILE,
-    "f32_products": _PRODUCTS,
     "f32_rare_math": _TILE,
     "f64": _TILE,
-    "f64_products": _PRODUCTS,
     "int32": _TILE,
     "int64": _TILE,
-    "int8_products": _PRODUCTS,
-    "matmul": _PRODUCTS,
-    "narrow_products": _PRODUCTS,
-    "winograd": _PRODUCTS,
 }.items()]
 
 # And these beside their rules.
@@ -44,8 +36,14 @@ _PRODUCTS = ["//interp/kernels/contraction:rules"]
     "attention": "//interp/kernels/transformer:attention",
     "cumulative": "//interp/lower:cumulative",
     "dynamic": "//interp/kernels/dynamic:family",
+    "f32_products": "//interp/lower/contraction:f32_products",
+    "f64_products": "//interp/lower/contraction:f64_products",
+    "general_products": "//interp/lower/contraction:general_products",
+    "int8_products": "//interp/lower/contraction:int8_products",
+    "matmul": "//interp/lower/contraction:matmul",
+    "narrow_products": "//interp/lower/contraction:narrow_products",
+    "winograd": "//interp/lower/contraction:winograd",
     "gelu": "//interp/kernels/transformer:gelu",
-    "general_products": "//interp/kernels/contraction:general",
     "host": "//interp/lower/host",
     "image": "//interp/kernels/image:family",
     "indexing": "//interp/kernels/indexing:family",

@@ -13,11 +13,11 @@ picohlo_library(
         "//hlo/ir",
         "//interp/kernels:families",
         "//interp/kernels:sum_order",
-        "//interp/kernels/contraction:common",
         "//interp/kernels/contraction:compute",
-        "//interp/kernels/contraction:rules",
         "//interp/kernels/tile",
         "//interp/lower:lowering",
+        "//interp/lower/contraction:common",
+        "//interp/lower/contraction:rules",
         "//interp/runtime:frame",
     ],
 )

@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "hlo/base/list.h"
-#include "interp/kernels/contraction/compute/kernels.h"
+#include "interp/kernels/contraction/kernels.h"
 #include "interp/kernels/tile/tile_op.h"
 #include "interp/runtime/frame.h"
 #include "interp/runtime/prefix.h"

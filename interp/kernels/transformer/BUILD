@@ -39,8 +39,8 @@ picohlo_library(
         ":pattern",
         "//hlo/match",
         "//interp/kernels:families",
-        "//interp/kernels/contraction:common",
         "//interp/lower:lowering",
+        "//interp/lower/contraction:common",
     ],
 )
 

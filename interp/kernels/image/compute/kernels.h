@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "interp/kernels/contraction/compute/kernels.h"
+#include "interp/kernels/contraction/kernels.h"
 #include "interp/runtime/frame.h"
 #include "interp/runtime/prefix.h"
 #include "interp/simd/isa.h"

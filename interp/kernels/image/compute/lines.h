@@ -2,7 +2,7 @@
 #ifndef PICOHLO_INTERP_KERNELS_IMAGE_COMPUTE_LINES_H_
 #define PICOHLO_INTERP_KERNELS_IMAGE_COMPUTE_LINES_H_
 
-#include "interp/kernels/contraction/compute/output.h"
+#include "interp/kernels/contraction/output.h"
 #include "interp/kernels/image/compute/kernels.h"
 
 namespace picohlo::PICOHLO_ISA {

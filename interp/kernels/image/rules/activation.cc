@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "interp/kernels/contraction/rules/epilogue.h"
+#include "interp/lower/contraction/epilogue.h"
 
 namespace picohlo {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "interp/kernels/contraction/rules/epilogue.h"
-#include "interp/kernels/contraction/rules/patches.h"
-#include "interp/kernels/contraction/rules/products.h"
-#include "interp/kernels/contraction/work.h"
 #include "interp/kernels/image/rules/layers.h"
+#include "interp/lower/contraction/epilogue.h"
+#include "interp/lower/contraction/patches.h"
+#include "interp/lower/contraction/products.h"
+#include "interp/lower/contraction/work.h"
 
 namespace picohlo {
 namespace {

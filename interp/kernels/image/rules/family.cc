@@ -1,12 +1,12 @@
 #include <algorithm>
 
-#include "interp/kernels/contraction/rules/epilogue.h"
-#include "interp/kernels/contraction/rules/products.h"
 #include "interp/kernels/families.h"
 #include "interp/kernels/image/chain.h"
 #include "interp/kernels/image/rules/chain_plan.h"
 #include "interp/kernels/image/rules/layer_lowering.h"
 #include "interp/kernels/image/rules/layers.h"
+#include "interp/lower/contraction/epilogue.h"
+#include "interp/lower/contraction/products.h"
 
 namespace picohlo {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "interp/kernels/contraction/rules/epilogue.h"
-#include "interp/kernels/contraction/rules/operands.h"
 #include "interp/kernels/sum_order.h"
+#include "interp/lower/contraction/epilogue.h"
+#include "interp/lower/contraction/operands.h"
 
 namespace picohlo {
 namespace {

@@ -2,9 +2,9 @@
 #ifndef PICOHLO_INTERP_KERNELS_IMAGE_RULES_LAYERS_H_
 #define PICOHLO_INTERP_KERNELS_IMAGE_RULES_LAYERS_H_
 
-#include "interp/kernels/contraction/rules/contraction.h"
-#include "interp/kernels/contraction/rules/weights.h"
 #include "interp/kernels/image/compute/kernels.h"
+#include "interp/lower/contraction/contraction.h"
+#include "interp/lower/contraction/weights.h"
 #include "interp/lower/lowering.h"
 
 namespace picohlo {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "interp/kernels/contraction/work.h"
 #include "interp/kernels/families.h"
 #include "interp/kernels/transformer/attention/match.h"
 #include "interp/kernels/transformer/pattern.h"
+#include "interp/lower/contraction/work.h"
 
 namespace picohlo {
 namespace {

@@ -1,6 +1,6 @@
 #include "interp/kernels/transformer/attention/kernel.h"
 
-#include "interp/kernels/contraction/compute/tile.h"
+#include "interp/kernels/contraction/tile.h"
 #include "interp/kernels/sum_order.h"
 #include "interp/kernels/transformer/widest.h"
 #include "interp/math/vector_math.h"

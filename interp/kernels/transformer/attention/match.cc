@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "hlo/match/match.h"
-#include "interp/kernels/contraction/dim_orders.h"
 #include "interp/kernels/transformer/pattern.h"
+#include "interp/lower/contraction/dim_orders.h"
 
 namespace picohlo {
 namespace {

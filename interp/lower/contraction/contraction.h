@@ -1,0 +1,97 @@
+// A dot or a convolution, described along the axes that the fast kernels know.
+#ifndef PICOHLO_INTERP_LOWER_CONTRACTION_CONTRACTION_H_
+#define PICOHLO_INTERP_LOWER_CONTRACTION_CONTRACTION_H_
+
+#include <array>
+#include <cstdint>
+
+#include "hlo/base/list.h"
+#include "hlo/ir/instruction.h"
+#include "interp/kernels/contraction/kernels.h"
+
+namespace picohlo {
+
+// Every array has all of these, mostly of size 1. The spatial axes of `b` are the window's.
+enum Axis : uint8_t {
+  kOuterGroupAxis,
+  kGroupAxis,
+  kRowAxis,
+  kZAxis,
+  kYAxis,
+  kXAxis,
+  kDepthAxis,
+  kColumnAxis,
+  kAxisCount,
+};
+
+inline constexpr int kSpatialAxes = 3;
+
+using PerAxis = std::array<int64_t, kAxisCount>;
+
+// `value`, transposed by `order` and then reshaped, has the axes `axes`.
+struct AxisView {
+  // The strides of the axes, given those of the dimensions. False if some axis has no single one.
+  bool StridesFrom(Dims dim_strides, PerAxis& strides) const;
+  // The strides of the axes of the dense transpose.
+  PerAxis TransposedStrides() const;
+  // The last `count` of `order`.
+  Dims LastDims(int count) const { return order.list().from(order.size() - count); }
+  int64_t SpatialSize() const { return sizes[kZAxis] * sizes[kYAxis] * sizes[kXAxis]; }
+
+  const Instruction* value = nullptr;
+  DimVector order;
+  List<Axis> axes;
+  PerAxis sizes = {1, 1, 1, 1, 1, 1, 1, 1};
+};
+
+struct Contraction {
+  bool is_convolution() const { return op->Is(Opcode::kConvolution); }
+  int64_t groups() const { return out.sizes[kOuterGroupAxis] * out.sizes[kGroupAxis]; }
+  // Of one group.
+  int64_t rows() const { return out.sizes[kRowAxis] * out.SpatialSize(); }
+  int64_t columns() const { return out.sizes[kColumnAxis]; }
+  int64_t terms() const { return b.sizes[kDepthAxis] * b.SpatialSize(); }
+  int64_t multiply_adds() const;
+  // Whether the window plays no part.
+  bool IsMatrixProduct() const;
+  // Whether it is for the TinyGemm kernel.
+  bool IsTiny() const;
+
+  const Instruction* op = nullptr;
+  AxisView a;
+  AxisView b;
+  AxisView out;
+  // The last dimensions of `b.order` and `out.order` are this many of channels, which are the
+  // columns and a convolution's groups. In `b` they follow this many of depth.
+  int channel_dims = 1;
+  int depth_dims = 1;
+  WindowDim window[kSpatialAxes];
+  ElementType sum_type = ElementType::kF32;
+  // The groups are so narrow that vectors run across them.
+  bool depthwise = false;
+};
+
+// False if the fast kernels do not take the op's types or sizes. Converts that lose nothing are
+// looked through, for the kernels widen.
+bool Describe(const Instruction& op, Contraction& contraction);
+
+// What `value` is converted from without loss, if the kernels can widen that; else `value`.
+const Instruction* BeforeWidening(const Instruction* value, ElementType sum_type);
+
+// The operand of a broadcast that varies along exactly these dimensions, in order; else null.
+const Instruction* BroadcastAlong(const Instruction* value, Dims dims);
+
+// Whether these are the strides of a row-major array.
+bool IsDense(Dims dims, Dims strides);
+
+// Drops the loops of one turn, joins those that continue each other, and moves the rest to the end.
+void JoinLoops(PairLoop* loops, int count);
+
+inline PairLoop MakeLoop(int64_t count, int64_t first, int64_t second) {
+  return {static_cast<ptrdiff_t>(count), static_cast<ptrdiff_t>(first),
+          static_cast<ptrdiff_t>(second)};
+}
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_LOWER_CONTRACTION_CONTRACTION_H_

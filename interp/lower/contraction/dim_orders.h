@@ -1,0 +1,43 @@
+// The order in which both families see the dimensions of operands and results.
+#ifndef PICOHLO_INTERP_LOWER_CONTRACTION_DIM_ORDERS_H_
+#define PICOHLO_INTERP_LOWER_CONTRACTION_DIM_ORDERS_H_
+
+#include <initializer_list>
+
+#include "hlo/base/list.h"
+#include "hlo/ir/instruction.h"
+
+namespace picohlo {
+
+inline DimVector Joined(std::initializer_list<Dims> parts) {
+  DimVector result;
+  for (Dims part : parts) result.append(part);
+  return result;
+}
+
+// Batch, spatial..., feature: for ConvDims::input and ConvDims::output.
+inline DimVector ImageOrder(Dims labels) {
+  return Joined({{labels[0]}, labels.from(2), {labels[1]}});
+}
+
+// Spatial..., input feature, output feature.
+inline DimVector KernelOrder(Dims labels) { return Joined({labels.from(2), labels.first(2)}); }
+
+// The dimensions of one operand of a dot.
+struct DotSide {
+  DotSide(const Instruction& dot, int operand)
+      : value(dot.operand(operand)),
+        batch(dot.Get(operand == 0 ? attr::kLhsBatchDims : attr::kRhsBatchDims)),
+        contracting(dot.Get(operand == 0 ? attr::kLhsContractingDims : attr::kRhsContractingDims)),
+        free(OtherDims(value->rank(), batch, contracting)) {}
+  int64_t SizeOf(Dims dims) const { return Product(Pick(value->dims(), dims)); }
+
+  const Instruction* value;
+  Dims batch;
+  Dims contracting;
+  DimVector free;
+};
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_LOWER_CONTRACTION_DIM_ORDERS_H_

@@ -1,0 +1,138 @@
+#include <algorithm>
+
+#include "interp/kernels/sum_order.h"
+#include "interp/lower/contraction/needed.h"
+#include "interp/lower/contraction/operands.h"
+#include "interp/lower/contraction/products.h"
+
+namespace picohlo {
+namespace {
+
+// Up to this many rows, reading the weights for each is cheaper than packing them for all.
+constexpr int64_t kMaxRowsForUnpackedWeights = 3;
+// Reading a weight from memory takes about as long as this many multiply-adds in a tile.
+constexpr int64_t kCostOfWeight = 4;
+
+// Below this, finding the zeros of a vector costs more than skipping them saves.
+constexpr int64_t kMinSparseSide = 64;
+
+bool IsRelu(Lowering& lowering, const Instruction* value) {
+  if (value->Is(Opcode::kReshape)) value = value->operand(0);
+  if (!value->Is(Opcode::kMaximum) || value->type() != ElementType::kF32) return false;
+  return std::any_of(value->operands().begin(), value->operands().end(), [&](const auto* bound) {
+    const KnownArray known = lowering.Known(bound);
+    return known.data != nullptr && known.constant->shape().element_count() == 1 &&
+           known.constant->literal().GetDouble() == 0;
+  });
+}
+
+// Whether the vector is likely to be half zeros, whose rows of the weights may go unread.
+bool SkipsZeros(Lowering& lowering, const Contraction& c, const Weights& weights) {
+  if (!weights.ShouldPackAhead() || weights.type() != ElementType::kF32 || c.groups() != 1 ||
+      std::min(c.terms(), c.columns()) < kMinSparseSide || !IsRelu(lowering, c.a.value)) {
+    return false;
+  }
+  const PerAxis& strides = weights.known_strides();
+  if (strides[kColumnAxis] != 1 || strides[kDepthAxis] != c.columns()) return false;
+  return PICOHLO_FOR_ISA(lowering.isa(), AreFinite)(
+      reinterpret_cast<const float*>(lowering.Known(weights.view().value).data),
+      static_cast<ptrdiff_t>(c.terms() * c.columns()));
+}
+
+int64_t BlockDepth(const MatVec& matvec) {
+  const ElementType type = matvec.operands.sum_type;
+  if (type == ElementType::kS32) return matvec.depth;
+  const int64_t lanes = matvec.column_stride == 1 ? 1 : MatVec::kPartialSumBytes / ByteWidth(type);
+  const int64_t part = matvec.scaled_depth;
+  const int64_t most = SumBlockLength(CeilDiv(matvec.depth, lanes));
+  // A block has whole parts if it can, and otherwise whole vectors.
+  const int64_t unit = part != 0 && part <= most * lanes ? part : lanes;
+  return EvenBlockLength(CeilDiv(matvec.depth, unit), std::min(most, most * lanes / unit)) * unit;
+}
+
+}  // namespace
+
+Status LowerTinyGemm(Lowering& lowering, const Contraction& c, const Weights& weights,
+                     const Instruction& last) {
+  const Placed a = Place(lowering, c.a);
+  const Placed b = weights.Read();
+  ProductStep step(lowering, c, last);
+  auto* params = step.Add(TinyGemm(), "tiny gemm", weights.kernels().tiny_gemm, a, b);
+  if (params == nullptr) return lowering.status();
+  params->operands.tasks = step.TaskCount(c.groups());
+  params->rows = MakeLoop(c.rows(), a.strides[kRowAxis], step.out_strides()[kRowAxis]);
+  params->depth = MakeLoop(c.terms(), a.strides[kDepthAxis], b.strides[kDepthAxis]);
+  params->column_stride = static_cast<ptrdiff_t>(b.strides[kColumnAxis]);
+  return step.Finish();
+}
+
+bool IsMatVec(const Contraction& c, const Weights& weights) {
+  if (!c.IsMatrixProduct()) return false;
+  if (c.sum_type == ElementType::kS32) return c.rows() == 1 && weights.type() == ElementType::kS8;
+  return c.rows() <= (weights.ShouldPackAhead() ? 1 : kMaxRowsForUnpackedWeights);
+}
+
+Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weights,
+                   const Instruction& last) {
+  const NeededPrefix* depth = LimitDepth(lowering, c);
+  const PanelLayout layout(c, kChannelsInnermost);
+  const bool skips_zeros = SkipsZeros(lowering, c, weights);
+  // Weights whose depth is adjacent stream as they are, and may then be shared with a gather.
+  const bool packed_wide = weights.ShouldPackAhead() && weights.type() == c.sum_type &&
+                           c.columns() > 1 && !skips_zeros &&
+                           (weights.known_strides()[kDepthAxis] != 1 || c.terms() < 64);
+  Placed b;
+  const auto pack_narrow = weights.kernels().pack_narrow;
+  const bool packed_narrow = pack_narrow != nullptr && pack_narrow(lowering, weights, b);
+  const bool packed = packed_wide || packed_narrow;
+  if (!packed_narrow) b = packed_wide ? weights.PackAhead(layout) : weights.Read();
+  if (!packed && b.strides[kColumnAxis] != 1 && b.strides[kDepthAxis] != 1) {
+    b = PlaceTransposed(lowering, weights.view());
+    b.strides[kColumnAxis] = 1;
+  }
+  if (!packed && c.columns() == 1 && b.strides[kDepthAxis] == 1) b.strides[kColumnAxis] = 0;
+
+  // The scale goes on the sums or on the vector, each of which is far smaller than the weights.
+  const Scale scale = packed_wide ? Scale() : weights.scale();
+  const bool scales_sums = scale.axis == ScaleAxis::kColumn;
+  const bool scales_vector = scale.value != nullptr && !scales_sums;
+  const Region scales = scale.value != nullptr ? ReadScale(lowering, scale) : Region();
+  const Placed input = Place(lowering, c.a);
+  const bool is_staged = c.a.value->type() != c.sum_type || scales_vector ||
+                         (c.terms() > 1 && input.strides[kDepthAxis] != 1);
+  const Placed unscaled = is_staged ? StageInput(lowering, c, input, c.sum_type) : input;
+  const Placed a = scales_vector ? StageInput(lowering, c, input, c.sum_type, {}, scale) : unscaled;
+
+  const List<NeededPrefix> needed = lowering.NeededOf(&last);
+  ProductStep step(lowering, c, last);
+  auto* params =
+      step.Add(MatVec(), skips_zeros ? "sparse matvec" : "matvec", weights.kernels().matvec, a, b);
+  if (params == nullptr) return lowering.status();
+  params->operands.tasks = static_cast<int>(std::min<int64_t>(
+      lowering.TaskCount(c.multiply_adds() * kCostOfWeight), c.groups() * layout.panel_count));
+  params->rows = MakeLoop(c.rows(), a.strides[kRowAxis], step.out_strides()[kRowAxis]);
+  params->b_type = weights.type();
+  params->packed = packed;
+  params->skips_zeros = skips_zeros;
+  if (scales_sums) {
+    params->scaled_depth =
+        static_cast<ptrdiff_t>(scale.part_depth != 0 ? scale.part_depth : c.terms());
+    lowering.BindInput(params->scales, scales);
+  } else if (scales_vector) {
+    lowering.BindInput(params->scales, scales);
+    lowering.BindInput(params->unscaled_a, unscaled.first);
+  }
+  params->scale_axis = scale.axis;
+  params->depth = static_cast<ptrdiff_t>(c.terms());
+  params->column_stride = static_cast<ptrdiff_t>(packed ? 1 : b.strides[kColumnAxis]);
+  params->depth_stride = static_cast<ptrdiff_t>(b.strides[kDepthAxis]);
+  params->panel_stride = static_cast<ptrdiff_t>(
+      packed ? c.terms() * b.strides[kDepthAxis] : layout.panel_columns * b.strides[kColumnAxis]);
+  params->block_depth = static_cast<ptrdiff_t>(BlockDepth(*params));
+  BindPrefix(lowering, NeededAlong(c, needed, kColumnAxis), params->needed_columns);
+  BindPrefix(lowering, NeededAlong(c, needed, kGroupAxis), params->needed_groups);
+  BindPrefix(lowering, depth, params->needed_depth);
+  return step.Finish();
+}
+
+}  // namespace picohlo

@@ -1,0 +1,70 @@
+#include "interp/lower/contraction/needed.h"
+
+#include <algorithm>
+
+namespace picohlo {
+namespace {
+
+// The prefix of an operand's major contracting dimension past which it is zero.
+const NeededPrefix* NonzeroTerms(Lowering& lowering, const Instruction& dot, int side) {
+  const Instruction* x = dot.operand(side);
+  const Dims summed = dot.Get(side == 0 ? attr::kLhsContractingDims : attr::kRhsContractingDims);
+  Literal fill;
+  const List<NeededPrefix> kept = summed.empty() ? List<NeededPrefix>() : lowering.MaskOf(x, fill);
+  return fill.data() != nullptr && fill.GetDouble() == 0 ? FindPrefix(kept, x->dims(), summed[0])
+                                                         : nullptr;
+}
+
+}  // namespace
+
+const NeededPrefix* NeededAlong(const Contraction& c, List<NeededPrefix> prefixes, Axis axis) {
+  if (c.is_convolution()) {
+    // The result's order is the batch, the spatial dimensions that it has, and the features.
+    const int position = axis == kRowAxis ? 0 : c.op->rank() - 2 - (kXAxis - axis);
+    const bool exists = axis == kRowAxis || (axis >= kZAxis && axis <= kXAxis && position > 0);
+    return exists ? FindPrefix(prefixes, c.op->dims(), c.out.order[position]) : nullptr;
+  }
+  // Rows and groups run in the result's own order only if its leading dimensions are theirs.
+  if (c.out.order != Sequence(c.op->rank()) && c.rows() != 1) return nullptr;
+  if (axis == kXAxis) {
+    const auto* found =
+        std::find_if(prefixes.begin(), prefixes.end(), [&](const NeededPrefix& needed) {
+          const int64_t rows = needed.period / c.columns();
+          return needed.period % (c.columns() * needed.prefix.extent) == 0 && rows < c.rows() &&
+                 c.rows() % rows == 0;
+        });
+    return found != prefixes.end() ? found : nullptr;
+  }
+  const int64_t count = axis == kGroupAxis ? c.groups() : c.out.sizes[axis];
+  const int64_t inner = axis == kGroupAxis ? c.rows() * c.columns()
+                        : axis == kRowAxis ? c.columns()
+                                           : 1;
+  for (const NeededPrefix& needed : prefixes) {
+    const bool cuts = axis == kGroupAxis ? count % needed.prefix.extent == 0 : count > 1;
+    if (cuts && needed.period == count * inner) return &needed;
+  }
+  return nullptr;
+}
+
+const NeededPrefix* LimitDepth(Lowering& lowering, const Contraction& c) {
+  if (c.is_convolution() || c.sum_type == ElementType::kS32) return nullptr;
+  const NeededPrefix* lhs = NonzeroTerms(lowering, *c.op, 0);
+  const NeededPrefix* rhs = lhs != nullptr ? NonzeroTerms(lowering, *c.op, 1) : nullptr;
+  if (rhs == nullptr || lhs->prefix.extent != rhs->prefix.extent ||
+      lhs->size.buffer != rhs->size.buffer || lhs->size.byte_offset != rhs->size.byte_offset) {
+    return nullptr;
+  }
+  // The kernels take at least one term.
+  auto* parts = lowering.temp().NewArray<NeededPrefix>(2);
+  if (parts == nullptr) return nullptr;
+  for (int side = 0; side < 2; ++side) {
+    parts[side] = side == 0 ? *lhs : *rhs;
+    parts[side].prefix.at_least = 1;
+  }
+  // One array may be summed along two of its dimensions.
+  if (c.op->operand(0) == c.op->operand(1) && lhs->period != rhs->period) return parts;
+  for (int side = 0; side < 2; ++side) lowering.UsesOnly(*c.op, c.op->operand(side), parts[side]);
+  return parts;
+}
+
+}  // namespace picohlo

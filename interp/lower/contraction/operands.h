@@ -1,0 +1,87 @@
+// Getting the operands and the result of a contraction to and from its kernel.
+#ifndef PICOHLO_INTERP_LOWER_CONTRACTION_OPERANDS_H_
+#define PICOHLO_INTERP_LOWER_CONTRACTION_OPERANDS_H_
+
+#include <cstdint>
+#include <string_view>
+
+#include "interp/kernels/contraction/kernels.h"
+#include "interp/lower/contraction/contraction.h"
+#include "interp/lower/contraction/epilogue.h"
+#include "interp/lower/contraction/patches.h"
+#include "interp/lower/lowering.h"
+
+namespace picohlo {
+
+// An array in memory. The stride of an axis of size 1 is 0.
+struct Placed {
+  Region first;
+  PerAxis strides = {};
+};
+
+// Where it lies, if every axis has a stride there; else a transposed copy.
+Placed Place(Lowering& lowering, const AxisView& view);
+Placed PlaceTransposed(Lowering& lowering, const AxisView& view);
+
+// A factor of `b` that is left to the kernels or to packing.
+struct Scale {
+  ScaleAxis axis = ScaleAxis::kNone;
+  const Instruction* value = nullptr;
+  // If not 0, each part of the depth of this length has its own scale for each column.
+  int64_t part_depth = 0;
+  // Whether the columns are then the first dimension of `value`, and the parts the second.
+  bool columns_first = false;
+};
+
+// Dense, with the columns last.
+Region ReadScale(Lowering& lowering, const Scale& scale);
+
+// Adds a step that copies `a` to scratch as `type`, padded and scaled, with its depth adjacent, or
+// for a depthwise kernel its channels. One more element after it may be read.
+Placed StageInput(Lowering& lowering, const Contraction& contraction, const Placed& a,
+                  ElementType type, const InputPadding& padding = {}, const Scale& scale = {});
+
+// The result and the epilogue's operands, from asking for them to adding the step.
+class ProductStep {
+ public:
+  ProductStep(Lowering& lowering, const Contraction& contraction, const Instruction& last);
+
+  const PerAxis& out_strides() const { return out_.strides; }
+  // How many tasks the work deserves, of at most `parts`.
+  int TaskCount(int64_t parts) const;
+
+  // Adds a step like `plan`, and fills in all its ProductOperands but `tasks`. Null after an error.
+  template <typename Params>
+  Params* Add(const Params& plan, std::string_view name, void (*run)(const void*, Frame&),
+              const Placed& a, const Placed& b) {
+    auto* params =
+        lowering_.AddStep<Params>(*contraction_.op, name, 2 * contraction_.multiply_adds(), run);
+    if (params == nullptr) return nullptr;
+    *params = plan;
+    Fill(params->operands, a, b);
+    return params;
+  }
+
+  // For a float kernel with no scale, which reads a residual's element only before it writes that
+  // of the result.
+  void AllowOverwritingResiduals(const Placed& a, const Placed& b);
+
+  // Call it last. It rounds the sums, if the result is narrower.
+  Status Finish();
+
+ private:
+  void Fill(ProductOperands& operands, const Placed& a, const Placed& b);
+
+  Lowering& lowering_;
+  const Contraction& contraction_;
+  EpilogueMatch match_;
+  Region bias_;
+  Region residuals_[Epilogue::kMaxResiduals];
+  Region channel_scales_;
+  Region result_;
+  Placed out_;
+};
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_LOWER_CONTRACTION_OPERANDS_H_

@@ -1,0 +1,417 @@
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "gtest/gtest.h"
+#include "interp/lower/contraction/tests/modules.h"
+#include "tools/arrays/random.h"
+#include "tools/testing/engines.h"
+
+namespace picohlo::test {
+namespace {
+
+using arrays::Random;
+using std::string;
+
+// An array with a letter for each dimension.
+struct Value {
+  string name;
+  string letters;
+};
+
+// Writes HLO text on dimensions that are named by letters.
+class Writer {
+ public:
+  Writer(std::map<char, int64_t> sizes, char dynamic = 0)
+      : sizes_(std::move(sizes)), dynamic_(dynamic) {}
+
+  Value Op(const string& letters, const string& rest, const char* type = "f32") {
+    const string name = Join("v", ++count_);
+    text_ += Join(name, " = ", type, "[");
+    for (const char letter : letters) {
+      text_ +=
+          Join(letter == letters[0] ? "" : ",", letter == dynamic_ ? "<=" : "", sizes_[letter]);
+    }
+    text_ += "] " + rest + "\n";
+    return {name, letters};
+  }
+  Value Input(const string& letters, const char* type = "f32") {
+    return Op(letters, Join("parameter(", inputs_++, ")"), type);
+  }
+  Value Apply(const string& opcode, const std::vector<Value>& operands) {
+    string names;
+    for (const Value& operand : operands) names += (names.empty() ? "" : ", ") + operand.name;
+    return Op(operands[0].letters, opcode + "(" + names + ")");
+  }
+  Value Spread(const Value& x, const string& letters, const char* type = "f32") {
+    return Op(letters, "broadcast(" + x.name + "), dimensions=" + Where(x.letters, letters), type);
+  }
+  Value Number(const string& number, const string& letters = "") {
+    const Value scalar = Op("", "constant(" + number + ")");
+    return letters.empty() ? scalar : Spread(scalar, letters);
+  }
+  Value With(const string& opcode, const Value& x, const string& number) {
+    return Apply(opcode, {x, Number(number, x.letters)});
+  }
+  Value Below(const Value& x, const string& limit) {
+    return Op(x.letters,
+              "compare(" + x.name + ", " + Number(limit, x.letters).name + "), direction=LT",
+              "pred");
+  }
+  Value Transpose(const Value& x, const string& letters) {
+    return Op(letters, "transpose(" + x.name + "), dimensions=" + Where(letters, x.letters));
+  }
+  // The other letters that both have are the batch.
+  Value Dot(const Value& a, const Value& b, char summed) {
+    string batch;
+    string free;
+    for (const char letter : a.letters + b.letters) {
+      if (letter == summed || batch.find(letter) != string::npos) continue;
+      const bool shared =
+          a.letters.find(letter) != string::npos && b.letters.find(letter) != string::npos;
+      (shared ? batch : free) += letter;
+    }
+    return Op(batch + free, "dot(" + a.name + ", " + b.name +
+                                "), lhs_batch_dims=" + Where(batch, a.letters) +
+                                ", rhs_batch_dims=" + Where(batch, b.letters) +
+                                ", lhs_contracting_dims=" + Where({summed}, a.letters) +
+                                ", rhs_contracting_dims=" + Where({summed}, b.letters));
+  }
+  Value Softmax(const Value& x, char letter) {
+    string rest = x.letters;
+    std::erase(rest, letter);
+    const auto reduced = [&](const Value& y, const string& initial, const string& reducer) {
+      return Spread(Op(rest, "reduce(" + y.name + ", " + Number(initial).name + "), dimensions=" +
+                                 Where({letter}, x.letters) + ", to_apply=" + reducer),
+                    x.letters);
+    };
+    const Value e = Apply("exponential", {Apply("subtract", {x, reduced(x, "-inf", "max")})});
+    return Apply("divide", {e, reduced(e, "0", "sum")});
+  }
+  // The last op is the result.
+  string Hlo() const {
+    return "sum {\n a = f32[] parameter(0)\n b = f32[] parameter(1)\n ROOT c = f32[] add(a, b)\n}\n"
+           "max {\n a = f32[] parameter(0)\n b = f32[] parameter(1)\n"
+           " ROOT c = f32[] maximum(a, b)\n}\nENTRY main {\n" +
+           text_ + "}\n";
+  }
+
+ private:
+  static string Where(const string& letters, const string& among) {
+    string list;
+    for (const char letter : letters) list += Join(list.empty() ? "" : ",", among.find(letter));
+    return "{" + list + "}";
+  }
+
+  std::map<char, int64_t> sizes_;
+  char dynamic_;
+  string text_;
+  int count_ = 0;
+  int inputs_ = 0;
+};
+
+string Shuffled(string letters, Random& random) {
+  for (int i = 1; i < std::ssize(letters); ++i)
+    std::swap(letters[i], letters[random.Between(0, i)]);
+  return letters;
+}
+
+// Keeps the keys up to each query's own position, or those after it.
+Value Causal(Writer& w, const Value& scores, const string& direction, bool keeps_if,
+             const string& fill) {
+  const Value query = w.Op("qk", "iota(), iota_dimension=0", "s32");
+  const Value key = w.Op("qk", "iota(), iota_dimension=1", "s32");
+  const Value test =
+      w.Op("qk", "compare(" + key.name + ", " + query.name + "), direction=" + direction, "pred");
+  const Value mask = w.Spread(test, scores.letters, "pred");
+  const Value filler = w.Number(fill, scores.letters);
+  return w.Apply("select", {mask, keeps_if ? scores : filler, keeps_if ? filler : scores});
+}
+
+Value RandomStep(Writer& w, const Value& scores, Random& random) {
+  const string varying = random.Choose({"k", "bk", "hqk", "kq", "q"});
+  switch (random.Between(0, 5)) {
+    case 0:
+      return w.With(random.Choose({"multiply", "divide"}), scores, "1.7");
+    case 1:
+      return w.Apply("tanh", {scores});
+    case 2:
+      return w.Apply("add", {w.Spread(w.Input(varying), scores.letters), scores});
+    case 3:
+      return w.Apply("select", {w.Spread(w.Input(varying, "pred"), scores.letters, "pred"), scores,
+                                w.Number(random.Choose({"-1e30", "-2"}), scores.letters)});
+    case 4:
+      return Causal(w, scores, "GT", false, random.Choose({"-inf", "-3"}));
+    default:
+      return w.Transpose(scores, Shuffled(scores.letters, random));
+  }
+}
+
+EngineOptions Reaching(const string& kernel, uint64_t seed = 1) {
+  return {.values = Values::kModerate,
+          .seed = seed,
+          .tolerance = {.absolute = 2e-6},
+          .kernels = {kernel}};
+}
+
+// Batch, heads that have keys, queries for each of those, queries, keys, and the two depths.
+TEST(AttentionTest, AnyLayoutAndSteps) {
+  Random random(1);
+  for (int i = 0; i < 70; ++i) {
+    Writer w({{'b', random.Between(1, 2)},
+              {'h', random.Between(1, 2)},
+              {'g', random.Between(1, 2)},
+              {'q', random.Between(8, 35)},
+              {'k', random.Between(2, 27)},
+              {'d', random.Between(2, 19)},
+              {'e', random.Between(2, 19)}});
+    const auto input = [&](const string& letters) {
+      return w.Input(i % 2 == 0 ? letters : Shuffled(letters, random));
+    };
+    Value queries = input("bqhgd");
+    const Value keys = input("bkhd");
+    const Value values = input("bkhe");
+    if (random.OneIn(2)) queries = w.With(random.Choose({"multiply", "divide"}), queries, "0.9");
+    Value x = random.OneIn(3) ? w.Dot(keys, queries, 'd') : w.Dot(queries, keys, 'd');
+    for (int64_t steps = random.Between(0, 3); steps > 0; --steps) x = RandomStep(w, x, random);
+    x = w.Softmax(x, 'k');
+    x = random.OneIn(2) ? w.Dot(x, values, 'k') : w.Dot(values, x, 'k');
+    if (random.OneIn(2)) w.Transpose(x, i % 2 == 0 ? "bqhge" : Shuffled(x.letters, random));
+    EngineOptions options = Reaching("attention", random.Bits());
+    options.absent_kernels = {"gemm"};
+    ExpectEnginesAgree(w.Hlo(), options);
+  }
+}
+
+string CausalAttention(const std::map<char, int64_t>& sizes, const string& direction,
+                       const string& fill,
+                       const std::function<Value(Writer&, Value)>& make_values) {
+  Writer w(sizes);
+  const Value queries = w.Apply("negate", {w.Input("hqd")});
+  const Value scores = Causal(w, w.Dot(queries, w.Input("hkd"), 'd'), direction, true, fill);
+  const Value weights = w.Softmax(scores, 'k');
+  w.Dot(weights, make_values(w, w.Input("hkd")), 'k');
+  return w.Hlo();
+}
+
+TEST(AttentionTest, MaskedKeysAreSkippedOnlyWhereThatChangesNothing) {
+  const std::map<char, int64_t> sizes = {{'h', 2}, {'q', 40}, {'k', 50}, {'d', 9}};
+  const auto plain = [](Writer&, const Value& values) { return values; };
+  const auto some_infinite = [](Writer& w, const Value& values) {
+    return w.Apply("select", {w.Below(values, "-0.98"), w.Number("inf", values.letters), values});
+  };
+  // With LT the first query has no key: the fill then gives it all of them, or NaN.
+  for (const char* direction : {"LE", "LT"}) {
+    for (const char* fill : {"-inf", "-1e30", "-5"}) {
+      ExpectEnginesAgree(CausalAttention(sizes, direction, fill, plain), Reaching("attention"));
+      ExpectEnginesAgree(CausalAttention(sizes, direction, fill, some_infinite),
+                         Reaching("attention"));
+    }
+  }
+  ExpectEnginesAgree(
+      CausalAttention({{'h', 3}, {'q', 70}, {'k', 70}, {'d', 16}}, "LE", "-inf", plain),
+      Reaching("attention"));
+  ExpectSurvivesAllocationFailures(
+      CausalAttention({{'h', 1}, {'q', 8}, {'k', 2}, {'d', 2}}, "LE", "-inf", plain));
+}
+
+TEST(AttentionTest, TheMeanOfHugeValuesIsFinite) {
+  const auto huge = [](Writer& w, const Value& values) {
+    return w.With("multiply", w.With("add", values, "2"), "1e38");
+  };
+  EngineOptions options = Reaching("attention");
+  options.tolerance = {.relative = 2e-6};
+  for (const char* fill : {"-inf", "-5"}) {
+    ExpectEnginesAgree(
+        CausalAttention({{'h', 2}, {'q', 21}, {'k', 30}, {'d', 5}}, "LE", fill, huge), options);
+  }
+}
+
+TEST(AttentionTest, NanReachesOnlyWhatItIsPartOf) {
+  // It is in some queries, in some keys that the mask drops for earlier queries, or in some values.
+  for (int spoiled = 0; spoiled < 3; ++spoiled) {
+    Writer w({{'h', 6}, {'q', 20}, {'k', 20}, {'d', 4}});
+    Value inputs[] = {w.Input("hqd"), w.Input("hkd"), w.Input("hkd")};
+    Value& x = inputs[spoiled];
+    x = w.Apply("select", {w.Below(x, "-0.97"), w.Number("nan", x.letters), x});
+    const Value scores = Causal(w, w.Dot(inputs[0], inputs[1], 'd'), "LE", true, "-inf");
+    w.Dot(w.Softmax(scores, 'k'), inputs[2], 'k');
+    ExpectEnginesAgree(w.Hlo(), Reaching("attention"));
+  }
+}
+
+TEST(AttentionTest, LongSumsDoNotDrift) {
+  Writer w({{'q', 8}, {'k', 20000}, {'d', 2}});
+  const Value queries = w.With("multiply", w.Input("qd"), "1e-9");
+  const Value weights = w.Softmax(w.Dot(queries, w.Input("kd"), 'd'), 'k');
+  w.Dot(weights, w.Apply("opt-barrier", {w.Number("0.8", "kd")}), 'k');
+  EngineOptions options = Reaching("attention");
+  options.tolerance = {.relative = 1e-5};
+  ExpectEnginesAgree(w.Hlo(), options);
+}
+
+TEST(AttentionTest, ABarrierKeepsTheOpsApart) {
+  Writer w({{'q', 16}, {'k', 16}, {'d', 8}});
+  const Value queries = w.Input("qd");
+  const Value scores = w.Apply("opt-barrier", {w.Dot(queries, w.Input("kd"), 'd')});
+  const Value weights = w.Softmax(scores, 'k');
+  w.Dot(weights, w.Input("kd"), 'k');
+  EngineOptions options = Reaching("gemm");
+  options.absent_kernels = {"attention", "copy"};
+  ExpectEnginesAgree(w.Hlo(), options);
+}
+
+TEST(AttentionTest, HeadsMayBeJoinedForTheSoftmax) {
+  Writer w({{'h', 2}, {'g', 3}, {'j', 6}, {'q', 9}, {'k', 11}, {'d', 5}});
+  const Value queries = w.Input("hgqd");
+  const Value keys = w.Input("hkd");
+  const Value joined = w.Op("jqk", "reshape(" + w.Dot(queries, keys, 'd').name + ")");
+  const Value weights = w.Softmax(w.Apply("add", {joined, w.Input("jqk")}), 'k');
+  w.Dot(w.Op("hgqk", "reshape(" + weights.name + ")"), keys, 'k');
+  ExpectEnginesAgree(w.Hlo(), Reaching("attention"));
+}
+
+TEST(AttentionTest, WeightsThatAreNeededElsewhereAreWrittenOut) {
+  Writer w({{'q', 9}, {'k', 11}, {'d', 11}});
+  const Value queries = w.Input("qd");
+  const Value keys = w.Input("kd");
+  const Value weights = w.Softmax(w.Dot(queries, keys, 'd'), 'k');
+  w.Apply("add", {weights, w.Dot(weights, keys, 'k')});
+  ExpectEnginesAgree(w.Hlo(), {.values = Values::kModerate,
+                               .tolerance = {.absolute = 2e-6},
+                               .absent_kernels = {"attention"}});
+}
+
+TEST(AttentionTest, ScoresThatAreAlsoAnOperandAreWrittenOut) {
+  for (const bool are_values : {false, true}) {
+    Writer w({{'q', 9}, {'k', 11}, {'d', 9}});
+    const Value queries = w.Input("qd");
+    const Value keys = w.Input("kd");
+    const Value scores = w.Dot(queries, keys, 'd');
+    const Value weights = w.Softmax(are_values ? scores : w.Apply("add", {scores, scores}), 'k');
+    // The same array, with its queries taken for the values' depth.
+    w.Dot(weights, are_values ? Value{scores.name, "dk"} : keys, 'k');
+    ExpectEnginesAgree(w.Hlo(), {.values = Values::kModerate,
+                                 .tolerance = {.absolute = 2e-6},
+                                 .absent_kernels = {"attention"}});
+  }
+}
+
+TEST(AttentionTest, DynamicLengthsAndBatches) {
+  for (const char dynamic : {'q', 'k', 'b'}) {
+    for (const int64_t size : {0, 1, 17, 20}) {
+      Writer w({{'b', 20}, {'q', 20}, {'k', 20}, {'d', 3}}, dynamic);
+      const Value queries = w.Input("bqd");
+      const Value keys = w.Input("bkd");
+      const Value scores = w.Dot(queries, keys, 'd');
+      w.Dot(w.Softmax(scores, 'k'), keys, 'k');
+      EngineOptions options = Reaching("attention");
+      options.sizes = {size, size};
+      options.sizes.resize(dynamic == 'b' ? 2 : 1);
+      ExpectEnginesAgree(w.Hlo(), options);
+    }
+  }
+}
+
+Value TanhGelu(Writer& w, const Value& x, const string& cubic = "0.044715") {
+  const Value cube = w.Apply("multiply", {w.Apply("multiply", {x, x}), x});
+  const Value inner = w.Apply("add", {x, w.With("multiply", cube, cubic)});
+  const Value gate = w.With("add", w.Apply("tanh", {w.With("multiply", inner, "0.7978846")}), "1");
+  return w.Apply("multiply", {x, w.With("multiply", gate, "0.5")});
+}
+
+Value Horner(Writer& w, const Value& x, const std::vector<string>& coefficients) {
+  Value sum = w.Number(coefficients[0], x.letters);
+  for (size_t i = 1; i < coefficients.size(); ++i) {
+    sum = w.With("add", w.Apply("multiply", {sum, x}), coefficients[i]);
+  }
+  return sum;
+}
+
+Value ExactGelu(Writer& w, const Value& x) {
+  const Value z = w.With("multiply", w.Apply("negate", {x}), "0.70710677");
+  const Value one = w.Number("1", x.letters);
+  const Value size = w.Apply("abs", {z});
+  const Value square = w.Apply("multiply", {z, z});
+  const Value exponent = w.Apply("negate", {square});
+  const Value inverse = w.Apply("divide", {one, square});
+  const Value near = Horner(w, square,
+                            {"7.8538615e-05", "-0.00080101937", "0.0051883277", "-0.026853813",
+                             "0.112835854", "-0.37612626", "1.1283791"});
+  const Value middle = Horner(w, inverse,
+                              {"0.0232682", "-0.13870394", "0.36874247", "-0.5824733", "0.62100047",
+                               "-0.49445152", "0.340488", "-0.2741127", "0.56382596"});
+  const Value far = Horner(w, inverse,
+                           {"-10.477664", "12.9772", "-7.4955187", "2.921019", "-1.0152652",
+                            "0.42184633", "-0.28207675", "0.5641895"});
+  Value tail =
+      w.Apply("multiply", {w.Apply("exponential", {exponent}), w.Apply("divide", {one, size})});
+  tail = w.Apply("multiply", {tail, w.Apply("select", {w.Below(size, "2"), middle, far})});
+  tail = w.Apply("select", {w.Below(exponent, "-88.72284"), w.Number("0", x.letters), tail});
+  tail = w.Apply("select",
+                 {w.Below(z, "0"), w.Apply("subtract", {w.Number("2", x.letters), tail}), tail});
+  const Value centre = w.Apply("subtract", {one, w.Apply("multiply", {z, near})});
+  return w.Apply("multiply", {w.With("multiply", x, "0.5"),
+                              w.Apply("select", {w.Below(size, "1"), centre, tail})});
+}
+
+TEST(GeluTest, BothFormsOverTheWholeRange) {
+  for (const bool is_exact : {false, true}) {
+    for (const char* range : {"1e-3", "2", "6", "12"}) {
+      for (const Values values : {Values::kModerate, Values::kAwkward}) {
+        Writer w({{'n', values == Values::kModerate && range[0] == '6' ? 30001 : 1003}});
+        const Value x = w.With("multiply", w.Input("n"), range);
+        is_exact ? ExactGelu(w, x) : TanhGelu(w, x);
+        // Where 1 + tanh cancels, the written form is the less accurate. In erfc's tail both lose
+        // x² ulps to the rounding of x².
+        const bool stays_central = values == Values::kModerate && range[0] == '2';
+        const Tolerance tail = {.absolute = 1e-35, .relative = stays_central ? 2e-6 : 4e-5};
+        ExpectEnginesAgree(w.Hlo(), {.values = values,
+                                     .tolerance = is_exact ? tail : Tolerance{5e-7, 5e-7},
+                                     .kernels = {"gelu"}});
+      }
+    }
+  }
+}
+
+TEST(GeluTest, TheExactFormInStableHlo) {
+  for (const Values values : {Values::kModerate, Values::kAwkward}) {
+    ExpectEnginesAgree(R"(!t = tensor<5x201xf32>
+      func.func @main(%given: !t) -> !t {
+        %range = stablehlo.constant dense<6.0> : !t
+        %half = stablehlo.constant dense<0.5> : !t
+        %root = stablehlo.constant dense<0.707106769> : !t
+        %x = stablehlo.multiply %given, %range : !t
+        %0 = stablehlo.multiply %half, %x : !t
+        %1 = stablehlo.negate %x : !t
+        %2 = stablehlo.multiply %1, %root : !t
+        %3 = chlo.erfc %2 : !t -> !t
+        %4 = stablehlo.multiply %0, %3 : !t
+        return %4 : !t
+      })",
+                       {.values = values,
+                        .tolerance = {.absolute = 1e-35, .relative = 4e-5},
+                        .kernels = {"gelu"}});
+  }
+}
+
+TEST(GeluTest, OtherConstantsAreNoGelu) {
+  Writer w({{'n', 300}});
+  TanhGelu(w, w.Input("n"), "0.0447");
+  ExpectEnginesAgree(w.Hlo(), {.tolerance = {5e-7, 5e-7}, .absent_kernels = {"gelu"}});
+}
+
+TEST(GeluTest, DynamicRows) {
+  for (const char dynamic : {'b', 't'}) {
+    Writer w({{'b', 5}, {'t', 5}, {'n', 61}}, dynamic);
+    TanhGelu(w, w.Input("btn"));
+    EngineOptions options = Reaching("gelu");
+    options.sizes = {3};
+    ExpectEnginesAgree(w.Hlo(), options);
+  }
+}
+
+}  // namespace
+}  // namespace picohlo::test

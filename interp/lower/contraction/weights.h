@@ -1,0 +1,81 @@
+// The operand `b` of a contraction: what it is made from, and its packing.
+#ifndef PICOHLO_INTERP_LOWER_CONTRACTION_WEIGHTS_H_
+#define PICOHLO_INTERP_LOWER_CONTRACTION_WEIGHTS_H_
+
+#include <array>
+#include <cstdint>
+
+#include "interp/kernels/contraction/kernels.h"
+#include "interp/lower/contraction/contraction.h"
+#include "interp/lower/contraction/operands.h"
+#include "interp/lower/contraction/tables.h"
+#include "interp/lower/lowering.h"
+
+namespace picohlo {
+
+// The axes that a sum runs through, outermost first.
+using DepthOrder = std::array<Axis, kNestLoops>;
+inline constexpr DepthOrder kChannelsInnermost = {kZAxis, kYAxis, kXAxis, kDepthAxis};
+inline constexpr DepthOrder kChannelsOutermost = {kDepthAxis, kZAxis, kYAxis, kXAxis};
+
+// The shape of packed weights.
+struct PanelLayout {
+  PanelLayout(const Contraction& contraction, const DepthOrder& order, bool quads = false);
+
+  DepthOrder order;
+  // As in PanelSource.
+  int lane_depth;
+  int64_t panel_columns;
+  int64_t columns;
+  // Of one group.
+  int64_t panel_count;
+  int64_t panel_stride;
+  PerAxis strides = {};
+};
+
+class Weights {
+ public:
+  // Looks through the transposes, the scale and the widening of weights that are known or narrow.
+  Weights(Lowering& lowering, const Contraction& contraction);
+
+  const AxisView& view() const { return view_; }
+  ElementType type() const { return view_.value->type(); }
+  // Those that read them.
+  ProductKernels kernels() const {
+    return ProductKernelsFor(lowering_, type(), contraction_.sum_type);
+  }
+  const Scale& scale() const { return scale_; }
+
+  // Whether to pack while compiling. Narrow floats and quantised weights stay as they are stored.
+  bool ShouldPackAhead() const { return pack_ahead_; }
+  // The strides of the columns and of the depth where it is known; ShouldPackAhead() is true.
+  const PerAxis& known_strides() const { return known_strides_; }
+  // Packs them, scaled and with the window's reversal undone; ShouldPackAhead() is true.
+  // `finish` may rework each panel; what it does must follow from the layout.
+  Placed PackAhead(const PanelLayout& layout, FunctionRef<void(std::byte*)> finish = {}) const;
+
+  // Where they lie, unscaled, with the window's reversal undone. For a depthwise kernel the columns
+  // run across all the groups.
+  Placed Read() const;
+  // For packing what Read() gives.
+  PanelSource Source(const PanelLayout& layout, const PerAxis& strides) const;
+
+ private:
+  void LookThrough();
+  // Adjusts `strides` as Read() promises, and gives the byte offset of the new first element.
+  int64_t Orient(PerAxis& strides) const;
+
+  Lowering& lowering_;
+  const Contraction& contraction_;
+  AxisView view_;
+  Scale scale_;
+  bool pack_ahead_ = false;
+  const Instruction* constant_ = nullptr;
+  const std::byte* known_data_ = nullptr;
+  const std::byte* known_scale_ = nullptr;
+  PerAxis known_strides_ = {};
+};
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_LOWER_CONTRACTION_WEIGHTS_H_

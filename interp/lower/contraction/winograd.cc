@@ -1,0 +1,204 @@
+#include <algorithm>
+
+#include "interp/kernels/sum_order.h"
+#include "interp/lower/contraction/needed.h"
+#include "interp/lower/contraction/operands.h"
+#include "interp/lower/contraction/products.h"
+
+namespace picohlo {
+namespace {
+
+constexpr int64_t kPanel = kPanelBytes / sizeof(float);
+
+WinogradAxis MakeAxis(const Contraction& c, Axis axis, int tile_size) {
+  const WindowDim& window = c.window[axis - kZAxis];
+  const int outputs = window.size == 1 ? 1 : tile_size;
+  const int64_t dilation = window.window_dilation;
+  const int64_t size = c.out.sizes[axis];
+  return {.outputs = outputs,
+          .tiles = WinogradAxis::TilesFor(static_cast<ptrdiff_t>(size), outputs,
+                                          static_cast<ptrdiff_t>(dilation)),
+          .dilation = static_cast<ptrdiff_t>(dilation),
+          .pad_low = static_cast<ptrdiff_t>(window.pad_low),
+          .input_size = static_cast<ptrdiff_t>(c.a.sizes[axis]),
+          .output_size = static_cast<ptrdiff_t>(size)};
+}
+
+Winograd MakePlan(const Contraction& c, int tile_size) {
+  Winograd plan;
+  plan.batch.count = static_cast<ptrdiff_t>(c.out.sizes[kRowAxis]);
+  plan.y = MakeAxis(c, kYAxis, tile_size);
+  plan.x = MakeAxis(c, kXAxis, tile_size);
+  plan.depth = static_cast<ptrdiff_t>(c.a.sizes[kDepthAxis]);
+  plan.operands.sum_type = c.sum_type;
+  plan.steps = plan.depth / (c.sum_type == ElementType::kS32 ? 2 : 1);
+  plan.block_steps =
+      c.sum_type == ElementType::kS32
+          ? plan.steps
+          : static_cast<ptrdiff_t>(EvenBlockLength(plan.steps, SumBlockLength(plan.steps)));
+  plan.points = ptrdiff_t{plan.y.outputs == 1 ? 1 : tile_size + 2} * (tile_size + 2);
+  return plan;
+}
+
+int64_t TileCount(const Winograd& plan) {
+  return int64_t{plan.batch.count} * plan.y.tiles * plan.x.tiles;
+}
+
+// Costs are in multiply-adds of a row of a panel.
+double Cost(const Contraction& c, const Winograd& plan) {
+  // Fetching a row of a panel from memory, and transforming a point of a tile of a panel's width.
+  constexpr double kFetch = 14;
+  constexpr double kTransform = 7;
+  const auto tiles = static_cast<double>(RoundUp(TileCount(plan), 2));
+  const auto depth = static_cast<double>(plan.depth);
+  const auto panels = static_cast<double>(CeilDiv(c.columns(), kPanel));
+  return static_cast<double>(plan.points) * (std::max(tiles, kFetch) * depth * panels +
+                                             tiles * kTransform * (depth / kPanel + panels));
+}
+
+bool HasWinogradWindow(const Contraction& c) {
+  const auto& [z, y, x] = c.window;
+  for (const WindowDim& window : c.window) {
+    if (window.stride != 1 || window.base_dilation != 1) return false;
+  }
+  return x.size == 3 && (y.size == 3 || y.size == 1) && z.size == 1 && z.pad_low == 0 &&
+         c.out.sizes[kZAxis] == 1;
+}
+
+bool HasWinogradChannels(const Contraction& c, const Weights& weights) {
+  const int64_t depth = c.a.sizes[kDepthAxis];
+  if (c.sum_type == ElementType::kF32) {
+    return c.a.value->type() == ElementType::kF32 && depth >= 16 &&
+           c.op->Get(attr::kPrecision) != Precision::kHighest;
+  }
+  // Four times the largest sum must fit in an s32.
+  return c.a.value->type() == ElementType::kS8 && weights.type() == ElementType::kS8 &&
+         depth >= 32 && depth % 2 == 0 && depth * 9 * 128 * 128 * 4 <= INT32_MAX;
+}
+
+// Blocks are large enough to pay for streaming the weights, and small enough for the L2 cache.
+void SplitWork(const Contraction& c, const ProductStep& step, Winograd& plan) {
+  constexpr int64_t kCachedWeights = int64_t{48} * 1024;
+  const int64_t tiles = TileCount(plan);
+  const int64_t panels = CeilDiv(c.columns(), kPanel);
+  const int64_t wanted = plan.points * plan.steps * c.columns() <= kCachedWeights ? 12 : 24;
+  const int tasks = step.TaskCount(std::max(panels, tiles / kTileRows));
+  plan.operands.tasks = tasks;
+  plan.split_tiles = tiles >= tasks * wanted || panels < tasks;
+  const int64_t share = plan.split_tiles ? CeilDiv(tiles, tasks) : tiles;
+  const int64_t block = std::min(share, RoundUp(EvenBlockLength(share, wanted), kTileRows));
+  plan.block_tiles = static_cast<ptrdiff_t>(block);
+  // An odd number of cache lines keeps the points of a tile in different sets of the cache.
+  const int64_t rows = Winograd::RowsFor(plan.block_tiles);
+  plan.inputs_point_stride =
+      static_cast<ptrdiff_t>((CeilDiv(rows * plan.steps, kPanel) | 1) * kPanel);
+  plan.sums_point_stride = static_cast<ptrdiff_t>((rows | 1) * kPanel);
+  plan.task_stride = plan.points * (plan.inputs_point_stride + plan.sums_point_stride) +
+                     static_cast<ptrdiff_t>(RoundUp(plan.depth, kPanel));
+}
+
+// The tile that the shapes favour, or 0.
+int FastestTileSize(const Contraction& c) {
+  // It costs accuracy and memory, so a small gain is not enough.
+  constexpr double kWorthwhile = 0.8;
+  double best = kWorthwhile * static_cast<double>(c.rows()) * static_cast<double>(c.terms()) *
+                static_cast<double>(CeilDiv(c.columns(), kPanel));
+  // A direct tile has a narrow form, and Winograd's has none.
+  if (c.columns() <= kPanel / 2) best /= 2;
+  int best_size = 0;
+  for (const int size : {2, 4}) {
+    if (size == 2 ? c.b.sizes[kYAxis] == 1 : c.sum_type == ElementType::kS32) continue;
+    if (const double cost = Cost(c, MakePlan(c, size)); cost < best) {
+      best = cost;
+      best_size = size;
+    }
+  }
+  return best_size;
+}
+
+Region PackDirectWeights(const Contraction& c, const Weights& weights) {
+  return weights.PackAhead(PanelLayout(c, kChannelsInnermost)).first;
+}
+
+// The importances of the input channels of f32 weights, or null if they do not suit Winograd.
+const float* SurveyWeights(Lowering& lowering, const Contraction& c, const Weights& weights) {
+  // The direct kernel has the same panels, so nothing is wasted if it takes over.
+  const std::byte* panels = lowering.ContentsOf(PackDirectWeights(c, weights));
+  if (!lowering.status().ok()) return nullptr;
+  const PackedFilters filters = {
+      reinterpret_cast<const float*>(panels), static_cast<ptrdiff_t>(c.b.SpatialSize()),
+      static_cast<ptrdiff_t>(c.a.sizes[kDepthAxis]), static_cast<ptrdiff_t>(c.columns())};
+  const auto survey = [&]() -> const void* {
+    float* importances = lowering.persistent().NewArray<float>(filters.depth);
+    return importances != nullptr &&
+                   PICOHLO_FOR_ISA(lowering.isa(), SurveyFilters)(filters, importances)
+               ? importances
+               : nullptr;
+  };
+  return static_cast<const float*>(lowering.SharedTable(
+      {static_cast<int64_t>(Opcode::kConvolution), reinterpret_cast<intptr_t>(panels)}, survey));
+}
+
+}  // namespace
+
+int ChooseWinogradTile(Lowering& lowering, const Contraction& c, const Weights& weights) {
+  const int size = FastestTileSize(c);
+  if (size == 0 || c.sum_type == ElementType::kS32) return size;
+  return SurveyWeights(lowering, c, weights) != nullptr ? size : 0;
+}
+
+int WinogradTileSize(Lowering& lowering, const Contraction& c, const Weights& weights) {
+  if (c.groups() != 1 || !weights.ShouldPackAhead() || !HasWinogradWindow(c) ||
+      !HasWinogradChannels(c, weights)) {
+    return 0;
+  }
+  const auto* table = static_cast<const WinogradTable*>(lowering.FindFamily("winograd"));
+  return table != nullptr ? table->choose_tile(lowering, c, weights) : 0;
+}
+
+Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& weights,
+                     const Instruction& last) {
+  Winograd plan = MakePlan(c, FastestTileSize(c));
+  Placed a = Place(lowering, c.a);
+  if (a.strides[kDepthAxis] != 1) a = PlaceTransposed(lowering, c.a);
+
+  plan.weights_point_stride = static_cast<ptrdiff_t>((plan.steps | 1) * kPanel);
+  PanelLayout layout(c, kChannelsInnermost);
+  layout.strides[kXAxis] = plan.weights_point_stride;
+  layout.strides[kYAxis] = 3 * layout.strides[kXAxis];
+  layout.panel_stride = int64_t{plan.points} * plan.weights_point_stride;
+  layout.strides[kGroupAxis] = layout.panel_count * layout.panel_stride;
+  const Placed b = weights.PackAhead(layout, [&](std::byte* panel) {
+    PICOHLO_FOR_ISA(lowering.isa(), TransformWinogradPanel)(plan, panel);
+  });
+
+  const bool is_float = c.sum_type == ElementType::kF32;
+  const Region direct_weights = is_float ? PackDirectWeights(c, weights) : Region();
+  if (is_float) plan.importances = SurveyWeights(lowering, c, weights);
+
+  const List<NeededPrefix> needed = lowering.NeededOf(&last);
+  ProductStep step(lowering, c, last);
+  SplitWork(c, step, plan);
+  const PerAxis& out = step.out_strides();
+  plan.batch = MakeLoop(plan.batch.count, a.strides[kRowAxis], out[kRowAxis]);
+  plan.y.a_stride = static_cast<ptrdiff_t>(a.strides[kYAxis]);
+  plan.x.a_stride = static_cast<ptrdiff_t>(a.strides[kXAxis]);
+  plan.y.out_stride = static_cast<ptrdiff_t>(out[kYAxis]);
+  plan.x.out_stride = static_cast<ptrdiff_t>(out[kXAxis]);
+  const Region scratch =
+      lowering.NewScratch(int64_t{plan.task_stride} * plan.operands.tasks * int64_t{sizeof(float)});
+  Winograd* params = step.Add(plan, plan.x.outputs == 4 ? "winograd 4" : "winograd 2",
+                              PICOHLO_FOR_ISA(lowering.isa(), RunWinograd), a, b);
+  if (params == nullptr) return lowering.status();
+  lowering.BindOutput(params->scratch, scratch);
+  BindPrefix(lowering, NeededAlong(c, needed, kRowAxis), params->needed_images);
+  BindPrefix(lowering, NeededAlong(c, needed, kYAxis), params->y.needed);
+  BindPrefix(lowering, NeededAlong(c, needed, kXAxis), params->x.needed);
+  if (is_float) {
+    lowering.BindInput(params->direct_weights, direct_weights);
+    step.AllowOverwritingResiduals(a, b);
+  }
+  return step.Finish();
+}
+
+}  // namespace picohlo
