@@ -12,6 +12,7 @@ picohlo_library(
     ],
     hdrs = [
         "arena.h",
+        "assert.h",
         "float_environment.h",
         "function_ref.h",
         "hash_table.h",

@@ -29,16 +29,43 @@ TEST(ListTest, DimensionArithmetic) {
   EXPECT_EQ(RoundUp(9, 4), 12);
 }
 
-TEST(InlineVectorTest, EditsInPlaceAndDropsWhatDoesNotFit) {
+TEST(InlineVectorTest, EditsInPlace) {
   InlineVector<int, 3> items = {1, 3};
   items.insert(1, 2);
-  items.push_back(4);
-  items.insert(0, 5);
+  EXPECT_TRUE(items.full());
   EXPECT_TRUE(items == List<int>({1, 2, 3}));
   items.erase(0);
   EXPECT_TRUE(items == List<int>({2, 3}));
-  EXPECT_GT(Sequence(100).size(), kMaxRank);
 }
+
+#if PICOHLO_ASSERTIONS
+TEST(InlineVectorDeathTest, AssertsThatThereIsRoom) {
+  InlineVector<int, 2> items = {1, 2};
+  EXPECT_DEATH(items.push_back(3), "list.h:[0-9]+: assertion failed: an InlineVector has room");
+  EXPECT_DEATH(items.insert(0, 3), "an InlineVector has room");
+}
+
+TEST(ListDeathTest, AssertsThatIndicesAreInRange) {
+  const int items[] = {1, 2};
+  const List<int> list = items;
+  EXPECT_DEATH(list[2], "an index is below the size");
+  EXPECT_DEATH(list[-1], "an index is below the size");
+  EXPECT_DEATH(list.from(3), "a part of a list lies within it");
+}
+#else
+TEST(InlineVectorTest, StaysInBoundsWithoutAssertions) {
+  InlineVector<int, 2> items = {1, 2};
+  items.push_back(3);
+  items.insert(0, 3);
+  EXPECT_TRUE(items == List<int>({1, 2}));
+}
+
+TEST(AssertTest, DoesNotEvaluateItsConditionWhenOff) {
+  int count = 0;
+  PICOHLO_ASSERT(++count == 0, "it is never checked");
+  EXPECT_EQ(count, 0);
+}
+#endif
 
 TEST(VectorTest, GrowsFromItsOwnItemAndKeepsWhatItHasWhenFull) {
   std::byte bytes[2048];

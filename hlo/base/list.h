@@ -7,7 +7,12 @@
 #include <cstdint>
 #include <initializer_list>
 
+#include "hlo/base/assert.h"
 #include "hlo/base/limits.h"
+
+// It is a macro so that an unoptimised build without assertions makes no call.
+#define PICOHLO_ASSERT_INDEX(index, size) \
+  PICOHLO_ASSERT((index) >= 0 && (index) < (size), "an index is below the size of its list")
 
 namespace picohlo {
 
@@ -34,10 +39,22 @@ class List {
   constexpr const T* data() const { return data_; }
   constexpr const T* begin() const { return data_; }
   constexpr const T* end() const { return data_ + size_; }
-  constexpr const T& operator[](int64_t i) const { return data_[i]; }
-  constexpr const T& back() const { return data_[size_ - 1]; }
-  constexpr List first(int count) const { return List(data_, count); }
-  constexpr List from(int start) const { return List(data_ + start, size_ - start); }
+  constexpr const T& operator[](int64_t i) const {
+    PICOHLO_ASSERT_INDEX(i, size_);
+    return data_[i];
+  }
+  constexpr const T& back() const {
+    PICOHLO_ASSERT_INDEX(0, size_);
+    return data_[size_ - 1];
+  }
+  constexpr List first(int count) const {
+    PICOHLO_ASSERT(count >= 0 && count <= size_, "a part of a list lies within it");
+    return List(data_, count);
+  }
+  constexpr List from(int start) const {
+    PICOHLO_ASSERT(start >= 0 && start <= size_, "a part of a list lies within it");
+    return List(data_ + start, size_ - start);
+  }
 
   // The position of the first `item`, or -1.
   constexpr int IndexOf(const T& item) const {
@@ -61,7 +78,8 @@ class List {
   int size_ = 0;
 };
 
-// A vector with room for N items inside it. Items beyond N are dropped.
+// A vector with room for N items inside it. Adding more is a mistake, which asserts, so check a
+// length that comes from a model first. Without assertions it still never writes out of bounds.
 template <typename T, int N>
 class InlineVector {
  public:
@@ -70,7 +88,7 @@ class InlineVector {
   InlineVector(std::initializer_list<T> items) { append(items); }
   static InlineVector Filled(int size, const T& item) {
     InlineVector result;
-    for (int i = 0; i < size && i < N; ++i) result.push_back(item);
+    for (int i = 0; i < size; ++i) result.push_back(item);
     return result;
   }
 
@@ -83,28 +101,47 @@ class InlineVector {
   T* end() { return items_ + size_; }
   const T* begin() const { return items_; }
   const T* end() const { return items_ + size_; }
-  T& operator[](int64_t i) { return items_[i]; }
-  const T& operator[](int64_t i) const { return items_[i]; }
-  T& back() { return items_[size_ - 1]; }
-  const T& back() const { return items_[size_ - 1]; }
+  T& operator[](int64_t i) {
+    PICOHLO_ASSERT_INDEX(i, size_);
+    return items_[i];
+  }
+  const T& operator[](int64_t i) const {
+    PICOHLO_ASSERT_INDEX(i, size_);
+    return items_[i];
+  }
+  T& back() {
+    PICOHLO_ASSERT_INDEX(0, size_);
+    return items_[size_ - 1];
+  }
+  const T& back() const {
+    PICOHLO_ASSERT_INDEX(0, size_);
+    return items_[size_ - 1];
+  }
   List<T> list() const { return *this; }
   bool Contains(const T& item) const { return list().Contains(item); }
 
   void push_back(const T& item) {
+    PICOHLO_ASSERT(size_ < N, "an InlineVector has room for what is added to it");
     if (size_ < N) items_[size_++] = item;
   }
   void append(List<T> items) {
     for (const T& item : items) push_back(item);
   }
   void insert(int position, T item) {
+    PICOHLO_ASSERT(size_ < N, "an InlineVector has room for what is added to it");
+    PICOHLO_ASSERT_INDEX(position, size_ + 1);
     if (size_ == N) return;
     for (int i = size_++; i > position; --i) items_[i] = items_[i - 1];
     items_[position] = item;
   }
   void erase(int position) {
+    PICOHLO_ASSERT_INDEX(position, size_);
     for (--size_; position < size_; ++position) items_[position] = items_[position + 1];
   }
-  void pop_back() { --size_; }
+  void pop_back() {
+    PICOHLO_ASSERT_INDEX(0, size_);
+    --size_;
+  }
   void clear() { size_ = 0; }
 
   bool operator==(List<T> other) const { return list() == other; }
@@ -115,8 +152,8 @@ class InlineVector {
   T items_[N];
 };
 
-// One item for each dimension. The spare slot makes an overfull vector longer than any valid rank,
-// so that a shape made from it is refused, not silently cut.
+// One item for each dimension. The spare slot lets code add one dimension to any valid shape, and
+// leave it to the making of the new shape to refuse the rank. Code that may add more checks first.
 template <typename T>
 using PerDim = InlineVector<T, kMaxRank + 1>;
 

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "hlo/base/arena.h"
+#include "hlo/base/assert.h"
 #include "hlo/base/list.h"
 
 namespace picohlo {
@@ -40,10 +41,22 @@ class Vector : private UntypedVector {
   T* end() { return data() + size_; }
   const T* begin() const { return data(); }
   const T* end() const { return data() + size_; }
-  T& operator[](int64_t i) { return data()[i]; }
-  const T& operator[](int64_t i) const { return data()[i]; }
-  T& back() { return data()[size_ - 1]; }
-  const T& back() const { return data()[size_ - 1]; }
+  T& operator[](int64_t i) {
+    PICOHLO_ASSERT_INDEX(i, size_);
+    return data()[i];
+  }
+  const T& operator[](int64_t i) const {
+    PICOHLO_ASSERT_INDEX(i, size_);
+    return data()[i];
+  }
+  T& back() {
+    PICOHLO_ASSERT_INDEX(0, size_);
+    return data()[size_ - 1];
+  }
+  const T& back() const {
+    PICOHLO_ASSERT_INDEX(0, size_);
+    return data()[size_ - 1];
+  }
   List<T> list() const { return *this; }
 
   // These say whether there was room.
@@ -62,7 +75,10 @@ class Vector : private UntypedVector {
     return true;
   }
 
-  void pop_back() { --size_; }
+  void pop_back() {
+    PICOHLO_ASSERT_INDEX(0, size_);
+    --size_;
+  }
   // Keeps the first `size` items.
   void truncate(int size) { size_ = size < size_ ? size : size_; }
   void clear() { size_ = 0; }

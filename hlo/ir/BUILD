@@ -28,9 +28,9 @@ picohlo_library(
         "module.cc",
     ],
     hdrs = [
-        "chain.h",
         "computation.h",
         "instruction.h",
+        "intrusive_list.h",
         "module.h",
     ],
     deps = [

@@ -5,8 +5,8 @@
 
 #include "hlo/base/arena.h"
 #include "hlo/base/vector.h"
-#include "hlo/ir/chain.h"
 #include "hlo/ir/instruction.h"
+#include "hlo/ir/intrusive_list.h"
 
 namespace picohlo {
 
@@ -24,8 +24,10 @@ class Computation {
   // It may be empty, and need not be unique.
   std::string_view name() const { return name_; }
 
-  auto instructions() const { return Chain<Instruction, &Instruction::next_>(first_); }
-  auto reversed_instructions() const { return Chain<Instruction, &Instruction::previous_>(last_); }
+  auto instructions() const { return IntrusiveList<Instruction, &Instruction::next_>(first_); }
+  auto reversed_instructions() const {
+    return IntrusiveList<Instruction, &Instruction::previous_>(last_);
+  }
   Instruction* first() const { return first_; }
   Instruction* last() const { return last_; }
   int instruction_count() const { return instruction_count_; }

@@ -60,6 +60,7 @@ bool Instruction::CopyAttributes(Arena& arena, List<Attribute> kept, List<Attrib
 bool Instruction::is_root() const { return parent_ != nullptr && parent_->root() == this; }
 
 void Instruction::SetOperand(int64_t i, Instruction* value) {
+  PICOHLO_ASSERT_INDEX(i, operand_count_);
   Use& use = operand_uses()[i];
   if (operands_[i] != nullptr) {
     *use.link_to_this_ = use.next_;

@@ -4,10 +4,11 @@
 #include <cstdint>
 #include <string_view>
 
+#include "hlo/base/assert.h"
 #include "hlo/base/list.h"
 #include "hlo/base/status.h"
 #include "hlo/ir/attribute.h"
-#include "hlo/ir/chain.h"
+#include "hlo/ir/intrusive_list.h"
 #include "hlo/ir/opcode.h"
 #include "hlo/types/shape.h"
 
@@ -60,12 +61,15 @@ class Instruction {
   void set_shape(Shape shape) { shape_ = shape; }
 
   int operand_count() const { return operand_count_; }
-  Instruction* operand(int64_t i) const { return operands_[i]; }
+  Instruction* operand(int64_t i) const {
+    PICOHLO_ASSERT_INDEX(i, operand_count_);
+    return operands_[i];
+  }
   List<Instruction*> operands() const { return {operands_, operand_count_}; }
   void SetOperand(int64_t i, Instruction* value);
 
   // Being the root is not a use. The order is deterministic, but has no meaning.
-  auto uses() const { return Chain<Use, &Use::next_>(first_use_); }
+  auto uses() const { return IntrusiveList<Use, &Use::next_>(first_use_); }
   bool has_uses() const { return first_use_ != nullptr; }
   // The user, if there is exactly one use and this is not the root; else null.
   Instruction* sole_user() const;
@@ -81,12 +85,21 @@ class Instruction {
   }
   Status Set(const Attribute& attribute);
   Dims dimensions() const { return Get(attr::kDimensions); }
-  // Of a constant.
-  const Literal& literal() const { return *Get(attr::kLiteral); }
+  // The value of a constant.
+  const Literal& literal() const {
+    PICOHLO_ASSERT(Is(Opcode::kConstant), "only a constant has a literal");
+    return *Get(attr::kLiteral);
+  }
 
   List<Computation*> callees() const { return {callees_, callee_count_}; }
-  Computation* callee(int64_t i = 0) const { return callees_[i]; }
-  void set_callee(int64_t i, Computation* callee) { callees_[i] = callee; }
+  Computation* callee(int64_t i = 0) const {
+    PICOHLO_ASSERT_INDEX(i, callee_count_);
+    return callees_[i];
+  }
+  void set_callee(int64_t i, Computation* callee) {
+    PICOHLO_ASSERT_INDEX(i, callee_count_);
+    callees_[i] = callee;
+  }
 
   // It must run even if nothing uses it: by its own nature, or that of what it calls.
   bool has_side_effect() const;

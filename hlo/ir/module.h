@@ -5,9 +5,9 @@
 
 #include "hlo/base/arena.h"
 #include "hlo/base/vector.h"
-#include "hlo/ir/chain.h"
 #include "hlo/ir/computation.h"
 #include "hlo/ir/instruction.h"
+#include "hlo/ir/intrusive_list.h"
 
 namespace picohlo {
 
@@ -27,8 +27,10 @@ class Module {
 
   Arena& arena() const { return *arena_; }
 
-  auto computations() const { return Chain<Computation, &Computation::next_>(first_); }
-  auto reversed_computations() const { return Chain<Computation, &Computation::previous_>(last_); }
+  auto computations() const { return IntrusiveList<Computation, &Computation::next_>(first_); }
+  auto reversed_computations() const {
+    return IntrusiveList<Computation, &Computation::previous_>(last_);
+  }
   Computation* entry() const { return entry_; }
   void set_entry(Computation* entry) { entry_ = entry; }
 

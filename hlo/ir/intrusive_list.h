@@ -1,13 +1,13 @@
 // Iteration over the IR's intrusive lists.
-#ifndef PICOHLO_HLO_IR_CHAIN_H_
-#define PICOHLO_HLO_IR_CHAIN_H_
+#ifndef PICOHLO_HLO_IR_INTRUSIVE_LIST_H_
+#define PICOHLO_HLO_IR_INTRUSIVE_LIST_H_
 
 namespace picohlo {
 
 // The nodes from `first` on, by their `Next` member. It looks one ahead, so the loop's body may
 // remove the current node, and it does not visit a node put just before or after the current one.
 template <typename Node, Node* Node::*Next>
-class Chain {
+class IntrusiveList {
  public:
   class Iterator {
    public:
@@ -21,7 +21,7 @@ class Chain {
     Node* ahead_;
   };
 
-  explicit Chain(Node* first) : first_(first) {}
+  explicit IntrusiveList(Node* first) : first_(first) {}
   Iterator begin() const { return Iterator(first_); }
   Iterator end() const { return Iterator(nullptr); }
 
@@ -31,4 +31,4 @@ class Chain {
 
 }  // namespace picohlo
 
-#endif  // PICOHLO_HLO_IR_CHAIN_H_
+#endif  // PICOHLO_HLO_IR_INTRUSIVE_LIST_H_
