@@ -26,6 +26,13 @@ picohlo_library(
     visibility = ["//visibility:public"],
 )
 
+picohlo_library(
+    name = "numbered_text",
+    hdrs = ["numbered_text.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = [":base"],
+)
+
 picohlo_test(
     name = "base_test",
     srcs = glob(["*_test.cc"]),

@@ -6,10 +6,3 @@ picohlo_library(
     visibility = ["//tools/bazel:project"],
     deps = ["//hlo/ir"],
 )
-
-picohlo_library(
-    name = "numbered_text",
-    hdrs = ["numbered_text.h"],
-    visibility = ["//tools/bazel:project"],
-    deps = ["//hlo/base"],
-)

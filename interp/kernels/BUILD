@@ -32,10 +32,10 @@ _TILE = [
     visibility = ["//visibility:public"],
     deps = [rules],
 ) for name, rules in {
-    "collectives": "//interp/kernels/collective:family",
+    "collectives": "//interp/lower/collective",
     "attention": "//interp/kernels/transformer:attention",
     "cumulative": "//interp/lower:cumulative",
-    "dynamic": "//interp/kernels/dynamic:family",
+    "dynamic": "//interp/lower/dynamic",
     "f32_products": "//interp/lower/contraction:f32_products",
     "f64_products": "//interp/lower/contraction:f64_products",
     "general_products": "//interp/lower/contraction:general_products",
@@ -46,11 +46,11 @@ _TILE = [
     "gelu": "//interp/kernels/transformer:gelu",
     "host": "//interp/lower/host",
     "image": "//interp/kernels/image:family",
-    "indexing": "//interp/kernels/indexing:family",
-    "linalg": "//interp/kernels/linalg:family",
-    "random": "//interp/kernels/random:family",
+    "indexing": "//interp/lower/indexing",
+    "linalg": "//interp/lower/linalg",
+    "random": "//interp/lower/random",
     "small_arrays": "//interp/lower/small",
-    "sorting": "//interp/kernels/sorting:family",
+    "sorting": "//interp/lower/sorting",
     "unranked": "//interp/lower:unranked",
 }.items()]
 

@@ -37,7 +37,7 @@ picohlo_library(
     name = "lower",
     srcs = [
         "control_flow.cc",
-        "demand.h",
+        "demand_table.h",
         "lower.cc",
         "lowerer.cc",
         "lowerer.h",
@@ -68,7 +68,7 @@ picohlo_library(
 picohlo_library(
     name = "lowerer",
     hdrs = [
-        "demand.h",
+        "demand_table.h",
         "lowerer.h",
         "reducers.h",
     ],
@@ -101,22 +101,6 @@ picohlo_library(
 )
 
 picohlo_library(
-    name = "demand",
-    srcs = [
-        "demand.cc",
-        "mask_in_place.cc",
-    ],
-    hdrs = ["demand.h"],
-    deps = [
-        ":lowerer",
-        "//hlo/clone:instruction_map",
-        "//hlo/dynamic:size_calls",
-        "//hlo/ir",
-        "//interp/kernels/dynamic:kernels",
-    ],
-)
-
-picohlo_library(
     name = "unranked",
     srcs = ["unranked.cc"],
     deps = [
@@ -130,7 +114,6 @@ picohlo_library(
 picohlo_test(
     name = "lower_test",
     srcs = [
-        "demand_test.cc",
         "extremes_test.cc",
         "fusion_test.cc",
         "memory_test.cc",

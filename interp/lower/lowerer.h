@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "interp/lower/demand.h"
+#include "interp/lower/demand_table.h"
 #include "interp/lower/fusion/fuser.h"
 #include "interp/lower/lowering.h"
 

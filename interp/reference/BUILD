@@ -18,7 +18,7 @@ picohlo_library(
     visibility = ["//visibility:public"],
     deps = [
         "//hlo/base",
-        "//hlo/dynamic:numbered_text",
+        "//hlo/base:numbered_text",
         "//hlo/dynamic:size_calls",
         "//hlo/ir",
         "//hlo/shapes:shape_inference",

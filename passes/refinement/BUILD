@@ -15,8 +15,8 @@ picohlo_library(
     visibility = ["//visibility:public"],
     deps = [
         "//hlo/base",
+        "//hlo/base:numbered_text",
         "//hlo/build:builder",
-        "//hlo/dynamic:numbered_text",
         "//hlo/expand:broadcast_in_dim",
         "//hlo/ir",
         "//hlo/shapes:verifier",

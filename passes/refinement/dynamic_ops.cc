@@ -1,5 +1,5 @@
 // The static forms of ops whose sizes are operands. Each rule may give null after an error.
-#include "hlo/dynamic/numbered_text.h"
+#include "hlo/base/numbered_text.h"
 #include "hlo/expand/broadcast_in_dim.h"
 #include "hlo/text/characters.h"
 #include "hlo/text/write_text.h"

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "hlo/dynamic/numbered_text.h"
+#include "hlo/base/numbered_text.h"
 
 namespace picohlo {
 namespace {

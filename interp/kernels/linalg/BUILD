@@ -1,9 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
-
-picohlo_library(
-    name = "scalar",
-    hdrs = ["scalar.h"],
-)
+load("//tools/bazel:defs.bzl", "picohlo_library")
 
 picohlo_library(
     name = "matrices",
@@ -14,12 +9,12 @@ picohlo_library(
     ],
     hdrs = [
         "matrix.h",
+        "scalar.h",
         "triangular.h",
         "vectors.h",
     ],
     visibility = ["//interp/lapack:__pkg__"],
     deps = [
-        ":scalar",
         "//hlo/types",
         "//interp/kernels:sum_order",
         "@eigen",
@@ -27,7 +22,7 @@ picohlo_library(
 )
 
 picohlo_library(
-    name = "kernels",
+    name = "linalg",
     srcs = [
         "fft_kernel.cc",
         "fourier.cc",
@@ -38,28 +33,13 @@ picohlo_library(
         "fourier.h",
         "triangular_kernels.h",
     ],
+    visibility = [
+        "//interp/kernels/catalog:__pkg__",
+        "//interp/lower/linalg:__pkg__",
+    ],
     deps = [
         ":matrices",
-        ":scalar",
         "//hlo/base",
         "//interp/runtime:frame",
     ],
-)
-
-picohlo_library(
-    name = "family",
-    srcs = ["family.cc"],
-    visibility = ["//interp/kernels:__pkg__"],
-    deps = [
-        ":kernels",
-        "//hlo/ir",
-        "//interp/kernels:families",
-        "//interp/lower:lowering",
-    ],
-)
-
-picohlo_test(
-    name = "linalg_test",
-    srcs = ["linalg_test.cc"],
-    deps = ["//tools/testing:engines"],
 )

@@ -1,49 +1,24 @@
-load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
+load("//tools/bazel:defs.bzl", "picohlo_library")
 
 picohlo_library(
-    name = "generators",
+    name = "random",
     srcs = [
         "bit_generators.cc",
         "ciphers.h",
         "distributions.cc",
+        "kernels.cc",
     ],
-    hdrs = ["generators.h"],
-    visibility = ["//tools/bazel:above_interp"],
+    hdrs = [
+        "generators.h",
+        "kernels.h",
+    ],
+    visibility = [
+        "//interp/kernels/catalog:__pkg__",
+        "//interp/lower/random:__pkg__",
+    ],
     deps = [
         "//hlo/base",
         "//hlo/types",
-    ],
-)
-
-picohlo_library(
-    name = "kernels",
-    srcs = ["kernels.cc"],
-    hdrs = ["kernels.h"],
-    deps = [
-        ":generators",
-        "//hlo/base",
         "//interp/runtime:frame",
-    ],
-)
-
-picohlo_library(
-    name = "family",
-    srcs = ["family.cc"],
-    visibility = ["//interp/kernels:__pkg__"],
-    deps = [
-        ":kernels",
-        "//hlo/ir",
-        "//interp/kernels:families",
-        "//interp/lower:lowering",
-    ],
-)
-
-picohlo_test(
-    name = "random_test",
-    srcs = ["random_test.cc"],
-    deps = [
-        ":generators",
-        "//hlo/types",
-        "//tools/testing:engines",
     ],
 )

@@ -1,7 +1,7 @@
-load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
+load("//tools/bazel:defs.bzl", "picohlo_library")
 
 picohlo_library(
-    name = "kernels",
+    name = "sorting",
     srcs = [
         "order_keys.cc",
         "sort.cc",
@@ -12,31 +12,13 @@ picohlo_library(
         "sort.h",
         "top_k.h",
     ],
+    visibility = [
+        "//interp/kernels/catalog:__pkg__",
+        "//interp/lower/sorting:__pkg__",
+    ],
     deps = [
         "//hlo/base",
         "//hlo/types",
         "//interp/runtime:frame",
     ],
-)
-
-picohlo_library(
-    name = "family",
-    srcs = [
-        "comparators.cc",
-        "comparators.h",
-        "family.cc",
-    ],
-    visibility = ["//interp/kernels:__pkg__"],
-    deps = [
-        ":kernels",
-        "//hlo/ir",
-        "//interp/kernels:families",
-        "//interp/lower:lowering",
-    ],
-)
-
-picohlo_test(
-    name = "sorting_test",
-    srcs = ["sorting_test.cc"],
-    deps = ["//tools/testing:engines"],
 )

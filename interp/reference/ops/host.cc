@@ -1,5 +1,5 @@
 // Ops that reach outside the program.
-#include "hlo/dynamic/numbered_text.h"
+#include "hlo/base/numbered_text.h"
 #include "hlo/dynamic/size_calls.h"
 #include "interp/reference/ops/rules.h"
 

@@ -1,4 +1,4 @@
-#include "interp/kernels/collective/plan.h"
+#include "interp/lower/collective/plan.h"
 
 #include <algorithm>
 

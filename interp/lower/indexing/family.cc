@@ -1,5 +1,5 @@
 #include "interp/kernels/families.h"
-#include "interp/kernels/indexing/rules.h"
+#include "interp/lower/indexing/rules.h"
 #include "interp/lower/lowering.h"
 
 namespace picohlo {

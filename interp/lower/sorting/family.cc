@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "interp/kernels/families.h"
-#include "interp/kernels/sorting/comparators.h"
 #include "interp/kernels/sorting/sort.h"
 #include "interp/kernels/sorting/top_k.h"
 #include "interp/lower/lowering.h"
+#include "interp/lower/sorting/comparators.h"
 
 namespace picohlo {
 namespace {

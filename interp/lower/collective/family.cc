@@ -1,8 +1,8 @@
 #include "hlo/types/accumulator.h"
 #include "interp/kernels/collective/kernels.h"
-#include "interp/kernels/collective/plan.h"
 #include "interp/kernels/families.h"
 #include "interp/kernels/sum_order.h"
+#include "interp/lower/collective/plan.h"
 #include "interp/lower/lowering.h"
 
 namespace picohlo {

@@ -2,7 +2,7 @@
 #include "hlo/dynamic/size_calls.h"
 #include "interp/kernels/dynamic/kernels.h"
 #include "interp/kernels/families.h"
-#include "interp/lower/demand.h"
+#include "interp/lower/dynamic/demand.h"
 #include "interp/lower/lowering.h"
 
 namespace picohlo {

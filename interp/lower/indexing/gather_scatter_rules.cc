@@ -1,7 +1,7 @@
 #include "interp/kernels/indexing/gather.h"
-#include "interp/kernels/indexing/rules.h"
 #include "interp/kernels/indexing/scatter.h"
 #include "interp/kernels/indexing/wide_totals.h"
+#include "interp/lower/indexing/rules.h"
 
 namespace picohlo {
 namespace {

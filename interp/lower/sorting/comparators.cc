@@ -1,4 +1,4 @@
-#include "interp/kernels/sorting/comparators.h"
+#include "interp/lower/sorting/comparators.h"
 
 #include <cmath>
 #include <optional>

@@ -1,5 +1,5 @@
-#ifndef PICOHLO_INTERP_KERNELS_COLLECTIVE_PLAN_H_
-#define PICOHLO_INTERP_KERNELS_COLLECTIVE_PLAN_H_
+#ifndef PICOHLO_INTERP_LOWER_COLLECTIVE_PLAN_H_
+#define PICOHLO_INTERP_LOWER_COLLECTIVE_PLAN_H_
 
 #include "hlo/ir/module.h"
 #include "interp/kernels/collective/exchange.h"
@@ -15,4 +15,4 @@ Plan ForOperand(Plan plan, const Instruction& op, Shape operand);
 
 }  // namespace picohlo::collective
 
-#endif  // PICOHLO_INTERP_KERNELS_COLLECTIVE_PLAN_H_
+#endif  // PICOHLO_INTERP_LOWER_COLLECTIVE_PLAN_H_

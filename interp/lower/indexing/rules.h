@@ -1,5 +1,5 @@
-#ifndef PICOHLO_INTERP_KERNELS_INDEXING_RULES_H_
-#define PICOHLO_INTERP_KERNELS_INDEXING_RULES_H_
+#ifndef PICOHLO_INTERP_LOWER_INDEXING_RULES_H_
+#define PICOHLO_INTERP_LOWER_INDEXING_RULES_H_
 
 #include "hlo/types/accumulator.h"
 #include "interp/kernels/sum_order.h"
@@ -34,4 +34,4 @@ inline bool NeedsWideTotals(const Computation& combiner, int64_t terms) {
 
 }  // namespace picohlo
 
-#endif  // PICOHLO_INTERP_KERNELS_INDEXING_RULES_H_
+#endif  // PICOHLO_INTERP_LOWER_INDEXING_RULES_H_

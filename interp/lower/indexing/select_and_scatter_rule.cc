@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "interp/kernels/indexing/rules.h"
 #include "interp/kernels/indexing/select_and_scatter.h"
 #include "interp/kernels/indexing/wide_totals.h"
+#include "interp/lower/indexing/rules.h"
 
 namespace picohlo {
 namespace {

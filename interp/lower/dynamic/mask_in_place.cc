@@ -1,5 +1,5 @@
 #include "interp/kernels/dynamic/kernels.h"
-#include "interp/lower/demand.h"
+#include "interp/lower/dynamic/demand.h"
 #include "interp/lower/lowerer.h"
 
 namespace picohlo {

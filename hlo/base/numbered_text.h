@@ -1,5 +1,5 @@
-#ifndef PICOHLO_HLO_DYNAMIC_NUMBERED_TEXT_H_
-#define PICOHLO_HLO_DYNAMIC_NUMBERED_TEXT_H_
+#ifndef PICOHLO_HLO_BASE_NUMBERED_TEXT_H_
+#define PICOHLO_HLO_BASE_NUMBERED_TEXT_H_
 
 #include <cstdint>
 #include <string_view>
@@ -36,4 +36,4 @@ inline void AppendTo(TextWriter& out, const NumberedText& message) {
 
 }  // namespace picohlo
 
-#endif  // PICOHLO_HLO_DYNAMIC_NUMBERED_TEXT_H_
+#endif  // PICOHLO_HLO_BASE_NUMBERED_TEXT_H_

@@ -1,6 +1,6 @@
 // Recognises the comparators that need not be called.
-#ifndef PICOHLO_INTERP_KERNELS_SORTING_COMPARATORS_H_
-#define PICOHLO_INTERP_KERNELS_SORTING_COMPARATORS_H_
+#ifndef PICOHLO_INTERP_LOWER_SORTING_COMPARATORS_H_
+#define PICOHLO_INTERP_LOWER_SORTING_COMPARATORS_H_
 
 #include "hlo/ir/computation.h"
 #include "interp/kernels/sorting/order_keys.h"
@@ -16,4 +16,4 @@ SortKeys MatchSortKeys(const Computation& comparator);
 
 }  // namespace picohlo
 
-#endif  // PICOHLO_INTERP_KERNELS_SORTING_COMPARATORS_H_
+#endif  // PICOHLO_INTERP_LOWER_SORTING_COMPARATORS_H_

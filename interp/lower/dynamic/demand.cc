@@ -1,4 +1,4 @@
-#include "interp/lower/demand.h"
+#include "interp/lower/dynamic/demand.h"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,0 +1,42 @@
+// What the lowerer asks of the family "dynamic". interp/lower/dynamic/demand.h explains it.
+#ifndef PICOHLO_INTERP_LOWER_DEMAND_TABLE_H_
+#define PICOHLO_INTERP_LOWER_DEMAND_TABLE_H_
+
+#include <cstdint>
+
+#include "hlo/clone/instruction_map.h"
+#include "hlo/ir/computation.h"
+
+namespace picohlo {
+
+class Lowerer;
+struct NeededPrefix;
+
+// In row-major order, element i is needed only if (i / stride) % extent is below
+// max(size * scale + offset, at_least). Reshapes therefore change nothing in it.
+struct Demand {
+  int64_t period() const { return stride * extent; }
+
+  // An s32 scalar, or null for 0.
+  const Instruction* size = nullptr;
+  int64_t at_least = 0;
+  int64_t stride = 1;
+  int64_t extent = 1;
+  int64_t scale = 1;
+  int64_t offset = 0;
+};
+
+// All of them hold at once: such as one for a batch, and two for the sides of attention's scores.
+using Demands = InlineVector<Demand, 4>;
+
+// Only that family links these functions. Without it every element is computed.
+struct DemandTable {
+  void (*find)(const Computation&, Arena&, InstructionMap<const Demands*>&);
+  Demands (*where_true)(const Instruction* predicate);
+  bool (*ends_within)(List<Demand>, Dims, int64_t dimension, const Instruction* size);
+  bool (*mask_in_place)(Lowerer&, const Instruction& select, List<NeededPrefix>);
+};
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_INTERP_LOWER_DEMAND_TABLE_H_

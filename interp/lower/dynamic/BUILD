@@ -1,0 +1,31 @@
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
+
+picohlo_library(
+    name = "dynamic",
+    srcs = [
+        "demand.cc",
+        "demand.h",
+        "family.cc",
+        "mask_in_place.cc",
+    ],
+    visibility = ["//interp/kernels:__pkg__"],
+    deps = [
+        "//hlo/base",
+        "//hlo/clone:instruction_map",
+        "//hlo/dynamic:size_calls",
+        "//hlo/ir",
+        "//interp/kernels:families",
+        "//interp/kernels/dynamic",
+        "//interp/lower:lowerer",
+        "//interp/lower:lowering",
+    ],
+)
+
+picohlo_test(
+    name = "demand_test",
+    srcs = ["demand_test.cc"],
+    deps = [
+        "//interp/lower:compiled",
+        "//tools/testing:engines",
+    ],
+)

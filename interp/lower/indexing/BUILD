@@ -1,0 +1,29 @@
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
+
+picohlo_library(
+    name = "indexing",
+    srcs = [
+        "family.cc",
+        "gather_scatter_rules.cc",
+        "rules.h",
+        "select_and_scatter_rule.cc",
+    ],
+    visibility = ["//interp/kernels:__pkg__"],
+    deps = [
+        "//hlo/ir",
+        "//hlo/types:accumulator",
+        "//interp/kernels:families",
+        "//interp/kernels:sum_order",
+        "//interp/kernels/indexing",
+        "//interp/lower:lowering",
+    ],
+)
+
+picohlo_test(
+    name = "indexing_test",
+    srcs = ["indexing_test.cc"],
+    deps = [
+        "//interp/lower:compiled",
+        "//tools/testing:engines",
+    ],
+)

@@ -1,0 +1,23 @@
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
+
+picohlo_library(
+    name = "random",
+    srcs = ["family.cc"],
+    visibility = ["//interp/kernels:__pkg__"],
+    deps = [
+        "//hlo/ir",
+        "//interp/kernels:families",
+        "//interp/kernels/random",
+        "//interp/lower:lowering",
+    ],
+)
+
+picohlo_test(
+    name = "random_test",
+    srcs = ["random_test.cc"],
+    deps = [
+        "//hlo/types",
+        "//interp/kernels/random",
+        "//tools/testing:engines",
+    ],
+)

@@ -1,0 +1,23 @@
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
+
+picohlo_library(
+    name = "sorting",
+    srcs = [
+        "comparators.cc",
+        "comparators.h",
+        "family.cc",
+    ],
+    visibility = ["//interp/kernels:__pkg__"],
+    deps = [
+        "//hlo/ir",
+        "//interp/kernels:families",
+        "//interp/kernels/sorting",
+        "//interp/lower:lowering",
+    ],
+)
+
+picohlo_test(
+    name = "sorting_test",
+    srcs = ["sorting_test.cc"],
+    deps = ["//tools/testing:engines"],
+)
