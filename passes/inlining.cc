@@ -5,12 +5,12 @@
 namespace picohlo {
 namespace {
 
-constexpr Opcode kCalls[] = {Opcode::kCall, Opcode::kFusion};
+constexpr Opcode kCalls[] = {Opcode::kCall, Opcode::kFusedContraction, Opcode::kFusion,
+                             Opcode::kLayerGroup};
 // The engines keep values apart and effects in order without these. An `opt-barrier` stays, so
 // that no rewrite or fused kernel matches across it.
 constexpr Opcode kIdentities[] = {Opcode::kCopy, Opcode::kAddDependency};
 
-bool IsCall(const Instruction* op) { return List<Opcode>(kCalls).Contains(op->opcode()); }
 bool IsIdentity(const Instruction* op) { return List<Opcode>(kIdentities).Contains(op->opcode()); }
 
 struct Census {
@@ -28,9 +28,9 @@ int64_t TakeCensus(const Module& module, Census* census) {
   for (const Computation* computation : module.computations()) {
     Census& own = census[computation->id()];
     for (const Instruction* op : computation->instructions()) {
-      own.has_work = own.has_work || IsCall(op) || IsIdentity(op);
+      own.has_work = own.has_work || IsCall(op->opcode()) || IsIdentity(op);
       own.has_callees = own.has_callees || !op->callees().empty();
-      if (!IsCall(op) || own.growth > kMaxInstructions) continue;
+      if (!IsCall(op->opcode()) || own.growth > kMaxInstructions) continue;
       const Computation* callee = op->callee();
       own.growth +=
           callee->instruction_count() - callee->parameter_count() + census[callee->id()].growth;
@@ -46,7 +46,7 @@ int64_t TakeCensus(const Module& module, Census* census) {
     for (const Instruction* op : computation->instructions()) {
       for (const Computation* callee : op->callees()) {
         census[callee->id()].reached = true;
-        census[callee->id()].survives |= !IsCall(op);
+        census[callee->id()].survives |= !IsCall(op->opcode());
       }
     }
   }
@@ -56,13 +56,13 @@ int64_t TakeCensus(const Module& module, Census* census) {
 // The walk goes on into each copy, so an instruction is copied straight to its last place.
 Status InlineInto(Computation& computation) {
   for (Instruction* op = computation.first(); op != nullptr;) {
-    if (!IsCall(op) && !IsIdentity(op)) {
+    if (!IsCall(op->opcode()) && !IsIdentity(op)) {
       op = op->next();
       continue;
     }
     const Instruction* previous = op->previous();
     Instruction* value = nullptr;
-    if (IsCall(op)) {
+    if (IsCall(op->opcode())) {
       PICOHLO_ASSIGN_OR_RETURN(value, CloneBody(*op->callee(), op->operands(), computation, op));
     } else {
       value = op->operand(0);

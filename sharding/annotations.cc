@@ -9,9 +9,10 @@ namespace {
 bool NeedsAnchor(const Instruction& op) {
   if (op.sharding() == nullptr) return false;
   if (op.Is(Opcode::kParameter)) return op.parent() != op.parent()->module().entry();
-  return List<Opcode>({Opcode::kAddDependency, Opcode::kCall, Opcode::kCopy, Opcode::kFusion,
-                       Opcode::kGetTupleElement, Opcode::kOptimizationBarrier, Opcode::kTuple})
-      .Contains(op.opcode());
+  return IsCall(op.opcode()) ||
+         List<Opcode>({Opcode::kAddDependency, Opcode::kCopy, Opcode::kGetTupleElement,
+                       Opcode::kOptimizationBarrier, Opcode::kTuple})
+             .Contains(op.opcode());
 }
 
 }  // namespace

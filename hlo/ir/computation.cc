@@ -52,7 +52,7 @@ void Computation::Remove(Instruction* instruction) {
 
 void Computation::MoveBefore(Instruction* instruction, Instruction* before) {
   if (instruction == before) return;
-  Unlink(instruction);
+  instruction->parent_->Unlink(instruction);
   Link(instruction, before);
 }
 

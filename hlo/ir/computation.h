@@ -48,6 +48,7 @@ class Computation {
   StatusOr<Instruction*> Add(const InstructionSpec& spec, Instruction* before = nullptr);
   // It has no uses and is not the root. Removing a parameter leaves a gap, unless it is the last.
   void Remove(Instruction* instruction);
+  // It may come from another computation of the module, if it has no side effect.
   void MoveBefore(Instruction* instruction, Instruction* before);
   // Restores the order after a rewrite that broke it, moving as little as it can. Refuses a cycle.
   Status SortTopologically();

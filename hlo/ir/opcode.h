@@ -69,6 +69,11 @@ extern const OpInfo kOpInfo[kOpcodeCount];
 inline const OpInfo& Info(Opcode opcode) { return kOpInfo[static_cast<int>(opcode)]; }
 inline std::string_view Name(Opcode opcode) { return Info(opcode).name; }
 inline bool IsElementwise(Opcode opcode) { return Info(opcode).Has(OpInfo::kElementwise); }
+// Whether the op applies its computation to its operands, once. Those other than `call` also say
+// how that computation may be run, so it is always right to inline them.
+inline bool IsCall(Opcode opcode) {
+  return opcode == Opcode::kCall || Info(opcode).callees == CalleeStyle::kCalls;
+}
 
 std::optional<Opcode> OpcodeNamed(std::string_view name);
 

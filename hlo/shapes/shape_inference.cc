@@ -10,9 +10,9 @@ namespace {
 
 // It only hands values on, whatever their shapes.
 bool IsStructural(Opcode opcode) {
-  return List<Opcode>({Opcode::kCall, Opcode::kFusion, Opcode::kGetTupleElement, Opcode::kParameter,
-                       Opcode::kTuple})
-      .Contains(opcode);
+  return IsCall(opcode) ||
+         List<Opcode>({Opcode::kGetTupleElement, Opcode::kParameter, Opcode::kTuple})
+             .Contains(opcode);
 }
 
 bool TakesUnbounded(const Instruction& op) {
@@ -111,6 +111,7 @@ Status CheckAttributes(const Inference& in) {
 
 StatusOr<Shape> ApplyRule(const Inference& in) {
   if (IsElementwise(in.op().opcode())) return InferElementwise(in);
+  if (IsCall(in.op().opcode())) return InferCall(in);
   switch (in.op().opcode()) {
     case Opcode::kAddDependency:
     case Opcode::kCopy:
@@ -129,9 +130,6 @@ StatusOr<Shape> ApplyRule(const Inference& in) {
       return InferBitcastConvert(in);
     case Opcode::kBroadcast:
       return InferBroadcast(in);
-    case Opcode::kCall:
-    case Opcode::kFusion:
-      return InferCall(in);
     case Opcode::kCholesky:
       return InferCholesky(in);
     case Opcode::kAllGather:

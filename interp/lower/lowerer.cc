@@ -274,7 +274,9 @@ void Lowerer::LowerBuiltIn(const Instruction& instruction) {
       }
       return LowerBitcastConvert(*this, instruction);
     case Opcode::kCall:
+    case Opcode::kFusedContraction:
     case Opcode::kFusion:
+    case Opcode::kLayerGroup:
       return LowerCall(*this, instruction);
     case Opcode::kConcatenate:
       return LowerConcatenate(*this, instruction);

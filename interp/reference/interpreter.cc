@@ -145,7 +145,9 @@ StatusOr<Literal> Interpreter::Evaluate(const Instruction& instruction, List<Lit
     case Opcode::kGetTupleElement:
       return pool_.Retain(operands[0].elements()[instruction.Get(attr::kIndex)]);
     case Opcode::kCall:
+    case Opcode::kFusedContraction:
     case Opcode::kFusion:
+    case Opcode::kLayerGroup:
       return Call(*instruction.callee(), operands);
     case Opcode::kConditional:
       return Conditional(instruction, operands);

@@ -62,7 +62,7 @@ Instruction* PadLeaf(SizeBuilder& b, DimensionSizes& table, Instruction* value) 
 }
 
 [[gnu::noinline]] StatusOr<Instruction*> Expansion(Walker& walker, Instruction* op) {
-  if (op->Is(Opcode::kCall) || op->Is(Opcode::kFusion)) {
+  if (IsCall(op->opcode())) {
     return CloneBody(*op->callee(), op->operands(), *op->parent(), op);
   }
   // With no memo: what is built here is visited later, and merged then.

@@ -262,8 +262,7 @@ class Refiner {
 
   // The operands of `op` that are the arguments of a callee; none if it takes scalars of its own.
   static List<Instruction*> ArgumentsOf(const Instruction& op, int callee) {
-    if (op.Is(Opcode::kCall) || op.Is(Opcode::kFusion) || StandsFor(op, Opcode::kWhile))
-      return op.operands();
+    if (IsCall(op.opcode()) || StandsFor(op, Opcode::kWhile)) return op.operands();
     if (!StandsFor(op, Opcode::kConditional) || callee + 1 >= op.operand_count()) return {};
     return op.operands().from(callee + 1).first(1);
   }
@@ -271,7 +270,7 @@ class Refiner {
   // The callee that is sure to run, and can be inlined; or -1.
   [[gnu::noinline]] int CalleeToInline(const Instruction& op) const {
     const int count = op.callees().size();
-    int callee = op.Is(Opcode::kCall) || op.Is(Opcode::kFusion) ? 0 : -1;
+    int callee = IsCall(op.opcode()) ? 0 : -1;
     if (StandsFor(op, Opcode::kConditional) && op.operand_count() == count + 1) {
       const Value& selector = ValueOf(op.operand(0));
       if (!selector.is_known() || !selector.shape.is_scalar() ||

@@ -36,7 +36,9 @@ inline bool MayRunEarly(const Instruction* op) {
     case Opcode::kCall:
     case Opcode::kConditional:
     case Opcode::kCustomCall:
+    case Opcode::kFusedContraction:
     case Opcode::kFusion:
+    case Opcode::kLayerGroup:
     case Opcode::kOptimizationBarrier:
     case Opcode::kParameter:
     case Opcode::kTuple:

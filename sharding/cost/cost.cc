@@ -53,8 +53,7 @@ int64_t ConvolutionFlops(const Instruction& op) {
 }
 
 bool RunsCalleesOnce(const Instruction& op) {
-  return op.Is(Opcode::kCall) || op.Is(Opcode::kFusion) || op.Is(Opcode::kWhile) ||
-         op.Is(Opcode::kConditional);
+  return IsCall(op.opcode()) || op.Is(Opcode::kWhile) || op.Is(Opcode::kConditional);
 }
 
 }  // namespace

@@ -45,8 +45,7 @@ void JoinRegions(List<Slot*> slots, Slot*& anchor) {
 }  // namespace
 
 bool IsControlFlow(const Instruction& op) {
-  return op.Is(Opcode::kCall) || op.Is(Opcode::kFusion) || op.Is(Opcode::kWhile) ||
-         op.Is(Opcode::kConditional);
+  return IsCall(op.opcode()) || op.Is(Opcode::kWhile) || op.Is(Opcode::kConditional);
 }
 
 bool IsRegionEdge(const Instruction& op) {

@@ -132,7 +132,9 @@ bool CanTranslate(const Instruction& op, int depth, Graph& graph) {
       return AreSmall(op.operands().from(is_nested ? 1 : 0));
     case Opcode::kCall:
     case Opcode::kConditional:
+    case Opcode::kFusedContraction:
     case Opcode::kFusion:
+    case Opcode::kLayerGroup:
     case Opcode::kWhile:
       return CanTranslateCallees(op, depth, graph);
     default:
@@ -318,7 +320,9 @@ List<Value> Translator::Evaluate(const Instruction& instruction) {
                          : all;
     }
     case Opcode::kCall:
+    case Opcode::kFusedContraction:
     case Opcode::kFusion:
+    case Opcode::kLayerGroup:
       return Call(*instruction.callee(), Joined(instruction.operands()));
     case Opcode::kConditional:
       return Conditional(instruction);

@@ -208,7 +208,9 @@ StatusOr<Literal> EvaluateSized(SizedValues& values, const Instruction& op,
       [[fallthrough]];
     case Opcode::kCall:
     case Opcode::kConstant:
+    case Opcode::kFusedContraction:
     case Opcode::kFusion:
+    case Opcode::kLayerGroup:
     case Opcode::kGetTupleElement:
     case Opcode::kOutfeed:
     case Opcode::kTuple:
