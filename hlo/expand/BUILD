@@ -40,7 +40,6 @@ picohlo_library(
     hdrs = ["special_functions.h"],
     visibility = ["//tools/bazel:project"],
     deps = [
-        ":erfc_coefficients",
         ":term",
     ],
 )

@@ -86,6 +86,10 @@ ElementType ApplyResultAccuracy(Builder& b, Opcode opcode, const ResultTolerance
   const ElementType type = operand->type();
   const ElementType real = RealType(type);
   if (!IsFloat(real)) return type;
+  if (opcode == Opcode::kErfc) {
+    b.Update(Unimplemented(b, "erfc takes no result_accuracy: its error grows along its tail"));
+    return type;
+  }
   // A real root is correctly rounded. Narrow floats and c64 are rounded from a wider type.
   const bool is_rounded =
       (opcode == Opcode::kSqrt && type == real) || (real != kF64 && type != kF32);

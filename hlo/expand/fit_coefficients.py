@@ -1,4 +1,4 @@
-"""Prints the polynomials of special_functions.cc, highest power first. It needs SciPy."""
+"""Prints the polynomials of erf_inv and interp/math's erfc, highest power first. It needs SciPy."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -36,8 +36,8 @@ def erf_inv_ratio(w: Array) -> Array:
 
 
 if __name__ == "__main__":
-    fit("kErfcF32", scaled_erfc(2), 10, 9)
-    fit("kErfcF64", scaled_erfc(4), 23, 17)
+    fit("f32 erfc", scaled_erfc(2), 10, 9)
+    fit("f64 erfc", scaled_erfc(4), 23, 17)
     fit("kErfInvCenter", lambda u: erf_inv_ratio(2.5 * (u + 1)), 9, 9)
     fit("kErfInvTail", lambda u: erf_inv_ratio((3.1 + 0.9 * u) ** 2), 9, 9)
     fit("kErfInvFarTail", lambda u: erf_inv_ratio((5 + 1.1 * u) ** 2), 4, 9)

@@ -4,8 +4,6 @@
 #include <limits>
 #include <numbers>
 
-#include "hlo/expand/erfc_coefficients.h"
-
 namespace picohlo {
 namespace {
 
@@ -15,17 +13,7 @@ constexpr double kPi = std::numbers::pi;
 constexpr double kHalfLogTwoPi = 0.91893853320467274;
 constexpr ElementType kWide = ElementType::kF64;
 
-// From fit_coefficients.py, as is kErfcF32. Each is a polynomial on [-1, 1], highest power first.
-// Relative error 8.7e-15.
-constexpr double kErfcF64[] = {
-    6.2088171641031898e-10,  -3.5506673157215118e-09, -1.0749014715353637e-08,
-    1.0761141311377287e-08,  1.0282868364204961e-07,  9.3483928746233362e-09,
-    -8.1681719166226664e-07, 3.7722626681594774e-07,  5.7034649216802791e-06,
-    -1.1287823667771592e-05, -2.4396344163809168e-05, 0.00015065481330604297,
-    -0.00019925750475143411, -0.00075778393543461198, 0.005031970107107024,
-    -0.016197731942467174,   0.037167515529144886,    -0.066330366054681622,
-    0.09373283499792251,     -0.1010390660223109,     0.068097054254781186,
-    0.015379652102315483,    -0.13962111684056541,    1.2329951186255537};
+// From fit_coefficients.py. Each is a polynomial on [-1, 1], highest power first.
 // Relative error 6.4e-09.
 constexpr double kErfInvCenter[] = {
     -3.40725933e-05, 3.56078603e-05, 0.000285724699, -0.000845699529, -0.00048558786,
@@ -56,18 +44,9 @@ Term IsPole(Term x) { return (x <= 0) & IsWhole(x); }
 // Pi times the distance to the nearest integer, which is exact however large x is.
 Term ReducedAngle(Term x) { return kPi * (x - x.Apply(Opcode::kRoundNearestEven)); }
 
-// For x >= 0, (1 + 2x) exp(x^2) erfc(x) is smooth in (x - center) / (x + center).
-Term ErfcOfPositive(Term x) {
-  const bool wide = x.type() == kWide;
-  const double center = wide ? 4 : 2;
-  const Term u = 1 - (2 * center) / (x + center);
-  const Term scaled = Polynomial(u, wide ? List<double>(kErfcF64) : List<double>(kErfcF32));
-  return Exp(-(x * x)) * (scaled / (1 + 2 * x));
-}
-
 // One step of Halley's method triples the digits of y, where erf(y) is about a >= 0.
 Term ImproveErfInv(Term y, Term a) {
-  const Term excess = Select(a < 0.5, y.Apply(Opcode::kErf) - a, (1 - a) - ErfcOfPositive(y));
+  const Term excess = Select(a < 0.5, y.Apply(Opcode::kErf) - a, (1 - a) - y.Apply(Opcode::kErfc));
   const Term step = excess * Exp(y * y) * (0.5 / std::numbers::inv_sqrtpi);
   return y - step / (1 + y * step);
 }
@@ -146,12 +125,6 @@ Term BesselI1e(Term x) {
 }
 
 Term Digamma(Term x) { return WideDigamma(x.As(kWide)).As(x.type()); }
-
-Term Erfc(Term x) {
-  const Term y = AtLeastF32(x);
-  const Term positive = ErfcOfPositive(Abs(y));
-  return Select(y < 0, 2 - positive, positive).As(x.type());
-}
 
 // erf_inv(x) / x is smooth in w = -log(1 - x^2), and in its root towards the ends.
 Term ErfInv(Term x) {

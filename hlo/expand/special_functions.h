@@ -1,6 +1,6 @@
 // The special functions of CHLO, for operands of one float type.
 //
-// erfc and erf_inv, which networks use, work in f32 unless the type is f64. The rest work in f64.
+// erf_inv, which networks use, works in f32 unless the type is f64. The rest work in f64.
 #ifndef PICOHLO_HLO_EXPAND_SPECIAL_FUNCTIONS_H_
 #define PICOHLO_HLO_EXPAND_SPECIAL_FUNCTIONS_H_
 
@@ -11,7 +11,6 @@ namespace picohlo {
 // exp(-|x|) I1(x)
 Term BesselI1e(Term x);
 Term Digamma(Term x);
-Term Erfc(Term x);
 Term ErfInv(Term x);
 // log |gamma(x)|
 Term LogGamma(Term x);

@@ -40,6 +40,17 @@ picohlo_library(
     ],
 )
 
+picohlo_library(
+    name = "attention",
+    srcs = ["attention.cc"],
+    hdrs = ["attention.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = [
+        "//hlo/base",
+        "//hlo/types",
+    ],
+)
+
 picohlo_test(
     name = "ir_test",
     srcs = ["ir_test.cc"],

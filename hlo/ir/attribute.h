@@ -88,6 +88,7 @@ enum class AttributeKind : uint8_t {
 // The one attribute of `parameter` and of `constant` is written between the parentheses.
 #define PICOHLO_ATTRIBUTES(V)                                                                  \
   V(kAlgorithm, "algorithm", kEnum, RngAlgorithm, 0, "rng_default rng_three_fry rng_philox")   \
+  V(kApproximate, "approximate", kBool, bool, 0, "")                                           \
   V(kBackendConfig, "backend_config", kRaw, std::string_view, 0, "")                           \
   V(kBatchGroupCount, "batch_group_count", kInteger, int64_t, 1, "")                           \
   V(kChannelId, "channel_id", kInteger, int64_t, -1, "")                                       \
@@ -142,6 +143,7 @@ enum class AttributeKind : uint8_t {
   V(kSourceTargetPairs, "source_target_pairs", kGroups, Dims, 0, "")                           \
   V(kStartIndexMap, "start_index_map", kDims, Dims, 0, "")                                     \
   V(kStartIndicesBatchingDims, "start_indices_batching_dims", kDims, Dims, 0, "")              \
+  V(kSteps, "steps", kString, std::string_view, 0, "")                                         \
   V(kTransposeA, "transpose_a", kEnum, TransposeMode, 0, "NO_TRANSPOSE TRANSPOSE ADJOINT")     \
   V(kUniqueIndices, "unique_indices", kBool, bool, 0, "")                                      \
   V(kUnitDiagonal, "unit_diagonal", kBool, bool, 0, "")                                        \

@@ -8,6 +8,7 @@ picohlo_library(
     deps = [
         "//hlo/base",
         "//hlo/ir",
+        "//hlo/ir:attention",
         "//hlo/types:broadcast",
         "//hlo/unrefined:calls",
     ],

@@ -122,6 +122,8 @@ StatusOr<Shape> ApplyRule(const Inference& in) {
       return Shape::Scalar(ElementType::kU32);
     case Opcode::kAfterAll:
       return InferAfterAll(in);
+    case Opcode::kAttention:
+      return InferAttention(in);
     case Opcode::kBatchNormGrad:
     case Opcode::kBatchNormInference:
     case Opcode::kBatchNormTraining:
@@ -165,6 +167,8 @@ StatusOr<Shape> ApplyRule(const Inference& in) {
       return InferFft(in);
     case Opcode::kGather:
       return InferGather(in);
+    case Opcode::kGelu:
+      return InferGelu(in);
     case Opcode::kGetTupleElement:
       return InferGetTupleElement(in);
     case Opcode::kInfeed:

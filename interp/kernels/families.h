@@ -13,7 +13,7 @@ namespace picohlo {
 
 // Arithmetic, comparisons, rounding, `sqrt` and `rsqrt`.
 extern const KernelFamily kF32Kernels;
-// Exponentials, logarithms, `power`, `tanh`, `logistic`, `erf`, `sine` and `cosine`.
+// Exponentials, logarithms, `power`, `tanh`, `logistic`, `erf`, `erfc`, `sine` and `cosine`.
 extern const KernelFamily kF32MathKernels;
 // All other ops on f32, such as `atan2`, `remainder` and `reduce-precision`.
 extern const KernelFamily kF32RareMathKernels;

@@ -8,6 +8,7 @@ using base::VecF32;
 
 float Cos(float x) { return base::Cos(VecF32::Splat(x)).Lane(0); }
 float Erf(float x) { return base::Erf(VecF32::Splat(x)).Lane(0); }
+float Erfc(float x) { return base::Erfc(VecF32::Splat(x)).Lane(0); }
 float Exp(float x) { return base::Exp(VecF32::Splat(x)).Lane(0); }
 float Expm1(float x) { return base::Expm1(VecF32::Splat(x)).Lane(0); }
 float Log(float x) { return base::Log(VecF32::Splat(x)).Lane(0); }

@@ -65,6 +65,8 @@ PICOHLO_BINARY_MATH_FUNCTIONS(PICOHLO_DECLARE)
 
 float Erf(float x);
 double Erf(double x);
+float Erfc(float x);
+double Erfc(double x);
 
 // Exact, with the sign of `a`.
 float Remainder(float a, float b);

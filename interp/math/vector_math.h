@@ -192,6 +192,22 @@ PICOHLO_INLINE V Erf(V x) {
   return FlipSign(Fma(near_zero, scale, V::Splat(1.0f) - scale), x);
 }
 
+// For a >= 0, (1 + 2a) e^(a^2) erfc(a) is smooth in (a - 2) / (a + 2). The polynomial has a
+// relative error of 7.2e-08, and comes from hlo/expand/fit_coefficients.py.
+template <typename V>
+PICOHLO_INLINE V Erfc(V x) {
+  constexpr float kHighestFirst[] = {0.000165867579f, -0.000182478015f, -0.00140835775f,
+                                     0.0010404808f,   0.00870021721f,   -0.00794070691f,
+                                     -0.0542159009f,  0.164035273f,     -0.166030604f,
+                                     -0.0927630388f,  1.27697838f};
+  const V a = Magnitude(x);
+  const V u = V::Splat(1.0f) - V::Splat(4.0f) / (a + 2.0f);
+  V scaled = V::Splat(0.0f);
+  for (const float coefficient : kHighestFirst) scaled = scaled * u + coefficient;
+  const V of_positive = Exp(a * a * -1.0f) * (scaled / (a * 2.0f + 1.0f));
+  return Select(x < 0.0f, V::Splat(2.0f) - of_positive, of_positive);
+}
+
 template <typename V>
 PICOHLO_INLINE V Log(V x) {
   // Adding one to the exponent field makes infinity and NaN negative, as negative numbers are, but
@@ -238,6 +254,7 @@ PICOHLO_INLINE Vec<T> Rsqrt(Vec<T> x) {
 
 using math_detail::Cos;
 using math_detail::Erf;
+using math_detail::Erfc;
 using math_detail::Exp;
 using math_detail::Expm1;
 using math_detail::Log;

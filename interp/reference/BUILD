@@ -21,6 +21,7 @@ picohlo_library(
         "//hlo/base:numbered_text",
         "//hlo/dynamic:size_calls",
         "//hlo/ir",
+        "//hlo/ir:attention",
         "//hlo/shapes:shape_inference",
         "//hlo/types",
         "//hlo/types:broadcast",

@@ -69,6 +69,7 @@ int64_t OwnWork(const Instruction* op) {
         results = CappedProduct(results, op->operand(0)->dims()[dim]);
       }
       return work + results;
+    case Opcode::kAttention:
     case Opcode::kConvolution:
       return CappedProduct(results, Extent(op->operand(1)->shape()));
     case Opcode::kReduceWindow:

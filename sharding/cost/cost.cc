@@ -75,6 +75,7 @@ int64_t FlopsOf(const Instruction& op) {
       return Times(Elements(op.operand(1)->shape()), WindowElements(op));
     case Opcode::kScatter:
       return Times(Elements(op.operands().back()->shape()), op.operand_count() / 2);
+    case Opcode::kGelu:
     case Opcode::kMap:
       return results;
     default:

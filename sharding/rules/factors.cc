@@ -320,6 +320,7 @@ void AddFactors(const Instruction& op, Arena& arena, Rule& rule) {
     case Opcode::kGather:
     case Opcode::kScatter:
       return AddIndexingFactors(op, arena, rule);
+    case Opcode::kGelu:
     case Opcode::kMap:
       return AddIdentityFactors(rule);
     case Opcode::kReduce:

@@ -131,6 +131,11 @@ StatusOr<Shape> InferBitcastConvert(const Inference& in) {
   return in.Array(type, extents);
 }
 
+StatusOr<Shape> InferGelu(const Inference& in) {
+  PICOHLO_RETURN_IF_ERROR(in.ExpectOperandType(0, ElementType::kF32));
+  return in.operand(0);
+}
+
 StatusOr<Shape> InferMap(const Inference& in) {
   PICOHLO_RETURN_IF_ERROR(in.ExpectOperandsAtLeast(1));
   PICOHLO_ASSIGN_OR_RETURN(const Shape common, in.CommonDims(0, in.operand_count()));

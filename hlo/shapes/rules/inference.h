@@ -89,6 +89,7 @@ class Inference {
 // elementwise.cc
 StatusOr<Shape> InferElementwise(const Inference& in);
 StatusOr<Shape> InferBitcastConvert(const Inference& in);
+StatusOr<Shape> InferGelu(const Inference& in);
 StatusOr<Shape> InferMap(const Inference& in);
 
 // movement.cc
@@ -123,6 +124,7 @@ StatusOr<Shape> InferGather(const Inference& in);
 StatusOr<Shape> InferScatter(const Inference& in);
 
 // linear_algebra.cc
+StatusOr<Shape> InferAttention(const Inference& in);
 StatusOr<Shape> InferCholesky(const Inference& in);
 StatusOr<Shape> InferConvolution(const Inference& in);
 StatusOr<Shape> InferDot(const Inference& in);

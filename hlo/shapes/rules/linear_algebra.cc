@@ -1,4 +1,5 @@
 // Contractions, transforms and factorisations.
+#include "hlo/ir/attention.h"
 #include "hlo/shapes/rules/inference.h"
 
 namespace picohlo::shape_rules {
@@ -65,6 +66,12 @@ Status CheckGroups(const Inference& in, const ConvDims& labels) {
   return OkStatus();
 }
 
+// An `i` of -1 stands for an operand that the op does not have.
+Status ExpectArray(const Inference& in, int i, ElementType type, Dims dims) {
+  if (i < 0 || (in.operand(i).type() == type && in.operand(i).dims() == dims)) return OkStatus();
+  return in.Invalid({"operand ", i, " is ", in.operand(i), ", expected ", type, " of ", dims});
+}
+
 Status ExpectSquareMatrices(const Inference& in) {
   const Shape a = in.operand(0);
   if (a.rank() >= 2 && a.dim(a.rank() - 2) == a.dims().back()) return OkStatus();
@@ -72,6 +79,43 @@ Status ExpectSquareMatrices(const Inference& in) {
 }
 
 }  // namespace
+
+StatusOr<Shape> InferAttention(const Inference& in) {
+  const AttentionSteps steps(in.Get(attr::kSteps));
+  if (!steps.is_valid) return in.Invalid({"steps has an unknown or misplaced step, or too many"});
+  if (in.operand_count() != steps.operand_count) {
+    return in.Invalid({"has ", in.operand_count(), " operands, expected ", steps.operand_count});
+  }
+  const int batch = in.operand(0).rank() - 2;
+  for (int i = 0; i < 3; ++i) {
+    if (batch >= 0 && batch <= kMaxAttentionBatchRank && in.operand(i).rank() == batch + 2)
+      continue;
+    return in.Invalid({"operand ", i, " is ", in.operand(i), ", expected one rank of 2 to ",
+                       kMaxAttentionBatchRank + 2});
+  }
+  Extents extents(in.operand(0));
+  DimVector& dims = extents.dims;
+  for (int i = 1; i < 3; ++i) {
+    DimVector expected = in.operand(i).dims();
+    for (int d = 0; d < batch; ++d) {
+      if (dims[d] == 1) dims[d] = expected[d];
+      if (expected[d] != 1) expected[d] = dims[d];
+    }
+    // The keys share their depth with the queries, and their number with the values.
+    expected[batch + 2 - i] = in.operand(i - 1).dim(batch + 2 - i);
+    PICOHLO_RETURN_IF_ERROR(ExpectArray(in, i, ElementType::kF32, expected));
+  }
+  PICOHLO_RETURN_IF_ERROR(in.ExpectOperandType(0, ElementType::kF32));
+  dims.back() = in.operand(1).dim(batch);
+  // The scores are never stored, but they are counted, so they keep to the limits of an array.
+  PICOHLO_RETURN_IF_ERROR(in.Array(ElementType::kF32, extents).status());
+  for (const AttentionStep& step : steps.list) {
+    PICOHLO_RETURN_IF_ERROR(ExpectArray(in, step.array, Info(step.kind).array, dims));
+    PICOHLO_RETURN_IF_ERROR(ExpectArray(in, step.scalar, Info(step.kind).scalar, {}));
+  }
+  extents.Set(batch + 1, in.operand(2).dims().back(), false);
+  return in.Array(ElementType::kF32, extents);
+}
 
 StatusOr<Shape> InferCholesky(const Inference& in) {
   PICOHLO_RETURN_IF_ERROR(ExpectSquareMatrices(in));

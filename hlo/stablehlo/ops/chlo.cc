@@ -57,7 +57,6 @@ void BroadcastOperands(Operation& op) {
 
 Instruction* BesselI1e(Operation& op) { return picohlo::BesselI1e(FloatOperand(op)).value(); }
 Instruction* Digamma(Operation& op) { return picohlo::Digamma(FloatOperand(op)).value(); }
-Instruction* Erfc(Operation& op) { return picohlo::Erfc(FloatOperand(op)).value(); }
 Instruction* ErfInv(Operation& op) { return picohlo::ErfInv(FloatOperand(op)).value(); }
 Instruction* LogGamma(Operation& op) { return picohlo::LogGamma(FloatOperand(op)).value(); }
 Instruction* Square(Operation& op) { return (Operand(op) * Operand(op)).value(); }

@@ -23,7 +23,7 @@ Converter AllToAll, Collective, CollectiveBroadcast, CrossReplicaSum;
 Converter Call, Composite, CustomCall;
 
 // chlo.cc
-Converter Atan, BesselI1e, Conj, ConstantLike, Digamma, ErfInv, Erfc, IsInf, LogGamma, MultiplyHigh,
+Converter Atan, BesselI1e, Conj, ConstantLike, Digamma, ErfInv, IsInf, LogGamma, MultiplyHigh,
     NextAfter, Polygamma, Square, Zeta;
 
 // annotations.cc

@@ -77,7 +77,7 @@ constexpr OpRule kRules[] = {
     {"einsum", convert::Einsum, Opcode::kDot, 2},
     {"erf", convert::Direct, Opcode::kErf, 1},
     {"erf_inv", convert::ErfInv, Opcode::kCopy, 1},
-    {"erfc", convert::Erfc, Opcode::kCopy, 1},
+    {"erfc", convert::Direct, Opcode::kErfc, 1},
     {"exponential", convert::Direct, Opcode::kExp, 1},
     {"exponential_minus_one", convert::Direct, Opcode::kExpm1, 1},
     {"fft", convert::Direct, Opcode::kFft, 1},

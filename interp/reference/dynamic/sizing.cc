@@ -319,6 +319,7 @@ void SizeOp(Sizing& s) {
       s.result = s.operands[0];
       return;
     case Opcode::kClamp:
+    case Opcode::kGelu:
     case Opcode::kMap:
     case Opcode::kReverse:
     case Opcode::kSelect:

@@ -174,6 +174,8 @@ T FloatOp(Opcode opcode, T a, T b) {
       return std::rint(a);
     case Opcode::kErf:
       return math::Erf(a);
+    case Opcode::kErfc:
+      return math::Erfc(a);
     case Opcode::kReal:
       return a;
     case Opcode::kImag:

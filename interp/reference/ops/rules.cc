@@ -4,6 +4,8 @@ namespace picohlo::reference {
 
 Rule FindRule(Opcode opcode) {
   switch (opcode) {
+    case Opcode::kAttention:
+      return Attention;
     case Opcode::kBatchNormGrad:
       return BatchNormGrad;
     case Opcode::kBatchNormInference:
@@ -37,6 +39,8 @@ Rule FindRule(Opcode opcode) {
       return Fft;
     case Opcode::kGather:
       return Gather;
+    case Opcode::kGelu:
+      return Gelu;
     case Opcode::kGetDimensionSize:
       return GetDimensionSize;
     case Opcode::kInfeed:

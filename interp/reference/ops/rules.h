@@ -60,6 +60,10 @@ Status BatchNormGrad(Op& op);
 Status BatchNormInference(Op& op);
 Status BatchNormTraining(Op& op);
 
+// transformer.cc
+Status Attention(Op& op);
+Status Gelu(Op& op);
+
 // linear_algebra.cc
 Status Cholesky(Op& op);
 Status Fft(Op& op);

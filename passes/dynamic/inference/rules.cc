@@ -189,6 +189,7 @@ void InferOp(Site& site) {
     case Opcode::kAddDependency:
     case Opcode::kCopy:
     case Opcode::kDynamicUpdateSlice:
+    case Opcode::kGelu:
     case Opcode::kOptimizationBarrier:
     case Opcode::kReverse:
       return table.Forward(op->operand(0), op);

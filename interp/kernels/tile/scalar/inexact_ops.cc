@@ -49,6 +49,8 @@ struct RealOps {
         return Map<MakeComplex>;
       case Opcode::kErf:
         return kUnary<T, math::Erf>;
+      case Opcode::kErfc:
+        return kUnary<T, math::Erfc>;
       case Opcode::kImag:
         return Map<Imag>;
       case Opcode::kReal:

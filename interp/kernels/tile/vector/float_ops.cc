@@ -115,6 +115,7 @@ TileFunction F32Math(const ElementwiseSpec& spec) {
   switch (spec.opcode) {
     PICOHLO_MATH_CASE(Cos);
     PICOHLO_MATH_CASE(Erf);
+    PICOHLO_MATH_CASE(Erfc);
     PICOHLO_MATH_CASE(Exp);
     PICOHLO_MATH_CASE(Expm1);
     PICOHLO_MATH_CASE(Log);
