@@ -8,17 +8,44 @@ picohlo_library(
     visibility = ["//visibility:public"],
 )
 
+# LoadImage() and Program, with no compiler and no kernel.
+picohlo_library(
+    name = "runtime",
+    srcs = ["picohlo_runtime.cc"],
+    hdrs = ["picohlo_runtime.hpp"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":version",
+        "//hlo/base",
+        "//interp/api",
+        "//interp/runtime:program",
+        "//interp/runtime:stored_file",
+    ],
+)
+
+# The kernels that an image can name. A link keeps only those that it refers to.
+alias(
+    name = "all_kernels",
+    actual = "//interp/kernels/catalog",
+    visibility = ["//visibility:public"],
+)
+
 # Compile() with every pass and kernel.
 picohlo_library(
     name = "picohlo",
     srcs = [
         "picohlo.cc",
+        "picohlo_file.cc",
         "picohlo_partition.cc",
+        "picohlo_source.cc",
+        "picohlo_source.h",
+        "picohlo_stages.h",
     ],
     hdrs = ["picohlo.hpp"],
     visibility = ["//visibility:public"],
     deps = [
-        ":version",
+        ":all_kernels",
+        ":runtime",
         "//hlo/base",
         "//hlo/ir",
         "//hlo/shapes:verifier",
@@ -54,6 +81,8 @@ picohlo_library(
         "//interp/kernels:unranked",
         "//interp/kernels:winograd",
         "//interp/lower",
+        "//interp/lower:file_writer",
+        "//interp/runtime:overlap",
         "//interp/runtime:program",
         "//passes:algebraic_simplification",
         "//passes:batch_norm_expansion",
@@ -82,7 +111,25 @@ picohlo_library(
     ],
 )
 
-# The same for C.
+# The part of the C API that loads an image and runs it.
+picohlo_library(
+    name = "c_runtime",
+    srcs = ["picohlo_c_runtime.cc"],
+    hdrs = [
+        "picohlo.h",
+        "picohlo_c.h",
+    ],
+    copts = ["-fno-strict-aliasing"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":runtime",
+        ":version",
+        "//interp/api",
+        "//interp/runtime:overlap",
+    ],
+)
+
+# The whole C API.
 picohlo_library(
     name = "c_api",
     srcs = ["picohlo_c.cc"],
@@ -90,9 +137,8 @@ picohlo_library(
     copts = ["-fno-strict-aliasing"],
     visibility = ["//visibility:public"],
     deps = [
+        ":c_runtime",
         ":picohlo",
-        ":version",
-        "//interp/api",
         "//interp/lapack",
         "//interp/runtime:overlap",
     ],

@@ -16,6 +16,7 @@
 #include "passes/standard.h"
 #include "passes/unranked/clustering.h"
 #include "passes/unranked/specialization.h"
+#include "picohlo_stages.h"
 #include "sharding/annotations.h"
 #include "sharding/bind_partition.h"
 #include "sharding/shardy/shardy.h"
@@ -23,7 +24,7 @@
 namespace picohlo {
 namespace {
 
-constexpr const KernelFamily* kAllKernels[] = {
+constexpr const KernelFamily* kAllFamilies[] = {
     &kF32Kernels,         &kF32MathKernels,      &kF32RareMathKernels, &kF64Kernels,
     &kInt32Kernels,       &kInt64Kernels,        &kComplexKernels,     &kConvertKernels,
     &kConvertAnyKernels,  &kImageKernels,        &kF32ProductsKernels, &kNarrowProductsKernels,
@@ -72,6 +73,17 @@ Status Pad(Module& module, const CompileOptions& options) {
 
 StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& options,
                                          Arena& persistent) {
+  PICOHLO_ASSIGN_OR_RETURN(const LowerOptions lower,
+                           Optimize(module, options, options.lower.weight_store != nullptr));
+  return Lower(module, kAllFamilies, lower, persistent);
+}
+
+}  // namespace
+
+List<const KernelFamily*> AllFamilies() { return kAllFamilies; }
+
+StatusOr<LowerOptions> Optimize(Module& module, const CompileOptions& options,
+                                bool shares_weights) {
   const ScopedFloatEnvironment environment;
   PICOHLO_RETURN_IF_ERROR(Refine(module, options));
   PICOHLO_RETURN_IF_ERROR(Apply({kImportShardy, kRemoveShardings}, module, options));
@@ -81,7 +93,7 @@ StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& o
   PICOHLO_RETURN_IF_ERROR(Pad(module, options));
   for (const Pass& pass : StandardPasses()) {
     // It cuts weights by the inputs' sizes, so programs for other sizes could not share them.
-    if (options.lower.weight_store != nullptr && pass.name == kFeedForwardSplitting.name) continue;
+    if (shares_weights && pass.name == kFeedForwardSplitting.name) continue;
     PICOHLO_RETURN_IF_ERROR(Apply({pass}, module, options));
   }
   const RankSpecializationOptions ranks = {options.max_target_rank};
@@ -89,10 +101,8 @@ StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& o
       Apply({kRankClustering, RankSpecializationPass(&ranks)}, module, options));
   LowerOptions lower = options.lower;
   lower.padded_inputs |= !options.size_bindings.empty() || module.num_partitions > 1;
-  return Lower(module, kAllKernels, lower, persistent);
+  return lower;
 }
-
-}  // namespace
 
 StatusOr<Module*> ParseModule(std::string_view text, Arena& arena) {
   return IsStableHlo(text) ? ImportStableHlo(text, arena) : ParseHlo(text, arena);

@@ -156,6 +156,67 @@ picohlo_status picohlo_compile(const char* text, size_t text_bytes,
                                const picohlo_compile_options* options, picohlo_memory scratch,
                                picohlo_memory persistent, const picohlo_program** program);
 
+// Storing and loading. See docs/stored_programs.md.
+
+// One of the programs of a stored file.
+typedef struct picohlo_entry {
+  // By default it is "main".
+  const char* name;
+  const char* text;
+  size_t text_bytes;
+  // They may be null. Their `sizes` are not filled in.
+  const picohlo_compile_options* options;
+} picohlo_entry;
+
+typedef struct picohlo_store_options {
+  size_t struct_size;
+  // A name such as "aarch64" or "cortex-m4". By default it is this CPU.
+  const char* target;
+  // If not 0, the source is left out, and only this build of picohlo can run the file.
+  int strip;
+  int reserved;
+} picohlo_store_options;
+
+// Compiles the entries into `file`, which is aligned to 64 bytes, and says how many bytes it used.
+// They are ready to save, and to load where they lie. `options` may be null.
+picohlo_status picohlo_compile_to_file(const picohlo_entry* entries, int entry_count,
+                                       const picohlo_store_options* options, picohlo_memory scratch,
+                                       picohlo_memory file, size_t* file_bytes);
+
+typedef struct picohlo_load_options {
+  size_t struct_size;
+  // The name of the entry. It may be null if the file has only one.
+  const char* entry;
+  const picohlo_custom_calls* custom_calls;
+  // If not null, it gets null if the image was used, or else why the source was compiled.
+  const char** compiled_because;
+  // If not 0, the checksum of the weights is checked too, which reads them all.
+  int verify_weights;
+  int reserved;
+} picohlo_load_options;
+
+// Loads an entry of a stored file, which is aligned to 64 bytes and outlives the program. The file
+// is only read, and the program takes a few hundred bytes of `persistent`. If the image is of
+// another build of picohlo or for another CPU, this compiles the file's source instead, and needs
+// the memory that picohlo_compile() would. Trust a file as you would an object file.
+picohlo_status picohlo_load(const void* file, size_t file_bytes,
+                            const picohlo_load_options* options, picohlo_memory scratch,
+                            picohlo_memory persistent, const picohlo_program** program);
+
+// Kernels for an image to use. The Bazel macro picohlo_program() lists those that its image needs.
+typedef struct picohlo_kernels {
+  const void* items;
+  int count;
+} picohlo_kernels;
+
+picohlo_kernels picohlo_all_kernels(void);
+
+// The same as picohlo_load(), but it links no compiler: an image that it cannot use is
+// PICOHLO_FAILED_PRECONDITION.
+picohlo_status picohlo_load_image(const void* file, size_t file_bytes, picohlo_kernels kernels,
+                                  const picohlo_load_options* options, picohlo_memory persistent,
+                                  const picohlo_program** program);
+
 // What a program takes and gives. Tuples are flattened depth first, and tokens left out.
 // For a null handle these give 0, null, "" or -1.
 

@@ -10,6 +10,8 @@
 #ifndef PICOHLO_PICOHLO_HPP_
 #define PICOHLO_PICOHLO_HPP_
 
+#include <cstddef>
+#include <span>
 #include <string_view>
 
 #include "hlo/base/arena.h"
@@ -20,7 +22,7 @@
 #include "passes/bounding/bounding.h"
 #include "passes/dynamic/options.h"
 #include "passes/refinement/refinement.h"
-#include "picohlo_version.h"  // PICOHLO_VERSION
+#include "picohlo_runtime.hpp"
 #include "sharding/layout/shard_layout.h"
 
 namespace picohlo {
@@ -58,6 +60,40 @@ StatusOr<const Program*> Compile(std::string_view text, const CompileOptions& op
 
 // The same from a module, which it changes, and whose arena is the scratch.
 StatusOr<const Program*> Compile(Module& module, const CompileOptions& options, Arena& persistent);
+
+// One of the programs of a stored file. Of its options, `lower.weight_store` and
+// `lower.baseline_kernels` are not used: entries share their weights anyway, and the target says
+// which kernels there are.
+struct EntryPoint {
+  std::string_view name = "main";
+  std::string_view text;
+  CompileOptions options;
+};
+
+struct StoreOptions {
+  // See Target::Named() for another machine's. Every host makes the same bytes for one target.
+  Target target = Target::Host();
+  // Leaves out the source, without which only this build of picohlo can run the file.
+  bool strip = false;
+};
+
+// Compiles the entries into `file`, which is aligned to 64 bytes, and gives how many bytes it used.
+// They are ready to save, and to load where they lie. Nothing else is needed afterwards.
+StatusOr<size_t> CompileToFile(List<EntryPoint> entries, const StoreOptions& options,
+                               Arena& scratch, std::span<std::byte> file);
+
+struct LoadedProgram {
+  const Program* program = nullptr;
+  // If it is not null, it says why the image could not be used, and the source was compiled. The
+  // text is in the persistent arena.
+  const char* compiled_because = nullptr;
+};
+
+// LoadImage() with every kernel. If the image is of another build of picohlo or for another CPU,
+// and the file is not stripped, this compiles the file's source instead, which takes the arenas
+// that Compile() would. The file outlives the program in either case.
+StatusOr<LoadedProgram> Load(std::span<const std::byte> file, const LoadOptions& options,
+                             Arena& scratch, Arena& persistent);
 
 // Splits a module among `partitions` as its sharding annotations ask; Compile() alone ignores them.
 // The module becomes the one that each partition runs, and takes and gives shards. The result says

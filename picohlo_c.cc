@@ -1,84 +1,30 @@
-// The C structs of lists have the layouts of their C++ twins, so that nothing is copied, and a C
-// caller needs exactly the memory that `picohlo plan` reports.
+// The C functions that link the compiler.
+#include "picohlo_c.h"
+
 #include <algorithm>
 #include <cstddef>
-#include <cstring>
 #include <type_traits>
 
-#include "interp/api/cancel_flag.h"
+#include "hlo/base/vector.h"
 #include "interp/lapack/lapack.h"
 #include "interp/runtime/overlap.h"
-#include "picohlo.h"
 #include "picohlo.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming): it is C's name.
-struct picohlo_custom_calls {
-  picohlo::List<picohlo::CustomCall> (*list)();
-};
-
-namespace picohlo {
+namespace picohlo::c_api {
 namespace {
 
-static_assert(PICOHLO_MAX_RANK == kMaxRank);
-static_assert(sizeof(picohlo_input) == sizeof(InputArray) &&
-              offsetof(picohlo_input, bytes) == offsetof(InputArray, bytes) &&
-              offsetof(picohlo_input, dims) == offsetof(InputArray, dims));
-static_assert(sizeof(picohlo_output) == sizeof(OutputArray) &&
-              offsetof(picohlo_output, bytes) == offsetof(OutputArray, bytes) &&
-              offsetof(picohlo_output, dims) == offsetof(OutputArray, dims));
 static_assert(sizeof(picohlo_input_shape) == sizeof(InputShape) &&
               offsetof(picohlo_input_shape, values) == offsetof(InputShape, values));
 // A later field must not land in padding, which an older caller need not have zeroed.
 static_assert(std::has_unique_object_representations_v<picohlo_compile_options> &&
-              std::has_unique_object_representations_v<picohlo_run_options>);
-static_assert(sizeof(picohlo_dims) == sizeof(DimVector));
+              std::has_unique_object_representations_v<picohlo_store_options>);
 static_assert(sizeof(picohlo_dynamic_mark) == sizeof(DynamicMark) &&
               offsetof(picohlo_dynamic_mark, bound) == offsetof(DynamicMark, bound));
 static_assert(sizeof(picohlo_size_binding) == sizeof(SizeBinding) &&
               offsetof(picohlo_size_binding, dimension) == offsetof(SizeBinding, dimension));
-static_assert(sizeof(picohlo_cancel_flag) >= sizeof(CancelFlag));
 
 constexpr size_t kArenaAlignment = 64;
 constexpr picohlo_custom_calls kLapack = {LapackCustomCalls};
-
-Status Invalid(const char* message) { return {StatusCode::kInvalidArgument, message}; }
-
-picohlo_status ToC(Status status) { return {static_cast<int>(status.code()), status.message()}; }
-
-const Program& FromC(const picohlo_program* program) {
-  static constexpr Program kNone;
-  return program != nullptr ? *reinterpret_cast<const Program*>(program) : kNone;
-}
-
-const ArrayInfo& FromC(const picohlo_array_info* array) {
-  static constexpr ArrayInfo kNone;
-  return array != nullptr ? *reinterpret_cast<const ArrayInfo*>(array) : kNone;
-}
-
-std::span<std::byte> FromC(picohlo_memory memory) {
-  return {static_cast<std::byte*>(memory.data), memory.data != nullptr ? memory.bytes : 0};
-}
-
-template <typename Twin, typename Item>
-StatusOr<List<Twin>> ListOf(const Item* items, int count) {
-  if (count < 0 || (count > 0 && items == nullptr)) {
-    return Invalid("a list is null, or its count is negative");
-  }
-  return List<Twin>(reinterpret_cast<const Twin*>(items), count);
-}
-
-Status CheckDims(const int64_t* dims, int rank) {
-  if (rank >= 0 && rank <= kMaxRank && (rank == 0 || dims != nullptr)) return OkStatus();
-  return Invalid("an array's `rank` is out of range, or its `dims` are null");
-}
-
-StatusOr<List<InputArray>> InputsOf(const picohlo_input* inputs, int count) {
-  PICOHLO_ASSIGN_OR_RETURN(const List<InputArray> list, ListOf<InputArray>(inputs, count));
-  for (int i = 0; i < count; ++i) {
-    PICOHLO_RETURN_IF_ERROR(CheckDims(inputs[i].dims, inputs[i].rank));
-  }
-  return list;
-}
 
 StatusOr<List<InputShape>> ShapesOf(const picohlo_input_shape* shapes, int count) {
   PICOHLO_ASSIGN_OR_RETURN(const List<InputShape> list, ListOf<InputShape>(shapes, count));
@@ -87,24 +33,6 @@ StatusOr<List<InputShape>> ShapesOf(const picohlo_input_shape* shapes, int count
     PICOHLO_RETURN_IF_ERROR(ListOf<int64_t>(shapes[i].values, shapes[i].value_count).status());
   }
   return list;
-}
-
-// An older caller's options lack fields, which stay zero. A newer one's may have more, if unused.
-template <typename Options>
-Status ReadOptions(const Options* given, Options& options) {
-  if (given == nullptr) return OkStatus();
-  constexpr size_t kLargestEver = 4096;
-  const size_t size = given->struct_size;
-  if (size < sizeof(size) || size > kLargestEver || size % sizeof(int) != 0) {
-    return Invalid("the options' struct_size must be set to their sizeof");
-  }
-  const auto* bytes = reinterpret_cast<const std::byte*>(given);
-  for (size_t i = sizeof(options); i < size; ++i) {
-    if (bytes[i] == std::byte{0}) continue;
-    return {StatusCode::kUnimplemented, "an option is set that is newer than this library"};
-  }
-  std::memcpy(&options, bytes, size < sizeof(options) ? size : sizeof(options));
-  return OkStatus();
 }
 
 Status Translate(const picohlo_compile_options& given, CompileOptions& options) {
@@ -129,6 +57,13 @@ Status Translate(const picohlo_compile_options& given, CompileOptions& options) 
   return OkStatus();
 }
 
+// Whether the memory overlaps the text or a weight.
+bool OverlapsModel(picohlo_memory memory, std::string_view text, const CompileOptions& options) {
+  return Overlap(memory, InputArray{text.data(), text.size()}) ||
+         std::any_of(options.weights.begin(), options.weights.end(),
+                     [&](const InputArray& weight) { return Overlap(memory, weight); });
+}
+
 StatusOr<const Program*> CompileForC(std::string_view text, const picohlo_compile_options* given,
                                      picohlo_memory scratch_memory,
                                      picohlo_memory persistent_memory) {
@@ -136,12 +71,8 @@ StatusOr<const Program*> CompileForC(std::string_view text, const picohlo_compil
   CompileOptions options;
   PICOHLO_RETURN_IF_ERROR(ReadOptions(given, known));
   PICOHLO_RETURN_IF_ERROR(Translate(known, options));
-  const InputArray source = {text.data(), text.size()};
-  const auto is_in_memory = [&](const InputArray& array) {
-    return Overlap(array, scratch_memory) || Overlap(array, persistent_memory);
-  };
-  if (Overlap(scratch_memory, persistent_memory) || is_in_memory(source) ||
-      std::any_of(options.weights.begin(), options.weights.end(), is_in_memory)) {
+  if (Overlap(scratch_memory, persistent_memory) || OverlapsModel(scratch_memory, text, options) ||
+      OverlapsModel(persistent_memory, text, options)) {
     return Invalid("`scratch` or `persistent` overlaps the other, the text or a weight");
   }
   Arena scratch(FromC(scratch_memory));
@@ -155,37 +86,64 @@ StatusOr<const Program*> CompileForC(std::string_view text, const picohlo_compil
   return program;
 }
 
-Status RunForC(const picohlo_program* program, StatusOr<List<InputArray>> inputs,
-               StatusOr<List<OutputArray>> outputs, picohlo_memory workspace,
-               const picohlo_run_options* given) {
-  if (program == nullptr) return Invalid("the program is null");
-  PICOHLO_RETURN_IF_ERROR(inputs.status());
-  PICOHLO_RETURN_IF_ERROR(outputs.status());
-  picohlo_run_options options = {};
-  PICOHLO_RETURN_IF_ERROR(ReadOptions(given, options));
-  return FromC(program).Run(*inputs, *outputs, FromC(workspace),
-                            {.parallel_for = {options.parallel_for, options.parallel_for_context},
-                             .rng_seed = options.rng_seed,
-                             .max_loop_iterations = options.max_loop_iterations,
-                             .cancel = reinterpret_cast<const CancelFlag*>(options.cancel)});
+StatusOr<EntryPoint> EntryOf(const picohlo_entry& given, picohlo_memory scratch) {
+  if (given.text == nullptr) return Invalid("an entry's `text` is null");
+  EntryPoint entry = {.text = {given.text, given.text_bytes}};
+  if (given.name != nullptr) entry.name = given.name;
+  picohlo_compile_options known = {};
+  PICOHLO_RETURN_IF_ERROR(ReadOptions(given.options, known));
+  PICOHLO_RETURN_IF_ERROR(Translate(known, entry.options));
+  if (OverlapsModel(scratch, entry.text, entry.options)) {
+    return Invalid("`scratch` overlaps a text or a weight");
+  }
+  return entry;
 }
 
-const picohlo_array_info* InfoAt(List<ArrayInfo> arrays, int index) {
-  if (index < 0 || index >= arrays.size()) return nullptr;
-  return reinterpret_cast<const picohlo_array_info*>(&arrays[index]);
+StatusOr<size_t> CompileToFileForC(StatusOr<List<picohlo_entry>> given,
+                                   const picohlo_store_options* given_options,
+                                   picohlo_memory scratch_memory, picohlo_memory file) {
+  PICOHLO_RETURN_IF_ERROR(given.status());
+  picohlo_store_options known = {};
+  PICOHLO_RETURN_IF_ERROR(ReadOptions(given_options, known));
+  if (Overlap(scratch_memory, file)) return Invalid("`scratch` overlaps `file`");
+  // All are checked before anything is written to the scratch.
+  for (const picohlo_entry& entry : *given) {
+    PICOHLO_RETURN_IF_ERROR(EntryOf(entry, scratch_memory).status());
+  }
+  Arena scratch(FromC(scratch_memory));
+  Vector<EntryPoint> entries(scratch);
+  for (const picohlo_entry& entry : *given) entries.push_back(*EntryOf(entry, scratch_memory));
+  PICOHLO_RETURN_IF_ERROR(scratch.status());
+  PICOHLO_ASSIGN_OR_RETURN(const Target target,
+                           Target::Named(known.target != nullptr ? known.target : "host", scratch));
+  return CompileToFile(entries, {target, known.strip != 0}, scratch, FromC(file));
 }
 
-bool HasDimension(Shape shape, int dimension) { return dimension >= 0 && dimension < shape.rank(); }
+Status LoadForC(const void* file, size_t file_bytes, const picohlo_load_options* given,
+                picohlo_memory scratch_memory, picohlo_memory persistent_memory,
+                const picohlo_program** program) {
+  picohlo_load_options known = {};
+  LoadOptions options;
+  PICOHLO_RETURN_IF_ERROR(
+      StartLoading(file, file_bytes, given, persistent_memory, program, known, options));
+  if (Overlap(scratch_memory, persistent_memory) ||
+      Overlap(scratch_memory, InputArray{file, file_bytes})) {
+    return Invalid("`scratch` overlaps `persistent` or the file");
+  }
+  Arena scratch(FromC(scratch_memory));
+  Arena persistent(FromC(persistent_memory));
+  PICOHLO_ASSIGN_OR_RETURN(
+      const LoadedProgram loaded,
+      Load({static_cast<const std::byte*>(file), file_bytes}, options, scratch, persistent));
+  if (known.compiled_because != nullptr) *known.compiled_because = loaded.compiled_because;
+  *program = reinterpret_cast<const picohlo_program*>(loaded.program);
+  return OkStatus();
+}
 
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): these are C's names.
 extern "C" {
-
-const char* picohlo_code_name(int code) {
-  if (code < 0 || code > PICOHLO_INTERNAL) return "INTERNAL";
-  return StatusCodeName(static_cast<StatusCode>(code)).data();
-}
 
 const picohlo_custom_calls* picohlo_lapack() { return &kLapack; }
 
@@ -200,86 +158,25 @@ picohlo_status picohlo_compile(const char* text, size_t text_bytes,
   return ToC(result.status());
 }
 
-size_t picohlo_workspace_bytes(const picohlo_program* program) {
-  return FromC(program).workspace_bytes();
+picohlo_status picohlo_compile_to_file(const picohlo_entry* entries, int entry_count,
+                                       const picohlo_store_options* options, picohlo_memory scratch,
+                                       picohlo_memory file, size_t* file_bytes) {
+  if (file_bytes == nullptr) return ToC(Invalid("`file_bytes` is null"));
+  const StatusOr<size_t> bytes =
+      CompileToFileForC(ListOf<picohlo_entry>(entries, entry_count), options, scratch, file);
+  *file_bytes = *bytes;
+  return ToC(bytes.status());
 }
 
-int picohlo_input_count(const picohlo_program* program) { return FromC(program).inputs().size(); }
-
-int picohlo_output_count(const picohlo_program* program) { return FromC(program).outputs().size(); }
-
-const picohlo_array_info* picohlo_input_info(const picohlo_program* program, int index) {
-  return InfoAt(FromC(program).inputs(), index);
+picohlo_status picohlo_load(const void* file, size_t file_bytes,
+                            const picohlo_load_options* options, picohlo_memory scratch,
+                            picohlo_memory persistent, const picohlo_program** program) {
+  return ToC(LoadForC(file, file_bytes, options, scratch, persistent, program));
 }
 
-const picohlo_array_info* picohlo_output_info(const picohlo_program* program, int index) {
-  return InfoAt(FromC(program).outputs(), index);
-}
-
-const char* picohlo_array_name(const picohlo_array_info* array, size_t* length) {
-  const std::string_view name = FromC(array).name;
-  if (length != nullptr) *length = name.size();
-  return name.empty() ? "" : name.data();
-}
-
-const char* picohlo_array_type(const picohlo_array_info* array) {
-  return array != nullptr ? Info(FromC(array).shape.type()).name : "";
-}
-
-size_t picohlo_array_element_bytes(const picohlo_array_info* array) {
-  return array != nullptr ? ByteWidth(FromC(array).shape.type()) : 0;
-}
-
-int picohlo_array_rank(const picohlo_array_info* array) {
-  const Shape shape = FromC(array).shape;
-  return array == nullptr || shape.is_unranked() ? -1 : shape.rank();
-}
-
-int64_t picohlo_array_dim(const picohlo_array_info* array, int dimension) {
-  const Shape shape = FromC(array).shape;
-  return HasDimension(shape, dimension) ? shape.dim(dimension) : -1;
-}
-
-int picohlo_array_dim_is_dynamic(const picohlo_array_info* array, int dimension) {
-  const Shape shape = FromC(array).shape;
-  return HasDimension(shape, dimension) && shape.is_dynamic_dim(dimension) ? 1 : 0;
-}
-
-int64_t picohlo_array_bytes(const picohlo_array_info* array) {
-  const Shape shape = FromC(array).shape;
-  return array != nullptr && shape.is_bounded() ? shape.byte_size() : -1;
-}
-
-int picohlo_array_alias(const picohlo_array_info* array) { return FromC(array).alias; }
-
-picohlo_status picohlo_output_dims(const picohlo_program* program, int output,
-                                   const picohlo_input* inputs, int input_count,
-                                   picohlo_dims* dims) {
-  if (program == nullptr || dims == nullptr) return ToC(Invalid("`program` or `dims` is null"));
-  const StatusOr<List<InputArray>> list = InputsOf(inputs, input_count);
-  if (!list.ok()) return ToC(list.status());
-  const StatusOr<DimVector> found = FromC(program).OutputDims(output, *list);
-  dims->rank = found->size();
-  for (int i = 0; i < found->size(); ++i) dims->sizes[i] = (*found)[i];
-  return ToC(found.status());
-}
-
-void picohlo_cancel_set(picohlo_cancel_flag* flag) {
-  if (flag != nullptr) reinterpret_cast<CancelFlag*>(flag)->Set();
-}
-
-void picohlo_cancel_clear(picohlo_cancel_flag* flag) {
-  if (flag != nullptr) reinterpret_cast<CancelFlag*>(flag)->Clear();
-}
-
-picohlo_status picohlo_run(const picohlo_program* program, const picohlo_input* inputs,
-                           int input_count, const picohlo_output* outputs, int output_count,
-                           picohlo_memory workspace, const picohlo_run_options* options) {
-  return ToC(RunForC(program, InputsOf(inputs, input_count),
-                     ListOf<OutputArray>(outputs, output_count), workspace, options));
-}
+picohlo_kernels picohlo_all_kernels() { return {AllKernels().data(), AllKernels().size()}; }
 
 }  // extern "C"
 // NOLINTEND(readability-identifier-naming)
 
-}  // namespace picohlo
+}  // namespace picohlo::c_api

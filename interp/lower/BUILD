@@ -64,6 +64,16 @@ picohlo_library(
     ],
 )
 
+picohlo_library(
+    name = "file_writer",
+    srcs = ["file_writer.cc"],
+    hdrs = ["file_writer.h"],
+    deps = [
+        ":lowering",
+        "//interp/runtime:stored_file",
+    ],
+)
+
 # For the families that work inside the lowerer.
 picohlo_library(
     name = "lowerer",

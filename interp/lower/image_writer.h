@@ -45,6 +45,11 @@ class PartWriter {
   ImageText CopyText(std::string_view text) {
     return Copy(List<char>(text.data(), static_cast<int>(text.size())));
   }
+  ImageList<std::byte> CopyImage(const Image& image) {
+    ImageList<std::byte> list = {0, static_cast<int>(image.bytes)};
+    Add(image.bytes, 1, kImageAlignment, &image, list.offset);
+    return list;
+  }
   // The shape is an array's.
   ImageShape CopyShape(Shape shape);
   ImageList<ImageShape> CopyShapes(List<Shape> shapes);

@@ -24,12 +24,13 @@ class Signature {
     int leaf = 0;
     value.shape().ForEachLeaf([&](Shape shape) {
       indices_.push_back(shape.is_array() ? arrays_.size() : -1);
-      const Instruction* named = &value;
-      if (value.Is(Opcode::kTuple) && value.operand_count() == value.shape().leaf_count()) {
-        named = value.operand(leaf++);
-      }
+      const int position = value.shape().is_tuple() ? leaf++ : -1;
       if (!shape.is_array()) return;
-      arrays_.push_back({CutName(named->name()), shape});
+      const bool is_flat =
+          value.Is(Opcode::kTuple) && value.operand_count() == value.shape().leaf_count();
+      const Instruction& named = is_flat ? *value.operand(position) : value;
+      const std::string_view source = value.Is(Opcode::kParameter) ? value.source() : "";
+      arrays_.push_back({{CutName(named.name()), shape}, source, position});
     });
   }
 
@@ -39,7 +40,7 @@ class Signature {
     for (int leaf = 0; leaf < indices_.size() && lowerer_.ok(); ++leaf) {
       const int index = indices_[leaf];
       if (index < 0) continue;
-      const Shape shape = arrays_[index].shape;
+      const Shape shape = arrays_[index].info.shape;
       if (!shape.is_bounded()) {
         if (home != Buffer::Home::kReadOnly) continue;
         const UnrankedTable* unranked = RequireUnranked(lowerer_);
@@ -59,12 +60,32 @@ class Signature {
   int leaf_count() const { return indices_.size(); }
   int array_count() const { return arrays_.size(); }
   int IndexOf(int leaf) const { return indices_[leaf]; }
-  ArrayInfo& array(int leaf) { return arrays_[indices_[leaf]]; }
-  List<ArrayInfo> arrays() const { return arrays_; }
+  ArrayInfo& array(int leaf) { return arrays_[indices_[leaf]].info; }
+
+  void Write(ImageList<ImageArray>& list) const {
+    ImageWriter& image = lowerer_.image();
+    ImageArray* arrays = image.NewList(list, arrays_.size());
+    for (int i = 0; i < list.size(); ++i) {
+      const auto& [info, source, leaf] = arrays_[i];
+      arrays[i] = {image.CopyText(info.name),
+                   image.CopyText(source),
+                   leaf,
+                   image.CopyShape(info.shape),
+                   info.alias,
+                   image.Copy(info.broadcast_inputs),
+                   image.Copy(info.broadcast_dims)};
+    }
+  }
 
  private:
+  struct Argument {
+    ArrayInfo info;
+    std::string_view source;
+    int leaf;
+  };
+
   Lowerer& lowerer_;
-  Vector<ArrayInfo> arrays_;
+  Vector<Argument> arrays_;
   // For each leaf, its position among the arrays, or -1 for a token.
   Vector<int> indices_;
 };
@@ -186,7 +207,12 @@ StatusOr<const Image*> MakeImage(Module& module, List<const KernelFamily*> famil
   }
   schedule.Advance();
   for (int i = 0; i < outputs.leaf_count(); ++i) schedule.Touch(results[i].array->region.buffer);
-  return schedule.Finish(inputs.arrays(), outputs.arrays(), module.partition, links);
+  PICOHLO_RETURN_IF_ERROR(lowerer.status());
+  Image& header = *lowerer.image().header();
+  inputs.Write(header.inputs);
+  outputs.Write(header.outputs);
+  header.partition = module.partition;
+  return schedule.Finish(links);
 }
 
 }  // namespace
@@ -197,20 +223,18 @@ StatusOr<const Program*> Lower(Module& module, List<const KernelFamily*> familie
   Links links;
   PICOHLO_ASSIGN_OR_RETURN(const Image* image,
                            MakeImage(module, families, options, {target}, persistent, links));
-  const StatusOr<Program*> program = Link(*image, links, persistent);
-  const Status status = program.ok() ? DescribeSteps(**program, persistent) : program.status();
+  const StatusOr<Program*> program = NewProgram(*image, persistent);
+  Status status = program.ok() ? Link(**program, links, persistent) : program.status();
+  if (status.ok()) status = DescribeSteps(**program, persistent);
   if (!status.ok()) return Prefixed(module.arena(), status, "persistent ");
   return *program;
 }
 
-StatusOr<LoweredImage> LowerToImage(Module& module, List<const KernelFamily*> families,
+StatusOr<const Image*> LowerToImage(Module& module, List<const KernelFamily*> families,
                                     const LowerOptions& options, Target target,
                                     ConstantBlock& constants) {
-  Links links;
-  PICOHLO_ASSIGN_OR_RETURN(
-      const Image* image,
-      MakeImage(module, families, options, {target, &constants}, module.arena(), links));
-  return LoweredImage{image, links.kernels};
+  Links unused;
+  return MakeImage(module, families, options, {target, &constants}, module.arena(), unused);
 }
 
 }  // namespace picohlo

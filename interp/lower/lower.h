@@ -65,13 +65,9 @@ struct Destination {
   ConstantBlock* constants = nullptr;
 };
 
-// Lower() for any target, without loading. The image and the list of the kernels that it imports
-// lie in the module's arena. The options' `weight_store` and `baseline_kernels` are not used.
-struct LoweredImage {
-  const Image* image = nullptr;
-  List<const Kernel*> kernels;
-};
-StatusOr<LoweredImage> LowerToImage(Module& module, List<const KernelFamily*> families,
+// Lower() for any target, without loading. The image lies in the module's arena. The options'
+// `weight_store` and `baseline_kernels` are not used.
+StatusOr<const Image*> LowerToImage(Module& module, List<const KernelFamily*> families,
                                     const LowerOptions& options, Target target,
                                     ConstantBlock& constants);
 

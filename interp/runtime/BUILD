@@ -76,3 +76,24 @@ picohlo_library(
         "//interp/api:collectives",
     ],
 )
+
+picohlo_library(
+    name = "stored_file",
+    srcs = [
+        "check_image.cc",
+        "check_image.h",
+        "file_format.cc",
+        "stored_file.cc",
+    ],
+    hdrs = [
+        "file_format.h",
+        "part_checker.h",
+        "stored_file.h",
+    ],
+    visibility = ["//tools/bazel:above_interp"],
+    deps = [
+        ":image",
+        "//:version",
+        "@xxhash",
+    ],
+)

@@ -41,6 +41,10 @@ struct ImageShape {
 // An input or an output, with the fields of ArrayInfo.
 struct ImageArray {
   ImageText name;
+  // The name that the model's author gave it, if the module says.
+  ImageText source;
+  // Its position among the leaves of a tuple, or -1.
+  int leaf = -1;
   ImageShape shape;
   int alias = -1;
   ImageList<int> broadcast_inputs;

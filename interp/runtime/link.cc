@@ -13,19 +13,80 @@ List<ArrayInfo> Describe(const PartReader& parts, ImageList<ImageArray> arrays, 
   return {infos, arrays.size()};
 }
 
+List<Shape> ShapesOf(const PartReader& parts, ImageList<ImageShape> list, Arena& arena) {
+  auto* shapes = arena.AllocateArray<Shape>(list.size());
+  if (shapes == nullptr) return {};
+  for (int i = 0; i < list.size(); ++i) shapes[i] = parts.Get(parts.Get(list)[i]);
+  return {shapes, list.size()};
+}
+
+// The sizes of what loading allocates, where a pointer has so many bytes.
+struct Sizes {
+  constexpr int64_t program() const { return 10 * pointer; }
+  constexpr int64_t shape() const { return 8 + pointer; }
+  constexpr int64_t array() const { return shape() + 7 * pointer; }
+  constexpr int64_t call() const { return 15 * pointer; }
+
+  int64_t pointer;
+};
+constexpr Sizes kHere = {sizeof(void*)};
+static_assert(sizeof(Program) == kHere.program() && sizeof(Shape) == kHere.shape() &&
+              sizeof(ArrayInfo) == kHere.array() && sizeof(BoundCall) == kHere.call());
+
 }  // namespace
 
-StatusOr<Program*> Link(const Image& image, const Links& links, Arena& arena) {
+int64_t ProgramBytes(const Image& image) {
+  const Sizes sizes = {image.target.pointer_bytes};
+  // Each allocation may have to be aligned, and has a guard under ASan.
+  const auto allocation = [](int64_t bytes) { return bytes + 16; };
+  int64_t bytes = int64_t{kMessageBytes} + allocation(sizes.program()) +
+                  allocation(sizes.array() * image.inputs.size()) +
+                  allocation(sizes.array() * image.outputs.size()) +
+                  allocation(sizes.pointer * (image.imports.size() + int64_t{1})) +
+                  allocation(sizes.call() * image.calls.size());
+  for (const ImageCall& call : PartReader(&image).Get(image.calls)) {
+    bytes += allocation(sizes.shape() * call.operands.size()) +
+             allocation(sizes.shape() * call.results.size()) +
+             allocation(int64_t{8} * kCustomCallSettings);
+  }
+  return bytes;
+}
+
+StatusOr<const BoundCall*> BindCalls(const Image& image, List<CustomCall> registry, Arena& arena) {
+  const PartReader parts(&image);
+  auto* calls = arena.AllocateArray<BoundCall>(image.calls.size());
+  for (BoundCall* bound = calls; const ImageCall& call : parts.Get(image.calls)) {
+    const CustomCallSite site = {parts.Get(call.target), parts.Get(call.backend_config),
+                                 ShapesOf(parts, call.operands, arena),
+                                 ShapesOf(parts, call.results, arena)};
+    PICOHLO_RETURN_IF_ERROR(arena.status());
+    PICOHLO_ASSIGN_OR_RETURN(*bound, BindCall(registry, site, arena, arena));
+    if (static_cast<int64_t>(bound++->scratch_bytes) > call.scratch_bytes) {
+      return arena.Fail(StatusCode::kFailedPrecondition,
+                        {"custom call \"", site.target, "\" needs more scratch than it did"});
+    }
+  }
+  return calls;
+}
+
+StatusOr<Program*> NewProgram(const Image& image, Arena& arena) {
   const PartReader parts(&image);
   auto* program = arena.New<Program>();
-  auto* function = arena.NewArray<AnyFunction>(image.imports.size() + 1);
-  const List<ArrayInfo> inputs = Describe(parts, image.inputs, arena);
-  const List<ArrayInfo> outputs = Describe(parts, image.outputs, arena);
+  if (program == nullptr) return arena.status();
+  program->code_.image = &image;
+  program->inputs_ = Describe(parts, image.inputs, arena);
+  program->outputs_ = Describe(parts, image.outputs, arena);
   PICOHLO_RETURN_IF_ERROR(arena.status());
-  program->code_ = {&image, function, links.calls};
-  program->constants_ = links.constants;
-  program->inputs_ = inputs;
-  program->outputs_ = outputs;
+  return program;
+}
+
+Status Link(Program& program, const Links& links, Arena& arena) {
+  const Image& image = program.image();
+  const PartReader parts(&image);
+  auto* function = arena.NewArray<AnyFunction>(image.imports.size() + 1);
+  if (function == nullptr) return arena.status();
+  program.code_ = {&image, function, links.calls};
+  program.constants_ = links.constants;
   for (const Import& import : parts.Get(image.imports)) {
     const std::string_view name = parts.Get(import.kernel);
     ++function;
@@ -34,10 +95,10 @@ StatusOr<Program*> Link(const Image& image, const Links& links, Arena& arena) {
     }
     if (*function == nullptr) {
       return Unimplemented(arena, "the image needs the kernel ", CutName(name),
-                           ", which is not among the options' kernels");
+                           ", which is not among those given");
     }
   }
-  return program;
+  return OkStatus();
 }
 
 Status DescribeSteps(Program& program, Arena& arena) {

@@ -21,8 +21,18 @@ struct Links {
   const BoundCall* calls = nullptr;
 };
 
-// The image is valid, and its target runs here. Neither it nor a constant is copied or changed.
-StatusOr<Program*> Link(const Image& image, const Links& links, Arena& arena);
+// The image is valid. The program describes it, whatever its target, but cannot run until Link().
+StatusOr<Program*> NewProgram(const Image& image, Arena& arena);
+
+// The image's target runs here. Neither the image nor a constant is copied or changed.
+Status Link(Program& program, const Links& links, Arena& arena);
+
+// Finds and prepares the function of each of the image's calls.
+StatusOr<const BoundCall*> BindCalls(const Image& image, List<CustomCall> registry, Arena& arena);
+
+// The arena, at any alignment, that BindCalls(), NewProgram() and Link() need on the image's
+// target.
+int64_t ProgramBytes(const Image& image);
 
 // Gives the program its step_infos(), which take memory for each step.
 Status DescribeSteps(Program& program, Arena& arena);

@@ -83,7 +83,8 @@ class Program {
                      FunctionRef<void(int)> after_step) const;
 
  private:
-  friend StatusOr<Program*> Link(const Image& image, const Links& links, Arena& arena);
+  friend StatusOr<Program*> NewProgram(const Image& image, Arena& arena);
+  friend Status Link(Program& program, const Links& links, Arena& arena);
   friend Status DescribeSteps(Program& program, Arena& arena);
 
   Status CheckArguments(List<InputArray> inputs, List<OutputArray> outputs, Frame& frame) const;

@@ -40,6 +40,7 @@ picohlo_host_library(
         ":commands",
         "//:version",
         "//hlo/base",
+        "//interp/runtime:target",
         "@cli11//:lib",
     ],
 )
@@ -80,12 +81,14 @@ picohlo_host_library(
     name = "engines",
     srcs = [
         "arguments.cc",
+        "compiled_file.cc",
         "engines.cc",
         "model.cc",
         "partitions.cc",
     ],
     hdrs = [
         "arguments.h",
+        "compiled_file.h",
         "engines.h",
         "model.h",
         "options.h",
@@ -101,6 +104,8 @@ picohlo_host_library(
         "//interp/collectives:threads",
         "//interp/lapack",
         "//interp/reference:evaluator",
+        "//interp/runtime:program",
+        "//interp/runtime:stored_file",
         "//interp/threads",
         "//passes:pipeline",
         "//passes/bounding",

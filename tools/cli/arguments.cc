@@ -14,7 +14,7 @@ namespace {
 
 // One array of a parameter.
 struct Slot {
-  const Instruction* parameter = nullptr;
+  std::string_view keyword;
   int number = 0;
   // Its position among the leaves of a tuple, or -1.
   int leaf = -1;
@@ -22,23 +22,22 @@ struct Slot {
 };
 
 // The name that the Python function had for it: JAX prints `x` as "x.1", with the op_name "x".
-std::string_view Keyword(const Instruction& parameter) {
-  if (!parameter.source().empty()) return parameter.source();
-  const std::string_view name = parameter.name();
+std::string_view Keyword(std::string_view name, std::string_view source) {
+  if (!source.empty()) return source;
   const size_t end = name.find_last_not_of("0123456789");
   return end != std::string_view::npos && name[end] == '.' ? name.substr(0, end) : name;
 }
 
 std::string Describe(const Slot& slot) {
   return Text(slot.leaf >= 0 ? Text("leaf ", slot.leaf, " of ") : "", "parameter ", slot.number,
-              " (", Keyword(*slot.parameter), ")");
+              " (", slot.keyword, ")");
 }
 
 // A tuple's leaves are "x.0", "x.1" and so on.
 std::vector<std::string> NamesOf(List<Slot> slots) {
   std::vector<std::string> names;
   for (const Slot& slot : slots) {
-    names.push_back(Text(Keyword(*slot.parameter), slot.leaf >= 0 ? Text(".", slot.leaf) : ""));
+    names.push_back(Text(slot.keyword, slot.leaf >= 0 ? Text(".", slot.leaf) : ""));
   }
   return names;
 }
@@ -75,14 +74,30 @@ std::string WantedAndGiven(const std::vector<std::string>& wanted,
   return Text("the names wanted are ", Listed(parameters), "; those given are ", Listed(keywords));
 }
 
-std::vector<Slot> SlotsOf(const Computation& entry) {
+// A stored program's parameters are counted after its weights.
+std::vector<Slot> SlotsOf(const Image& image) {
+  const PartReader parts(&image);
+  std::vector<Slot> slots;
+  int number = -1;
+  for (const ImageArray& input : parts.Get(image.inputs)) {
+    if (slots.empty() || slots.back().leaf < 0 || input.leaf <= slots.back().leaf) ++number;
+    slots.push_back({Keyword(parts.Get(input.name), parts.Get(input.source)), number, input.leaf,
+                     parts.Get(input.shape)});
+  }
+  return slots;
+}
+
+std::vector<Slot> SlotsOf(const Model& model) {
+  if (model.is_stored()) return SlotsOf(model.stored_program().image());
+  const Computation& entry = *model.module().entry();
   std::vector<Slot> slots;
   for (int number = 0; number < entry.parameter_count(); ++number) {
     const Instruction* parameter = entry.parameter(number);
     int leaf = 0;
     parameter->shape().ForEachLeaf([&](Shape shape) {
       const int position = parameter->shape().is_tuple() ? leaf++ : -1;
-      if (shape.is_array()) slots.push_back({parameter, number, position, shape});
+      if (!shape.is_array()) return;
+      slots.push_back({Keyword(parameter->name(), parameter->source()), number, position, shape});
     });
   }
   return slots;
@@ -210,7 +225,7 @@ Literal Cut(const Model& model, const Literal& whole, const Share& share, int i,
 
 Arguments LoadArguments(const Model& model, MissingInputs missing, const Share& share) {
   const Options& options = model.options();
-  const std::vector<Slot> slots = SlotsOf(*model.module().entry());
+  const std::vector<Slot> slots = SlotsOf(model);
   ArrayFile weights(options.weights, model.arena());
   ArrayFile inputs(options.inputs, model.arena());
   const size_t given = weights.size() + inputs.size();
@@ -240,7 +255,7 @@ Arguments LoadArguments(const Model& model, MissingInputs missing, const Share& 
 }
 
 std::vector<ArraySizes> ReadSizes(const Model& model) {
-  const std::vector<Slot> slots = SlotsOf(*model.module().entry());
+  const std::vector<Slot> slots = SlotsOf(model);
   ArrayFile weights(model.options().weights, model.arena());
   ArrayFile inputs(model.options().inputs, model.arena());
   if (weights.size() + inputs.size() != static_cast<int>(slots.size())) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "hlo/base/limits.h"
+#include "interp/runtime/target.h"
 #include "picohlo_version.h"
 #include "tools/cli/commands/commands.h"
 
@@ -147,9 +148,60 @@ void AddPartitions(CLI::App& app, Options& options) {
       ->check(CLI::Range(1, kMaxPartitions));
 }
 
+void AddTarget(CLI::App& app, Options& options) {
+  std::vector<std::string> names = {"host"};
+  for (const NamedTarget& named : NamedTargets()) names.emplace_back(named.name);
+  app.add_option("--target", options.target, "The machine that will run it (default: host)")
+      ->check(CLI::IsMember(names))
+      ->excludes("--baseline-kernels");
+}
+
+void AddStoredFileOptions(CLI::App& app, Options& options) {
+  app.get_option("MODULE")->description("The module, as HLO or StableHLO text, or a compiled file");
+  app.add_option("--entry", options.entry, "The entry point, in a compiled file with several");
+  app.add_flag("--verify-weights", options.verify_weights, "Check a compiled file's weights too");
+}
+
+// What these say is fixed in a stored file, or needs the module.
+std::string FirstModuleOption(const CLI::App& app, const Options& options) {
+  if (options.engine == Engine::kReference) return "the reference engine";
+  for (const char* name :
+       {"--weights", "--weights-in-place", "--baseline-kernels", "--max-target-rank",
+        "--max-elements", "--dynamic", "--bind-size", "--shape-check", "--partitions"}) {
+    const CLI::Option* option = app.get_option_no_throw(name);
+    if (option != nullptr && !option->empty()) return name;
+  }
+  return "";
+}
+
+void DefineCompile(CLI::App& app, Options& options) {
+  AddCompileOptions(app, options);
+  CLI::Option* module = app.get_option("MODULE")->required(false);
+  AddSizingInputs(app, options);
+  app.get_option("--inputs")->needs(module);
+  AddTarget(app, options);
+  app.add_flag("--strip", options.strip, "Leave out the source; only this build can then run it");
+  const auto add_entries = [&options](const std::vector<std::vector<std::string>>& entries) {
+    for (const std::vector<std::string>& words : entries) {
+      if (words.size() < 2 || words.size() > 3) {
+        throw CLI::ValidationError("--entry", "takes NAME MODULE [INPUTS]");
+      }
+      options.entries.push_back({words[0], words[1], words.size() > 2 ? words[2] : ""});
+    }
+  };
+  app.add_option_function<std::vector<std::vector<std::string>>>(
+         "--entry", add_entries, "Another entry point, with the same weights and options")
+      ->type_name("NAME MODULE [INPUTS]");
+  AddPath(app, "--output", options.output, "The file to write")->required();
+  app.callback([&options] {
+    if (options.module.empty() && options.entries.empty()) throw CLI::RequiredError("MODULE");
+  });
+}
+
 void DefineRun(CLI::App& app, Options& options) {
   AddRunOptions(app, options);
   AddPartitions(app, options);
+  AddStoredFileOptions(app, options);
   AddPath(app, "--output", options.output, ".npz to write; without it, results are printed");
   CLI::Option* engine = app.add_option("--engine", "The default is tiled")
                             ->check(CLI::IsMember({"tiled", "reference"}));
@@ -166,6 +218,7 @@ void DefineRun(CLI::App& app, Options& options) {
 void DefineBench(CLI::App& app, Options& options) {
   AddRunOptions(app, options);
   AddPartitions(app, options);
+  AddStoredFileOptions(app, options);
   app.add_option("--seconds", options.seconds, "How long to time runs (default 1)")
       ->check(NumberUpTo(3600));
   app.add_flag("--profile", options.profile, "Also time each step, and the machine's limits");
@@ -176,6 +229,9 @@ void DefinePlan(CLI::App& app, Options& options) {
   AddCompileOptions(app, options);
   AddSizingInputs(app, options);
   AddPartitions(app, options);
+  AddStoredFileOptions(app, options);
+  AddTarget(app, options);
+  app.get_option("--target")->excludes("--partitions");
   AddPath(app, "--svg", options.svg, "Draw the workspace's buffers over time");
   app.add_flag("--json", options.json, "Print one JSON object");
 }
@@ -215,6 +271,7 @@ struct Subcommand {
 
 constexpr Subcommand kSubcommands[] = {
     {"run", "Run a module", DefineRun, RunCommand},
+    {"compile", "Compile a module to a file that loads at once", DefineCompile, CompileCommand},
     {"bench", "Time compiling and running a module", DefineBench, BenchCommand},
     {"plan", "Show a module's steps and the memory that it needs", DefinePlan, PlanCommand},
     {"opt", "Run passes on a module and print it", DefineOpt, OptCommand},
@@ -238,7 +295,9 @@ CommandLine ParseCommandLine(int argc, const char* const* argv) {
     return {.exit_status = app.exit(error) == 0 ? 0 : kUsageError};
   }
   for (const Subcommand& each : kSubcommands) {
-    if (app.got_subcommand(each.name)) line.command = each.command;
+    if (!app.got_subcommand(each.name)) continue;
+    line.command = each.command;
+    line.options.module_option = FirstModuleOption(*app.get_subcommand(each.name), line.options);
   }
   if (line.command == nullptr) {
     std::cerr << app.help();

@@ -81,9 +81,15 @@ TiledEngine::TiledEngine(const Model& model, Steps steps, Collectives* link)
 CompileOptions TiledEngine::Prepare(List<Literal> weights) {
   const Options& options = model_.options();
   weights_ = BytesOf(weights);
+  // A partition's module is refined and split first.
+  const bool is_whole = partition_ == kUnpartitioned;
+  const List<InputShape> shapes = model_.input_shapes();
   return {.weights = weights_,
+          .input_shapes =
+              is_whole && !shapes.empty() ? shapes.from(weights.size()) : List<InputShape>(),
           .max_target_rank = options.max_target_rank,
           .size_bindings = options.size_bindings,
+          .dynamic_marks = is_whole ? options.dynamic_marks : List<DynamicMark>(),
           .shape_check = options.shape_check,
           .lower = {.threads = options.threads,
                     .custom_calls = LapackCustomCalls(),
@@ -100,16 +106,15 @@ void TiledEngine::Keep(const StatusOr<const Program*>& program, const Arena& scr
 }
 
 void TiledEngine::Expect(List<Literal> inputs) {
+  if (model_.is_stored()) return;
   const int64_t given = model_.options().max_elements;
   max_elements_ = given > 0 ? given : MaxElements(*model_.module().entry(), inputs);
 }
 
 StatusOr<const Program*> TiledEngine::CompileText(CompileOptions options, Arena& scratch,
                                                   Arena& persistent) const {
+  if (model_.is_stored()) return model_.Load(options.lower.describe_steps, scratch, persistent);
   if (partition_ == kUnpartitioned) {
-    options.dynamic_marks = model_.options().dynamic_marks;
-    const List<InputShape> shapes = model_.input_shapes();
-    if (!shapes.empty()) options.input_shapes = shapes.from(options.weights.size());
     return picohlo::Compile(model_.text(), options, scratch, persistent);
   }
   // Each partition starts from the text, as a device of its own would.
@@ -131,7 +136,11 @@ void TiledEngine::Compile(List<Literal> weights) {
 
 void TiledEngine::Compile(Module& module, List<Literal> weights) {
   if (program_ != nullptr) persistent_.Clear();
-  Keep(picohlo::Compile(module, Prepare(weights), *persistent_), module.arena());
+  // The module has been refined.
+  CompileOptions options = Prepare(weights);
+  options.input_shapes = {};
+  options.dynamic_marks = {};
+  Keep(picohlo::Compile(module, options, *persistent_), module.arena());
 }
 
 // Temporaries are aligned from the arena's end, so their padding depends on its size, and the peak

@@ -35,7 +35,8 @@ class TiledEngine {
   void SelectPartition(int partition) { partition_ = partition; }
   // Later programs get room for these inputs, if the module's arrays are unranked.
   void Expect(List<Literal> inputs);
-  // From the model's text. Each call replaces the program and its results.
+  // From the model's text, or by loading its stored file. Each call replaces the program and its
+  // results.
   void Compile(List<Literal> weights);
   // The same from a module, whose arena is the scratch.
   void Compile(Module& module, List<Literal> weights);

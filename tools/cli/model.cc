@@ -1,9 +1,13 @@
 #include "tools/cli/model.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "hlo/clone/clone.h"
 #include "hlo/stablehlo/importer.h"
+#include "interp/lapack/lapack.h"
+#include "interp/runtime/link.h"
+#include "interp/runtime/stored_file.h"
 #include "passes/bounding/bounding.h"
 #include "passes/dynamic/tensorflow_idioms.h"
 #include "passes/pipeline.h"
@@ -25,10 +29,31 @@ bool HasUnboundedParameter(const Module& module) {
 
 }  // namespace
 
-Model::Model(const Options& options)
-    : options_(options),
-      text_(ReadFile(options.module)),
-      module_(Check(ParseModule(text_, *arena_), path())) {
+StatusOr<const Program*> DescribeImage(std::span<const std::byte> file, std::string_view entry,
+                                       Arena& arena) {
+  PICOHLO_ASSIGN_OR_RETURN(const StoredFile stored, StoredFile::Open(file, arena));
+  PICOHLO_ASSIGN_OR_RETURN(const FileEntry* found, stored.Find(entry, arena));
+  PICOHLO_ASSIGN_OR_RETURN(const Image* image, stored.ImageOf(*found, arena));
+  PICOHLO_ASSIGN_OR_RETURN(Program* const program, NewProgram(*image, arena));
+  PICOHLO_RETURN_IF_ERROR(DescribeSteps(*program, arena));
+  return program;
+}
+
+Model::Model(const Options& options, Takes takes)
+    : options_(options), mapped_(options.module), stored_file_(mapped_.bytes()) {
+  if (!IsStoredFile(stored_file_)) {
+    text_ = ReadFile(path());
+    stored_file_ = std::as_bytes(std::span(text_));
+  }
+  if (IsStoredFile(stored_file_)) {
+    OpenStored(takes);
+    return;
+  }
+  if (!options.entry.empty() || options.verify_weights) {
+    throw Failure(StatusCode::kInvalidArgument, path(),
+                  "it is a module, and --entry and --verify-weights are for a compiled file");
+  }
+  module_ = Check(ParseModule(text_, *arena_), path());
   const bool needs_refinement = NeedsRefinement(*module_);
   const bool is_symbolic =
       needs_refinement || (IsStableHlo(text_) && HasUnboundedParameter(*module_));
@@ -38,6 +63,42 @@ Model::Model(const Options& options)
     is_refined_ = needs_refinement && !HasUnboundedParameter(*module_);
   }
   Finished(*module_);
+}
+
+void Model::OpenStored(Takes takes) {
+  if (takes == Takes::kModule || !options_.module_option.empty()) {
+    throw Failure(StatusCode::kInvalidArgument, path(), "it is compiled already, and ",
+                  takes == Takes::kModule ? "this command" : options_.module_option,
+                  " needs the module");
+  }
+  // What came through a pipe is not aligned.
+  if (!text_.empty()) {
+    auto* copy = static_cast<std::byte*>(arena_->Allocate(text_.size(), kDataAlignment));
+    Check(arena_->status(), path());
+    std::ranges::copy(stored_file_, copy);
+    stored_file_ = {copy, text_.size()};
+  }
+  if (options_.verify_weights) {
+    Check(Check(StoredFile::Open(stored_file_, *arena_), path()).VerifyWeights(*arena_), path());
+  }
+  StatusOr<const Program*> program = DescribeImage(stored_file_, options_.entry, *arena_);
+  ReservedArena scratch;
+  if (program.status().code() == StatusCode::kFailedPrecondition) {
+    program = Load(true, *scratch, *arena_);
+  }
+  stored_program_ = Check(program, path());
+}
+
+StatusOr<const Program*> Model::Load(bool describe_steps, Arena& scratch, Arena& persistent) const {
+  const LoadOptions load = {.entry = options_.entry,
+                            .custom_calls = LapackCustomCalls(),
+                            .describe_steps = describe_steps};
+  PICOHLO_ASSIGN_OR_RETURN(const LoadedProgram loaded,
+                           picohlo::Load(stored_file_, load, scratch, persistent));
+  if (loaded.compiled_because != nullptr && !std::exchange(has_told_, true)) {
+    PrintError(Text(path(), ": compiled from its source, because ", loaded.compiled_because));
+  }
+  return loaded.program;
 }
 
 // A value that is given is compiled in, so it gives as few as will do: none, or else those of the

@@ -1,12 +1,15 @@
 #ifndef PICOHLO_TOOLS_CLI_MODEL_H_
 #define PICOHLO_TOOLS_CLI_MODEL_H_
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "hlo/ir/module.h"
+#include "interp/runtime/program.h"
 #include "passes/refinement/refinement.h"
 #include "tools/cli/options.h"
+#include "tools/cli/support/mapped_file.h"
 #include "tools/cli/support/reserved_arena.h"
 
 namespace picohlo::cli {
@@ -19,17 +22,27 @@ struct ArraySizes {
 };
 
 // The module file of a command line, read and parsed. If it has symbolic sizes and there are
-// inputs, it is specialised to theirs.
+// inputs, it is specialised to theirs. Some commands take a stored file in its place.
 class Model {
  public:
-  explicit Model(const Options& options);
+  enum class Takes : uint8_t { kModule, kModuleOrStoredFile };
+
+  explicit Model(const Options& options, Takes takes = Takes::kModule);
+
+  // A stored file has no text() and no module().
+  bool is_stored() const { return module_ == nullptr; }
+  std::span<const std::byte> stored_file() const { return stored_file_; }
+  // A program that describes the file's entry. It may be for another CPU, and is not to be run.
+  const Program& stored_program() const { return *stored_program_; }
+  // Loads the file's entry, and says so on the standard error if that took compiling.
+  StatusOr<const Program*> Load(bool describe_steps, Arena& scratch, Arena& persistent) const;
 
   const Options& options() const { return options_; }
   const std::string& path() const { return options_.module; }
   const std::string& text() const { return text_; }
   Module& module() const { return *module_; }
-  // The module's, which also holds the arrays that are read for it.
-  Arena& arena() const { return module_->arena(); }
+  // It holds the module, and the arrays that are read for it.
+  Arena& arena() const { return *arena_; }
   // For all the arrays of the parameters, if the module was specialised to them; else none.
   List<InputShape> input_shapes() const { return input_shapes_; }
 
@@ -43,17 +56,26 @@ class Model {
   Module& ForEvaluator(Module& module) const;
 
  private:
+  void OpenStored(Takes takes);
   void Specialize();
   Module& Finished(Module& module) const;
 
   const Options& options_;
+  MappedFile mapped_;
   std::string text_;
-  ReservedArena arena_;
-  Module* module_;
+  mutable ReservedArena arena_;
+  Module* module_ = nullptr;
+  std::span<const std::byte> stored_file_;
+  const Program* stored_program_ = nullptr;
+  mutable bool has_told_ = false;
   std::vector<ArraySizes> sizes_;
   std::vector<InputShape> input_shapes_;
   bool is_refined_ = false;
 };
+
+// Describes the image of an entry, with its steps if the file has them.
+StatusOr<const Program*> DescribeImage(std::span<const std::byte> file, std::string_view entry,
+                                       Arena& arena);
 
 }  // namespace picohlo::cli
 

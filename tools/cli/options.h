@@ -15,6 +15,13 @@ namespace picohlo::cli {
 
 enum class Engine : uint8_t { kTiled, kReference };
 
+// What `compile --entry` says.
+struct EntryPaths {
+  std::string name;
+  std::string module;
+  std::string inputs;
+};
+
 struct Options {
   // How many partitions run at once in this process, each with arenas of its own.
   int local_partitions() const { return partitions > 0 && ranks == nullptr ? partitions : 1; }
@@ -25,6 +32,16 @@ struct Options {
   std::string inputs;
   std::string output;
   std::string svg;
+
+  // For `compile` and `plan`. Without a target, it is this CPU.
+  std::string target;
+  bool strip = false;
+  std::vector<EntryPaths> entries;
+  // For a stored file.
+  std::string entry;
+  bool verify_weights = false;
+  // The first option given that only a module can take, or nothing.
+  std::string module_option;
 
   Engine engine = Engine::kTiled;
   int threads = 1;

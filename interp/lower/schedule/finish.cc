@@ -29,17 +29,6 @@ ImageList<BufferInfo> Describe(List<Lifetime> lifetimes, ImageWriter& image) {
   return list;
 }
 
-ImageList<ImageArray> Describe(List<ArrayInfo> arrays, ImageWriter& image) {
-  ImageList<ImageArray> list;
-  ImageArray* copies = image.NewList(list, arrays.size());
-  for (int i = 0; i < list.size(); ++i) {
-    const ArrayInfo& array = arrays[i];
-    copies[i] = {image.CopyText(array.name), image.CopyShape(array.shape), array.alias,
-                 image.Copy(array.broadcast_inputs), image.Copy(array.broadcast_dims)};
-  }
-  return list;
-}
-
 }  // namespace
 
 void Schedule::JoinBuffers() {
@@ -61,7 +50,7 @@ void Schedule::JoinBuffers() {
   }
 }
 
-Status Schedule::PlaceBuffers(Image& header, int argument_count) {
+Status Schedule::PlaceBuffers(Image& header) {
   const auto is_planned = [](const Buffer& buffer) {
     return buffer.joined_to == nullptr && buffer.home == Buffer::Home::kWorkspace &&
            buffer.is_used();
@@ -81,7 +70,7 @@ Status Schedule::PlaceBuffers(Image& header, int argument_count) {
   PICOHLO_RETURN_IF_ERROR(status());
   PICOHLO_ASSIGN_OR_RETURN(const PlanSize plan,
                            AssignOffsets({lifetimes.begin(), lifetimes.end()}, temp_));
-  const int64_t overhead = WorkspaceOverhead(argument_count);
+  const int64_t overhead = WorkspaceOverhead(header.inputs.size() + header.outputs.size());
   if (plan.bytes > target().max_bytes() - overhead) {
     return ResourceExhausted(*this, "a workspace of ", plan.bytes,
                              " bytes is too large for this machine");
@@ -136,17 +125,12 @@ Status Schedule::PlaceSteps(Image& header) {
   return status();
 }
 
-StatusOr<const Image*> Schedule::Finish(List<ArrayInfo> inputs, List<ArrayInfo> outputs,
-                                        int partition, Links& links) {
-  PICOHLO_RETURN_IF_ERROR(status());
+StatusOr<const Image*> Schedule::Finish(Links& links) {
   Image& header = *image_.header();
-  header.inputs = Describe(inputs, image_);
-  header.outputs = Describe(outputs, image_);
   header.calls = image_.Copy(image_calls_.list());
-  header.partition = partition;
   header.padded_inputs = options_.padded_inputs ? 1 : 0;
   JoinBuffers();
-  PICOHLO_RETURN_IF_ERROR(PlaceBuffers(header, inputs.size() + outputs.size()));
+  PICOHLO_RETURN_IF_ERROR(PlaceBuffers(header));
   PICOHLO_RETURN_IF_ERROR(PlaceSteps(header));
   const Image* image = image_.Finish(persistent_);
   links.kernels = image_.kernels();

@@ -95,9 +95,9 @@ class Schedule final : public KernelSource {
   // See Lowering::AddCall().
   int AddCall(const BoundCall& call);
 
-  // Puts the image in the persistent arena, and sets the kernels and calls of `links`.
-  StatusOr<const Image*> Finish(List<ArrayInfo> inputs, List<ArrayInfo> outputs, int partition,
-                                Links& links);
+  // The header has its inputs and outputs. This puts the image in the persistent arena, and sets
+  // the kernels and calls of `links`.
+  StatusOr<const Image*> Finish(Links& links);
 
  private:
   struct Draft {
@@ -115,7 +115,7 @@ class Schedule final : public KernelSource {
 
   bool AppendDraft(Draft draft, std::string_view kernel_name, int64_t flops);
   void JoinBuffers();
-  Status PlaceBuffers(Image& header, int argument_count);
+  Status PlaceBuffers(Image& header);
   Status PlaceSteps(Image& header);
   Step MakeStep(const Draft& draft);
 

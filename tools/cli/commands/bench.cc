@@ -7,6 +7,7 @@
 #include "tools/cli/machine.h"
 #include "tools/cli/partitions.h"
 #include "tools/cli/report.h"
+#include "tools/cli/support/failure.h"
 #include "tools/cli/support/stopwatch.h"
 
 namespace picohlo::cli {
@@ -26,7 +27,7 @@ double Median(std::vector<double> samples) {
 
 double Ratio(double amount, double whole) { return whole > 0 ? amount / whole : 0; }
 
-// Each compile starts from the text and the unpacked weights.
+// Each compile starts from the text and the unpacked weights. For a stored file it is a load.
 std::vector<double> TimeCompiles(TiledEngine& engine, List<Literal> weights) {
   std::vector<double> times;
   const Stopwatch total;
@@ -129,6 +130,10 @@ void Bench(const Model& model, const Arguments& arguments, Collectives* link) {
   engine.Expect(arguments.inputs());
   const std::vector<double> compiles = TimeCompiles(engine, arguments.weights());
   engine.Bind(arguments.inputs());
+  if (options.profile && engine.program().step_infos().size() != engine.program().step_count()) {
+    throw Failure(StatusCode::kInvalidArgument, model.path(),
+                  "--profile needs the names of the steps: compile it without --strip");
+  }
 
   Report report{.facts = TimeRuns(engine, options.seconds * 1e6)};
   report.facts.insert(report.facts.end(), {{"threads", options.threads},
@@ -145,7 +150,7 @@ void Bench(const Model& model, const Arguments& arguments, Collectives* link) {
 }  // namespace
 
 void BenchCommand(const Options& options) {
-  const Model model(options);
+  const Model model(options, Model::Takes::kModuleOrStoredFile);
   if (options.partitions == 0) {
     return Bench(model, LoadArguments(model, MissingInputs::kSeeded), nullptr);
   }

@@ -11,6 +11,7 @@
 namespace picohlo::cli {
 
 void RunCommand(const Options& options);
+void CompileCommand(const Options& options);
 void BenchCommand(const Options& options);
 void PlanCommand(const Options& options);
 void OptCommand(const Options& options);

@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <set>
 
+#include "interp/runtime/link.h"
 #include "sharding/cost/cost.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/commands/commands.h"
+#include "tools/cli/compiled_file.h"
 #include "tools/cli/engines.h"
 #include "tools/cli/memory_plot.h"
 #include "tools/cli/partitions.h"
@@ -61,12 +64,7 @@ struct Sizes {
   size_t lower_bound = 0;
 };
 
-void DescribeProgram(const Model& model, int partition, List<Literal> weights, Report& report) {
-  const Options& options = model.options();
-  TiledEngine engine(model, TiledEngine::Steps::kDescribed);
-  engine.SelectPartition(partition);
-  engine.Compile(weights);
-  const Program& program = engine.program();
+void Describe(const Program& program, const Options& options, Arena& arena, Report& report) {
   report.tables = {ArrayTable("inputs", program.inputs()), ArrayTable("outputs", program.outputs()),
                    StepTable(program)};
   if (options.svg.empty()) return;
@@ -75,7 +73,46 @@ void DescribeProgram(const Model& model, int partition, List<Literal> weights, R
     append(svg);
     return OkStatus();
   };
-  Check(WriteFile(options.svg, produce, model.arena()), options.svg);
+  Check(WriteFile(options.svg, produce, arena), options.svg);
+}
+
+void DescribeProgram(const Model& model, int partition, List<Literal> weights, Report& report) {
+  TiledEngine engine(model, TiledEngine::Steps::kDescribed);
+  engine.SelectPartition(partition);
+  engine.Compile(weights);
+  Describe(engine.program(), model.options(), model.arena(), report);
+}
+
+Report PlanImage(const Program& program, size_t file_bytes, const Options& options, Arena& arena) {
+  const Image& image = program.image();
+  if (!options.svg.empty() && program.step_infos().size() != program.step_count()) {
+    throw Failure(StatusCode::kInvalidArgument, options.module,
+                  "--svg needs the names of the steps: compile it without --strip");
+  }
+  Report report = {{{"target", Text(image.target)},
+                    {"file_bytes", file_bytes},
+                    {"program_bytes", ProgramBytes(image)},
+                    {"workspace_bytes", image.workspace_bytes},
+                    {"workspace_lower_bound", image.workspace_lower_bound}}};
+  Describe(program, options, arena, report);
+  const PartReader parts(&image);
+  std::set<std::string_view> names;
+  for (const Import& import : parts.Get(image.imports)) names.insert(parts.Get(import.kernel));
+  Table& kernels = report.tables.emplace_back(Table{.name = "kernels"});
+  for (const std::string_view name : names) kernels.rows.push_back({{"kernel", name}});
+  return report;
+}
+
+// The size is that of a stripped file, as a device would hold it.
+Report PlanForTarget(Options options) {
+  ReservedArena arena;
+  options.strip = true;
+  const size_t file_bytes = CompileFile(options, *arena).size();
+  arena.Clear();
+  options.strip = false;
+  const Program* program =
+      Check(DescribeImage(CompileFile(options, *arena), "", *arena), options.module);
+  return PlanImage(*program, file_bytes, options, *arena);
 }
 
 Report PlanWhole(const Model& model, const Arguments& arguments) {
@@ -116,7 +153,13 @@ Report PlanPartitions(const Model& model, const Arguments& whole) {
 }  // namespace
 
 void PlanCommand(const Options& options) {
-  const Model model(options);
+  if (!options.target.empty()) return PrintReport(PlanForTarget(options), options.json);
+  const Model model(options, Model::Takes::kModuleOrStoredFile);
+  if (model.is_stored()) {
+    return PrintReport(
+        PlanImage(model.stored_program(), model.stored_file().size(), options, model.arena()),
+        options.json);
+  }
   const Arguments arguments = LoadArguments(model, MissingInputs::kLeftOut);
   PrintReport(
       options.partitions > 0 ? PlanPartitions(model, arguments) : PlanWhole(model, arguments),

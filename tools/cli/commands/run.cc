@@ -62,7 +62,7 @@ void RunPartitioned(const Model& model) {
 }  // namespace
 
 void RunCommand(const Options& options) {
-  const Model model(options);
+  const Model model(options, Model::Takes::kModuleOrStoredFile);
   if (options.partitions > 0) return RunPartitioned(model);
   const Arguments arguments = LoadArguments(model, MissingInputs::kError);
   const auto deliver = [&](const std::vector<Literal>& results) { Deliver(model, results); };

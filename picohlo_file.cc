@@ -1,0 +1,111 @@
+// CompileToFile() and Load().
+#include <cstring>
+
+#include "interp/runtime/overlap.h"
+#include "picohlo.hpp"
+#include "picohlo_source.h"
+#include "picohlo_stages.h"
+
+namespace picohlo {
+namespace {
+
+Status CheckEntries(List<EntryPoint> entries, std::span<std::byte> file, Arena& arena) {
+  if (entries.empty() || entries.size() > kMaxEntries) {
+    return InvalidArgument(arena, "there are ", entries.size(), " entries, not 1 to ", kMaxEntries);
+  }
+  if (reinterpret_cast<uintptr_t>(file.data()) % kDataAlignment != 0) {
+    return InvalidArgument(arena, "the file is not aligned to 64 bytes in memory");
+  }
+  const InputArray written = {file.data(), file.size()};
+  for (int i = 0; i < entries.size(); ++i) {
+    const EntryPoint& entry = entries[i];
+    bool is_unique = !entry.name.empty();
+    for (const EntryPoint& earlier : entries.first(i)) is_unique &= earlier.name != entry.name;
+    if (!is_unique) {
+      return InvalidArgument(arena, "entry ", i, " needs a name of its own, not \"",
+                             CutName(entry.name), '"');
+    }
+    bool overlaps = Overlap(written, InputArray{entry.text.data(), entry.text.size()});
+    for (const InputArray& weight : entry.options.weights) overlaps |= Overlap(written, weight);
+    if (overlaps) return InvalidArgument(arena, "the file overlaps a text or a weight");
+  }
+  return OkStatus();
+}
+
+StatusOr<ImageList<std::byte>> WriteImage(const Source& source, Target target, FileWriter& file,
+                                          Arena& scratch) {
+  PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseModule(source.text, scratch));
+  PICOHLO_ASSIGN_OR_RETURN(const LowerOptions lower,
+                           Optimize(*module, source.options, source.shares_weights));
+  PICOHLO_ASSIGN_OR_RETURN(const Image* image,
+                           LowerToImage(*module, AllFamilies(), lower, target, file));
+  return file.tables().CopyImage(*image);
+}
+
+StatusOr<const Program*> CompileSource(const StoredFile& file, const FileEntry& entry,
+                                       const LoadOptions& options, Arena& scratch,
+                                       Arena& persistent) {
+  // Compiling reads them all anyway.
+  PICOHLO_RETURN_IF_ERROR(file.VerifyWeights(scratch));
+  PICOHLO_ASSIGN_OR_RETURN(Source source, ReadSource(file, entry.source, scratch));
+  source.options.lower.custom_calls = options.custom_calls;
+  source.options.lower.describe_steps = options.describe_steps;
+  PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseModule(source.text, scratch));
+  PICOHLO_ASSIGN_OR_RETURN(const LowerOptions lower,
+                           Optimize(*module, source.options, source.shares_weights));
+  return Lower(*module, AllFamilies(), lower, persistent);
+}
+
+}  // namespace
+
+StatusOr<size_t> CompileToFile(List<EntryPoint> entries, const StoreOptions& options,
+                               Arena& scratch, std::span<std::byte> file) {
+  PICOHLO_RETURN_IF_ERROR(CheckEntries(entries, file, scratch));
+  FileWriter writer(file, entries.size(), scratch);
+  auto* texts = scratch.NewArray<ImageText>(entries.size());
+  PICOHLO_RETURN_IF_ERROR(scratch.status());
+  for (int i = 0; i < entries.size(); ++i) {
+    const EntryPoint& entry = entries[i];
+    // The last module need not give its memory back, and takes less in the arena itself.
+    TempArena temp(scratch);
+    Arena& arena = i + 1 < entries.size() ? temp : scratch;
+    const StatusOr<ImageList<std::byte>> image =
+        WriteImage({entry.text, entry.options, entries.size() > 1}, options.target, writer, arena);
+    if (!image.ok() && entries.size() == 1) return image.status();
+    if (!image.ok()) return Prefixed(scratch, image.status(), "entry ", CutName(entry.name), ": ");
+    writer.entry(i) = {writer.tables().CopyText(entry.name), *image};
+  }
+  // The sources come last, so that what a run reads lies together.
+  for (int i = 0; i < entries.size() && !options.strip; ++i) {
+    const EntryPoint& entry = entries[i];
+    int first = 0;
+    while (entries[first].text != entry.text) ++first;
+    texts[i] = first < i ? texts[first] : writer.tables().CopyText(entry.text);
+    PICOHLO_ASSIGN_OR_RETURN(
+        writer.entry(i).source,
+        WriteSource({entry.text, entry.options, entries.size() > 1}, texts[i], writer));
+  }
+  return writer.Finish();
+}
+
+StatusOr<LoadedProgram> Load(std::span<const std::byte> file, const LoadOptions& options,
+                             Arena& scratch, Arena& persistent) {
+  const StatusOr<const Program*> loaded = LoadImage(file, AllKernels(), options, persistent);
+  if (loaded.ok()) return LoadedProgram{*loaded};
+  if (loaded.status().code() != StatusCode::kFailedPrecondition) return loaded.status();
+
+  const char* message = loaded.status().message();
+  const char* reason = persistent.CopyText({message, std::strlen(message) + 1}).data();
+  PICOHLO_RETURN_IF_ERROR(persistent.status());
+  PICOHLO_ASSIGN_OR_RETURN(const StoredFile stored, StoredFile::Open(file, scratch));
+  PICOHLO_ASSIGN_OR_RETURN(const FileEntry* entry, stored.Find(options.entry, scratch));
+  if (!entry->source) {
+    return scratch.Fail(StatusCode::kFailedPrecondition,
+                        {reason, "; the file is stripped, so compile its model again"});
+  }
+  PICOHLO_ASSIGN_OR_RETURN(const Program* program,
+                           CompileSource(stored, *entry, options, scratch, persistent));
+  return LoadedProgram{program, reason};
+}
+
+}  // namespace picohlo

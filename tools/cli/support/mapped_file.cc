@@ -1,0 +1,34 @@
+#include "tools/cli/support/mapped_file.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "tools/cli/support/failure.h"
+
+namespace picohlo::cli {
+
+MappedFile::MappedFile(const std::string& path) {
+  // Opening a pipe would take what is meant for its reader.
+  struct stat status = {};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) return;
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) throw Failure(StatusCode::kNotFound, path, std::strerror(errno));
+  const auto size = static_cast<size_t>(status.st_size);
+  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
+  const int error = errno;
+  close(file);
+  if (start == MAP_FAILED)
+    throw Failure(StatusCode::kResourceExhausted, path, std::strerror(error));
+  bytes_ = {static_cast<std::byte*>(start), size};
+}
+
+MappedFile::~MappedFile() {
+  if (!bytes_.empty()) munmap(bytes_.data(), bytes_.size());
+}
+
+}  // namespace picohlo::cli

@@ -1,0 +1,26 @@
+#ifndef PICOHLO_TOOLS_CLI_SUPPORT_MAPPED_FILE_H_
+#define PICOHLO_TOOLS_CLI_SUPPORT_MAPPED_FILE_H_
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+namespace picohlo::cli {
+
+// A regular file, mapped for reading. For anything else, such as a pipe, it has no bytes.
+class MappedFile {
+ public:
+  explicit MappedFile(const std::string& path);
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+  ~MappedFile();
+
+  std::span<const std::byte> bytes() const { return bytes_; }
+
+ private:
+  std::span<std::byte> bytes_;
+};
+
+}  // namespace picohlo::cli
+
+#endif  // PICOHLO_TOOLS_CLI_SUPPORT_MAPPED_FILE_H_
