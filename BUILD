@@ -30,6 +30,26 @@ alias(
     visibility = ["//visibility:public"],
 )
 
+# The part of a stored file that only the compiler reads.
+picohlo_library(
+    name = "source",
+    srcs = ["picohlo_source.cc"],
+    hdrs = [
+        "picohlo.hpp",
+        "picohlo_source.h",
+    ],
+    visibility = ["//tools/bazel:project"],
+    deps = [
+        ":runtime",
+        "//interp/lower:file_writer",
+        "//interp/runtime:stored_file",
+        "//passes/bounding",
+        "//passes/dynamic:options",
+        "//passes/refinement",
+        "//sharding/layout",
+    ],
+)
+
 # Compile() with every pass and kernel.
 picohlo_library(
     name = "picohlo",
@@ -37,8 +57,6 @@ picohlo_library(
         "picohlo.cc",
         "picohlo_file.cc",
         "picohlo_partition.cc",
-        "picohlo_source.cc",
-        "picohlo_source.h",
         "picohlo_stages.h",
     ],
     hdrs = ["picohlo.hpp"],
@@ -46,6 +64,7 @@ picohlo_library(
     deps = [
         ":all_kernels",
         ":runtime",
+        ":source",
         "//hlo/base",
         "//hlo/ir",
         "//hlo/shapes:verifier",
@@ -148,4 +167,16 @@ picohlo_test(
     name = "c_api_test",
     srcs = ["picohlo_c_test.cc"],
     deps = [":c_api"],
+)
+
+picohlo_test(
+    name = "file_test",
+    srcs = ["picohlo_file_test.cc"],
+    deps = [
+        ":c_api",
+        ":picohlo",
+        "//interp/runtime:program",
+        "//interp/runtime:stored_file",
+        "//tools/testing:arenas",
+    ],
 )

@@ -1,12 +1,10 @@
 // Runs programs that were compiled earlier, with no compiler linked.
 //
-//   std::byte bytes[keywords::kProgramBytes];
-//   Arena arena(bytes);
-//   PICOHLO_ASSIGN_OR_RETURN(const Program* program,
-//                            LoadImage(keywords::kFile, keywords::kKernels, {}, arena));
+//   PICOHLO_ASSIGN_OR_RETURN(const Program* program, LoadImage(file, AllKernels(), {}, arena));
 //   PICOHLO_RETURN_IF_ERROR(program->Run(inputs, outputs, workspace));
 //
-// The Bazel macro picohlo_program() makes those constants. See docs/stored_programs.md.
+// The Bazel macro picohlo_program() writes that call with only the kernels that a model needs. See
+// docs/stored_programs.md.
 #ifndef PICOHLO_PICOHLO_RUNTIME_HPP_
 #define PICOHLO_PICOHLO_RUNTIME_HPP_
 

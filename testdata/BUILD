@@ -1,7 +1,10 @@
 load(":defs.bzl", "picohlo_case_tests")
 
 exports_files(
-    glob(["digits/*"]),
+    glob([
+        "digits/*",
+        "stored/*",
+    ]),
     visibility = ["//tools/bazel:project"],
 )
 

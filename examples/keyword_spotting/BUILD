@@ -1,5 +1,5 @@
 load("//tools/board:defs.bzl", "picohlo_board_test")
-load("//tools/embed:defs.bzl", "picohlo_embed")
+load("//tools/embed:defs.bzl", "picohlo_embed", "picohlo_program")
 
 # ./bazelw run --config=cortex_m4 //examples/keyword_spotting
 picohlo_board_test(
@@ -27,5 +27,31 @@ picohlo_embed(
         "kModelInputs": "model/inputs.npz",
         "kModelText": "model/module.hlo",
         "kModelWeights": "model/weights.npz",
+    },
+)
+
+# The same model, compiled at build time.
+# ./bazelw run --config=cortex_m4 //examples/keyword_spotting:from_image
+picohlo_board_test(
+    name = "from_image",
+    srcs = ["from_image.cc"],
+    stack_bytes = 6144,
+    deps = [
+        ":keywords",
+        ":sample",
+    ],
+)
+
+picohlo_program(
+    name = "keywords",
+    module = "model/module.hlo",
+    weights = "model/weights.npz",
+)
+
+picohlo_embed(
+    name = "sample",
+    files = {
+        "kModelExpected": "model/expected.npz",
+        "kModelInputs": "model/inputs.npz",
     },
 )

@@ -31,3 +31,16 @@ picohlo_board_test(
         "//interp/lower",
     ],
 )
+
+picohlo_board_test(
+    name = "recompile",
+    srcs = ["recompile.cc"],
+    stack_bytes = 262144,
+    tags = ["manual"],
+    whole_board = True,
+    deps = [
+        "//:picohlo",
+        "//:source",
+        "//interp/lapack",
+    ],
+)

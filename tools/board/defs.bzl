@@ -3,8 +3,17 @@
 load("@rules_cc//cc:defs.bzl", "cc_test")
 load("//tools/bazel:defs.bzl", "COPTS")
 
-def picohlo_board_test(name, deps, **kwargs):
-    """A program that defines board::Main(). It passes if that gives 0, and `bazel run` runs it."""
+def picohlo_board_test(name, deps, stack_bytes = 16384, whole_board = False, **kwargs):
+    """A program that defines board::Main(). It passes if that gives 0, and `bazel run` runs it.
+
+    Args:
+      name: the test target.
+      deps: its dependencies.
+      stack_bytes: the stack, on a board with no OS.
+      whole_board: whether it may use all the emulated board's memory, not a microcontroller's.
+      **kwargs: for the cc_test.
+    """
+    symbols = ["stack_bytes=%d" % stack_bytes] + (["whole_board=1"] if whole_board else [])
     script = "//tools/board:mps2.ld"
     cc_test(
         name = name,
@@ -12,7 +21,7 @@ def picohlo_board_test(name, deps, **kwargs):
         additional_linker_inputs = [script],
         copts = COPTS,
         linkopts = select({
-            "@platforms//os:none": ["-T$(location %s)" % script],
+            "@platforms//os:none": ["-Wl,--defsym=" + symbol for symbol in symbols] + ["-Wl,-T,$(location %s)" % script],
             "//conditions:default": [],
         }),
         linkstatic = True,

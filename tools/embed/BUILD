@@ -2,10 +2,28 @@ load("//tools/bazel:defs.bzl", "picohlo_binary")
 
 picohlo_binary(
     name = "embed",
-    srcs = ["embed.cc"],
+    srcs = [
+        "embed.cc",
+        "string_literal.h",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         "//tools/cli/support",
         "//tools/npz",
+    ],
+)
+
+picohlo_binary(
+    name = "embed_program",
+    srcs = [
+        "embed_program.cc",
+        "string_literal.h",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//interp/runtime:program",
+        "//interp/runtime:stored_file",
+        "//tools/cli/support",
+        "//tools/files:write_file",
     ],
 )

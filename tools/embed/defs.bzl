@@ -1,6 +1,7 @@
 """Puts a model in a program's read-only data."""
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/bazel:defs.bzl", "picohlo_library")
 
 def picohlo_embed(name, files, **kwargs):
     """A library with the one header `name`.h, in which each file is a constant.
@@ -21,3 +22,90 @@ def picohlo_embed(name, files, **kwargs):
         tools = [tool],
     )
     cc_library(name = name, hdrs = [name + ".h"], deps = [Label("//interp/api")], **kwargs)
+
+_TARGETS = {
+    Label("@platforms//cpu:aarch64"): "aarch64",
+    Label("@platforms//cpu:armv6-m"): "cortex-m0plus",
+    Label("@platforms//cpu:armv7-m"): "cortex-m3",
+    Label("@platforms//cpu:armv7e-m"): "cortex-m4",
+    Label("@platforms//cpu:armv7e-mf"): "cortex-m4",
+    Label("@platforms//cpu:armv8-m"): "cortex-m33",
+    Label("@platforms//cpu:wasm32"): "wasm32",
+    Label("@platforms//cpu:x86_64"): "x86-64-v3",
+}
+
+def _compile_impl(ctx):
+    stored, header, source = ctx.outputs.outs
+    words = ctx.actions.args().add("compile")
+    words.add_all(ctx.files.module)
+    words.add_all(ctx.files.weights, before_each = "--weights")
+    words.add_all(ctx.files.inputs, before_each = "--inputs")
+    for module, entry in ctx.attr.entries.items():
+        words.add("--entry", entry).add_all(module.files)
+    words.add("--target", ctx.attr.target).add_all(ctx.attr.flags)
+    words.add("--strip").add("--output", stored)
+    ctx.actions.run(
+        executable = ctx.executable._picohlo,
+        arguments = [words],
+        inputs = ctx.files.module + ctx.files.weights + ctx.files.inputs + ctx.files.entries,
+        outputs = [stored],
+        mnemonic = "PicohloCompile",
+    )
+    ctx.actions.run(
+        executable = ctx.executable._embed,
+        arguments = [ctx.attr.identifier, stored.path, header.path, source.path],
+        inputs = [stored],
+        outputs = [header, source],
+        mnemonic = "PicohloEmbed",
+    )
+
+_compile = rule(
+    implementation = _compile_impl,
+    attrs = {
+        "entries": attr.label_keyed_string_dict(allow_files = True),
+        "flags": attr.string_list(),
+        "identifier": attr.string(),
+        "inputs": attr.label(allow_single_file = True),
+        "module": attr.label(allow_single_file = True),
+        "outs": attr.output_list(),
+        "target": attr.string(),
+        "weights": attr.label(allow_single_file = True),
+        "_embed": attr.label(default = "//tools/embed:embed_program", executable = True, cfg = "exec"),
+        "_picohlo": attr.label(default = "//tools:picohlo", executable = True, cfg = "exec"),
+    },
+)
+
+def picohlo_program(name, module = None, weights = None, inputs = None, entries = {}, target = None, flags = [], **kwargs):
+    """A model that is compiled at build time, as a library with the one header `name`.h.
+
+    It holds the image and the runtime, and links only the kernels that the image names.
+    docs/stored_programs.md describes the header.
+
+    Args:
+      name: the target, the header's stem and the prefix of its names.
+      module: HLO or StableHLO text, which becomes the entry "main".
+      weights: an .npz of the first parameters.
+      inputs: an .npz that gives the module's symbolic sizes.
+      entries: a module for each name of another entry. They share the weights.
+      target: as for `picohlo compile`. By default it follows from the platform's CPU.
+      flags: more words for `picohlo compile`, such as ["--threads", "2"].
+      **kwargs: for the cc_library.
+    """
+    _compile(
+        name = name + "_image",
+        entries = {path: entry for entry, path in entries.items()},
+        flags = flags,
+        identifier = name,
+        inputs = inputs,
+        module = module,
+        outs = [name + ".phlo", name + ".h", name + ".cc"],
+        target = target or select(_TARGETS, no_match_error = "give picohlo_program() a target"),
+        weights = weights,
+    )
+    picohlo_library(
+        name = name,
+        srcs = [name + ".cc"],
+        hdrs = [name + ".h"],
+        deps = [Label("//:all_kernels"), Label("//:c_runtime"), Label("//:runtime")],
+        **kwargs
+    )

@@ -6,21 +6,11 @@
 #include "tools/cli/support/failure.h"
 #include "tools/cli/support/read_file.h"
 #include "tools/cli/support/reserved_arena.h"
+#include "tools/embed/string_literal.h"
 #include "tools/npz/npz_reader.h"
 
 namespace picohlo::cli {
 namespace {
-
-// A string compiles far faster than a list of numbers.
-std::string StringLiteral(std::string_view bytes) {
-  constexpr size_t kBytesPerLine = 24;
-  std::string text = "\"";
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    if (i % kBytesPerLine == 0) text += "\"\n    \"";
-    text += Format("\\%03o", static_cast<unsigned char>(bytes[i]));
-  }
-  return text + "\"";
-}
 
 void EmbedText(const std::string& name, const std::string& path) {
   const std::string text = ReadFile(path);

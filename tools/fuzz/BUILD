@@ -62,6 +62,12 @@ picohlo_host_library(
             ":round_trip",
             ":text_mutator",
         ],
+        "load": [
+            ":support",
+            "//:picohlo",
+            "//interp/lapack",
+            "//interp/runtime:stored_file",
+        ],
         "npz": [
             ":support",
             "//tools/npz",

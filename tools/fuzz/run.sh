@@ -5,7 +5,7 @@
 #   tools/fuzz/run.sh NAME [SECONDS [FOLDER_OF_MORE_SEEDS...]]
 set -euo pipefail
 
-name=${1:?expected hlo_parser, stablehlo_parser, compile or npz}
+name=${1:?expected hlo_parser, stablehlo_parser, compile, load or npz}
 seconds=${2:-1200}
 work=${FUZZ_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/picohlo/fuzz}/$name
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -13,6 +13,7 @@ case $name in
   hlo_parser) suffixes=(hlo) dictionaries=(hlo) ;;
   stablehlo_parser) suffixes=(mlir) dictionaries=(stablehlo) ;;
   compile) suffixes=(hlo mlir) dictionaries=(hlo stablehlo) ;;
+  load) suffixes=(phlo) dictionaries=() ;;
   npz) suffixes=(npz) dictionaries=(npz) ;;
   *) echo "there is no fuzzer named $name" >&2 && exit 2 ;;
 esac
@@ -24,7 +25,14 @@ for suffix in "${suffixes[@]}"; do
     if [[ $suffix == npz ]]; then python3 -m zipfile -e "$file" "$work/seeds"; fi
   done
 done
-for dictionary in "${dictionaries[@]}"; do cat "$root/tools/fuzz/$dictionary.dict"; done >"$work/dict"
+if [[ $name == load ]]; then
+  (cd "$root" && ./bazelw build //tools:picohlo)
+  for file in "$root"/testdata/programs/*.hlo; do
+    "$root/bazel-bin/tools/picohlo" compile "$file" --output "$work/seeds/${file##*/}.phlo" || true
+  done
+fi
+echo '"main"' >"$work/dict"
+for dictionary in "${dictionaries[@]}"; do cat "$root/tools/fuzz/$dictionary.dict"; done >>"$work/dict"
 
 # The vector kernels keep their checks, but out of line and with no coverage, or they take too long
 # to compile.

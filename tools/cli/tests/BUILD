@@ -3,8 +3,10 @@ load("//tools/bazel:defs.bzl", "picohlo_test")
 picohlo_test(
     name = "command_test",
     srcs = [
+        "command_fixture.h",
         "command_test.cc",
         "keywords_test.cc",
+        "stored_test.cc",
         "summary_test.cc",
     ],
     data = [
@@ -12,6 +14,7 @@ picohlo_test(
         "//testdata:digits/inputs.npz",
         "//testdata:digits/module.hlo",
         "//testdata:digits/weights.npz",
+        "//testdata:stored/version1.phlo",
         "//tools:picohlo",
         "//tools/dist:picohlo.pc",
     ],

@@ -1,0 +1,119 @@
+// Usage: embed_program NAME FILE HEADER SOURCE
+// Writes a stored file as C++, with the list of the kernels that it names and the memory that it
+// needs. The header is for C too.
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <set>
+#include <string>
+
+#include "interp/runtime/link.h"
+#include "interp/runtime/stored_file.h"
+#include "tools/cli/support/failure.h"
+#include "tools/cli/support/mapped_file.h"
+#include "tools/cli/support/reserved_arena.h"
+#include "tools/embed/string_literal.h"
+#include "tools/files/write_file.h"
+
+namespace picohlo::cli {
+namespace {
+
+// What any one of a file's entries needs.
+struct Needs {
+  int64_t program_bytes = 0;
+  int64_t workspace_bytes = 0;
+  std::set<std::string_view> kernels;
+};
+
+std::string_view Identifier(std::string_view name, const std::string& path) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  if (name.empty() || std::isdigit(name[0]) != 0 || !std::ranges::all_of(name, is_plain)) {
+    throw Failure(StatusCode::kInvalidArgument, path, '"', name, "\" is not a name that C allows");
+  }
+  return name;
+}
+
+Needs NeedsOf(const StoredFile& file, const std::string& path, Arena& arena) {
+  Needs needs;
+  for (const FileEntry& entry : file.entries()) {
+    const Image* image = Check(file.ImageOf(entry, arena), path);
+    needs.program_bytes = std::max(needs.program_bytes, ProgramBytes(*image));
+    needs.workspace_bytes = std::max(needs.workspace_bytes, image->workspace_bytes);
+    const PartReader parts(image);
+    for (const Import& import : parts.Get(image->imports)) {
+      needs.kernels.insert(Identifier(parts.Get(import.kernel), path));
+    }
+  }
+  return needs;
+}
+
+std::string Header(std::string_view name, size_t file_bytes, const Needs& needs) {
+  std::string upper(name);
+  for (char& c : upper) c = static_cast<char>(std::toupper(c));
+  return Text("#pragma once\n#include \"picohlo.h\"\n\n",
+              Text("#define ", upper, "_FILE_BYTES ", file_bytes, "\n"),
+              Text("#define ", upper, "_PROGRAM_BYTES ", needs.program_bytes, "\n"),
+              Text("#define ", upper, "_WORKSPACE_BYTES ", needs.workspace_bytes, "\n\n"),
+              "#ifdef __cplusplus\nextern \"C\" {\n#endif\n",
+              Text("extern const char ", name, "_phlo[];\n"),
+              Text("extern const picohlo_kernels ", name, "_kernels;\n"),
+              "#ifdef __cplusplus\n}\n\n#include \"picohlo_runtime.hpp\"\n\n",
+              Text("namespace ", name, " {\n"),
+              Text("inline constexpr size_t kProgramBytes = ", upper, "_PROGRAM_BYTES;\n"),
+              Text("inline constexpr size_t kWorkspaceBytes = ", upper, "_WORKSPACE_BYTES;\n"),
+              "picohlo::StatusOr<const picohlo::Program*> Load(\n"
+              "    picohlo::Arena& arena, const picohlo::LoadOptions& options = {});\n}\n#endif\n");
+}
+
+std::string Source(std::string_view name, const std::string& header, std::string_view bytes,
+                   const Needs& needs) {
+  std::string kernels;
+  for (const std::string_view kernel : needs.kernels)
+    kernels += Text("    &picohlo::", kernel, ",\n");
+  const size_t count = needs.kernels.size();
+  return Text("#include \"", header, "\"\n\n#include \"interp/kernels/catalog/catalog.h\"\n\n",
+              "alignas(64) const char ", name, "_phlo[] = ") +
+         StringLiteral(bytes) +
+         Text(";\n\nstatic constexpr const picohlo::Kernel* kKernels[] = {\n", kernels,
+              "    nullptr,\n};\n",
+              Text("const picohlo_kernels ", name, "_kernels = {kKernels, ", count, "};\n\n"),
+              Text("picohlo::StatusOr<const picohlo::Program*> ", name, "::Load(\n"),
+              "    picohlo::Arena& arena, const picohlo::LoadOptions& options) {\n",
+              Text("  const auto* file = reinterpret_cast<const std::byte*>(", name, "_phlo);\n"),
+              Text("  return picohlo::LoadImage({file, ", bytes.size(), "}, {+kKernels, ", count,
+                   "}, options, arena);\n}\n"));
+}
+
+void Write(const std::string& path, const std::string& text, Arena& arena) {
+  const auto produce = [&](AppendBytes append) {
+    append(text);
+    return OkStatus();
+  };
+  Check(WriteFile(path, produce, arena), path);
+}
+
+void Embed(const std::string& name, const std::string& path, const std::string& header,
+           const std::string& source) {
+  ReservedArena arena;
+  const MappedFile mapped(path);
+  const StoredFile file = Check(StoredFile::Open(mapped.bytes(), *arena), path);
+  Check(file.VerifyWeights(*arena), path);
+  const Needs needs = NeedsOf(file, path, *arena);
+  const std::string_view bytes(reinterpret_cast<const char*>(mapped.bytes().data()), file.bytes());
+  Write(header, Header(Identifier(name, path), bytes.size(), needs), *arena);
+  Write(source, Source(name, std::filesystem::path(header).filename(), bytes, needs), *arena);
+}
+
+}  // namespace
+}  // namespace picohlo::cli
+
+int main(int argc, char** argv) {
+  try {
+    if (argc != 5) throw std::runtime_error("usage: embed_program NAME FILE HEADER SOURCE");
+    picohlo::cli::Embed(argv[1], argv[2], argv[3], argv[4]);
+    return 0;
+  } catch (const std::exception& error) {
+    picohlo::cli::PrintError(error.what());
+    return 1;
+  }
+}
