@@ -1,57 +1,41 @@
 load("//tools/bazel:defs.bzl", "picohlo_library")
 
-_TILE = [
-    "//interp/kernels/tile:interface",
-    "//interp/kernels/tile:scalar",
-    "//interp/kernels/tile:vector",
-]
-
-# The kernel families, which families.h describes. These are defined in families/.
-[picohlo_library(
-    name = name,
-    srcs = ["families/%s.cc" % name],
-    hdrs = ["families.h"],
-    visibility = ["//visibility:public"],
-    deps = deps + ["//interp/lower:kernel_family"],
-) for name, deps in {
-    "complex": _TILE,
-    "convert": _TILE,
-    "convert_any": _TILE,
-    "f32": _TILE,
-    "f32_math": _TILE,
-    "f32_rare_math": _TILE,
-    "f64": _TILE,
-    "int32": _TILE,
-    "int64": _TILE,
-}.items()]
-
-# And these beside their rules.
+# The kernel families, which families.h describes. Each is defined beside its rules.
 [picohlo_library(
     name = name,
     hdrs = ["families.h"],
     visibility = ["//visibility:public"],
     deps = [rules],
 ) for name, rules in {
-    "collectives": "//interp/lower/collective",
     "attention": "//interp/kernels/transformer:attention",
+    "collectives": "//interp/lower/collective",
+    "complex": "//interp/lower/tile:complex",
+    "convert": "//interp/lower/tile:convert",
+    "convert_any": "//interp/lower/tile:convert_any",
     "cumulative": "//interp/lower:cumulative",
     "dynamic": "//interp/lower/dynamic",
+    "f32": "//interp/lower/tile:f32",
+    "f32_math": "//interp/lower/tile:f32_math",
     "f32_products": "//interp/lower/contraction:f32_products",
+    "f32_rare_math": "//interp/lower/tile:f32_rare_math",
+    "f64": "//interp/lower/tile:f64",
     "f64_products": "//interp/lower/contraction:f64_products",
-    "general_products": "//interp/lower/contraction:general_products",
-    "int8_products": "//interp/lower/contraction:int8_products",
-    "matmul": "//interp/lower/contraction:matmul",
-    "narrow_products": "//interp/lower/contraction:narrow_products",
-    "winograd": "//interp/lower/contraction:winograd",
     "gelu": "//interp/kernels/transformer:gelu",
+    "general_products": "//interp/lower/contraction:general_products",
     "host": "//interp/lower/host",
     "image": "//interp/kernels/image:family",
     "indexing": "//interp/lower/indexing",
+    "int32": "//interp/lower/tile:int32",
+    "int64": "//interp/lower/tile:int64",
+    "int8_products": "//interp/lower/contraction:int8_products",
     "linalg": "//interp/lower/linalg",
+    "matmul": "//interp/lower/contraction:matmul",
+    "narrow_products": "//interp/lower/contraction:narrow_products",
     "random": "//interp/lower/random",
     "small_arrays": "//interp/lower/small",
     "sorting": "//interp/lower/sorting",
     "unranked": "//interp/lower:unranked",
+    "winograd": "//interp/lower/contraction:winograd",
 }.items()]
 
 picohlo_library(

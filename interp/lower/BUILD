@@ -61,6 +61,7 @@ picohlo_library(
         "//interp/kernels/loop",
         "//interp/lower/fusion",
         "//interp/lower/schedule",
+        "//interp/lower/tile:select",
     ],
 )
 
@@ -118,6 +119,7 @@ picohlo_library(
         "//hlo/types:broadcast",
         "//interp/kernels:families",
         "//interp/kernels/unranked:kernels",
+        "//interp/lower/tile:select",
     ],
 )
 

@@ -109,7 +109,7 @@ void LowerWhile(Lowerer& lowerer, const Instruction& loop) {
   const List<View> condition = lowerer.LowerComputation(*loop.callee(0), arguments);
   if (!lowerer.ok()) return;
   const View predicate = lowerer.fuser().Contiguous(condition[0]);
-  auto* exit = schedule.AddStep<JumpUnless, RunJumpUnless>("while");
+  auto* exit = schedule.AddStep(kJumpUnlessKernel, "while");
   if (exit == nullptr) return;
   schedule.Bind(exit->predicate, predicate.region());
   TouchAll(lowerer, current);
@@ -118,7 +118,7 @@ void LowerWhile(Lowerer& lowerer, const Instruction& loop) {
   const List<View> next = Successors(lowerer, current);
   MarkAsState(lowerer, current);
   WriteAll(lowerer, results, next);
-  auto* repeat = schedule.AddStep<Jump, RunRepeat>("repeat");
+  auto* repeat = schedule.AddStep(kRepeatKernel, "repeat");
   if (repeat == nullptr) return;
   TouchAll(lowerer, next);
   schedule.EndLoop();
@@ -139,7 +139,6 @@ void LowerConditional(Lowerer& lowerer, const Instruction& conditional) {
   }
   const Region selector = lowerer.ReadDense(conditional.operand(0), 0);
   View* first_results = lowerer.NewLeaves(conditional.shape().leaf_count());
-  int* targets = lowerer.persistent().NewArray<int>(count);
   auto** exits = lowerer.temp().NewArray<Jump*>(count);
   if (!lowerer.ok()) return;
   int leaf_count = 0;
@@ -147,22 +146,23 @@ void LowerConditional(Lowerer& lowerer, const Instruction& conditional) {
       [&](Shape array) { first_results[leaf_count++] = lowerer.NewStored(array); });
 
   JumpUnless* on_false = nullptr;
+  int* targets = nullptr;
   if (conditional.operand(0)->type() == ElementType::kPred) {
-    on_false = schedule.AddStep<JumpUnless, RunJumpUnless>("conditional");
+    on_false = schedule.AddStep(kJumpUnlessKernel, "conditional");
     if (on_false != nullptr) schedule.Bind(on_false->predicate, selector);
-  } else if (auto* choice = schedule.AddStep<Switch, RunSwitch>("conditional")) {
-    choice->targets = {targets, count};
+  } else if (auto* choice = schedule.AddStep(kSwitchKernel, "conditional")) {
+    targets = schedule.image().NewList(choice->targets, count);
     schedule.Bind(choice->index, selector);
   }
 
   // Each branch's results, and then the conditional's, follow one another in one memory.
   List<View> results(first_results, leaf_count);
   for (int i = 0; i < count; ++i) {
-    schedule.SetJump(on_false != nullptr && i == 1 ? on_false->target : targets[i],
-                     schedule.NextLabel());
+    if (targets != nullptr) schedule.SetJump(targets[i], schedule.NextLabel());
+    if (on_false != nullptr && i == 1) schedule.SetJump(on_false->target, schedule.NextLabel());
     const List<View> arguments = lowerer.Leaves(conditional.operand(i + 1));
     WriteAll(lowerer, lowerer.LowerComputation(*conditional.callee(i), arguments), results);
-    if (i + 1 < count) exits[i] = schedule.AddStep<Jump, RunJump>("jump");
+    if (i + 1 < count) exits[i] = schedule.AddStep(kJumpKernel, "jump");
     schedule.Advance();
     TouchAll(lowerer, results);
     results = Successors(lowerer, results);

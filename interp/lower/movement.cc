@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "interp/lower/lowerer.h"
+#include "interp/lower/tile/select.h"
 
 namespace picohlo {
 namespace {
@@ -44,12 +45,10 @@ void AddCopyBlock(Lowerer& lowerer, const Instruction& op, const StridedRegion& 
   Region from_first = from.first;
   Region to_first = to.first;
   for (int i = 0; i < dims.size(); ++i) {
-    const CopyBlock::Dim dim = {static_cast<ptrdiff_t>(dims[i]),
-                                static_cast<ptrdiff_t>(from.strides[i] * width),
-                                static_cast<ptrdiff_t>(to.strides[i] * width)};
+    const CopyBlock::Dim dim = {dims[i], from.strides[i] * width, to.strides[i] * width};
     if (CopyBlock::Dim& outer = block.back(); outer.from_stride == dim.extent * dim.from_stride &&
                                               outer.to_stride == dim.extent * dim.to_stride) {
-      outer = {outer.extent * dim.extent, dim.from_stride, dim.to_stride};
+      outer = {int64_t{outer.extent} * dim.extent, dim.from_stride, dim.to_stride};
     } else if (dim.extent > 1) {
       block.push_back(dim);
     }
@@ -61,10 +60,10 @@ void AddCopyBlock(Lowerer& lowerer, const Instruction& op, const StridedRegion& 
       to_first.byte_offset += reads_block ? 0 : index * dim.to_stride;
     } else if (limit > 0) {
       starts.push_back({{},
-                        indices[i]->type(),
                         limit,
-                        reads_block ? dim.from_stride : 0,
-                        reads_block ? 0 : dim.to_stride});
+                        reads_block ? dim.from_stride : Word(),
+                        reads_block ? Word() : dim.to_stride,
+                        indices[i]->type()});
       index_regions.push_back(lowerer.ReadDense(indices[i], 0));
     }
   }
@@ -76,16 +75,15 @@ void AddCopyBlock(Lowerer& lowerer, const Instruction& op, const StridedRegion& 
                    [&](const NeededPrefix& prefix) { return prefix.period == Product(dims); });
 
   Schedule& schedule = lowerer.schedule();
-  auto* kept_starts =
-      const_cast<CopyBlock::Start*>(lowerer.persistent().Copy(starts.list()).data());
-  auto* step = schedule.AddStep<CopyBlock, RunCopyBlock>(Name(op.opcode()));
+  auto* step = schedule.AddStep(kCopyBlockKernel, Name(op.opcode()));
   if (step == nullptr) return;
-  step->starts = {kept_starts, starts.size()};
-  step->dims = lowerer.persistent().Copy(block.list());
-  step->copy = SelectCopy(lowerer.isa(), width);
-  step->copy.out = 0;
-  step->copy.in[0] = 1;
-  for (int i = 0; i < starts.size(); ++i) schedule.Bind(kept_starts[i].index, index_regions[i]);
+  step->dims = schedule.image().Copy(block.list());
+  step->copy = SelectCopy(width).Import(schedule.image());
+  CopyBlock::Start* kept_starts = schedule.image().NewList(step->starts, starts.size());
+  for (int i = 0; i < step->starts.size(); ++i) {
+    kept_starts[i] = starts[i];
+    schedule.Bind(kept_starts[i].index, index_regions[i]);
+  }
   if (needed != prefixes.end()) BindPrefix(lowerer, needed, step->needed);
   schedule.Bind(step->from, from_first);
   schedule.Bind(step->to, to_first);
@@ -192,7 +190,7 @@ void LowerBitcastConvert(Lowerer& lowerer, const Instruction& bitcast) {
     // Dropped unless the source is still needed, or is not aligned for the new type.
     return schedule.Copy(source, result, bitcast.shape().byte_size());
   }
-  auto* step = schedule.AddStep<RepackBits, RunRepackBits>("repack-bits");
+  auto* step = schedule.AddStep(kRepackBitsKernel, "repack-bits");
   if (step == nullptr) return;
   step->from_type = from;
   step->to_type = to;

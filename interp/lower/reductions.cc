@@ -15,33 +15,31 @@ constexpr int64_t kMaxFusedRow = 4096;
 // For FoldParts(): a few vectors' worth.
 constexpr int64_t kParts = 32;
 
-Apply::Operand* BindOperands(Lowerer& lowerer, List<View> views, Dims extents) {
-  auto* operands = lowerer.persistent().NewArray<Apply::Operand>(views.size());
-  for (int i = 0; i < views.size(); ++i) {
-    auto* strides = lowerer.persistent().AllocateArray<ptrdiff_t>(extents.size());
+ImageList<Apply::Operand> BindOperands(Lowerer& lowerer, List<View> views, Dims extents) {
+  ImageList<Apply::Operand> list;
+  Apply::Operand* operands = lowerer.image().NewList(list, views.size());
+  for (int i = 0; i < list.size(); ++i) {
+    Word* strides = lowerer.image().NewList(operands[i].strides, extents.size());
     if (!lowerer.ok()) break;
     int64_t element_strides[kMaxSegments] = {};
     FindStrides(views[i].segments, extents, element_strides);
-    const int width = ByteWidth(views[i].array->type);
-    for (int d = 0; d < extents.size(); ++d) {
-      strides[d] = static_cast<ptrdiff_t>(element_strides[d] * width);
-    }
-    operands[i] = {{}, strides, static_cast<size_t>(width)};
+    operands[i].width = ByteWidth(views[i].array->type);
+    for (int d = 0; d < extents.size(); ++d) strides[d] = element_strides[d] * operands[i].width;
     lowerer.BindInput(operands[i].first, views[i].region());
   }
-  return operands;
+  return list;
 }
 
 // All the views are stored, and have strides along `extents`.
 void AddApply(Lowerer& lowerer, const Instruction& op, List<View> inputs, List<View> outputs,
               Dims extents) {
   const Callee callee = lowerer.LowerCallee(*op.callee());
-  auto* step = lowerer.AddStep<Apply, RunApply>(op, "apply");
+  auto* step = lowerer.AddStep(kApplyKernel, op, "apply");
   if (step == nullptr) return;
   step->callee = callee;
-  step->extents = lowerer.persistent().Copy(extents);
-  step->inputs = {BindOperands(lowerer, inputs, extents), inputs.size()};
-  step->outputs = {BindOperands(lowerer, outputs, extents), outputs.size()};
+  step->extents = lowerer.image().Copy(extents);
+  step->inputs = BindOperands(lowerer, inputs, extents);
+  step->outputs = BindOperands(lowerer, outputs, extents);
   lowerer.BindOutput(step->index, lowerer.NewScratch(extents.size() * int64_t{sizeof(int64_t)}));
 }
 

@@ -138,7 +138,7 @@ Region Lowerer::NewScratch(int64_t bytes) { return {schedule_.NewBuffer(bytes, 6
 
 Callee Lowerer::LowerCallee(const Computation& computation) {
   // Within another callee, its steps lie among that one's, and must be jumped over.
-  Jump* bypass = schedule_.in_callee() ? schedule_.AddStep<Jump, RunJump>("jump") : nullptr;
+  Jump* bypass = schedule_.in_callee() ? schedule_.AddStep(kJumpKernel, "jump") : nullptr;
   const Shape result_shape = computation.root()->shape();
   View* arguments = NewLeaves(computation.parameter_count());
   Callee callee;

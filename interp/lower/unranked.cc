@@ -5,6 +5,7 @@
 #include "interp/kernels/families.h"
 #include "interp/kernels/unranked/dispatch.h"
 #include "interp/lower/lowerer.h"
+#include "interp/lower/tile/select.h"
 
 namespace picohlo {
 namespace {
@@ -46,12 +47,10 @@ void BindOperand(Lowerer& lowerer, ShapedOperand& operand, const View& view, Sha
   lowerer.schedule().Bind(operand.data, view.region());
   const LateShape* late = view.array->late_shape;
   if (late == nullptr) {
-    operand.static_dims = lowerer.persistent().Copy(shape.dims());
+    operand.static_dims = lowerer.image().Copy(shape.dims());
   } else if (late->stored_dims.buffer == nullptr) {
-    operand.source = ShapedOperand::Source::kInput;
     operand.input = late->inputs[0];
   } else {
-    operand.source = ShapedOperand::Source::kWorkspace;
     lowerer.schedule().Bind(operand.stored_dims, late->stored_dims);
   }
 }
@@ -95,6 +94,7 @@ void AssembleCase(Lowerer& lowerer, const Instruction& dispatch, int index, int 
 void DefineResults(Lowerer& lowerer, const Instruction& dispatch, List<View> operands,
                    RankDispatch& step) {
   LateShape late = {Vector<int>(lowerer.temp())};
+  static_assert(sizeof(DimVector) == 8 * (kMaxRank + 2), "every target needs as much");
   late.stored_dims = lowerer.NewScratch(sizeof(DimVector));
   lowerer.schedule().Bind(step.dims, late.stored_dims);
   for (int i = 0; i < operands.size(); ++i) {
@@ -108,8 +108,7 @@ void DefineResults(Lowerer& lowerer, const Instruction& dispatch, List<View> ope
   }
 
   const List<Shape> shapes = dispatch.shape().elements();
-  auto* results = lowerer.persistent().NewArray<ShapedResult>(shapes.size());
-  step.results = {results, shapes.size()};
+  ShapedResult* results = lowerer.image().NewList(step.results, shapes.size());
   for (int i = 0; i < shapes.size() && lowerer.ok(); ++i) {
     View view = lowerer.Nothing();
     if (shapes[i].is_static()) {
@@ -119,7 +118,7 @@ void DefineResults(Lowerer& lowerer, const Instruction& dispatch, List<View> ope
       late.producer = &results[i];
       view.array->late_shape = lowerer.temp().New<LateShape>(late);
     }
-    results[i].shape = *shapes[i].CopyTo(lowerer.persistent());
+    results[i].shape = lowerer.image().CopyShape(shapes[i]);
     lowerer.schedule().Bind(results[i].data, view.region());
     lowerer.Define(dispatch, i, view);
   }
@@ -134,23 +133,19 @@ void LowerRankDispatch(Lowerer& lowerer, const Instruction& dispatch) {
     const View view = lowerer.ViewOf(operand);
     operands.push_back(view.array->late_shape ? view : lowerer.fuser().Contiguous(view));
   }
-  Arena& persistent = lowerer.persistent();
-  auto* classes = persistent.NewArray<ShapedOperand>(class_count);
-  auto* fills = persistent.NewArray<TileOp>(class_count);
-  auto* cases = persistent.NewArray<Loop>(dispatch.callees().size());
-  auto* step = lowerer.schedule().AddStep<RankDispatch, RunRankDispatch>("rank-dispatch");
+  auto* step = lowerer.schedule().AddStep(kRankDispatchKernel, "rank-dispatch");
   if (step == nullptr) return;
+  ImageWriter& image = lowerer.image();
+  ShapedOperand* classes = image.NewList(step->classes, class_count);
+  TileOp* fills = image.NewList(step->fills, class_count);
+  Loop* cases = image.NewList(step->cases, dispatch.callees().size());
+  if (!lowerer.ok()) return;
 
-  step->classes = {classes, class_count};
-  step->fills = {fills, class_count};
-  step->cases = {cases, dispatch.callees().size()};
   step->max_elements = lowerer.options().max_elements;
   for (int i = 0; i < operands.size(); ++i) {
     if (!IsClass(dispatch.operand(i))) continue;
     BindOperand(lowerer, *classes, operands[i], dispatch.operand(i)->shape());
-    *fills = SelectCopy(lowerer.isa(), classes++->width);
-    fills->out = 0;
-    fills++->in[0] = 1;
+    *fills++ = SelectCopy(classes++->width).Import(image);
   }
   for (int i = 0; i < step->cases.size() && lowerer.ok(); ++i) {
     AssembleCase(lowerer, dispatch, i, class_count, operands, cases[i]);
@@ -164,7 +159,7 @@ void LowerRankDispatch(Lowerer& lowerer, const Instruction& dispatch) {
   step->staging_bytes = kTileBytes;
   step->bytes_per_task = step->staging_offset + class_count * kTileBytes;
   lowerer.schedule().Bind(step->scratch,
-                          lowerer.NewScratch(int64_t{step->max_tasks} * step->bytes_per_task));
+                          lowerer.NewScratch(step->max_tasks * step->bytes_per_task));
 }
 
 View UnboundedInput(Lowerer& lowerer, ElementType type, int input, Address address) {
@@ -186,9 +181,9 @@ void WriteUnboundedOutput(Lowerer& lowerer, View value, int output, Address addr
     late.producer->output = output;
     value.array->region.buffer->home = Buffer::Home::kOutput;
     value.array->region.buffer->address = address;
-  } else if (auto* copy = lowerer.schedule().AddStep<CopyShaped, RunCopyShaped>("copy")) {
+  } else if (auto* copy = lowerer.schedule().AddStep(kCopyShapedKernel, "copy")) {
     BindOperand(lowerer, copy->from, value, info.shape);
-    copy->to = {address, info.shape, output};
+    copy->to = {address, lowerer.image().CopyShape(info.shape), output};
   }
 }
 

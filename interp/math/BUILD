@@ -59,7 +59,7 @@ picohlo_host_library(
     hdrs = ["accuracy.h"],
     deps = [
         "//hlo/ir:ops",
-        "//interp/kernels/tile:all_tile_ops",
+        "//interp/lower/tile:all_tile_ops",
         "//tools/arrays",
     ],
 )

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "interp/kernels/tile/all_tile_ops.h"
+#include "interp/lower/tile/all_tile_ops.h"
 #include "tools/arrays/random.h"
 
 namespace picohlo::math {
@@ -71,11 +71,8 @@ class Meter {
       return TileSlot{reinterpret_cast<std::byte*>(data), 0, 4};
     };
     const TileSlot slots[] = {slot(got), slot(a_.data()), slot(b_.data())};
-    TileOp op =
-        SelectElementwise(*AllTileOps(Target::Host().isa()), {function_.opcode, ElementType::kF32});
-    op.in[0] = 1;
-    op.in[1] = 2;
-    op.function(op, slots, 1, static_cast<ptrdiff_t>(a_.size()));
+    const TileChoice op = SelectElementwise(*AllTileOps(), {function_.opcode, ElementType::kF32});
+    op.Find(Target::Host().isa())(op.op(), slots, 1, static_cast<ptrdiff_t>(a_.size()));
     for (size_t i = 0; i < a_.size(); ++i) {
       const double ulps = Ulps(got[i], function_.exact(a_[i], b_[i]));
       if (ulps > worst_.ulps) worst_ = {ulps, a_[i], b_[i]};

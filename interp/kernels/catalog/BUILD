@@ -8,6 +8,9 @@ picohlo_library(
     deps = [
         "//interp/kernels/host",
         "//interp/kernels/loop",
+        "//interp/kernels/small:machine",
+        "//interp/kernels/tile",
+        "//interp/kernels/unranked:kernels",
         "//interp/runtime:image",
     ],
 )

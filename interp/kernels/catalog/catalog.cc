@@ -5,9 +5,41 @@ namespace {
 
 constexpr const Kernel* kKernels[] = {
     // For loop and small arrays.
+    &kLoopKernel,
+    &kApplyKernel,
     &kCopyBytesKernel,
+    &kCopyBlockKernel,
+    &kRepackBitsKernel,
+    &kJumpKernel,
+    &kRepeatKernel,
+    &kJumpUnlessKernel,
+    &kSwitchKernel,
+    &kSmallArraysKernel,
+    &kRankDispatchKernel,
+    &kCopyShapedKernel,
 
     // For tile ops.
+    &kTileF32ArithmeticKernel,
+    &kTileF32RareArithmeticKernel,
+    &kTileF32MathKernel,
+    &kTileF32RareMathKernel,
+    &kTileF64ArithmeticKernel,
+    &kTileF64MathKernel,
+    &kTileInt32Kernel,
+    &kTileRareInt32Kernel,
+    &kTileInt64Kernel,
+    &kTileSelect64Kernel,
+    &kTileComplexKernel,
+    &kTileConvertKernel,
+    &kTileConvertAnyKernel,
+    &kTileF32ReduceKernel,
+    &kTileF64ReduceKernel,
+    &kTileInt32ReduceKernel,
+    &kTileInt64ReduceKernel,
+    &kTileCopy32Kernel,
+    &kTileCopyKernel,
+    &kTileIotaKernel,
+    &kRegisterChainKernel,
 
     // For GEMM and convolution.
 

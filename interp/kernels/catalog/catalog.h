@@ -5,7 +5,14 @@
 // A build that lists only an image's kernels gets their declarations from here.
 #include "hlo/base/list.h"
 #include "interp/kernels/host/kernels.h"
+#include "interp/kernels/loop/apply.h"
+#include "interp/kernels/loop/control.h"
+#include "interp/kernels/loop/loop.h"
 #include "interp/kernels/loop/movement.h"
+#include "interp/kernels/small/machine.h"
+#include "interp/kernels/tile/kernels.h"
+#include "interp/kernels/tile/register_chain.h"
+#include "interp/kernels/unranked/dispatch.h"
 #include "interp/runtime/kernel.h"
 
 namespace picohlo {

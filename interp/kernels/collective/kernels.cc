@@ -10,24 +10,25 @@ namespace {
 
 TileSlot Row(const std::byte* data, int width) { return {const_cast<std::byte*>(data), 0, width}; }
 
-void Apply(TileOp op, int64_t count, TileSlot out, TileSlot first, TileSlot second = {}) {
-  if (op.function == nullptr) return;
-  op.out = 0;
-  op.in[0] = 1;
-  op.in[1] = op.in[2] = 2;
+void Apply(const Frame& frame, TileOp op, int64_t count, TileSlot out, TileSlot first,
+           TileSlot second = {}) {
+  if (!op.function) return;
   const TileSlot slots[] = {out, first, second};
-  op.function(op, slots, 1, static_cast<ptrdiff_t>(count));
+  frame.Get(op.function)(op, slots, 1, static_cast<ptrdiff_t>(count));
 }
 
-void Combine(const TileReducer& tiles, int64_t count, TileSlot sums, TileSlot terms) {
-  Apply(tiles.apply, count, sums, tiles.is_swapped ? terms : sums, tiles.is_swapped ? sums : terms);
+void Combine(const Frame& frame, const TileReducer& tiles, int64_t count, TileSlot sums,
+             TileSlot terms) {
+  Apply(frame, tiles.apply, count, sums, tiles.is_swapped ? terms : sums,
+        tiles.is_swapped ? sums : terms);
 }
 
 // Reduces a register's worth of elements at a time, in their compute type.
-void ReduceInRegisters(const CollectiveParams& params, std::byte* sums, collective::Terms terms,
-                       int members, int64_t count, const std::byte* registers) {
+void ReduceInRegisters(const Frame& frame, const CollectiveParams& params, std::byte* sums,
+                       collective::Terms terms, int members, int64_t count,
+                       const std::byte* registers) {
   const TileReducer& tiles = params.tiles;
-  const bool is_narrow = tiles.widen.function != nullptr;
+  const bool is_narrow = static_cast<bool>(tiles.widen.function);
   const int width = params.plan.width;
   const int wide = is_narrow ? 4 : width;
   const int64_t capacity = TileReducer::kRegisterBytes / wide;
@@ -37,7 +38,7 @@ void ReduceInRegisters(const CollectiveParams& params, std::byte* sums, collecti
   for (int64_t start = 0; start < count; start += capacity) {
     const int64_t size = std::min(count - start, capacity);
     const auto move = [&](TileOp convert, TileSlot to, TileSlot from) {
-      if (is_narrow) return Apply(convert, size, to, from);
+      if (is_narrow) return Apply(frame, convert, size, to, from);
       std::memcpy(to.data, from.data, static_cast<size_t>(size * width));
     };
     for (int first = 0, end = 0; first < members; first = end) {
@@ -46,12 +47,12 @@ void ReduceInRegisters(const CollectiveParams& params, std::byte* sums, collecti
       for (int i = first; i < end; ++i) {
         move(tiles.widen, i == first ? partial : term, Row(terms(i) + start * width, width));
         if (i == first) continue;
-        Combine(tiles, size, partial, term);
-        if (!tiles.rounds_once) Apply(tiles.round, size, partial, partial);
+        Combine(frame, tiles, size, partial, term);
+        if (!tiles.rounds_once) Apply(frame, tiles.round, size, partial, partial);
       }
-      if (first > 0) Combine(tiles, size, total, block);
+      if (first > 0) Combine(frame, tiles, size, total, block);
     }
-    if (tiles.rounds_once) Apply(tiles.round, size, total, total);
+    if (tiles.rounds_once) Apply(frame, tiles.round, size, total, total);
     move(tiles.narrow, Row(sums + start * width, width), total);
   }
 }
@@ -74,14 +75,14 @@ void RunCollective(const CollectiveParams& params, Frame& frame) {
   const int width = params.plan.width;
   const auto reducer = [&](std::byte* sums, collective::Terms terms, int members, int64_t count) {
     if (params.register_bytes() > 0) {
-      ReduceInRegisters(params, sums, terms, members, count, scratch);
+      ReduceInRegisters(frame, params, sums, terms, members, count, scratch);
       return OkStatus();
     }
     for (int i = 1; i < members && frame.status().ok(); ++i) {
-      if (params.tiles.apply.function == nullptr) {
+      if (!params.tiles.apply.function) {
         ReduceByCalls(params, sums, terms(i), count, frame);
       } else {
-        Combine(params.tiles, count, Row(sums, width), Row(terms(i), width));
+        Combine(frame, params.tiles, count, Row(sums, width), Row(terms(i), width));
       }
     }
     return frame.status();

@@ -29,8 +29,7 @@ struct TileReducer {
 struct CollectiveParams {
   // The scratch starts with three registers, if the reducer needs them.
   int64_t register_bytes() const {
-    return tiles.widen.function != nullptr || tiles.is_blocked ? 3 * TileReducer::kRegisterBytes
-                                                               : 0;
+    return tiles.widen.function || tiles.is_blocked ? 3 * TileReducer::kRegisterBytes : 0;
   }
 
   collective::Plan plan;

@@ -18,6 +18,7 @@ picohlo_library(
         "//interp/lower:lowering",
         "//interp/lower/contraction:common",
         "//interp/lower/contraction:rules",
+        "//interp/lower/tile:select",
         "//interp/runtime:frame",
     ],
 )

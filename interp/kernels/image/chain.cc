@@ -6,7 +6,8 @@
 namespace picohlo {
 namespace {
 
-void Activate(const Activation& activation, std::byte* registers, float* data, ptrdiff_t count) {
+void Activate(const Activation& activation, const Frame& frame, std::byte* registers, float* data,
+              ptrdiff_t count) {
   constexpr ptrdiff_t kWidth = sizeof(float);
   constexpr ptrdiff_t kTile = Activation::kRegisterBytes / kWidth;
   TileSlot slots[Activation::kFirstConstant + Activation::kMaxConstants];
@@ -19,7 +20,8 @@ void Activate(const Activation& activation, std::byte* registers, float* data, p
   }
   for (ptrdiff_t at = 0; at < count; at += kTile) {
     slots[0] = {reinterpret_cast<std::byte*>(data + at), 0, kWidth};
-    for (const TileOp& op : activation.ops) op.function(op, slots, 1, std::min(kTile, count - at));
+    for (const TileOp& op : activation.ops)
+      frame.Get(op.function)(op, slots, 1, std::min(kTile, count - at));
   }
 }
 
@@ -91,7 +93,8 @@ class Descent {
     layer.run(frame_.Get(layer.params), frame_,
               {image_, state.begin, state.end, Shift(i - 1), Shift(i), task_, is_held});
     if (layer.activation.ops.empty()) return;
-    Activate(layer.activation, frame_.At(chain_.registers) + task_ * chain_.register_bytes_per_task,
+    Activate(layer.activation, frame_,
+             frame_.At(chain_.registers) + task_ * chain_.register_bytes_per_task,
              Held(i, state.begin), (state.end - state.begin) * layer.line_elements);
   }
 

@@ -14,7 +14,7 @@ picohlo_library(
         "loop.h",
         "movement.h",
     ],
-    visibility = ["//tools/bazel:above_interp"],
+    visibility = ["//interp:__subpackages__"],
     deps = [
         "//hlo/base",
         "//hlo/types",

@@ -3,7 +3,6 @@
 #ifndef PICOHLO_INTERP_KERNELS_LOOP_APPLY_H_
 #define PICOHLO_INTERP_KERNELS_LOOP_APPLY_H_
 
-#include <cstddef>
 #include <cstdint>
 
 #include "interp/runtime/frame.h"
@@ -13,21 +12,21 @@ namespace picohlo {
 struct Apply {
   struct Operand {
     Address first;
-    // In bytes, one for each extent.
-    const ptrdiff_t* strides = nullptr;
-    size_t width = 0;
+    // There is a stride for each extent, in bytes.
+    ImageList<Word> strides;
+    Word width;
   };
 
-  // Visited in row-major order.
-  List<int64_t> extents;
-  // One for each of the callee's parameters, and one for each of its results.
-  List<Operand> inputs;
-  List<Operand> outputs;
+  // The elements are visited in row-major order.
+  ImageList<int64_t> extents;
+  // There is one for each of the callee's parameters, and one for each of its results.
+  ImageList<Operand> inputs;
+  ImageList<Operand> outputs;
   Callee callee;
-  // Room for an int64_t for each extent.
+  // The scratch has room for an int64_t for each extent.
   Address index;
 };
-void RunApply(const Apply& apply, Frame& frame);
+extern const StepKernel<Apply> kApplyKernel;
 
 }  // namespace picohlo
 

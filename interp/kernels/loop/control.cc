@@ -1,6 +1,7 @@
 #include "interp/kernels/loop/control.h"
 
 namespace picohlo {
+namespace {
 
 void RunJump(const Jump& jump, Frame& frame) { frame.Jump(jump.target); }
 
@@ -14,8 +15,15 @@ void RunJumpUnless(const JumpUnless& jump, Frame& frame) {
 
 void RunSwitch(const Switch& choice, Frame& frame) {
   const int32_t index = *frame.At<int32_t>(choice.index);
-  const bool in_range = index >= 0 && index < choice.targets.size();
-  frame.Jump(in_range ? choice.targets[index] : choice.targets.back());
+  const List<int> targets = frame.Get(choice.targets);
+  frame.Jump(index >= 0 && index < targets.size() ? targets[index] : targets.back());
 }
+
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kJumpKernel, RunJump);
+PICOHLO_DEFINE_STEP(kRepeatKernel, RunRepeat);
+PICOHLO_DEFINE_STEP(kJumpUnlessKernel, RunJumpUnless);
+PICOHLO_DEFINE_STEP(kSwitchKernel, RunSwitch);
 
 }  // namespace picohlo

@@ -9,22 +9,23 @@ namespace picohlo {
 struct Jump {
   int target = 0;
 };
-void RunJump(const Jump& jump, Frame& frame);
+extern const StepKernel<Jump> kJumpKernel;
 // The jump at the end of a loop's body, which counts against the run's limit.
-void RunRepeat(const Jump& jump, Frame& frame);
+extern const StepKernel<Jump> kRepeatKernel;
 
 struct JumpUnless {
   Address predicate;
   int target = 0;
+  Padding<4> padding;
 };
-void RunJumpUnless(const JumpUnless& jump, Frame& frame);
+extern const StepKernel<JumpUnless> kJumpUnlessKernel;
 
 // Jumps to targets[index], for an s32 index; to the last target if there is no such one.
 struct Switch {
   Address index;
-  List<int> targets;
+  ImageList<int> targets;
 };
-void RunSwitch(const Switch& choice, Frame& frame);
+extern const StepKernel<Switch> kSwitchKernel;
 
 }  // namespace picohlo
 

@@ -6,22 +6,12 @@
 #include <cstdint>
 
 #include "hlo/base/list.h"
+#include "interp/kernels/tile/register_chain.h"
 #include "interp/kernels/tile/tile_op.h"
 #include "interp/runtime/frame.h"
 #include "interp/runtime/prefix.h"
 
 namespace picohlo {
-
-// What a TileOp's `extent` says it covers.
-enum TileExtent : uint8_t {
-  kWholeTile,
-  // The tile as one long row, which needs all of the op's slots to have no gap between rows.
-  kFlatTile,
-  // One element for each row, laid out as a single row.
-  kTileRows,
-  // Added for each link that follows the head of a chain, and is not run by itself.
-  kChainLink = 4,
-};
 
 // The first tile of an array, or a register.
 struct LoopSlot {
@@ -29,15 +19,15 @@ struct LoopSlot {
   static constexpr uint32_t kRegisters = UINT32_MAX;
 
   Address address;
-  ptrdiff_t row_stride = 0;
-  ptrdiff_t col_stride = 0;
+  Word row_stride;
+  Word col_stride;
 };
 
 // One side of a tile. Where it is cut into blocks, a level counts them, and the last may be short.
 struct TileSide {
-  ptrdiff_t size = 1;
-  ptrdiff_t last_size = 1;
-  int level = -1;
+  Word size = 1;
+  Word last_size = 1;
+  Word level = -1;
 };
 
 // Keeps a long sum of floats accurate. The bytecode adds each tile to the first of a few registers
@@ -48,33 +38,36 @@ struct Cascade {
   static constexpr int64_t kTerms = 128;
 
   // For each register, the op that adds it to the next. The register is the op's second input.
-  List<TileOp> carries;
+  ImageList<TileOp> carries;
   // The first register is carried after this many tiles, a power of two.
   int64_t period = 1;
+  // A register is cleared with so many copies of `zeros`, which are -0 so that they change no sum.
+  Word words;
+  uint64_t zeros = 0;
   // The sums have one element along a side of the tile that is reduced.
   bool reduces_rows = false;
   bool reduces_cols = false;
-  // A register is cleared with so many copies of `zeros`, which are -0 so that they change no sum.
-  ptrdiff_t words = 0;
-  uint64_t zeros = 0;
+  Padding<6> padding;
 };
 
 struct Loop {
-  // The scratch that a task needs ahead of its registers. A multiple of 64.
+  // The scratch that a task needs ahead of its registers, on any target. It is a multiple of 64.
   static int64_t StateBytes(int slot_count, int level_count) {
-    return RoundUp(RoundUp(slot_count, 2) * int64_t{sizeof(TileSlot)} + level_count * int64_t{8},
-                   64);
+    constexpr int64_t kSlotBytes = 24;
+    static_assert(sizeof(TileSlot) <= kSlotBytes);
+    return RoundUp(RoundUp(slot_count, 2) * kSlotBytes + level_count * int64_t{8}, 64);
   }
 
-  List<TileOp> ops;
-  List<LoopSlot> slots;
+  ImageList<TileOp> ops;
+  ImageList<LoopSlot> slots;
   // The nested loops around a tile, outermost first: their trip counts, and for each of them, how
   // many bytes each of the `moving` slots advances.
-  List<int64_t> trip_counts;
-  List<uint8_t> moving;
-  const ptrdiff_t* advances = nullptr;
+  ImageList<int64_t> trip_counts;
+  ImageList<uint8_t> moving;
+  ImageList<Word> advances;
   TileSide rows;
   TileSide cols;
+  int tasks = 1;
   // If this level is not -1, it runs over `needed_extent` things, `needed_span` a trip, and the
   // tiles past the needed ones are skipped.
   int needed_level = -1;
@@ -84,26 +77,32 @@ struct Loop {
   // The tiles come in `units` runs that write different elements, which tasks share out.
   int64_t units = 1;
   int64_t tiles_per_unit = 1;
-  // Null unless the tiles of a unit make a long sum.
-  const Cascade* cascade = nullptr;
-  int tasks = 1;
+  // There is none unless the tiles of a unit make a long sum.
+  ImageRef<Cascade> cascade;
+  Padding<4> padding;
   Address scratch;
-  ptrdiff_t state_bytes = 0;
-  ptrdiff_t bytes_per_task = 0;
+  Word state_bytes;
+  Word bytes_per_task;
 };
+extern const StepKernel<Loop> kLoopKernel;
 
 // Runs the bytecode once.
-inline void RunTile(const Loop& loop, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t cols) {
+inline void RunTile(const Loop& loop, const Frame& frame, const TileSlot* slots, ptrdiff_t rows,
+                    ptrdiff_t cols) {
   const ptrdiff_t heights[] = {rows, 1, 1};
   const ptrdiff_t widths[] = {cols, rows * cols, rows};
-  for (const TileOp* op = loop.ops.begin(); op != loop.ops.end();
-       op += 1 + op->extent / kChainLink) {
-    const int extent = op->extent % kChainLink;
-    op->function(*op, slots, heights[extent], widths[extent]);
+  const List<TileOp> ops = frame.Get(loop.ops);
+  for (const TileOp* op = ops.begin(); op != ops.end(); ++op) {
+    if (op->extent < kHeadsChain) {
+      frame.Get(op->function)(*op, slots, heights[op->extent], widths[op->extent]);
+    } else {
+      const KernelRef<RegisterChain::Function> head = {op->function.number};
+      const int extent = op->extent - kHeadsChain;
+      frame.Get(head)(*op, slots, heights[extent], widths[extent], frame);
+      op += op->immediate[0];
+    }
   }
 }
-
-void RunLoop(const Loop& loop, Frame& frame);
 
 }  // namespace picohlo
 

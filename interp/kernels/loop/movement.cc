@@ -8,14 +8,16 @@
 namespace picohlo {
 namespace {
 
-void CopyDims(const TileOp& copy, List<CopyBlock::Dim> dims, std::byte* from, std::byte* to) {
+void CopyDims(TileFunction function, const TileOp& copy, List<CopyBlock::Dim> dims, std::byte* from,
+              std::byte* to) {
   if (dims.size() == 2) {
     const TileSlot slots[] = {{to, dims[0].to_stride, dims[1].to_stride},
                               {from, dims[0].from_stride, dims[1].from_stride}};
-    return copy.function(copy, slots, dims[0].extent, dims[1].extent);
+    return function(copy, slots, dims[0].extent, dims[1].extent);
   }
   for (ptrdiff_t i = 0; i < dims[0].extent; ++i) {
-    CopyDims(copy, dims.from(1), from + i * dims[0].from_stride, to + i * dims[0].to_stride);
+    CopyDims(function, copy, dims.from(1), from + i * dims[0].from_stride,
+             to + i * dims[0].to_stride);
   }
 }
 
@@ -23,24 +25,22 @@ void RunCopyBytes(const CopyBytes& copy, Frame& frame) {
   std::memcpy(frame.At(copy.to), frame.At(copy.from), copy.bytes);
 }
 
-}  // namespace
-
-PICOHLO_DEFINE_STEP(kCopyBytesKernel, RunCopyBytes);
-
 void RunCopyBlock(const CopyBlock& block, Frame& frame) {
   std::byte* from = frame.At(block.from);
   std::byte* to = frame.At(block.to);
-  for (const CopyBlock::Start& start : block.starts) {
+  for (const CopyBlock::Start& start : frame.Get(block.starts)) {
     const int64_t index =
         std::clamp<int64_t>(LoadIndex(start.type, frame.At(start.index)), 0, start.limit);
     from += index * start.from_stride;
     to += index * start.to_stride;
   }
-  if (block.needed.extent == 0) return CopyDims(block.copy, block.dims, from, to);
-  InlineVector<CopyBlock::Dim, kMaxRank + 2> dims = block.dims;
-  ptrdiff_t& extent = dims[dims[0].extent > 1 ? 0 : 1].extent;
-  extent = static_cast<ptrdiff_t>(block.needed.Of(extent, frame));
-  if (extent > 0) CopyDims(block.copy, dims, from, to);
+  const TileFunction function = frame.Get(block.copy.function);
+  if (block.needed.extent == 0)
+    return CopyDims(function, block.copy, frame.Get(block.dims), from, to);
+  InlineVector<CopyBlock::Dim, kMaxRank + 2> dims = frame.Get(block.dims);
+  Word& extent = dims[dims[0].extent > 1 ? 0 : 1].extent;
+  extent = block.needed.Of(extent, frame);
+  if (extent > 0) CopyDims(function, block.copy, dims, from, to);
 }
 
 void RunRepackBits(const RepackBits& repack, Frame& frame) {
@@ -63,5 +63,11 @@ void RunRepackBits(const RepackBits& repack, Frame& frame) {
     if (!splits) to[byte] = static_cast<uint8_t>(joined);
   }
 }
+
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kCopyBytesKernel, RunCopyBytes);
+PICOHLO_DEFINE_STEP(kCopyBlockKernel, RunCopyBlock);
+PICOHLO_DEFINE_STEP(kRepackBitsKernel, RunRepackBits);
 
 }  // namespace picohlo

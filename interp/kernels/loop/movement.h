@@ -2,7 +2,6 @@
 #ifndef PICOHLO_INTERP_KERNELS_LOOP_MOVEMENT_H_
 #define PICOHLO_INTERP_KERNELS_LOOP_MOVEMENT_H_
 
-#include <cstddef>
 #include <cstdint>
 
 #include "hlo/types/element_type.h"
@@ -23,41 +22,44 @@ extern const StepKernel<CopyBytes> kCopyBytesKernel;
 struct CopyBlock {
   // Strides are in bytes.
   struct Dim {
-    ptrdiff_t extent = 1;
-    ptrdiff_t from_stride = 0;
-    ptrdiff_t to_stride = 0;
+    Word extent = 1;
+    Word from_stride;
+    Word to_stride;
   };
   // An index that is clamped to 0..limit, and moves the block in either array.
   struct Start {
     Address index;
-    ElementType type = ElementType::kInvalid;
     int64_t limit = 0;
-    ptrdiff_t from_stride = 0;
-    ptrdiff_t to_stride = 0;
+    Word from_stride;
+    Word to_stride;
+    ElementType type = ElementType::kInvalid;
+    Padding<7> padding;
   };
 
   Address from;
   Address to;
-  List<Start> starts;
-  // At least two, none of them empty.
-  List<Dim> dims;
-  // From slot 1 to slot 0.
-  TileOp copy;
-  // Of the first of `dims` that is longer than 1.
+  ImageList<Start> starts;
+  // There are at least two, and none of them is empty.
+  ImageList<Dim> dims;
+  // It cuts the first of `dims` that is longer than 1.
   Prefix needed;
+  // It copies from slot 1 to slot 0.
+  TileOp copy;
+  Padding<4> padding;
 };
-void RunCopyBlock(const CopyBlock& block, Frame& frame);
+extern const StepKernel<CopyBlock> kCopyBlockKernel;
 
 // bitcast-convert between widths of which one is under a byte. The first part is the lowest bits.
 struct RepackBits {
   Address from;
   Address to;
+  // It counts the elements of the wider type.
+  int64_t count = 0;
   ElementType from_type = ElementType::kInvalid;
   ElementType to_type = ElementType::kInvalid;
-  // Of the wider type.
-  int64_t count = 0;
+  Padding<6> padding;
 };
-void RunRepackBits(const RepackBits& repack, Frame& frame);
+extern const StepKernel<RepackBits> kRepackBitsKernel;
 
 }  // namespace picohlo
 

@@ -7,7 +7,10 @@ picohlo_library(
     # The speed of an interpreter is in its dispatch, which optimising for size would merge.
     copts = ["-O2"],
     textual_hdrs = ["ops.inc"],
-    visibility = ["//interp/lower/small:__pkg__"],
+    visibility = [
+        "//interp/kernels/catalog:__pkg__",
+        "//interp/lower/small:__pkg__",
+    ],
     deps = [
         "//interp/kernels/tile",
         "//interp/runtime:frame",

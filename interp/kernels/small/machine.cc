@@ -123,12 +123,23 @@ PICOHLO_INLINE Lanes<T> Pack(const Cursor& at) {
   }
 }
 
-PICOHLO_INLINE Words CallTile(const TileCall& call, const Cursor& at) {
+// The lists of a Program, as they lie in memory.
+struct Tables {
+  const Op* ops;
+  const TileCall* tile_calls;
+  const Callee* callees = nullptr;
+  // Evaluate() has no frame in which to find the function of its tile call.
+  TileFunction tile_function = nullptr;
+};
+
+PICOHLO_INLINE Words CallTile(const Tables& program, const Frame* frame, const Cursor& at) {
+  const TileCall& call = program.tile_calls[at.op->extra];
   alignas(kRegisterBytes) std::byte result[kRegisterBytes] = {};
   const TileSlot slots[] = {{result, 0, call.out_width},
                             {at.registers + at.op->a, 0, call.in_width},
                             {at.registers + at.op->b, 0, call.in_width}};
-  call.op.function(call.op, slots, 1, call.lanes);
+  (frame != nullptr ? frame->Get(call.op.function) : program.tile_function)(call.op, slots, 1,
+                                                                            call.lanes);
   if (call.lanes > 1) return Read<Words>(result);
   return call.out_width == 4 ? Splat(Read<uint32_t>(result)) : Bits(Splat(Read<uint64_t>(result)));
 }
@@ -156,7 +167,7 @@ PICOHLO_INLINE Words CallTile(const TileCall& call, const Cursor& at) {
   PICOHLO_RESULT(name##OnC, Type, kC, __VA_ARGS__)
 
 // NOLINTNEXTLINE(readability-function-size): the ops must be labels of one function.
-void Execute(const Program& program, std::byte* registers, Frame* frame) {
+void Execute(const Tables& program, std::byte* registers, Frame* frame) {
   static const void* const kLabels[] = {
 #define PICOHLO_SINGLE(name, ...) &&name, &&name, &&name, &&name,
 #define PICOHLO_CHAINED(name, ...) &&name, &&name##OnA, &&name##OnB, &&name##OnC,
@@ -179,24 +190,31 @@ void Execute(const Program& program, std::byte* registers, Frame* frame) {
 #include "interp/kernels/small/ops.inc"
 }
 
-}  // namespace
-
 void Run(const Program& program, Frame& frame) {
   std::byte* const registers = frame.At(program.registers);
   const size_t constant_bytes = program.constants.size() * sizeof(uint32_t);
-  if (constant_bytes > 0) std::memcpy(registers, program.constants.data(), constant_bytes);
+  if (constant_bytes > 0)
+    std::memcpy(registers, frame.Get(program.constants).data(), constant_bytes);
   std::byte* next = registers + constant_bytes;
-  for (const Address& address : program.pointers) {
+  for (const Address& address : frame.Get(program.pointers)) {
     const std::byte* pointer = frame.At(address);
     std::memcpy(next, &pointer, sizeof(pointer));
     next += kRegisterBytes;
   }
-  Execute(program, registers, &frame);
+  const Tables tables = {frame.Get(program.ops).data(), frame.Get(program.tile_calls).data(),
+                         frame.Get(program.callees).data()};
+  Execute(tables, registers, &frame);
 }
 
-void Evaluate(const Op& op, const TileCall* tile_call, std::byte* registers) {
+}  // namespace
+
+void Evaluate(const Op& op, const TileCall& call, TileFunction function, std::byte* registers) {
   const Op ops[] = {op, {}};
-  Execute({ops, tile_call}, registers, nullptr);
+  Execute({ops, &call, nullptr, function}, registers, nullptr);
 }
 
 }  // namespace picohlo::small
+
+namespace picohlo {
+PICOHLO_DEFINE_STEP(kSmallArraysKernel, small::Run);
+}  // namespace picohlo

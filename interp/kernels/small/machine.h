@@ -52,26 +52,30 @@ struct Op {
 // repeated in every lane.
 struct TileCall {
   TileOp op;
-  uint8_t in_width;
-  uint8_t out_width;
-  uint8_t lanes;
+  uint8_t in_width = 0;
+  uint8_t out_width = 0;
+  uint8_t lanes = 0;
+  Padding<1> padding;
 };
 
 struct Program {
-  const Op* ops = nullptr;
-  const TileCall* tile_calls = nullptr;
-  const Callee* callees = nullptr;
+  ImageList<Op> ops;
+  ImageList<TileCall> tile_calls;
+  ImageList<Callee> callees;
   // The first registers start as these constants, and the next ones as these pointers.
-  List<uint32_t> constants;
-  List<Address> pointers;
+  ImageList<uint32_t> constants;
+  ImageList<Address> pointers;
   Address registers;
 };
 
-void Run(const Program& program, Frame& frame);
-
-// Runs one op that touches only registers, for folding. `extra` of a Tile is 0.
-void Evaluate(const Op& op, const TileCall* tile_call, std::byte* registers);
+// Runs one op that touches only registers, for folding. A Tile has 0 as its `extra`, and makes
+// `call` with `function`.
+void Evaluate(const Op& op, const TileCall& call, TileFunction function, std::byte* registers);
 
 }  // namespace picohlo::small
+
+namespace picohlo {
+extern const StepKernel<small::Program> kSmallArraysKernel;
+}  // namespace picohlo
 
 #endif  // PICOHLO_INTERP_KERNELS_SMALL_MACHINE_H_

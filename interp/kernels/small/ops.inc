@@ -54,7 +54,7 @@ PICOHLO_CHAINED(Or, A | B)
 PICOHLO_CHAINED(Xor, A ^ B)
 PICOHLO_CHAINED(Select, (A & B) | (~A & C))
 PICOHLO_SINGLE(Move, A)
-PICOHLO_SINGLE(Tile, CallTile(program.tile_calls[at.op->extra], at))
+PICOHLO_SINGLE(Tile, CallTile(program, frame, at))
 // Nothing is chained across a call or a jump, so no vector has to be saved for it.
 PICOHLO_EFFECT(Call, if (!frame->Call(program.callees[at.op->extra])) return; at.last = Words{})
 // Jumps go to the op numbered `extra`. A Repeat counts as an iteration.

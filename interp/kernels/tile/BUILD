@@ -1,64 +1,29 @@
-load("//tools/bazel:defs.bzl", "picohlo_isa_library", "picohlo_library", "picohlo_test")
+load("//tools/bazel:defs.bzl", "picohlo_isa_library", "picohlo_library")
 
-package(default_visibility = ["//interp/kernels:__pkg__"])
+_HEADERS = [
+    "kernels.h",
+    "register_chain.h",
+    "tile_op.h",
+]
 
 picohlo_library(
     name = "tile",
-    srcs = ["tile_op.cc"],
-    hdrs = [
-        "chain.h",
-        "tile_op.h",
-    ],
-    visibility = ["//tools/bazel:above_interp"],
+    srcs = ["kernels.cc"] + glob(["scalar/*"]),
+    hdrs = _HEADERS,
+    visibility = ["//interp:__subpackages__"],
     deps = [
         ":interface",
         ":vector",
-    ],
-)
-
-picohlo_library(
-    name = "all_tile_ops",
-    hdrs = ["all_tile_ops.h"],
-    visibility = ["//tools/bazel:above_interp"],
-    deps = [
-        ":tile",
-        "//interp/kernels:complex",
-        "//interp/kernels:convert",
-        "//interp/kernels:convert_any",
-        "//interp/kernels:f32",
-        "//interp/kernels:f32_math",
-        "//interp/kernels:f32_rare_math",
-        "//interp/kernels:f64",
-        "//interp/kernels:int32",
-        "//interp/kernels:int64",
+        "//interp/math:scalar",
     ],
 )
 
 picohlo_library(
     name = "interface",
-    hdrs = [
-        "chain.h",
-        "tables.h",
-        "tile_op.h",
-    ],
+    hdrs = _HEADERS,
     deps = [
-        "//hlo/ir:ops",
         "//hlo/types",
-        "//interp/lower:kernel_family",
-        "//interp/simd:isa",
-    ],
-)
-
-picohlo_library(
-    name = "scalar",
-    srcs = glob(
-        ["scalar/*"],
-        exclude = ["scalar/scalar_ops.h"],
-    ),
-    hdrs = ["scalar/scalar_ops.h"],
-    deps = [
-        ":interface",
-        "//interp/math:scalar",
+        "//interp/runtime:frame",
     ],
 )
 
@@ -75,17 +40,5 @@ picohlo_isa_library(
         "//interp/simd:batch",
         "//interp/simd:vec",
         "//interp/simd:vec_float",
-    ],
-)
-
-picohlo_test(
-    name = "tile_test",
-    srcs = glob(["tests/*"]),
-    deps = [
-        ":all_tile_ops",
-        "//hlo/text:parser",
-        "//interp/reference:evaluator",
-        "//tools/arrays",
-        "//tools/testing:arenas",
     ],
 )

@@ -10,7 +10,7 @@ picohlo_library(
         "dispatch.h",
         "minimum_broadcast.h",
     ],
-    visibility = ["//tools/bazel:above_interp"],
+    visibility = ["//interp:__subpackages__"],
     deps = [
         "//hlo/types:broadcast",
         "//interp/kernels/loop",

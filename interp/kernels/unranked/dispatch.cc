@@ -18,13 +18,13 @@ void AppendTo(TextWriter& out, const ShapeList& list) {
 }
 
 Status Deliver(const ShapedResult& result, Dims dims, int64_t count, Frame& frame) {
-  if (!Admits(result.shape, dims)) {
-    return InvalidArgument(frame, "a result is ", result.shape, ", but its operands make it ",
-                           dims);
+  const Shape shape = frame.Get(result.shape);
+  if (!Admits(shape, dims)) {
+    return InvalidArgument(frame, "a result is ", shape, ", but its operands make it ", dims);
   }
   if (result.output < 0) return OkStatus();
   const OutputArray& output = frame.outputs[result.output];
-  const int64_t bytes = count * ByteWidth(result.shape.type());
+  const int64_t bytes = count * ByteWidth(shape.type());
   if (output.bytes < static_cast<uint64_t>(bytes)) {
     return InvalidArgument(frame, "output ", result.output, " is ", dims, ", ", bytes,
                            " bytes, but ", output.bytes, " were given");
@@ -60,7 +60,8 @@ inline TileSlot FixedSlot(const RankDispatch& dispatch, const Loop& loop, const 
     return {scratch + loop.state_bytes + index, cols * step, step};
   }
   if (slot.address.space != RankDispatch::kOperandSpace) return {frame.At(slot.address), 0, 0};
-  return {frame.At(dispatch.results[index - dispatch.classes.size()].data), cols * step, step};
+  const ShapedResult& result = frame.Get(dispatch.results)[index - dispatch.classes.size()];
+  return {frame.At(result.data), cols * step, step};
 }
 
 // Runs one case's bytecode over a share of the elements. The last two dimensions are tiled.
@@ -77,7 +78,7 @@ class Walk {
         cols_(last_ >= 0 ? shape.extents[last_] : 1),
         rows_(last_ >= 1 ? shape.extents[last_ - 1] : 1) {}
 
-  // Of the result's elements, in row-major order.
+  // The bounds count the result's elements in row-major order.
   void Run(int64_t first, int64_t end) {
     const int64_t tile = loop_.cols.size;
     int64_t row = first == 0 ? 0 : first / cols_;
@@ -97,7 +98,7 @@ class Walk {
 
  private:
   TileSlot ClassSlot(int i, int64_t row, int64_t col) const {
-    const ShapedOperand& operand = dispatch_.classes[i];
+    const ShapedOperand& operand = frame_.Get(dispatch_.classes)[i];
     TileSlot slot = {frame_.At(operand.data), 0, 0};
     int64_t stride = operand.width;
     for (int dim = last_; dim >= 0; --dim) {
@@ -117,10 +118,11 @@ class Walk {
 
   // The bytecode takes a row of an array as consecutive elements, so a stretched one is spelt out.
   TileSlot Staged(int i, TileSlot from, ptrdiff_t rows, ptrdiff_t cols) const {
-    const ptrdiff_t width = dispatch_.classes[i].width;
+    const ptrdiff_t width = frame_.Get(dispatch_.classes)[i].width;
     std::byte* staging = scratch_ + dispatch_.staging_offset + i * dispatch_.staging_bytes;
     const TileSlot slots[] = {{staging, cols * width, width}, from};
-    dispatch_.fills[i].function(dispatch_.fills[i], slots, rows, cols);
+    const TileOp& fill = frame_.Get(dispatch_.fills)[i];
+    frame_.Get(fill.function)(fill, slots, rows, cols);
     return slots[0];
   }
 
@@ -131,7 +133,7 @@ class Walk {
     auto* slots = reinterpret_cast<TileSlot*>(scratch_);
     InlineVector<uint8_t, UINT8_MAX + 1> moving;
     for (int s = 0; s < loop_.slots.size(); ++s) {
-      const LoopSlot& slot = loop_.slots[s];
+      const LoopSlot& slot = frame_.Get(loop_.slots)[s];
       const int operand = ClassOf(dispatch_, slot);
       if (operand < 0) {
         slots[s] = FixedSlot(dispatch_, loop_, slot, frame_, scratch_, width);
@@ -145,10 +147,10 @@ class Walk {
       }
     }
     for (; cols > width; cols -= width) {
-      RunTile(loop_, slots, 1, width);
+      RunTile(loop_, frame_, slots, 1, width);
       for (const uint8_t s : moving) slots[s].data += width * slots[s].col_stride;
     }
-    RunTile(loop_, slots, height, static_cast<ptrdiff_t>(cols));
+    RunTile(loop_, frame_, slots, height, static_cast<ptrdiff_t>(cols));
   }
 
   const RankDispatch& dispatch_;
@@ -164,27 +166,27 @@ class Walk {
 // Small operands of one shape, for which the general dispatch would cost more than the arithmetic.
 // Says whether they are such.
 bool DispatchOneTile(const RankDispatch& dispatch, Frame& frame) {
-  const int class_count = dispatch.classes.size();
-  const Dims dims = dispatch.classes[0].FindDims(frame);
-  for (const ShapedOperand& operand : dispatch.classes.from(1)) {
+  const List<ShapedOperand> classes = frame.Get(dispatch.classes);
+  const Dims dims = classes[0].FindDims(frame);
+  for (const ShapedOperand& operand : classes.from(1)) {
     if (operand.FindDims(frame) != dims) return false;
   }
-  const Loop& loop = dispatch.cases[class_count == 1 ? 0 : class_count];
+  const Loop& loop = frame.Get(dispatch.cases)[classes.size() == 1 ? 0 : classes.size()];
   const int64_t count = Product(dims);
   if (count < 2 || count > loop.cols.size || count > dispatch.max_elements) return false;
   new (frame.At(dispatch.dims)) DimVector(dims);
-  for (const ShapedResult& result : dispatch.results) {
+  for (const ShapedResult& result : frame.Get(dispatch.results)) {
     if (!Deliver(result, dims, count, frame).ok()) return true;
   }
   const auto cols = static_cast<ptrdiff_t>(count);
   std::byte* scratch = frame.At(dispatch.scratch);
   auto* slots = reinterpret_cast<TileSlot*>(scratch);
-  for (TileSlot* next = slots; const LoopSlot& slot : loop.slots) {
+  for (TileSlot* next = slots; const LoopSlot& slot : frame.Get(loop.slots)) {
     const int operand = ClassOf(dispatch, slot);
     *next++ = operand < 0 ? FixedSlot(dispatch, loop, slot, frame, scratch, cols)
-                          : TileSlot{frame.At(dispatch.classes[operand].data), 0, slot.col_stride};
+                          : TileSlot{frame.At(classes[operand].data), 0, slot.col_stride};
   }
-  RunTile(loop, slots, 1, cols);
+  RunTile(loop, frame, slots, 1, cols);
   return true;
 }
 
@@ -192,7 +194,7 @@ Status Dispatch(const RankDispatch& dispatch, Frame& frame) {
   InlineVector<Dims, kMaxDispatchClasses> shapes;
   DimVector& dims = *new (frame.At(dispatch.dims)) DimVector();
   bool broadcasts = true;
-  for (const ShapedOperand& operand : dispatch.classes) {
+  for (const ShapedOperand& operand : frame.Get(dispatch.classes)) {
     shapes.push_back(operand.FindDims(frame));
     broadcasts &= BroadcastWith(dims, shapes.back());
   }
@@ -209,11 +211,11 @@ Status Dispatch(const RankDispatch& dispatch, Frame& frame) {
                            " to broadcast, which is above max_target_rank, ",
                            dispatch.cases.size() - shapes.size() - 1);
   }
-  for (const ShapedResult& result : dispatch.results) {
+  for (const ShapedResult& result : frame.Get(dispatch.results)) {
     PICOHLO_RETURN_IF_ERROR(Deliver(result, dims, count, frame));
   }
 
-  const Loop& loop = dispatch.cases[chosen];
+  const Loop& loop = frame.Get(dispatch.cases)[chosen];
   if (dispatch.max_tasks == 1 || count < 2 * dispatch.elements_per_task) {
     Walk(dispatch, loop, shape, frame, 0).Run(0, count);
     return OkStatus();
@@ -226,17 +228,6 @@ Status Dispatch(const RankDispatch& dispatch, Frame& frame) {
   return OkStatus();
 }
 
-}  // namespace
-
-Dims ShapedOperand::FindDims(const Frame& frame) const {
-  if (source == Source::kInput) return frame.inputs[input].dims;
-  return source == Source::kStatic ? static_dims : frame.At<DimVector>(stored_dims)->list();
-}
-
-int ChooseCase(List<Dims> shapes, Dims result) {
-  return ChooseCase(shapes.size(), MinimumBroadcast(shapes, result));
-}
-
 // The frame keeps an error.
 void RunRankDispatch(const RankDispatch& dispatch, Frame& frame) {
   if (!DispatchOneTile(dispatch, frame)) static_cast<void>(Dispatch(dispatch, frame));
@@ -247,6 +238,21 @@ void RunCopyShaped(const CopyShaped& copy, Frame& frame) {
   const int64_t count = Product(dims);
   if (!Deliver(copy.to, dims, count, frame).ok() || count == 0) return;
   std::memcpy(frame.At(copy.to.data), frame.At(copy.from.data), count * copy.from.width);
+}
+
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kRankDispatchKernel, RunRankDispatch);
+PICOHLO_DEFINE_STEP(kCopyShapedKernel, RunCopyShaped);
+
+Dims ShapedOperand::FindDims(const Frame& frame) const {
+  if (input >= 0) return frame.inputs[input].dims;
+  if (stored_dims.space == Address::kNone) return frame.Get(static_dims);
+  return frame.At<DimVector>(stored_dims)->list();
+}
+
+int ChooseCase(List<Dims> shapes, Dims result) {
+  return ChooseCase(shapes.size(), MinimumBroadcast(shapes, result));
 }
 
 }  // namespace picohlo

@@ -2,7 +2,6 @@
 #ifndef PICOHLO_INTERP_KERNELS_UNRANKED_DISPATCH_H_
 #define PICOHLO_INTERP_KERNELS_UNRANKED_DISPATCH_H_
 
-#include <cstddef>
 #include <cstdint>
 
 #include "hlo/types/shape.h"
@@ -13,25 +12,23 @@ namespace picohlo {
 
 // An array, and where its dimensions are found.
 struct ShapedOperand {
-  enum class Source : uint8_t { kStatic, kInput, kWorkspace };
-
   Dims FindDims(const Frame& frame) const;
 
   Address data;
   int width = 0;
-  Source source = Source::kStatic;
-  Dims static_dims;
-  int input = 0;
-  // Of a DimVector.
+  // The dimensions are those of this input if it is not -1, or else in the DimVector at
+  // `stored_dims` if that is bound, or else static.
+  int input = -1;
   Address stored_dims;
+  ImageList<int64_t> static_dims;
 };
 
 struct ShapedResult {
   Address data;
   // The run's dimensions must fit it.
-  Shape shape;
+  ImageShape shape;
   // The output that it is written to, or -1 if it is in the workspace.
-  int output = -1;
+  int64_t output = -1;
 };
 
 struct RankDispatch {
@@ -40,24 +37,24 @@ struct RankDispatch {
   static constexpr uint32_t kOperandSpace = LoopSlot::kRegisters - 1;
 
   // The operands that are not scalars.
-  List<ShapedOperand> classes;
-  List<ShapedResult> results;
+  ImageList<ShapedOperand> classes;
+  ImageList<ShapedResult> results;
   // Each is the bytecode for one tile, in the order of ChooseCase().
-  List<Loop> cases;
+  ImageList<Loop> cases;
   int64_t max_elements = 0;
-  // For a DimVector, which gets the results' dimensions.
+  // The address of the DimVector that gets the results' dimensions.
   Address dims;
-  // Repeats an element along a row, for each class: from slot 1 to slot 0.
-  List<TileOp> fills;
-  int max_tasks = 1;
+  // For each class, the op that repeats an element along a row, from slot 1 to slot 0.
+  ImageList<TileOp> fills;
+  int64_t max_tasks = 1;
   int64_t elements_per_task = 1;
   // A task has its case's bytes_per_task, and from `staging_offset` on a tile for each class.
   Address scratch;
-  ptrdiff_t staging_offset = 0;
-  ptrdiff_t staging_bytes = 0;
-  ptrdiff_t bytes_per_task = 0;
+  Word staging_offset;
+  Word staging_bytes;
+  Word bytes_per_task;
 };
-void RunRankDispatch(const RankDispatch& dispatch, Frame& frame);
+extern const StepKernel<RankDispatch> kRankDispatchKernel;
 
 // For n shapes that broadcast: 0 if there is one. Otherwise i if all but the i-th hold one element;
 // n if they hold the same elements; or n plus the rank of their minimum broadcast shapes.
@@ -68,7 +65,7 @@ struct CopyShaped {
   ShapedOperand from;
   ShapedResult to;
 };
-void RunCopyShaped(const CopyShaped& copy, Frame& frame);
+extern const StepKernel<CopyShaped> kCopyShapedKernel;
 
 }  // namespace picohlo
 

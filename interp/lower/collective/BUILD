@@ -16,6 +16,7 @@ picohlo_library(
         "//interp/kernels:sum_order",
         "//interp/kernels/collective",
         "//interp/lower:lowering",
+        "//interp/lower/tile:select",
     ],
 )
 

@@ -4,6 +4,7 @@
 #include "interp/kernels/sum_order.h"
 #include "interp/lower/collective/plan.h"
 #include "interp/lower/lowering.h"
+#include "interp/lower/tile/select.h"
 
 namespace picohlo {
 namespace {
@@ -22,17 +23,16 @@ TileReducer SelectTiles(Lowering& lowering, const Computation& reducer, int memb
   }
   const ElementType type = root.type();
   const TileReducer tiles = {
-      SelectElementwise(lowering, {root.opcode(), type}),
-      SelectWiden(lowering, type),
-      SelectRound(lowering, type),
-      SelectNarrow(lowering, type),
+      SelectElementwise(lowering, {root.opcode(), type}).Import(lowering.image()),
+      SelectWiden(lowering, type).Import(lowering.image()),
+      SelectRound(lowering, type).Import(lowering.image()),
+      SelectNarrow(lowering, type).Import(lowering.image()),
       is_swapped,
       IsNarrowFloat(type) && (root.Is(Opcode::kAdd) || root.Is(Opcode::kMultiply)),
       IsFloat(RealType(type)) && root.Is(Opcode::kAdd) && members > kMaxSumRun};
-  const bool can_narrow = tiles.widen.function != nullptr && tiles.narrow.function != nullptr &&
-                          (tiles.round.function != nullptr || type == ElementType::kPred);
-  return tiles.apply.function != nullptr && (BitWidth(type) >= 32 || can_narrow) ? tiles
-                                                                                 : TileReducer();
+  const bool can_narrow = tiles.widen.function && tiles.narrow.function &&
+                          (tiles.round.function || type == ElementType::kPred);
+  return tiles.apply.function && (BitWidth(type) >= 32 || can_narrow) ? tiles : TileReducer();
 }
 
 // One step, for `count` operands from `first` on.
@@ -48,7 +48,7 @@ Status AddCollective(Lowering& lowering, const Instruction& op, const collective
   filled.line = op.line();
   if (!op.callees().empty()) filled.tiles = SelectTiles(lowering, *op.callee(), plan.largest_group);
   const Region scratch = lowering.NewScratch(filled.register_bytes() + plan.scratch_bytes());
-  if (!op.callees().empty() && filled.tiles.apply.function == nullptr) {
+  if (!op.callees().empty() && !filled.tiles.apply.function) {
     filled.callee = lowering.LowerCallee(*op.callee());
   }
   auto* params = lowering.AddStep<CollectiveParams, RunCollective>(op, Name(op.opcode()));

@@ -5,11 +5,11 @@ picohlo_library(
     srcs = [
         "bytecode.cc",
         "bytecode.h",
-        "chaining.cc",
         "emit_loop.cc",
         "emit_loop.h",
         "fuser.cc",
         "inline.cc",
+        "register_chains.cc",
         "tiling.cc",
         "tiling.h",
         "view.cc",
@@ -25,5 +25,6 @@ picohlo_library(
         "//interp/kernels/loop",
         "//interp/lower:lowering",
         "//interp/lower/schedule",
+        "//interp/lower/tile:select",
     ],
 )

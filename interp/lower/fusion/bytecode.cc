@@ -89,9 +89,9 @@ uint8_t Bytecode::SlotOf(Place place) {
   return static_cast<uint8_t>(slots_.size() - 1);
 }
 
-void Bytecode::Emit(TileOp op, TileExtent extent, Place out, List<Place> inputs,
-                    Opcode f32_opcode) {
-  if (op.function == nullptr) {
+void Bytecode::Emit(const TileChoice& choice, TileExtent extent, Place out, List<Place> inputs,
+                    TileCode f32_code) {
+  if (!choice) {
     schedule_.Update(Unimplemented(schedule_, *schedule_.source(), ": no kernel has its types"));
   }
   if (!schedule_.ok()) return;
@@ -100,7 +100,9 @@ void Bytecode::Emit(TileOp op, TileExtent extent, Place out, List<Place> inputs,
   };
   bool flat =
       extent == kFlatTile && tiling_.cols == tiling_.Extent(tiling_.col_dim) && has_no_gaps(out);
+  TileOp op = choice.Import(schedule_.image());
   op.out = SlotOf(out);
+  op.in[1] = op.in[2] = 0;
   for (int i = 0; i < inputs.size(); ++i) {
     op.in[i] = SlotOf(inputs[i]);
     flat &= has_no_gaps(inputs[i]);
@@ -111,38 +113,36 @@ void Bytecode::Emit(TileOp op, TileExtent extent, Place out, List<Place> inputs,
   if (out.operand != Place::kNone) operands_[out.operand].op = ops_.size();
   op.extent = extent == kFlatTile && !flat ? kWholeTile : extent;
   ops_.push_back(op);
-  notes_.push_back({f32_opcode, inputs.size()});
+  notes_.push_back({f32_code, inputs.size()});
 }
 
-Place Bytecode::AddCascade(TileOp add, ElementType type, Place total) {
-  const int width = ByteWidth(type);
-  Cascade cascade = {
-      .period = tiling_.carry_period,
-      .reduces_rows = tiling_.IsReduced(tiling_.row_dim),
-      .reduces_cols = tiling_.IsReduced(tiling_.col_dim),
-      .zeros = ByteWidth(RealType(type)) == 4 ? 0x8000'0000'8000'0000 : 0x8000'0000'0000'0000};
-  const int64_t row_bytes = (cascade.reduces_cols ? 1 : tiling_.cols) * width;
-  cascade.words = static_cast<ptrdiff_t>(
-      CeilDiv((cascade.reduces_rows ? 1 : tiling_.rows) * row_bytes, sizeof(cascade.zeros)));
-  auto* carries = schedule_.persistent().NewArray<TileOp>(tiling_.partial_sums, add);
+Place Bytecode::AddCascade(const TileChoice& add, ElementType type, Place total) {
+  ImageWriter& image = schedule_.image();
+  Cascade* cascade = image.New(cascade_);
+  TileOp* carries = cascade ? image.NewList(cascade->carries, tiling_.partial_sums) : nullptr;
   if (carries == nullptr) return total;
+  cascade->period = tiling_.carry_period;
+  cascade->reduces_rows = tiling_.IsReduced(tiling_.row_dim);
+  cascade->reduces_cols = tiling_.IsReduced(tiling_.col_dim);
+  cascade->zeros = ByteWidth(RealType(type)) == 4 ? 0x8000'0000'8000'0000 : 0x8000'0000'0000'0000;
+  const int width = ByteWidth(type);
+  const int64_t row_bytes = (cascade->reduces_cols ? 1 : tiling_.cols) * width;
+  cascade->words =
+      CeilDiv((cascade->reduces_rows ? 1 : tiling_.rows) * row_bytes, sizeof(cascade->zeros));
   total.col_stride = width;
   for (int reg = tiling_.partial_sums - 1; reg >= 0; --reg) {
+    carries[reg] = add.Import(image);
     carries[reg].out = carries[reg].in[0] = SlotOf(total);
-    total = {reg, Place::kNone, width, cascade.reduces_rows ? 0 : row_bytes, width};
+    total = {reg, Place::kNone, width, cascade->reduces_rows ? 0 : row_bytes, width};
     carries[reg].in[1] = SlotOf(total);
   }
-  cascade.carries = {carries, tiling_.partial_sums};
-  cascade_ = schedule_.persistent().New<Cascade>(cascade);
   return total;
 }
 
 void Bytecode::SetLevels(Loop& loop) {
-  Arena& persistent = schedule_.persistent();
+  ImageWriter& image = schedule_.image();
   const auto side = [this](int dim, int64_t size) {
-    const int64_t last_size = (tiling_.Extent(dim) - 1) % size + 1;
-    return TileSide{static_cast<ptrdiff_t>(size), static_cast<ptrdiff_t>(last_size),
-                    tiling_.levels.list().IndexOf(dim)};
+    return TileSide{size, (tiling_.Extent(dim) - 1) % size + 1, tiling_.levels.list().IndexOf(dim)};
   };
   loop.rows = side(tiling_.row_dim, tiling_.rows);
   loop.cols = side(tiling_.col_dim, tiling_.cols);
@@ -160,7 +160,7 @@ void Bytecode::SetLevels(Loop& loop) {
     trip_counts.push_back(CeilDiv(tiling_.extents[dim], tiling_.Span(dim)));
     (tiling_.IsReduced(dim) ? loop.tiles_per_unit : loop.units) *= trip_counts.back();
   }
-  loop.trip_counts = persistent.Copy(trip_counts.list());
+  loop.trip_counts = image.Copy(trip_counts.list());
 
   InlineVector<uint8_t, UINT8_MAX + 1> moving;
   for (int slot = 0; slot < slots_.size(); ++slot) {
@@ -168,29 +168,26 @@ void Bytecode::SetLevels(Loop& loop) {
     const List<Segment> segments = operands_[slots_[slot].operand].view.segments;
     if (segments.size() > 1 || segments[0].stride != 0) moving.push_back(slot);
   }
-  loop.moving = persistent.Copy(moving.list());
-  auto* advances = persistent.AllocateArray<ptrdiff_t>(int64_t{moving.size()} * trip_counts.size());
-  loop.advances = advances;
+  loop.moving = image.Copy(moving.list());
+  Word* advances = image.NewList(loop.advances, int64_t{moving.size()} * trip_counts.size());
   for (int i = 0; advances != nullptr && i < moving.size(); ++i) {
     const View& view = operands_[slots_[moving[i]].operand].view;
     const LoopDims strides = tiling_.Strides(view);
     for (int level = 0; level < tiling_.levels.size(); ++level) {
       const int dim = tiling_.levels[level];
-      advances[level * moving.size() + i] =
-          static_cast<ptrdiff_t>(strides[dim] * tiling_.Span(dim) * AddressWidth(view));
+      advances[level * moving.size() + i] = strides[dim] * tiling_.Span(dim) * AddressWidth(view);
     }
   }
 }
 
 void Bytecode::BindSlots(Loop& loop) {
-  auto* slots = schedule_.persistent().NewArray<LoopSlot>(slots_.size());
+  LoopSlot* slots = schedule_.image().NewList(loop.slots, slots_.size());
   if (slots == nullptr) return;
-  loop.slots = {slots, slots_.size()};
   int64_t register_bytes = 0;
   for (int i = 0; i < slots_.size(); ++i) {
     const Place place = slots_[i];
-    slots[i].row_stride = static_cast<ptrdiff_t>(place.row_stride);
-    slots[i].col_stride = static_cast<ptrdiff_t>(place.col_stride);
+    slots[i].row_stride = place.row_stride;
+    slots[i].col_stride = place.col_stride;
     if (place.operand == Place::kNone) {
       const int64_t offset = place.reg * RegisterBytes(tiling_);
       slots[i].address = {LoopSlot::kRegisters, offset};
@@ -229,7 +226,7 @@ void Bytecode::AllowOverwrites() {
 
 void Bytecode::Assemble(Loop& loop) {
   if (!schedule_.ok()) return;
-  loop.ops = schedule_.persistent().Copy(Chained());
+  loop.ops = schedule_.image().Copy(WithRegisterChains());
   loop.cascade = cascade_;
   SetLevels(loop);
   BindSlots(loop);
@@ -237,7 +234,7 @@ void Bytecode::Assemble(Loop& loop) {
 
 void Bytecode::Finish(int64_t element_count) {
   const int64_t work = element_count * ops_.size();
-  Loop* loop = schedule_.AddStep<Loop, RunLoop>(tiling_.reduced != 0 ? "reduce" : "loop", work);
+  Loop* loop = schedule_.AddStep(kLoopKernel, tiling_.reduced != 0 ? "reduce" : "loop", work);
   if (loop == nullptr) return;
   Assemble(*loop);
   loop->tasks = static_cast<int>(std::min<int64_t>(schedule_.TaskCount(work), loop->units));

@@ -7,6 +7,7 @@
 #include "interp/kernels/loop/loop.h"
 #include "interp/lower/fusion/tiling.h"
 #include "interp/lower/schedule/schedule.h"
+#include "interp/lower/tile/select.h"
 
 namespace picohlo {
 
@@ -45,12 +46,12 @@ class Bytecode {
   // The elements of a row are next to one another.
   bool IsPacked(Place place, bool per_row) const;
 
-  // `f32_opcode` is given for elementwise ops on f32, which may be chained.
-  void Emit(TileOp op, TileExtent extent, Place out, List<Place> inputs,
-            Opcode f32_opcode = Opcode::kCopy);
+  // `f32_code` is given for elementwise ops on f32, which may be links of a register chain.
+  void Emit(const TileChoice& choice, TileExtent extent, Place out, List<Place> inputs,
+            TileCode f32_code = TileCode::kNone);
 
   // The first register of the loop's cascade, which ends in `total`. `add` sums values of `type`.
-  Place AddCascade(TileOp add, ElementType type, Place total);
+  Place AddCascade(const TileChoice& add, ElementType type, Place total);
 
   // Adds the step.
   void Finish(int64_t element_count);
@@ -67,7 +68,7 @@ class Bytecode {
   };
 
   struct OpNote {
-    Opcode opcode;
+    TileCode f32_code;
     int input_count;
   };
 
@@ -75,7 +76,7 @@ class Bytecode {
   bool CanExtendChain(int first, int next) const;
   int ChainedInputs(int op) const;
   bool IsReadLater(int op, int chained) const;
-  List<TileOp> Chained();
+  List<TileOp> WithRegisterChains();
 
   Place AddOperand(const Operand& operand, bool per_row);
   uint8_t SlotOf(Place place);
@@ -90,9 +91,9 @@ class Bytecode {
   Vector<OpNote> notes_;
   Vector<Place> slots_;
   Vector<Operand> operands_;
-  // For each register.
+  // There is a count for each register.
   Vector<int> references_;
-  const Cascade* cascade_ = nullptr;
+  ImageRef<Cascade> cascade_;
 };
 
 }  // namespace picohlo

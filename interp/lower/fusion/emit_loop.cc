@@ -15,18 +15,6 @@ ElementType CombinerType(ElementType type) {
   return type == ElementType::kPred ? type : ComputeType(type);
 }
 
-ElementwiseSpec SpecOf(const Node& node) {
-  ElementwiseSpec spec = {node.opcode, node.inputs.back()->type};
-  if (node.opcode == Opcode::kCompare) {
-    spec.direction = node.instruction->Get(attr::kDirection);
-    spec.order = node.instruction->Get(attr::kComparisonOrder);
-  } else if (node.opcode == Opcode::kReducePrecision) {
-    spec.exponent_bits = node.instruction->Get(attr::kExponentBits);
-    spec.mantissa_bits = node.instruction->Get(attr::kMantissaBits);
-  }
-  return spec;
-}
-
 struct NodeState {
   // By other nodes, and by stores.
   int uses = 0;
@@ -39,11 +27,7 @@ struct NodeState {
 class Emitter {
  public:
   Emitter(Schedule& schedule, Arena& temp, const Tiling& tiling, NodeState* states)
-      : kernels_(schedule),
-        isa_(schedule.isa()),
-        tiling_(tiling),
-        code_(schedule, temp, tiling),
-        states_(states) {}
+      : kernels_(schedule), tiling_(tiling), code_(schedule, temp, tiling), states_(states) {}
 
   Bytecode& Emit(List<Node*> nodes, List<Store> stores) {
     bool reads_results = false;
@@ -76,7 +60,7 @@ class Emitter {
     return nullptr;
   }
 
-  Place Apply(TileOp op, const Node& node, int width, List<Place> inputs) {
+  Place Apply(const TileChoice& op, const Node& node, int width, List<Place> inputs) {
     const Place out = code_.ResultRegister(width, node.per_row, inputs);
     code_.Emit(op, ExtentOf(node), out, inputs);
     return out;
@@ -84,7 +68,7 @@ class Emitter {
 
   Place CopyToRegister(Place place, bool per_row) {
     const Place out = code_.NewRegister(place.width, per_row);
-    code_.Emit(SelectCopy(isa_, place.width), per_row ? kTileRows : kFlatTile, out, {place});
+    code_.Emit(SelectCopy(place.width), per_row ? kTileRows : kFlatTile, out, {place});
     code_.Release(place);
     return out;
   }
@@ -99,7 +83,7 @@ class Emitter {
     if (node.view.array->is_iota) {
       const bool is_long = node.view.array->count > INT32_MAX;
       const ElementType index = is_long ? ElementType::kS64 : ElementType::kS32;
-      place = Apply(SelectIota(isa_, index), node, ByteWidth(index), {place});
+      place = Apply(SelectIota(ByteWidth(index)), node, ByteWidth(index), {place});
       if (index == node.type) return place;
       return Apply(SelectConvert(kernels_, index, node.type), node, ComputeWidth(node.type),
                    {place});
@@ -157,11 +141,13 @@ class Emitter {
                  inputs);
     } else if (node.opcode == Opcode::kBitcastConvert) {
       const Place copy = inputs[0];
-      if (copy != out) code_.Emit(SelectCopy(isa_, width), ExtentOf(node), out, {copy});
+      if (copy != out) code_.Emit(SelectCopy(width), ExtentOf(node), out, {copy});
     } else {
-      code_.Emit(
-          SelectElementwise(kernels_, SpecOf(node)), ExtentOf(node), out, inputs,
-          ComputeType(node.inputs[0]->type) == ElementType::kF32 ? node.opcode : Opcode::kCopy);
+      const auto spec =
+          ElementwiseSpec::Of(node.opcode, node.inputs.back()->type, node.instruction);
+      const bool is_f32 = ComputeType(node.inputs[0]->type) == ElementType::kF32;
+      code_.Emit(SelectElementwise(kernels_, spec), ExtentOf(node), out, inputs,
+                 is_f32 ? TileCodeOf(node.opcode) : TileCode::kNone);
     }
     if (NeedsRounding(node.type) && node.opcode != Opcode::kConvert &&
         node.opcode != Opcode::kSelect) {
@@ -205,12 +191,11 @@ class Emitter {
       }
       value = Apply(SelectNarrow(kernels_, stored), node, to.width, {value});
     }
-    code_.Emit(SelectCopy(isa_, to.width), ExtentOf(node), to, {value});
+    code_.Emit(SelectCopy(to.width), ExtentOf(node), to, {value});
     code_.Release(value);
   }
 
   KernelSource& kernels_;
-  Isa isa_;
   const Tiling& tiling_;
   Bytecode code_;
   NodeState* states_;

@@ -15,6 +15,7 @@ picohlo_library(
         "//interp/kernels:families",
         "//interp/kernels/small:machine",
         "//interp/lower:lowerer",
+        "//interp/lower/tile:select",
     ],
 )
 

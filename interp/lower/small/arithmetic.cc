@@ -90,16 +90,11 @@ Lane Arithmetic::Constant(ElementType type, uint64_t bits) {
       graph_.Splat(type == ElementType::kPred && bits != 0 ? UINT32_MAX : bits, LaneWidth(type))};
 }
 
-Node* Arithmetic::CallTile(TileOp op, ElementType from, ElementType to, int count, Node* a,
-                           Node* b) {
-  op.out = 0;
-  op.in[0] = 1;
-  op.in[1] = 2;
+Node* Arithmetic::CallTile(const TileChoice& op, ElementType from, ElementType to, int count,
+                           Node* a, Node* b) {
   // Whole registers take the tile ops' quickest path.
   const int lanes = count == 1 ? 1 : std::min(LanesPerRegister(from), LanesPerRegister(to));
-  return graph_.Tile({op, static_cast<uint8_t>(LaneWidth(from)),
-                      static_cast<uint8_t>(LaneWidth(to)), static_cast<uint8_t>(lanes)},
-                     a, b);
+  return graph_.Tile({op, LaneWidth(from), LaneWidth(to), lanes, IsFloat(to)}, a, b);
 }
 
 Node* Arithmetic::Multiply(ElementType type, Lanes a, Lanes b) {

@@ -56,7 +56,8 @@ class Arithmetic {
   Node* OnFloats(Opcode opcode, int width, Node* a, Node* b);
   Node* OnIntegers(Opcode opcode, ElementType type, Node* a, Node* b);
   Node* Convert(ElementType from, ElementType to, Lanes lanes);
-  Node* CallTile(TileOp op, ElementType from, ElementType to, int count, Node* a, Node* b);
+  Node* CallTile(const TileChoice& op, ElementType from, ElementType to, int count, Node* a,
+                 Node* b);
   Node* Not(Node* a) { return graph_.Pure(Code::kXor, a, graph_.Splat(UINT32_MAX, 4)); }
   Node* SignBit(int width) { return graph_.Splat(uint64_t{1} << (8 * width - 1), width); }
 

@@ -116,10 +116,10 @@ List<Export> StoreResults(List<const Instruction*> run, const Fates& fates, Tran
   return exports;
 }
 
+bool IsTileCall(const Op& op) { return op.selector / 4 == static_cast<int>(Code::kTile); }
+
 int64_t CostOf(List<Op> ops) {
-  return ops.size() + kCostOfTileCall * std::count_if(ops.begin(), ops.end(), [](const Op& op) {
-                        return op.selector / 4 == static_cast<int>(Code::kTile);
-                      });
+  return ops.size() + kCostOfTileCall * std::count_if(ops.begin(), ops.end(), IsTileCall);
 }
 
 // Whatever else reads an array comes before the copy that the program changes, which can then be
@@ -171,22 +171,29 @@ void AddStep(Lowerer& lowerer, const Instruction& source, const Graph& graph,
              Translator& translator, const Assembly& assembly) {
   const List<Memory*> memories = translator.storage().memories();
   const List<CallOut> call_outs = translator.call_outs();
-  Arena& persistent = lowerer.persistent();
+  ImageWriter& image = lowerer.image();
   GiveBuffers(lowerer, memories);
-  auto* callees = persistent.NewArray<Callee>(call_outs.size());
-  for (int i = 0; lowerer.ok() && i < call_outs.size(); ++i)
+  ImageList<Callee> callee_list;
+  Callee* callees = image.NewList(callee_list, call_outs.size());
+  for (int i = 0; lowerer.ok() && i < call_outs.size(); ++i) {
     callees[i] = LowerCallOut(lowerer, call_outs[i]);
-  const auto is_used = [](const Memory* memory) { return memory->pointer->uses > 0; };
-  const auto pointer_count =
-      static_cast<int>(std::count_if(memories.begin(), memories.end(), is_used));
-  auto* pointers = persistent.NewArray<Address>(pointer_count);
-  auto* program = lowerer.AddStep<Program, Run>(source, "small arrays", assembly.ops.size());
+  }
+  auto* program = lowerer.AddStep(kSmallArraysKernel, source, "small arrays", assembly.ops.size());
   if (program == nullptr) return;
-  *program = {persistent.Copy(assembly.ops.list()).data(),
-              persistent.Copy(graph.tile_calls()).data(),
-              callees,
-              persistent.Copy(assembly.constants.list()),
-              {pointers, pointer_count}};
+  program->ops = image.Copy(assembly.ops.list());
+  program->callees = callee_list;
+  program->constants = image.Copy(assembly.constants.list());
+  TileCall* calls = image.NewList(program->tile_calls, graph.tile_calls().size());
+  const auto is_used = [](const Memory* memory) { return memory->pointer->uses > 0; };
+  Address* pointers =
+      image.NewList(program->pointers, std::count_if(memories.begin(), memories.end(), is_used));
+  if (!lowerer.ok()) return;
+  // A call that was folded away, or is dead, imports nothing.
+  for (const Op& op : assembly.ops) {
+    if (!IsTileCall(op)) continue;
+    const PendingTileCall& call = graph.tile_calls()[op.extra];
+    calls[op.extra] = call.With(call.choice.Import(image));
+  }
   for (const Memory* memory : memories) {
     if (is_used(memory)) lowerer.BindInput(*pointers++, memory->view.region());
   }

@@ -1,6 +1,9 @@
 #include "interp/lower/small/graph.h"
 
+#include <cmath>
 #include <cstring>
+
+#include "hlo/types/element.h"
 
 namespace picohlo::small {
 namespace {
@@ -11,8 +14,8 @@ Code Narrowed(Code code) {
   return IsWide(code) ? static_cast<Code>(static_cast<int>(code) - 1) : code;
 }
 
-template <typename Word>
-int VaryingOf(const Word (&words)[kWords]) {
+template <typename T>
+int VaryingOf(const T (&words)[kWords]) {
   return (words[0] == words[1] && words[2] == words[3] ? 0 : 1) |
          (words[0] == words[2] && words[1] == words[3] ? 0 : 2);
 }
@@ -36,6 +39,20 @@ Node MakeNode(Node::Kind kind, Code code, List<Lane> in, int extra) {
   Node node = {.kind = kind, .code = code, .extra = static_cast<uint16_t>(extra)};
   for (int i = 0; i < in.size(); ++i) node.in[i] = in[i];
   return node;
+}
+
+bool IsFloatArithmetic(Code code) {
+  return code <= Code::kScaleSubtractWide || Narrowed(code) == Code::kSqrt ||
+         Narrowed(code) == Code::kFromOtherFloat;
+}
+
+bool HasNan(const uint32_t (&bits)[kWords], int width) {
+  const ElementType type = width == 4 ? ElementType::kF32 : ElementType::kF64;
+  for (int word = 0; word < kWords; word += width / 4) {
+    if (std::isnan(LoadAsDouble(type, reinterpret_cast<const std::byte*>(bits + word))))
+      return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -89,7 +106,8 @@ Node* Graph::NewNode(Node::Kind kind, int varying) {
              kind == Node::Kind::kPointer ? top_ : *scope_);
 }
 
-// Null unless every operand is a constant.
+// Gives null unless every operand is a constant. What another host might compute differently is
+// left to the run: the functions of the C library, and the bits of a NaN.
 Node* Graph::Fold(const Node& node) {
   alignas(kRegisterBytes) uint32_t registers[kWords + 1][kWords] = {};
   uint16_t at[kWords] = {0, 0, 0, node.code == Code::kTile ? uint16_t{0} : node.extra};
@@ -98,10 +116,15 @@ Node* Graph::Fold(const Node& node) {
     std::memcpy(registers[i + 1], node.in[i].node->bits, kRegisterBytes);
     at[i] = static_cast<uint16_t>((i + 1) * kRegisterBytes + node.in[i].word * 4);
   }
-  Evaluate({Selector(node.code), 0, at[0], at[1], at[2], at[3]},
-           node.code == Code::kTile ? &tile_calls_[node.extra] : nullptr,
+  const PendingTileCall call =
+      node.code == Code::kTile ? tile_calls_[node.extra] : PendingTileCall();
+  if (call.choice.calls_c_library) return nullptr;
+  Evaluate({Selector(node.code), 0, at[0], at[1], at[2], at[3]}, call.With(call.choice.op()),
+           call.choice ? call.choice.Find(Target::Baseline().isa()) : nullptr,
            reinterpret_cast<std::byte*>(registers));
-  return Constant(registers[0]);
+  const int width = call.choice ? call.out_width : IsWide(node.code) ? 8 : 4;
+  const bool gives_floats = call.gives_floats || IsFloatArithmetic(node.code);
+  return gives_floats && HasNan(registers[0], width) ? nullptr : Constant(registers[0]);
 }
 
 // Nothing is lifted out of a branch, which may seldom be taken.
@@ -172,16 +195,11 @@ Node* Graph::Pure(Code code, List<Lane> in, int extra) {
   return added;
 }
 
-Node* Graph::Tile(const TileCall& call, Node* a, Node* b) {
-  const auto is_same = [&call](const TileCall& other) {
-    return other.op.function == call.op.function && other.lanes == call.lanes &&
-           other.in_width == call.in_width && other.out_width == call.out_width &&
-           List<uint8_t>(other.op.immediate) == call.op.immediate;
-  };
+Node* Graph::Tile(const PendingTileCall& call, Node* a, Node* b) {
   int index = 0;
-  while (index < tile_calls_.size() && !is_same(tile_calls_[index])) ++index;
+  while (index < tile_calls_.size() && tile_calls_[index] != call) ++index;
   if (index == tile_calls_.size()) tile_calls_.push_back(call);
-  if (call.op.function == nullptr) GiveUp();
+  if (!call.choice) GiveUp();
   Spend(index / 16);
   return Pure(Code::kTile, {{a}, {b}}, index);
 }

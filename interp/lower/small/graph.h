@@ -8,6 +8,7 @@
 #include "hlo/base/hash_table.h"
 #include "hlo/base/vector.h"
 #include "interp/kernels/small/machine.h"
+#include "interp/lower/tile/select.h"
 
 namespace picohlo::small {
 
@@ -21,6 +22,21 @@ struct Lane {
   int word = 0;
 
   friend bool operator==(const Lane&, const Lane&) = default;
+};
+
+// A TileCall whose function is imported only if the graph becomes a step.
+struct PendingTileCall {
+  TileCall With(TileOp op) const {
+    return {op, static_cast<uint8_t>(in_width), static_cast<uint8_t>(out_width),
+            static_cast<uint8_t>(lanes)};
+  }
+  bool operator==(const PendingTileCall&) const = default;
+
+  TileChoice choice;
+  int in_width = 0;
+  int out_width = 0;
+  int lanes = 0;
+  bool gives_floats = false;
 };
 
 // The top level, a loop or a branch.
@@ -94,7 +110,7 @@ class Graph {
   // An op whose result depends on its operands alone.
   Node* Pure(Code code, List<Lane> in, int extra = 0);
   Node* Pure(Code code, Node* a, Node* b) { return Pure(code, {{a}, {b}}); }
-  Node* Tile(const TileCall& call, Node* a, Node* b);
+  Node* Tile(const PendingTileCall& call, Node* a, Node* b);
   // An op that stays where it is put.
   Node* Pinned(Node::Kind kind, Code code, List<Lane> in, int extra = 0);
   void Move(Node* variable, Node* value) { AddMove(variable, value, *scope_); }
@@ -112,7 +128,7 @@ class Graph {
 
   Node* first() const { return top_.first; }
   List<Node*> constants() const { return constants_; }
-  List<TileCall> tile_calls() const { return tile_calls_; }
+  List<PendingTileCall> tile_calls() const { return tile_calls_; }
 
  private:
   Node* Add(const Node& node, Scope& scope);
@@ -130,7 +146,7 @@ class Graph {
   Scope* scope_ = &top_;
   HashTable<Node*> known_;
   Vector<Node*> constants_;
-  Vector<TileCall> tile_calls_;
+  Vector<PendingTileCall> tile_calls_;
   Node poison_;
 };
 

@@ -87,12 +87,7 @@ bool CanCompute(const Instruction& op, int depth, Graph& graph) {
 }
 
 ElementwiseSpec SpecOf(const Instruction& op) {
-  return {op.opcode(),
-          op.operands().back()->type(),
-          op.Get(attr::kDirection),
-          op.Get(attr::kComparisonOrder),
-          op.Get(attr::kExponentBits),
-          op.Get(attr::kMantissaBits)};
+  return ElementwiseSpec::Of(op.opcode(), op.operands().back()->type(), &op);
 }
 
 }  // namespace

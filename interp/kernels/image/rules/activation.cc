@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "interp/lower/contraction/epilogue.h"
+#include "interp/lower/tile/select.h"
 
 namespace picohlo {
 namespace {
@@ -123,7 +124,7 @@ class Assembler {
   }
 
   void Emit(const ElementwiseSpec& spec, uint8_t out, const uint8_t (&in)[3]) {
-    TileOp op = SelectElementwise(lowering_, spec);
+    TileOp op = SelectElementwise(lowering_, spec).Import(lowering_.image());
     op.out = out;
     std::copy_n(in, 3, op.in);
     code_.push_back(op);

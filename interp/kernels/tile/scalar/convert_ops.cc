@@ -3,16 +3,15 @@
 #include <cstdint>
 
 #include "hlo/types/element.h"
+#include "interp/kernels/tile/kernels.h"
 #include "interp/kernels/tile/scalar/loop.h"
-#include "interp/kernels/tile/scalar/scalar_ops.h"
 #include "interp/math/scalar.h"
 
 namespace picohlo::scalar {
 namespace {
 
-// The immediates are the compute type of the source, and the type of the result.
-ElementType Source(const TileOp& op) { return static_cast<ElementType>(op.immediate[0]); }
-ElementType Target(const TileOp& op) { return static_cast<ElementType>(op.immediate[1]); }
+ElementType Source(const TileOp& op) { return static_cast<ElementType>(op.immediate[1]); }
+ElementType Result(const TileOp& op) { return static_cast<ElementType>(op.immediate[2]); }
 
 void WriteInteger(ElementType type, uint64_t value, std::byte* out) {
   const int unused = 64 - BitWidth(type);
@@ -74,7 +73,7 @@ uint64_t KeepStickyBit(uint64_t magnitude) {
 void FromInteger(const TileOp& op, std::byte* out, const std::byte* in, const std::byte* /*b*/,
                  const std::byte* /*c*/) {
   const uint64_t bits = ReadInteger(Source(op), in);
-  const ElementType to = Target(op);
+  const ElementType to = Result(op);
   if (IsInteger(to)) return WriteInteger(to, bits, out);
   const bool negative = IsSigned(Source(op)) && static_cast<int64_t>(bits) < 0;
   const uint64_t magnitude = negative ? 0 - bits : bits;
@@ -85,7 +84,7 @@ void FromInteger(const TileOp& op, std::byte* out, const std::byte* in, const st
 
 void FromNumber(const TileOp& op, std::byte* out, const std::byte* in, const std::byte* /*b*/,
                 const std::byte* /*c*/) {
-  WriteNumber(Target(op), ReadNumber(Source(op), in), out);
+  WriteNumber(Result(op), ReadNumber(Source(op), in), out);
 }
 
 template <ElementFunction kFunction>
@@ -94,26 +93,25 @@ void Run(const TileOp& op, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t cols
 }
 
 float Decode(uint8_t code, const TileOp& op) {
-  return static_cast<float>(DecodeFloat(Target(op), code));
+  return static_cast<float>(DecodeFloat(Result(op), code));
 }
 
 uint8_t Encode(float value, const TileOp& op) {
-  return static_cast<uint8_t>(EncodeFloat(Target(op), value));
+  return static_cast<uint8_t>(EncodeFloat(Result(op), value));
 }
 
-TileOp Between(ElementType source, ElementType target, TileFunction function) {
-  return {.function = function,
-          .immediate = {static_cast<uint8_t>(source), static_cast<uint8_t>(target)}};
+// Only the floats of 8 bits and fewer are widened and narrowed here.
+TileFunction Conversion(TileVariant variant) {
+  if (variant.code == TileCode::kWiden) return Map<Decode>;
+  if (variant.code == TileCode::kNarrow) return Map<Encode>;
+  return IsInteger(ComputeType(variant.type)) ? Run<FromInteger> : Run<FromNumber>;
 }
 
 }  // namespace
-
-TileOp Convert(ElementType from, ElementType to) {
-  const ElementType source = ComputeType(from);
-  return Between(source, to, IsInteger(source) ? Run<FromInteger> : Run<FromNumber>);
-}
-
-TileOp Widen(ElementType type) { return Between(ElementType::kF32, type, Map<Decode>); }
-TileOp Narrow(ElementType type) { return Between(ElementType::kF32, type, Map<Encode>); }
-
 }  // namespace picohlo::scalar
+
+namespace picohlo {
+
+PICOHLO_DEFINE_KERNEL(kTileConvertAnyKernel, FindScalarTileOp<scalar::Conversion>);
+
+}  // namespace picohlo

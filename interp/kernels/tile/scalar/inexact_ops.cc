@@ -1,9 +1,9 @@
 // Everything on complex numbers, and the real functions that have no vector form.
 #include <cstdint>
 
+#include "interp/kernels/tile/kernels.h"
 #include "interp/kernels/tile/scalar/loop.h"
 #include "interp/kernels/tile/scalar/ordering.h"
-#include "interp/kernels/tile/scalar/scalar_ops.h"
 #include "interp/math/scalar.h"
 
 namespace picohlo::scalar {
@@ -18,16 +18,16 @@ template <typename T, T (*kFunction)(T, T)>
 constexpr TileFunction kBinary = Map<kFunction>;
 
 template <typename T>
-TileFunction MathFunction(Opcode opcode) {
-  switch (opcode) {
+TileFunction MathFunction(TileCode code) {
+  switch (code) {
 #define PICOHLO_CASE(Function) \
-  case Opcode::k##Function:    \
+  case TileCode::k##Function:  \
     return kUnary<T, math::Function>;
     PICOHLO_UNARY_MATH_FUNCTIONS(PICOHLO_CASE)
 #undef PICOHLO_CASE
-    case Opcode::kAtan2:
+    case TileCode::kAtan2:
       return kBinary<T, math::Atan2>;
-    case Opcode::kPower:
+    case TileCode::kPower:
       return kBinary<T, math::Power>;
     default:
       return nullptr;
@@ -40,27 +40,27 @@ struct RealOps {
   static T Imag(T /*x*/) { return 0; }
   static Complex<T> MakeComplex(T re, T im) { return {re, im}; }
   static T ReducePrecision(T x, const TileOp& op) {
-    return math::ReducePrecision(x, op.immediate[0], op.immediate[1]);
+    return math::ReducePrecision(x, op.immediate[1], op.immediate[2]);
   }
 
-  static TileFunction Select(Opcode opcode) {
-    switch (opcode) {
-      case Opcode::kComplex:
+  static TileFunction Select(TileVariant variant) {
+    switch (variant.code) {
+      case TileCode::kComplex:
         return Map<MakeComplex>;
-      case Opcode::kErf:
+      case TileCode::kErf:
         return kUnary<T, math::Erf>;
-      case Opcode::kErfc:
+      case TileCode::kErfc:
         return kUnary<T, math::Erfc>;
-      case Opcode::kImag:
+      case TileCode::kImag:
         return Map<Imag>;
-      case Opcode::kReal:
+      case TileCode::kReal:
         return Map<Real>;
-      case Opcode::kReducePrecision:
+      case TileCode::kReducePrecision:
         return Map<ReducePrecision>;
-      case Opcode::kRemainder:
+      case TileCode::kRemainder:
         return kBinary<T, math::Remainder>;
       default:
-        return MathFunction<T>(opcode);
+        return MathFunction<T>(variant.code);
     }
   }
 };
@@ -84,69 +84,55 @@ struct ComplexOps {
   static C Minimum(C a, C b) { return !HasNan(a) && (HasNan(b) || Less(b, a)) ? b : a; }
   static uint32_t Compare(C a, C b, const TileOp& op) {
     const bool equal = a.re == b.re && a.im == b.im;
-    return Holds(static_cast<Comparison>(op.immediate[0]), Less(a, b), equal, Less(b, a));
+    return Holds(static_cast<Relation>(op.immediate[1]), Less(a, b), equal, Less(b, a));
   }
 
-  static TileFunction Select(Opcode opcode) {
-    switch (opcode) {
-      case Opcode::kAbs:
+  static TileFunction Select(TileCode code) {
+    switch (code) {
+      case TileCode::kAbs:
         return Map<Abs>;
-      case Opcode::kAdd:
+      case TileCode::kAdd:
         return Map<Add>;
-      case Opcode::kCompare:
+      case TileCode::kCompare:
         return Map<Compare>;
-      case Opcode::kDivide:
+      case TileCode::kDivide:
         return kBinary<C, math::Divide>;
-      case Opcode::kImag:
+      case TileCode::kImag:
         return Map<Imag>;
-      case Opcode::kMaximum:
+      case TileCode::kMaximum:
         return Map<Maximum>;
-      case Opcode::kMinimum:
+      case TileCode::kMinimum:
         return Map<Minimum>;
-      case Opcode::kMultiply:
+      case TileCode::kMultiply:
         return kBinary<C, math::Multiply>;
-      case Opcode::kNegate:
+      case TileCode::kNegate:
         return Map<Negate>;
-      case Opcode::kReal:
+      case TileCode::kReal:
         return Map<Real>;
-      case Opcode::kSelect:
+      case TileCode::kSelect:
         return Map<Choose>;
-      case Opcode::kSign:
+      case TileCode::kSign:
         return kUnary<C, math::Sign>;
-      case Opcode::kSubtract:
+      case TileCode::kSubtract:
         return Map<Subtract>;
       default:
-        return MathFunction<C>(opcode);
+        return MathFunction<C>(code);
     }
   }
 };
 
-// A limit that the element type already meets has no effect, even on its subnormals.
-uint8_t PrecisionLimit(int64_t wanted, int own) {
-  return wanted >= 0 && wanted < own ? static_cast<uint8_t>(wanted) : UINT8_MAX;
-}
-
-TileOp FloatOp(const ElementwiseSpec& spec, TileFunction function) {
-  const ElementTypeInfo& info = Info(spec.type);
-  return {.function = function,
-          .immediate = {PrecisionLimit(spec.exponent_bits, info.exponent_bits),
-                        PrecisionLimit(spec.mantissa_bits, info.mantissa_bits)}};
+TileFunction ComplexOp(TileVariant variant) {
+  return variant.type == ElementType::kC128 ? ComplexOps<double>::Select(variant.code)
+                                            : ComplexOps<float>::Select(variant.code);
 }
 
 }  // namespace
-
-TileOp F32Op(const ElementwiseSpec& spec) {
-  return FloatOp(spec, RealOps<float>::Select(spec.opcode));
-}
-
-TileOp F64Op(const ElementwiseSpec& spec) {
-  return FloatOp(spec, RealOps<double>::Select(spec.opcode));
-}
-
-TileOp ComplexOp(const ElementwiseSpec& spec) {
-  return {.function = spec.type == ElementType::kC128 ? ComplexOps<double>::Select(spec.opcode)
-                                                      : ComplexOps<float>::Select(spec.opcode),
-          .immediate = {static_cast<uint8_t>(spec.direction)}};
-}
-
 }  // namespace picohlo::scalar
+
+namespace picohlo {
+
+PICOHLO_DEFINE_KERNEL(kTileF32RareMathKernel, FindScalarTileOp<scalar::RealOps<float>::Select>);
+PICOHLO_DEFINE_KERNEL(kTileF64MathKernel, FindScalarTileOp<scalar::RealOps<double>::Select>);
+PICOHLO_DEFINE_KERNEL(kTileComplexKernel, FindScalarTileOp<scalar::ComplexOp>);
+
+}  // namespace picohlo

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "interp/kernels/tile/kernels.h"
 #include "interp/kernels/tile/scalar/loop.h"
 #include "interp/kernels/tile/scalar/ordering.h"
-#include "interp/kernels/tile/scalar/scalar_ops.h"
 
 namespace picohlo::scalar {
 namespace {
@@ -88,7 +88,7 @@ T Minimum(T a, T b) {
 
 template <typename T>
 uint32_t Compare(T a, T b, const TileOp& op) {
-  return Holds(static_cast<Comparison>(op.immediate[1]), a < b, a == b, b < a);
+  return Holds(static_cast<Relation>(op.immediate[1]), a < b, a == b, b < a);
 }
 
 uint64_t Add(uint64_t a, uint64_t b) { return a + b; }
@@ -108,22 +108,22 @@ T Identity(T x) {
 }
 
 template <typename T>
-TileFunction OfAnyWidth(Opcode opcode) {
-  switch (opcode) {
-    case Opcode::kAbs:
+TileFunction OfAnyWidth(TileCode code) {
+  switch (code) {
+    case TileCode::kAbs:
       if constexpr (std::is_signed_v<T>) return Map<Abs<T>>;
       return Map<Identity<Unsigned<T>>>;
-    case Opcode::kClz:
+    case TileCode::kClz:
       return Map<Clz<Unsigned<T>>>;
-    case Opcode::kDivide:
+    case TileCode::kDivide:
       return Map<Divide<T>>;
-    case Opcode::kPopcnt:
+    case TileCode::kPopcnt:
       return Map<Popcnt<Unsigned<T>>>;
-    case Opcode::kPower:
+    case TileCode::kPower:
       return Map<Power<T>>;
-    case Opcode::kRemainder:
+    case TileCode::kRemainder:
       return Map<Remainder<T>>;
-    case Opcode::kSign:
+    case TileCode::kSign:
       return Map<Sign<T>>;
     default:
       return nullptr;
@@ -131,83 +131,82 @@ TileFunction OfAnyWidth(Opcode opcode) {
 }
 
 template <typename T>
-TileFunction Of64Bits(Opcode opcode) {
-  switch (opcode) {
-    case Opcode::kAdd:
+TileFunction Of64Bits(TileCode code) {
+  switch (code) {
+    case TileCode::kAdd:
       return Map<Add>;
-    case Opcode::kAnd:
+    case TileCode::kAnd:
       return Map<And>;
-    case Opcode::kCompare:
+    case TileCode::kCompare:
       return Map<Compare<T>>;
-    case Opcode::kMaximum:
+    case TileCode::kMaximum:
       return Map<Maximum<T>>;
-    case Opcode::kMinimum:
+    case TileCode::kMinimum:
       return Map<Minimum<T>>;
-    case Opcode::kMultiply:
+    case TileCode::kMultiply:
       return Map<Multiply>;
-    case Opcode::kNegate:
+    case TileCode::kNegate:
       return Map<Negate<uint64_t>>;
-    case Opcode::kNot:
+    case TileCode::kNot:
       return Map<Not>;
-    case Opcode::kOr:
+    case TileCode::kOr:
       return Map<Or>;
-    case Opcode::kShiftLeft:
+    case TileCode::kShiftLeft:
       return Map<ShiftLeft>;
-    case Opcode::kShiftRightArithmetic:
+    case TileCode::kShiftRightArithmetic:
       return Map<ShiftRightArithmetic>;
-    case Opcode::kShiftRightLogical:
+    case TileCode::kShiftRightLogical:
       return Map<ShiftRightLogical>;
-    case Opcode::kSubtract:
+    case TileCode::kSubtract:
       return Map<Subtract>;
-    case Opcode::kXor:
+    case TileCode::kXor:
       return Map<Xor>;
     default:
-      return OfAnyWidth<T>(opcode);
+      return OfAnyWidth<T>(code);
   }
 }
 
 template <typename T>
-TileFunction Reduction(Opcode opcode) {
-  switch (opcode) {
-    case Opcode::kAdd:
+TileFunction Reduction(TileCode code) {
+  switch (code) {
+    case TileCode::kAdd:
       return Fold<Add>;
-    case Opcode::kAnd:
+    case TileCode::kAnd:
       return Fold<And>;
-    case Opcode::kMaximum:
+    case TileCode::kMaximum:
       return Fold<Maximum<T>>;
-    case Opcode::kMinimum:
+    case TileCode::kMinimum:
       return Fold<Minimum<T>>;
-    case Opcode::kMultiply:
+    case TileCode::kMultiply:
       return Fold<Multiply>;
-    case Opcode::kOr:
+    case TileCode::kOr:
       return Fold<Or>;
-    case Opcode::kXor:
+    case TileCode::kXor:
       return Fold<Xor>;
     default:
       return nullptr;
   }
 }
 
-TileOp IntegerOp(const ElementwiseSpec& spec, TileFunction function) {
-  return {.function = function,
-          .immediate = {Info(spec.type).bits, static_cast<uint8_t>(spec.direction)}};
+TileFunction Int32Op(TileVariant variant) {
+  return (IsSigned(variant.type) ? OfAnyWidth<int32_t> : OfAnyWidth<uint32_t>)(variant.code);
+}
+
+TileFunction Int64Op(TileVariant variant) {
+  return (IsSigned(variant.type) ? Of64Bits<int64_t> : Of64Bits<uint64_t>)(variant.code);
+}
+
+TileFunction Int64Reduction(TileVariant variant) {
+  return (IsSigned(variant.type) ? Reduction<int64_t> : Reduction<uint64_t>)(variant.code);
 }
 
 }  // namespace
-
-TileOp Int32Op(const ElementwiseSpec& spec) {
-  return IntegerOp(spec, IsSigned(spec.type) ? OfAnyWidth<int32_t>(spec.opcode)
-                                             : OfAnyWidth<uint32_t>(spec.opcode));
-}
-
-TileOp Int64Op(const ElementwiseSpec& spec) {
-  return IntegerOp(
-      spec, IsSigned(spec.type) ? Of64Bits<int64_t>(spec.opcode) : Of64Bits<uint64_t>(spec.opcode));
-}
-
-TileOp RowReduce(Opcode opcode, ElementType type) {
-  if (type == ElementType::kS64) return {Reduction<int64_t>(opcode)};
-  return {type == ElementType::kU64 ? Reduction<uint64_t>(opcode) : nullptr};
-}
-
 }  // namespace picohlo::scalar
+
+namespace picohlo {
+
+PICOHLO_DEFINE_KERNEL(kTileRareInt32Kernel, FindScalarTileOp<scalar::Int32Op>);
+PICOHLO_DEFINE_KERNEL(kTileInt64Kernel, FindScalarTileOp<scalar::Int64Op>);
+PICOHLO_DEFINE_KERNEL(kTileInt64ReduceKernel, FindScalarTileOp<scalar::Int64Reduction>);
+
+}  // namespace picohlo

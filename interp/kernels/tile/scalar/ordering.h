@@ -3,22 +3,22 @@
 
 #include <cstdint>
 
-#include "hlo/ir/attribute.h"
+#include "interp/kernels/tile/kernels.h"
 
 namespace picohlo::scalar {
 
-// A pred. Neither `less`, `equal` nor `greater` holds for a NaN.
-inline uint32_t Holds(Comparison direction, bool less, bool equal, bool greater) {
-  switch (direction) {
-    case Comparison::kEq:
+// Gives a pred. Neither `less`, `equal` nor `greater` holds for a NaN.
+inline uint32_t Holds(Relation relation, bool less, bool equal, bool greater) {
+  switch (relation) {
+    case Relation::kEq:
       return equal;
-    case Comparison::kNe:
+    case Relation::kNe:
       return !equal;
-    case Comparison::kGe:
+    case Relation::kGe:
       return greater || equal;
-    case Comparison::kGt:
+    case Relation::kGt:
       return greater;
-    case Comparison::kLe:
+    case Relation::kLe:
       return less || equal;
     default:
       return less;

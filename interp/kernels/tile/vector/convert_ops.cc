@@ -65,10 +65,6 @@ PICOHLO_INLINE VecF32 RoundToF16(VecF32 x) {
 PICOHLO_INLINE VecU32 WidenBf16(VecU32 x) { return x << 16; }
 PICOHLO_INLINE VecU32 NarrowBf16(VecU32 x) { return x >> 16; }
 
-TileOp WithWidthOf(ElementType type, TileFunction function) {
-  return {.function = function, .immediate = {Info(type).bits}};
-}
-
 template <typename In>
 TileFunction Wrap(ElementType type) {
   if (IsSigned(type)) return kMapThrough<WrapSigned, WordPort, In>;
@@ -150,10 +146,10 @@ TileFunction NarrowFunction(ElementType type) {
 
 }  // namespace
 
-TileOp VectorConvert(ElementType from, ElementType to) {
-  return WithWidthOf(to, ConvertFunction(from, to));
+TileFunction VectorConvert(TileVariant variant) {
+  if (variant.code == TileCode::kWiden) return WidenFunction(variant.type);
+  if (variant.code == TileCode::kNarrow) return NarrowFunction(variant.type);
+  return ConvertFunction(variant.type, variant.result);
 }
-TileOp VectorWiden(ElementType type) { return WithWidthOf(type, WidenFunction(type)); }
-TileOp VectorNarrow(ElementType type) { return WithWidthOf(type, NarrowFunction(type)); }
 
 }  // namespace picohlo::PICOHLO_ISA

@@ -194,26 +194,18 @@ void Iota(const TileOp& op, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t col
 
 }  // namespace
 
-TileOp VectorCopy(int width) {
-  switch (width) {
-    case 1:
-      return {Copy<uint8_t>};
-    case 2:
-      return {Copy<uint16_t>};
-    case 4:
-      return {Copy<uint32_t>};
-    case 8:
-      return {Copy<uint64_t>};
-    case 16:
-      return {Copy<Bytes16>};
-    default:
-      return {};
-  }
+TileFunction VectorCopy32(uint32_t width) { return width == 4 ? Copy<uint32_t> : nullptr; }
+
+TileFunction VectorCopy(uint32_t width) {
+  if (width == 1) return Copy<uint8_t>;
+  if (width == 2) return Copy<uint16_t>;
+  if (width == 8) return Copy<uint64_t>;
+  return width == 16 ? Copy<Bytes16> : nullptr;
 }
 
-TileOp VectorIota(ElementType type) {
-  if (type == ElementType::kS32) return {Iota<uint32_t>};
-  return {type == ElementType::kS64 ? Iota<uint64_t> : nullptr};
+TileFunction VectorIota(uint32_t width) {
+  if (width == 4) return Iota<uint32_t>;
+  return width == 8 ? Iota<uint64_t> : nullptr;
 }
 
 }  // namespace picohlo::PICOHLO_ISA

@@ -44,9 +44,9 @@ PICOHLO_INLINE Vec<SignedBits<T>> TotalOrderKey(Vec<T> x) {
 }
 
 template <typename T, auto kKey>
-TileFunction Compare(Comparison direction) {
+TileFunction Compare(Relation relation) {
   using Family = Comparisons<T, kKey>;
-  return IsEquality(direction) ? Family::Equality(direction) : Family::Ordering(direction);
+  return IsEquality(relation) ? Family::Equality(relation) : Family::Ordering(relation);
 }
 
 template <typename T, Vec<T> (*kFunction)(Vec<T>)>
@@ -63,56 +63,79 @@ constexpr TileFunction Arithmetic() {
 }
 
 template <typename T>
-TileFunction ExactOp(const ElementwiseSpec& spec) {
-  switch (spec.opcode) {
-    case Opcode::kAbs:
-      return kMap<Abs<T>>;
-    case Opcode::kAdd:
+TileFunction CommonOp(TileCode code) {
+  switch (code) {
+    case TileCode::kAdd:
       return Arithmetic<T, Add<T>>();
-    case Opcode::kCeil:
-      return kUnary<T, Ceil>;
-    case Opcode::kCompare:
-      return spec.order == ComparisonOrder::kTotal ? Compare<T, TotalOrderKey<T>>(spec.direction)
-                                                   : Compare<T, Identity<T>>(spec.direction);
-    case Opcode::kDivide:
+    case TileCode::kDivide:
       return kMap<Divide<T>>;
-    case Opcode::kFloor:
-      return kUnary<T, Floor>;
-    case Opcode::kIsFinite:
-      return kMapThrough<IsFinite<T>, PredPort<T>, Port<T>>;
-    case Opcode::kMaximum:
+    case TileCode::kMaximum:
       return Arithmetic<T, Max<T>>();
-    case Opcode::kMinimum:
+    case TileCode::kMinimum:
       return kMap<Min<T>>;
-    case Opcode::kMultiply:
+    case TileCode::kMultiply:
       return Arithmetic<T, Multiply<T>>();
-    case Opcode::kNegate:
-      return kMap<Negate<T>>;
-    case Opcode::kRoundNearestAfz:
-      return kMap<RoundAwayFromZero<T>>;
-    case Opcode::kRoundNearestEven:
-      return kUnary<T, RoundToEven>;
-    case Opcode::kRsqrt:
-      return kMap<Rsqrt<T>>;
-    case Opcode::kSelect:
-      return kChoose<T>;
-    case Opcode::kSign:
-      return kMap<Sign<T>>;
-    case Opcode::kSqrt:
-      return kUnary<T, Sqrt>;
-    case Opcode::kSubtract:
+    case TileCode::kSubtract:
       return Arithmetic<T, Subtract<T>>();
     default:
       return nullptr;
   }
 }
 
+template <typename T>
+TileFunction RareOp(TileVariant variant) {
+  switch (variant.code) {
+    case TileCode::kAbs:
+      return kMap<Abs<T>>;
+    case TileCode::kCeil:
+      return kUnary<T, Ceil>;
+    case TileCode::kCompare:
+      return Compare<T, Identity<T>>(variant.relation);
+    case TileCode::kCompareTotally:
+      return Compare<T, TotalOrderKey<T>>(variant.relation);
+    case TileCode::kFloor:
+      return kUnary<T, Floor>;
+    case TileCode::kIsFinite:
+      return kMapThrough<IsFinite<T>, PredPort<T>, Port<T>>;
+    case TileCode::kNegate:
+      return kMap<Negate<T>>;
+    case TileCode::kRoundNearestAfz:
+      return kMap<RoundAwayFromZero<T>>;
+    case TileCode::kRoundNearestEven:
+      return kUnary<T, RoundToEven>;
+    case TileCode::kRsqrt:
+      return kMap<Rsqrt<T>>;
+    case TileCode::kSelect:
+      return kChoose<T>;
+    case TileCode::kSign:
+      return kMap<Sign<T>>;
+    case TileCode::kSqrt:
+      return kUnary<T, Sqrt>;
+    default:
+      return nullptr;
+  }
+}
+
+}  // namespace
+
+TileFunction VectorF32Arithmetic(TileVariant variant) { return CommonOp<float>(variant.code); }
+TileFunction VectorF32RareArithmetic(TileVariant variant) { return RareOp<float>(variant); }
+
+TileFunction VectorF64Arithmetic(TileVariant variant) {
+  const TileFunction common = CommonOp<double>(variant.code);
+  return common != nullptr ? common : RareOp<double>(variant);
+}
+
+TileFunction VectorSelect64(TileVariant variant) {
+  return variant.code == TileCode::kSelect ? kChoose<double> : nullptr;
+}
+
 #define PICOHLO_MATH_CASE(Function) \
-  case Opcode::k##Function:         \
+  case TileCode::k##Function:       \
     return Loop<Function<VecF32>, Function<Batch<float>>, Port<float>, Port<float>>::Run
 
-TileFunction F32Math(const ElementwiseSpec& spec) {
-  switch (spec.opcode) {
+TileFunction VectorF32Math(TileVariant variant) {
+  switch (variant.code) {
     PICOHLO_MATH_CASE(Cos);
     PICOHLO_MATH_CASE(Erf);
     PICOHLO_MATH_CASE(Erfc);
@@ -123,7 +146,7 @@ TileFunction F32Math(const ElementwiseSpec& spec) {
     PICOHLO_MATH_CASE(Logistic);
     PICOHLO_MATH_CASE(Sin);
     PICOHLO_MATH_CASE(Tanh);
-    case Opcode::kPower:
+    case TileCode::kPower:
       return Loop<WidePower<VecF64>, WidePower<Batch<double>>, F32AsF64Port, F32AsF64Port,
                   F32AsF64Port>::Run;
     default:
@@ -132,12 +155,5 @@ TileFunction F32Math(const ElementwiseSpec& spec) {
 }
 
 #undef PICOHLO_MATH_CASE
-
-}  // namespace
-
-TileOp VectorF32Op(const ElementwiseSpec& spec) { return {ExactOp<float>(spec)}; }
-TileOp VectorF32Math(const ElementwiseSpec& spec) { return {F32Math(spec)}; }
-TileOp VectorF64Op(const ElementwiseSpec& spec) { return {ExactOp<double>(spec)}; }
-TileOp VectorSelect64() { return {kChoose<double>}; }
 
 }  // namespace picohlo::PICOHLO_ISA

@@ -33,60 +33,56 @@ constexpr TileFunction kShiftOp =
     kMapThrough<kShift, Port<uint32_t>, Port<uint32_t>, Port<uint32_t>>;
 
 template <typename T>
-TileFunction OrderedOp(const ElementwiseSpec& spec) {
-  switch (spec.opcode) {
-    case Opcode::kCompare:
-      return IsEquality(spec.direction) ? Comparisons<uint32_t>::Equality(spec.direction)
-                                        : Comparisons<T>::Ordering(spec.direction);
-    case Opcode::kMaximum:
+TileFunction OrderedOp(TileVariant variant) {
+  switch (variant.code) {
+    case TileCode::kCompare:
+      return IsEquality(variant.relation) ? Comparisons<uint32_t>::Equality(variant.relation)
+                                          : Comparisons<T>::Ordering(variant.relation);
+    case TileCode::kMaximum:
       return kMap<Max<T>>;
-    case Opcode::kMinimum:
+    case TileCode::kMinimum:
       return kMap<Min<T>>;
     default:
       return nullptr;
   }
 }
 
-TileFunction IntegerOp(const ElementwiseSpec& spec) {
-  const bool is_signed = IsSigned(spec.type);
-  switch (spec.opcode) {
-    case Opcode::kAbs:
-      return is_signed ? kMap<Abs> : nullptr;
-    case Opcode::kAdd:
-      return kMap<Add<uint32_t>>;
-    case Opcode::kAnd:
-      return kMap<And<uint32_t>>;
-    case Opcode::kMultiply:
-      return kMap<Multiply<uint32_t>>;
-    case Opcode::kNegate:
-      return kMap<Negate<uint32_t>>;
-    case Opcode::kNot:
-      return spec.type == ElementType::kPred ? kMap<NotPred> : kMap<Not>;
-    case Opcode::kOr:
-      return kMap<Or<uint32_t>>;
-    case Opcode::kSelect:
-      return kChoose<uint32_t>;
-    case Opcode::kShiftLeft:
-      return kShiftOp<ShiftLeft>;
-    case Opcode::kShiftRightArithmetic:
-      return kShiftOp<ShiftRightArithmetic>;
-    case Opcode::kShiftRightLogical:
-      return kShiftOp<ShiftRightLogical>;
-    case Opcode::kSign:
-      return is_signed ? kMap<Sign> : nullptr;
-    case Opcode::kSubtract:
-      return kMap<Subtract<uint32_t>>;
-    case Opcode::kXor:
-      return kMap<Xor<uint32_t>>;
-    default:
-      return is_signed ? OrderedOp<int32_t>(spec) : OrderedOp<uint32_t>(spec);
-  }
-}
-
 }  // namespace
 
-TileOp VectorIntegerOp(const ElementwiseSpec& spec) {
-  return {.function = IntegerOp(spec), .immediate = {Info(spec.type).bits}};
+TileFunction VectorInt32(TileVariant variant) {
+  const bool is_signed = IsSigned(variant.type);
+  switch (variant.code) {
+    case TileCode::kAbs:
+      return is_signed ? kMap<Abs> : nullptr;
+    case TileCode::kAdd:
+      return kMap<Add<uint32_t>>;
+    case TileCode::kAnd:
+      return kMap<And<uint32_t>>;
+    case TileCode::kMultiply:
+      return kMap<Multiply<uint32_t>>;
+    case TileCode::kNegate:
+      return kMap<Negate<uint32_t>>;
+    case TileCode::kNot:
+      return variant.type == ElementType::kPred ? kMap<NotPred> : kMap<Not>;
+    case TileCode::kOr:
+      return kMap<Or<uint32_t>>;
+    case TileCode::kSelect:
+      return kChoose<uint32_t>;
+    case TileCode::kShiftLeft:
+      return kShiftOp<ShiftLeft>;
+    case TileCode::kShiftRightArithmetic:
+      return kShiftOp<ShiftRightArithmetic>;
+    case TileCode::kShiftRightLogical:
+      return kShiftOp<ShiftRightLogical>;
+    case TileCode::kSign:
+      return is_signed ? kMap<Sign> : nullptr;
+    case TileCode::kSubtract:
+      return kMap<Subtract<uint32_t>>;
+    case TileCode::kXor:
+      return kMap<Xor<uint32_t>>;
+    default:
+      return is_signed ? OrderedOp<int32_t>(variant) : OrderedOp<uint32_t>(variant);
+  }
 }
 
 }  // namespace picohlo::PICOHLO_ISA

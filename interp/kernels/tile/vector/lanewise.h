@@ -2,7 +2,7 @@
 #ifndef PICOHLO_INTERP_KERNELS_TILE_VECTOR_LANEWISE_H_
 #define PICOHLO_INTERP_KERNELS_TILE_VECTOR_LANEWISE_H_
 
-#include "interp/kernels/tile/tile_op.h"
+#include "interp/kernels/tile/kernels.h"
 #include "interp/kernels/tile/vector/loop.h"
 #include "interp/simd/vec.h"
 
@@ -56,21 +56,21 @@ struct Comparisons {
     Run<kCompare>({.out = op.out, .in = {op.in[1], op.in[0]}}, slots, rows, cols);
   }
 
-  static TileFunction Equality(Comparison direction) {
-    return direction == Comparison::kEq ? Run<Eq> : Run<Ne>;
+  static TileFunction Equality(Relation relation) {
+    return relation == Relation::kEq ? Run<Eq> : Run<Ne>;
   }
 
   // Null for kEq and kNe.
-  static TileFunction Ordering(Comparison direction) {
-    if (direction == Comparison::kLt) return Run<Lt>;
-    if (direction == Comparison::kLe) return Run<Le>;
-    if (direction == Comparison::kGt) return RunSwapped<Lt>;
-    return direction == Comparison::kGe ? RunSwapped<Le> : nullptr;
+  static TileFunction Ordering(Relation relation) {
+    if (relation == Relation::kLt) return Run<Lt>;
+    if (relation == Relation::kLe) return Run<Le>;
+    if (relation == Relation::kGt) return RunSwapped<Lt>;
+    return relation == Relation::kGe ? RunSwapped<Le> : nullptr;
   }
 };
 
-PICOHLO_INLINE bool IsEquality(Comparison direction) {
-  return direction == Comparison::kEq || direction == Comparison::kNe;
+PICOHLO_INLINE bool IsEquality(Relation relation) {
+  return relation == Relation::kEq || relation == Relation::kNe;
 }
 
 }  // namespace picohlo::PICOHLO_ISA

@@ -129,38 +129,38 @@ constexpr UnsignedBits<T> BitsOf(double value) {
 }
 
 template <typename T>
-TileFunction FloatReduction(Opcode opcode) {
-  switch (opcode) {
-    case Opcode::kAdd:
+TileFunction FloatReduction(TileCode code) {
+  switch (code) {
+    case TileCode::kAdd:
       return kReduce<T, Add<T>, BitsOf<T>(-0.0)>;
-    case Opcode::kMaximum:
+    case TileCode::kMaximum:
       return kReduce<T, Max<T>, BitsOf<T>(-__builtin_inf())>;
-    case Opcode::kMinimum:
+    case TileCode::kMinimum:
       return kReduce<T, Min<T>, BitsOf<T>(__builtin_inf())>;
-    case Opcode::kMultiply:
+    case TileCode::kMultiply:
       return kReduce<T, Multiply<T>, BitsOf<T>(1)>;
     default:
       return nullptr;
   }
 }
 
-TileFunction IntegerReduction(Opcode opcode, bool is_signed) {
+TileFunction IntegerReduction(TileCode code, bool is_signed) {
   using S = int32_t;
   using U = uint32_t;
-  switch (opcode) {
-    case Opcode::kAdd:
+  switch (code) {
+    case TileCode::kAdd:
       return kReduce<U, Add<U>, 0>;
-    case Opcode::kAnd:
+    case TileCode::kAnd:
       return kReduce<U, And<U>, UINT32_MAX>;
-    case Opcode::kMaximum:
+    case TileCode::kMaximum:
       return is_signed ? kReduce<S, Max<S>, 0x80000000> : kReduce<U, Max<U>, 0>;
-    case Opcode::kMinimum:
+    case TileCode::kMinimum:
       return is_signed ? kReduce<S, Min<S>, INT32_MAX> : kReduce<U, Min<U>, UINT32_MAX>;
-    case Opcode::kMultiply:
+    case TileCode::kMultiply:
       return kReduce<U, Multiply<U>, 1>;
-    case Opcode::kOr:
+    case TileCode::kOr:
       return kReduce<U, Or<U>, 0>;
-    case Opcode::kXor:
+    case TileCode::kXor:
       return kReduce<U, Xor<U>, 0>;
     default:
       return nullptr;
@@ -169,10 +169,10 @@ TileFunction IntegerReduction(Opcode opcode, bool is_signed) {
 
 }  // namespace
 
-TileOp VectorF32Reduce(Opcode opcode) { return {FloatReduction<float>(opcode)}; }
-TileOp VectorF64Reduce(Opcode opcode) { return {FloatReduction<double>(opcode)}; }
-TileOp VectorIntegerReduce(Opcode opcode, ElementType type) {
-  return {IntegerReduction(opcode, IsSigned(type))};
+TileFunction VectorF32Reduce(TileVariant variant) { return FloatReduction<float>(variant.code); }
+TileFunction VectorF64Reduce(TileVariant variant) { return FloatReduction<double>(variant.code); }
+TileFunction VectorInt32Reduce(TileVariant variant) {
+  return IntegerReduction(variant.code, IsSigned(variant.type));
 }
 
 }  // namespace picohlo::PICOHLO_ISA

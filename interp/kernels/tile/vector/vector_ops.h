@@ -1,29 +1,31 @@
-// The hot tile ops, compiled for each instruction set. Each function is as its namesake in
-// tile_op.h, but gives a null function for what is left to the scalar ops.
+// The hot tile ops, compiled for each instruction set. Each function chooses among the variants of
+// its namesake in kernels.h, and gives null for one that it lacks.
 #ifndef PICOHLO_INTERP_KERNELS_TILE_VECTOR_VECTOR_OPS_H_
 #define PICOHLO_INTERP_KERNELS_TILE_VECTOR_VECTOR_OPS_H_
 
-#include "interp/kernels/tile/tile_op.h"
+#include <cstdint>
+
+#include "interp/kernels/tile/kernels.h"
+#include "interp/kernels/tile/register_chain.h"
 #include "interp/simd/isa.h"
 
 namespace picohlo {
 
-// These are not given add, multiply, maximum or minimum of pred. There is one for each family.
-PICOHLO_DECLARE_PER_ISA(TileOp VectorF32Op(const ElementwiseSpec& spec))
-PICOHLO_DECLARE_PER_ISA(TileFunction VectorChain())
-PICOHLO_DECLARE_PER_ISA(TileOp VectorF32Math(const ElementwiseSpec& spec))
-PICOHLO_DECLARE_PER_ISA(TileOp VectorF64Op(const ElementwiseSpec& spec))
-PICOHLO_DECLARE_PER_ISA(TileOp VectorIntegerOp(const ElementwiseSpec& spec))
-PICOHLO_DECLARE_PER_ISA(TileOp VectorSelect64())
-PICOHLO_DECLARE_PER_ISA(TileOp VectorF32Reduce(Opcode opcode))
-PICOHLO_DECLARE_PER_ISA(TileOp VectorF64Reduce(Opcode opcode))
-PICOHLO_DECLARE_PER_ISA(TileOp VectorIntegerReduce(Opcode opcode, ElementType type))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorF32Arithmetic(TileVariant variant))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorF32RareArithmetic(TileVariant variant))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorF32Math(TileVariant variant))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorF64Arithmetic(TileVariant variant))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorInt32(TileVariant variant))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorSelect64(TileVariant variant))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorConvert(TileVariant variant))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorF32Reduce(TileVariant variant))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorF64Reduce(TileVariant variant))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorInt32Reduce(TileVariant variant))
 
-PICOHLO_DECLARE_PER_ISA(TileOp VectorConvert(ElementType from, ElementType to))
-PICOHLO_DECLARE_PER_ISA(TileOp VectorWiden(ElementType type))
-PICOHLO_DECLARE_PER_ISA(TileOp VectorNarrow(ElementType type))
-PICOHLO_DECLARE_PER_ISA(TileOp VectorCopy(int width))
-PICOHLO_DECLARE_PER_ISA(TileOp VectorIota(ElementType type))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorCopy32(uint32_t width))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorCopy(uint32_t width))
+PICOHLO_DECLARE_PER_ISA(TileFunction VectorIota(uint32_t width))
+PICOHLO_DECLARE_PER_ISA(RegisterChain::Function VectorRegisterChain(uint32_t variant))
 
 }  // namespace picohlo
 

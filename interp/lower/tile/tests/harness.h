@@ -1,12 +1,12 @@
 // Runs tile ops on guarded buffers.
-#ifndef PICOHLO_INTERP_KERNELS_TILE_TESTS_HARNESS_H_
-#define PICOHLO_INTERP_KERNELS_TILE_TESTS_HARNESS_H_
+#ifndef PICOHLO_INTERP_LOWER_TILE_TESTS_HARNESS_H_
+#define PICOHLO_INTERP_LOWER_TILE_TESTS_HARNESS_H_
 
 #include <cstddef>
 #include <string>
 #include <vector>
 
-#include "interp/kernels/tile/all_tile_ops.h"
+#include "interp/lower/tile/all_tile_ops.h"
 
 namespace picohlo::test {
 
@@ -56,13 +56,22 @@ class GuardedTile {
 // Enough for a stray store of a whole batch.
 inline constexpr ptrdiff_t kTrailingGuards = 32;
 
+// A tile op, with its function for one instruction set.
+struct FoundOp {
+  FoundOp(Isa isa, const TileChoice& choice)
+      : op(choice.op()), function(choice ? choice.Find(isa) : nullptr) {}
+
+  TileOp op;
+  TileFunction function;
+};
+
 // slots[0] is the output, and the rest are the inputs.
-void RunOp(TileOp op, const std::vector<TileSlot>& slots, ptrdiff_t rows, ptrdiff_t cols);
+void RunOp(const FoundOp& op, const std::vector<TileSlot>& slots, ptrdiff_t rows, ptrdiff_t cols);
 
 // Applies an elementwise op to one long row. The first time that it meets a function, it also
 // expects every extent and layout of a tile to give what 1x1 tiles give, and to touch no guard.
-Elements Apply(const TileOp& op, ElementType result_type, std::vector<Elements> inputs);
+Elements Apply(const FoundOp& op, ElementType result_type, std::vector<Elements> inputs);
 
 }  // namespace picohlo::test
 
-#endif  // PICOHLO_INTERP_KERNELS_TILE_TESTS_HARNESS_H_
+#endif  // PICOHLO_INTERP_LOWER_TILE_TESTS_HARNESS_H_

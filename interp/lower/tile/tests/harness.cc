@@ -1,4 +1,4 @@
-#include "interp/kernels/tile/tests/harness.h"
+#include "interp/lower/tile/tests/harness.h"
 
 #include <gtest/gtest.h>
 
@@ -33,7 +33,7 @@ GuardedTile LaidOut(Layout layout, ElementType type, const Arrangement& a, ptrdi
 }
 
 // With `in_place`, the output is the first input.
-bool Works(const TileOp& op, ElementType type, const std::vector<Elements>& inputs,
+bool Works(const FoundOp& op, ElementType type, const std::vector<Elements>& inputs,
            const Arrangement& a, bool in_place) {
   std::vector<GuardedTile> tiles;
   tiles.push_back(LaidOut(a.out, type, a, kTrailingGuards));
@@ -58,7 +58,7 @@ bool Works(const TileOp& op, ElementType type, const std::vector<Elements>& inpu
   return out.GuardsAreIntact();
 }
 
-void ExpectEveryLayoutWorks(const TileOp& op, ElementType type,
+void ExpectEveryLayoutWorks(const FoundOp& op, ElementType type,
                             const std::vector<Elements>& inputs) {
   const auto expect = [&](const Arrangement& a, bool in_place = false) {
     EXPECT_TRUE(Works(op, type, inputs, a, in_place))
@@ -143,13 +143,11 @@ bool GuardedTile::GuardsAreIntact() const {
   return rest == std::vector<std::byte>(rest.size(), kGuard);
 }
 
-void RunOp(TileOp op, const std::vector<TileSlot>& slots, ptrdiff_t rows, ptrdiff_t cols) {
-  op.out = 0;
-  for (size_t i = 1; i < slots.size(); ++i) op.in[i - 1] = static_cast<uint8_t>(i);
-  op.function(op, slots.data(), rows, cols);
+void RunOp(const FoundOp& op, const std::vector<TileSlot>& slots, ptrdiff_t rows, ptrdiff_t cols) {
+  op.function(op.op, slots.data(), rows, cols);
 }
 
-Elements Apply(const TileOp& op, ElementType result_type, std::vector<Elements> inputs) {
+Elements Apply(const FoundOp& op, ElementType result_type, std::vector<Elements> inputs) {
   Elements result(result_type, inputs[0].count());
   if (op.function == nullptr) {
     ADD_FAILURE() << "there is no such tile op";

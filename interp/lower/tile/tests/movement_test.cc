@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "hlo/types/element.h"
-#include "interp/kernels/tile/tests/harness.h"
+#include "interp/lower/tile/tests/harness.h"
 #include "tools/arrays/random.h"
 
 namespace picohlo::test {
@@ -18,7 +18,7 @@ bool Copies(Isa isa, const Elements& values, ptrdiff_t rows, ptrdiff_t cols, Str
   const GuardedTile out(width, rows, cols, to.first, to.second, kTrailingGuards);
   const GuardedTile in(width, rows, cols, from.first, from.second);
   in.Fill(values);
-  RunOp(SelectCopy(isa, width), {out.slot(), in.slot()}, rows, cols);
+  RunOp({isa, SelectCopy(width)}, {out.slot(), in.slot()}, rows, cols);
   for (ptrdiff_t i = 0; i < rows * cols; ++i) {
     if (std::memcmp(out.at(i / cols, i % cols), in.at(i / cols, i % cols), width) != 0)
       return false;
@@ -75,7 +75,7 @@ void ExpectIota(Isa isa, ElementType type, ptrdiff_t cols, Strides strides) {
   const GuardedTile out(ByteWidth(type), kRows, cols, cols + 1, 1, kTrailingGuards);
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   const TileSlot in = {reinterpret_cast<std::byte*>(kFirst), strides.first, strides.second};
-  RunOp(SelectIota(isa, type), {out.slot(), in}, kRows, cols);
+  RunOp({isa, SelectIota(ByteWidth(type))}, {out.slot(), in}, kRows, cols);
   for (ptrdiff_t row = 0; row < kRows; ++row) {
     for (ptrdiff_t col = 0; col < cols; ++col) {
       ASSERT_EQ(LoadInteger(type, out.at(row, col)),

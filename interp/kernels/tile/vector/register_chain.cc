@@ -1,4 +1,4 @@
-#include "interp/kernels/tile/chain.h"
+#include "interp/kernels/tile/register_chain.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -10,7 +10,7 @@ namespace picohlo::PICOHLO_ISA {
 namespace {
 
 // Without vectors nothing here is used, and one keeps it quick to compile.
-constexpr int kVectors = kVectorBytes != 0 ? chain::kBlock / VecF32::kLanes : 1;
+constexpr int kVectors = kVectorBytes != 0 ? RegisterChain::kBlock / VecF32::kLanes : 1;
 
 // What to do with the block x and an operand y. Each has a twin after it, for a repeated y.
 enum class Action : uint8_t {
@@ -68,23 +68,23 @@ class RowPlan {
     }
   }
 
-  static Action ActionOf(Opcode opcode, int chained) {
-    switch (opcode) {
-      case Opcode::kAbs:
+  static Action ActionOf(TileCode code, int chained) {
+    switch (code) {
+      case TileCode::kAbs:
         return Action::kAbs;
-      case Opcode::kAdd:
+      case TileCode::kAdd:
         return Action::kAdd;
-      case Opcode::kDivide:
+      case TileCode::kDivide:
         return chained == 2 ? Action::kDivideInto : Action::kDivide;
-      case Opcode::kMaximum:
+      case TileCode::kMaximum:
         return Action::kMaximum;
-      case Opcode::kMinimum:
+      case TileCode::kMinimum:
         return Action::kMinimum;
-      case Opcode::kMultiply:
+      case TileCode::kMultiply:
         return chained == 3 ? Action::kSquare : Action::kMultiply;
-      case Opcode::kNegate:
+      case TileCode::kNegate:
         return Action::kNegate;
-      case Opcode::kSqrt:
+      case TileCode::kSqrt:
         return Action::kSqrt;
       default:
         return chained == 2 ? Action::kSubtractFrom : Action::kSubtract;
@@ -92,16 +92,16 @@ class RowPlan {
   }
 
   void AddLink(const TileOp& link) {
-    const int chained = link.immediate[chain::kChainedInputs];
+    const int chained = link.immediate[RegisterChain::kChainedInputs];
     if (chained == 0) Add(Action::kLoad, link.in[0]);
-    Add(ActionOf(static_cast<Opcode>(link.immediate[chain::kOpcode]), chained),
+    Add(ActionOf(static_cast<TileCode>(link.immediate[RegisterChain::kCode]), chained),
         link.in[chained == 2 ? 0 : 1]);
-    if (link.immediate[chain::kIsStored] != 0) Add(Action::kStore, link.out);
+    if (link.immediate[RegisterChain::kIsStored] != 0) Add(Action::kStore, link.out);
   }
 
   const TileSlot* slots_;
   ptrdiff_t row_;
-  Stage stages_[3 * chain::kMaxLinks + 1];
+  Stage stages_[3 * RegisterChain::kMaxLinks + 1];
   Stage* next_ = stages_;
 };
 
@@ -159,7 +159,7 @@ void RunBlocks(const Stage* stages, ptrdiff_t cols) {
       case Action::kStore:
         PICOHLO_EACH(x.Store(at));
       case Action::kEnd:
-        if ((col += chain::kBlock) == cols) return;
+        if ((col += RegisterChain::kBlock) == cols) return;
         next = stages;
         continue;
       default:
@@ -169,33 +169,37 @@ void RunBlocks(const Stage* stages, ptrdiff_t cols) {
 }
 
 void RunLinksAlone(const TileOp& head, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t begin,
-                   ptrdiff_t end) {
+                   ptrdiff_t end, const Frame& frame) {
   const auto shifted = [slots, begin](uint8_t slot) {
     return TileSlot{slots[slot].data + begin * slots[slot].col_stride, slots[slot].row_stride,
                     slots[slot].col_stride};
   };
   for (int i = 1; i <= head.immediate[0]; ++i) {
     const TileOp& link = (&head)[i];
+    const TileFunction function = frame.Get(link.function);
     if (begin == 0) {
-      link.function(link, slots, rows, end);
+      function(link, slots, rows, end);
     } else {
       const TileSlot rest[] = {shifted(link.out), shifted(link.in[0]), shifted(link.in[1])};
-      link.function({.out = 0, .in = {1, 2}}, rest, rows, end - begin);
+      function({.out = 0, .in = {1, 2}}, rest, rows, end - begin);
     }
   }
 }
 
-void RunChain(const TileOp& head, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t cols) {
-  const ptrdiff_t whole = cols & -chain::kBlock;
+void RunChain(const TileOp& head, const TileSlot* slots, ptrdiff_t rows, ptrdiff_t cols,
+              const Frame& frame) {
+  const ptrdiff_t whole = cols & -RegisterChain::kBlock;
   for (ptrdiff_t row = 0; whole != 0 && row < rows; ++row) {
     const RowPlan plan(head, slots, row);
     RunBlocks(plan.stages(), whole);
   }
-  if (whole != cols) RunLinksAlone(head, slots, rows, whole, cols);
+  if (whole != cols) RunLinksAlone(head, slots, rows, whole, cols, frame);
 }
 
 }  // namespace
 
-TileFunction VectorChain() { return kVectorBytes != 0 ? RunChain : nullptr; }
+RegisterChain::Function VectorRegisterChain(uint32_t variant) {
+  return kVectorBytes != 0 && variant == 0 ? RunChain : nullptr;
+}
 
 }  // namespace picohlo::PICOHLO_ISA

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "interp/kernels/tile/tests/harness.h"
+#include "interp/lower/tile/tests/harness.h"
 #include "tools/arrays/random.h"
 
 namespace picohlo::test {
@@ -60,7 +60,7 @@ void ExpectReduces(Opcode opcode, ElementType type, const std::vector<T>& row, O
       std::memcpy(in.at(i, 0), row.data(), cols * sizeof(T));
       std::memcpy(out.at(i, 0), &row.back(), sizeof(T));
     }
-    RunOp(SelectRowReduce(*AllTileOps(isa), opcode, type), {out.slot(), in.slot(), out.slot()},
+    RunOp({isa, SelectRowReduce(*AllTileOps(), opcode, type)}, {out.slot(), in.slot(), out.slot()},
           kRows, cols);
     for (ptrdiff_t i = 0; i < kRows; ++i) {
       EXPECT_TRUE(SameElement(type, out.at(i, 0), reinterpret_cast<const std::byte*>(&want)))

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "hlo/text/parser.h"
-#include "interp/kernels/tile/tests/harness.h"
+#include "interp/lower/tile/tests/harness.h"
 #include "interp/reference/evaluator.h"
 #include "tools/arrays/compare.h"
 #include "tools/arrays/seeded.h"
@@ -93,13 +93,13 @@ Elements Reference(Opcode opcode, const std::string& attributes, ElementType res
 
 Elements Widened(Isa isa, const Elements& stored) {
   if (ComputeType(stored.type) == stored.type) return stored;
-  return Apply(SelectWiden(*AllTileOps(isa), stored.type), ComputeType(stored.type), {stored});
+  return Apply({isa, SelectWiden(*AllTileOps(), stored.type)}, ComputeType(stored.type), {stored});
 }
 
 // Also expects the register to have held exact values of the type.
 Elements Narrowed(Isa isa, ElementType type, const Elements& computed) {
   if (computed.type == type) return computed;
-  Elements stored = Apply(SelectNarrow(*AllTileOps(isa), type), type, {computed});
+  Elements stored = Apply({isa, SelectNarrow(*AllTileOps(), type)}, type, {computed});
   const Elements again = Widened(isa, stored);
   ptrdiff_t inexact = 0;
   for (ptrdiff_t i = 0; i < stored.count(); ++i) {
@@ -142,9 +142,10 @@ void ExpectMatchesReference(const ElementwiseSpec& spec, const std::string& attr
                  attributes);
     std::vector<Elements> registers;
     for (const Elements& operand : operands) registers.push_back(Widened(isa, operand));
-    Elements got = Apply(SelectElementwise(*AllTileOps(isa), spec), ComputeType(type), registers);
+    Elements got =
+        Apply({isa, SelectElementwise(*AllTileOps(), spec)}, ComputeType(type), registers);
     if (got.type != type && type != kPred)
-      got = Apply(SelectRound(*AllTileOps(isa), type), got.type, {got});
+      got = Apply({isa, SelectRound(*AllTileOps(), type)}, got.type, {got});
     ExpectSame(Narrowed(isa, type, got), want, operands);
   }
 }
@@ -156,8 +157,7 @@ TEST(TileElementwiseTest, EveryOpWithoutAttributesMatchesTheReference) {
     if (opcode == Opcode::kConvert || opcode == Opcode::kClamp) continue;
     for (const ElementType type : ArrayTypes()) {
       if (!Info(opcode).Accepts(type)) {
-        EXPECT_EQ(SelectElementwise(*AllTileOps(Target::Host().isa()), {opcode, type}).function,
-                  nullptr);
+        EXPECT_FALSE(SelectElementwise(*AllTileOps(), {opcode, type}));
       } else if (opcode != Opcode::kComplex || ComputeType(type) == type) {
         ExpectMatchesReference({opcode, type});
       }
@@ -201,7 +201,7 @@ TEST(TileElementwiseTest, EveryConversionMatchesTheReference) {
       const Elements want = Reference(Opcode::kConvert, "", to, {operand});
       for (const Isa isa : Isas()) {
         SCOPED_TRACE(Concat({from, " to ", to, " on ISA ", static_cast<int>(isa)}));
-        const Elements got = Apply(SelectConvert(*AllTileOps(isa), from, to), ComputeType(to),
+        const Elements got = Apply({isa, SelectConvert(*AllTileOps(), from, to)}, ComputeType(to),
                                    {Widened(isa, operand)});
         ExpectSame(Narrowed(isa, to, got), want, {operand});
       }
@@ -227,8 +227,8 @@ TEST(TileElementwiseTest, RowsAccumulateIntoAnOutputWithNoRowStride) {
       for (size_t i = 0; i < terms.size(); ++i) terms[i] = static_cast<float>(i);
       const TileSlot out = {reinterpret_cast<std::byte*>(sums.data()), 0, 4};
       const TileSlot in = {reinterpret_cast<std::byte*>(terms.data()), 4 * cols, 4};
-      RunOp(SelectElementwise(*AllTileOps(isa), {Opcode::kAdd, ElementType::kF32}), {out, out, in},
-            kRows, cols);
+      RunOp({isa, SelectElementwise(*AllTileOps(), {Opcode::kAdd, ElementType::kF32})},
+            {out, out, in}, kRows, cols);
       for (ptrdiff_t col = 0; col < cols; ++col) EXPECT_EQ(sums[col], 1 + kRows * (col + 2 * cols));
     }
   }

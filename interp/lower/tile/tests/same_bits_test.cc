@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "hlo/types/element.h"
-#include "interp/kernels/tile/tests/harness.h"
+#include "interp/lower/tile/tests/harness.h"
 #include "tools/arrays/random.h"
 
 namespace picohlo::test {
@@ -53,7 +53,7 @@ TEST(TileSameBitsTest, F32FunctionsHaveTheRecordedChecksums) {
   const Elements b = Inputs(2);
   for (const auto& [opcode, checksum] : kChecksums) {
     for (const Isa isa : Isas()) {
-      const TileOp op = SelectElementwise(*AllTileOps(isa), {opcode, kF32});
+      const FoundOp op = {isa, SelectElementwise(*AllTileOps(), {opcode, kF32})};
       const Elements results =
           Info(opcode).arity == 1 ? Apply(op, kF32, {a}) : Apply(op, kF32, {a, b});
       EXPECT_EQ(Checksum(results), checksum) << Name(opcode) << " on ISA " << static_cast<int>(isa);

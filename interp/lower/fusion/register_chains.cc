@@ -1,5 +1,5 @@
-// Bytecode::Chained(): joins consecutive cheap ops into chains.
-#include "interp/kernels/tile/chain.h"
+// The part of Bytecode that joins consecutive cheap ops into register chains.
+#include "interp/kernels/tile/register_chain.h"
 #include "interp/lower/fusion/bytecode.h"
 
 namespace picohlo {
@@ -7,7 +7,7 @@ namespace picohlo {
 // A chain finishes each block before the next, so no link may write a register that an earlier one
 // reads in another layout, such as one number for each row.
 bool Bytecode::CanExtendChain(int first, int next) const {
-  if (!chain::CanLink(notes_[next].opcode) || next - first == chain::kMaxLinks ||
+  if (!RegisterChain::CanLink(notes_[next].f32_code) || next - first == RegisterChain::kMaxLinks ||
       (ops_[next].extent == kTileRows) != (ops_[first].extent == kTileRows)) {
     return false;
   }
@@ -26,7 +26,7 @@ int Bytecode::ChainedInputs(int op) const {
   for (int i = 0; i < Inputs(op).size(); ++i)
     chained |= (Inputs(op)[i] == ops_[op - 1].out ? 1 : 0) << i;
   // Only a square takes both from the block.
-  return chained == 3 && notes_[op].opcode != Opcode::kMultiply ? 1 : chained;
+  return chained == 3 && notes_[op].f32_code != TileCode::kMultiply ? 1 : chained;
 }
 
 // Whether anything reads an op's result but the inputs of the next op that are in `chained`.
@@ -42,7 +42,7 @@ bool Bytecode::IsReadLater(int op, int chained) const {
   return false;
 }
 
-List<TileOp> Bytecode::Chained() {
+List<TileOp> Bytecode::WithRegisterChains() {
   Vector<TileOp> chained(temp_);
   for (int first = 0, end = 0; first < ops_.size(); first = end) {
     int extent = ops_[first].extent;
@@ -53,22 +53,22 @@ List<TileOp> Bytecode::Chained() {
     }
     // The columns that are left over take a second pass, and short rows a plan each.
     const bool has_long_rows =
-        extent == kFlatTile || (extent == kWholeTile && tiling_.cols >= 2 * chain::kBlock);
-    const TileFunction head =
-        handed_on > 0 && has_long_rows ? chain::SelectHead(schedule_) : nullptr;
-    if (head == nullptr) {
+        extent == kFlatTile || (extent == kWholeTile && tiling_.cols >= 2 * RegisterChain::kBlock);
+    const TileChoice head =
+        handed_on > 0 && has_long_rows ? SelectRegisterChain(schedule_) : TileChoice();
+    if (!head) {
       chained.push_back(ops_[first]);
       end = first + 1;
       continue;
     }
-    chained.push_back({.function = head,
+    chained.push_back({.function = head.Import(schedule_.image()).function,
                        .immediate = {static_cast<uint8_t>(end - first)},
-                       .extent = static_cast<uint8_t>(extent + (end - first) * kChainLink)});
+                       .extent = static_cast<uint8_t>(extent + kHeadsChain)});
     for (int i = first; i < end; ++i) {
       TileOp link = ops_[i];
-      link.immediate[chain::kOpcode] = static_cast<uint8_t>(notes_[i].opcode);
-      link.immediate[chain::kChainedInputs] = i > first ? ChainedInputs(i) : 0;
-      link.immediate[chain::kIsStored] =
+      link.immediate[RegisterChain::kCode] = static_cast<uint8_t>(notes_[i].f32_code);
+      link.immediate[RegisterChain::kChainedInputs] = i > first ? ChainedInputs(i) : 0;
+      link.immediate[RegisterChain::kIsStored] =
           IsReadLater(i, i + 1 < end ? ChainedInputs(i + 1) : 0) ? 1 : 0;
       chained.push_back(link);
     }

@@ -1,24 +1,22 @@
 // Every family of tile ops, for tests and tools that select ops without lowering a module.
-#ifndef PICOHLO_INTERP_KERNELS_TILE_ALL_TILE_OPS_H_
-#define PICOHLO_INTERP_KERNELS_TILE_ALL_TILE_OPS_H_
+#ifndef PICOHLO_INTERP_LOWER_TILE_ALL_TILE_OPS_H_
+#define PICOHLO_INTERP_LOWER_TILE_ALL_TILE_OPS_H_
 
 #include <string_view>
 
 #include "interp/kernels/families.h"
-#include "interp/kernels/tile/tile_op.h"
+#include "interp/lower/tile/select.h"
 
 namespace picohlo {
 
-// SelectWiden(*AllTileOps(isa), type)
+// Use it as in SelectWiden(*AllTileOps(), type).Find(isa).
 class AllTileOps final : public KernelSource {
  public:
-  explicit AllTileOps(Isa isa) : isa_(isa) {}
   KernelSource& operator*() { return *this; }
 
-  ImageWriter& image() override { __builtin_trap(); }  // TRANSITIONAL
-  Target target() const override {
-    return isa_ == Isa::kPortable ? Target::Baseline() : Target::Host();
-  }
+  // Choosing an op needs no image.
+  ImageWriter& image() override { __builtin_trap(); }
+  Target target() const override { return Target::Baseline(); }
   const void* RequireFamily(std::string_view name) override { return FindFamily(name); }
   const void* FindFamily(std::string_view name) override {
     for (const KernelFamily* family :
@@ -28,11 +26,8 @@ class AllTileOps final : public KernelSource {
     }
     return nullptr;
   }
-
- private:
-  Isa isa_;
 };
 
 }  // namespace picohlo
 
-#endif  // PICOHLO_INTERP_KERNELS_TILE_ALL_TILE_OPS_H_
+#endif  // PICOHLO_INTERP_LOWER_TILE_ALL_TILE_OPS_H_

@@ -1,0 +1,12 @@
+#include "interp/kernels/families.h"
+#include "interp/lower/tile/select.h"
+
+namespace picohlo {
+
+constexpr TileKernels kTable = {{&kTileF64ArithmeticKernel, &kTileF64MathKernel},
+                                &kTileF64ReduceKernel,
+                                nullptr,
+                                &kTileF64MathKernel};
+constinit const KernelFamily kF64Kernels = {{}, "f64", &kTable};
+
+}  // namespace picohlo
