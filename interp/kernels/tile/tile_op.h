@@ -38,7 +38,7 @@ enum TileExtent : uint8_t {
   // The tile as one long row, which needs all of the op's slots to have no gap between rows.
   kFlatTile,
   // One element for each row, laid out as a single row.
-  kTileRows,
+  kOnePerRow,
   // This is added for the head of a register chain, whose function has another type.
   kHeadsChain = 4,
 };

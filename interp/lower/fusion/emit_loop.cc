@@ -8,7 +8,7 @@ namespace {
 bool IsNarrow(ElementType type) { return ComputeType(type) != type; }
 int ComputeWidth(ElementType type) { return ByteWidth(ComputeType(type)); }
 bool NeedsRounding(ElementType type) { return IsNarrow(type) && type != ElementType::kPred; }
-TileExtent ExtentOf(const Node& node) { return node.per_row ? kTileRows : kFlatTile; }
+TileExtent ExtentOf(const Node& node) { return node.per_row ? kOnePerRow : kFlatTile; }
 
 // The type that a combiner is chosen by: on pred, `add` is not that of u32.
 ElementType CombinerType(ElementType type) {
@@ -68,7 +68,7 @@ class Emitter {
 
   Place CopyToRegister(Place place, bool per_row) {
     const Place out = code_.NewRegister(place.width, per_row);
-    code_.Emit(SelectCopy(place.width), per_row ? kTileRows : kFlatTile, out, {place});
+    code_.Emit(SelectCopy(place.width), per_row ? kOnePerRow : kFlatTile, out, {place});
     code_.Release(place);
     return out;
   }

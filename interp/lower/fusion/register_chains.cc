@@ -8,7 +8,7 @@ namespace picohlo {
 // reads in another layout, such as one number for each row.
 bool Bytecode::CanExtendChain(int first, int next) const {
   if (!RegisterChain::CanLink(notes_[next].f32_code) || next - first == RegisterChain::kMaxLinks ||
-      (ops_[next].extent == kTileRows) != (ops_[first].extent == kTileRows)) {
+      (ops_[next].extent == kOnePerRow) != (ops_[first].extent == kOnePerRow)) {
     return false;
   }
   const Place out = slots_[ops_[next].out];
