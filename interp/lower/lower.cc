@@ -234,7 +234,8 @@ StatusOr<const Image*> LowerToImage(Module& module, List<const KernelFamily*> fa
                                     const LowerOptions& options, Target target,
                                     ConstantBlock& constants) {
   Links unused;
-  return MakeImage(module, families, options, {target, &constants}, module.arena(), unused);
+  const Destination destination = {target, &constants, Target::Host().isa()};
+  return MakeImage(module, families, options, destination, module.arena(), unused);
 }
 
 }  // namespace picohlo

@@ -63,6 +63,8 @@ struct Destination {
   Target target;
   // Without it, constants lie in the persistent arena, the weight store or the caller's weights.
   ConstantBlock* constants = nullptr;
+  // See Lowering::host_isa().
+  Isa host_isa = target.isa();
 };
 
 // Lower() for any target, without loading. The image lies in the module's arena. The options'

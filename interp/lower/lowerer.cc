@@ -46,7 +46,8 @@ Shape LeafShape(Shape shape, int leaf) {
 Lowerer::Lowerer(const Module& module, List<const KernelFamily*> families,
                  const LowerOptions& options, const Destination& destination, Arena& temp,
                  Arena& persistent)
-    : schedule_(families, options, destination.target, temp, persistent),
+    : host_isa_(destination.host_isa),
+      schedule_(families, options, destination.target, temp, persistent),
       constants_(schedule_, destination.constants),
       fuser_(schedule_, constants_),
       values_(temp.NewArray<Value>(module.id_limit())),

@@ -48,6 +48,7 @@ class Lowerer final : public Lowering {
   const LowerOptions& options() const override { return schedule_.options(); }
   ImageWriter& image() override { return schedule_.image(); }
   Target target() const override { return schedule_.target(); }
+  Isa host_isa() const override { return host_isa_; }
   int AddCall(const BoundCall& call) override { return schedule_.AddCall(call); }
   const void* RequireFamily(std::string_view name) override {
     return schedule_.RequireFamily(name);
@@ -138,6 +139,7 @@ class Lowerer final : public Lowering {
   void LowerBuiltIn(const Instruction& instruction);
   void LowerElementwise(const Instruction& instruction);
 
+  Isa host_isa_;
   Schedule schedule_;
   Constants constants_;
   Fuser fuser_;

@@ -92,6 +92,9 @@ struct LoweringRule {
 class Lowering : public KernelSource {
  public:
   virtual const LowerOptions& options() const = 0;
+  // The instruction set for a kernel that lowering itself runs, such as a packer. That kernel must
+  // write the same bytes with every instruction set.
+  virtual Isa host_isa() const = 0;
   // It is only for the sites of custom calls. A step's lists and tables go in image().
   virtual Arena& persistent() const = 0;
   // Lasts until lowering ends.

@@ -4,6 +4,8 @@
 #include <cpuid.h>
 
 #include "interp/runtime/x86_features.h"
+#elif defined(__aarch64__) && defined(__linux__)
+#include <sys/auxv.h>
 #endif
 
 namespace picohlo {
@@ -16,6 +18,7 @@ constexpr NamedTarget kNamedTargets[] = {
     {"x86-64-v3", {Target::kAvx2, 8}},
     {"x86-64-v4", {Target::kAvx2, 8}},
     {"aarch64", {Target::kNeon, 8}},
+    {"aarch64-dotprod", {Target::kNeon | Target::kNeonDot, 8}},
     {"cortex-m0plus", {0, 4}},
     {"cortex-m3", {0, 4}},
     {"cortex-m4", {0, 4}},
@@ -57,6 +60,10 @@ Target Target::Host() {
   __cpuid_count(7, 0, eax, cpu.leaf7_ebx, ecx, edx);
   asm volatile("xgetbv" : "=a"(cpu.xcr0), "=d"(edx) : "c"(0));
   if (cpu.RunsAvx2Kernels()) host.features |= kAvx2;
+#elif defined(__aarch64__) && defined(__ARM_FEATURE_DOTPROD)
+  host.features |= kNeonDot;
+#elif defined(__aarch64__) && defined(__linux__)
+  if ((getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) host.features |= kNeonDot;
 #endif
   return host;
 }
@@ -75,6 +82,7 @@ List<NamedTarget> NamedTargets() { return kNamedTargets; }
 void AppendTo(TextWriter& out, const Target& target) {
   constexpr std::string_view kIsaNames[] = {"scalar", "AVX2", "NEON"};
   out << target.pointer_bytes * 8 << "-bit " << kIsaNames[static_cast<int>(target.isa())];
+  if (target.Has(Target::kNeonDot)) out << " with dot products";
 }
 
 }  // namespace picohlo

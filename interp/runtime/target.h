@@ -26,6 +26,8 @@ struct Target {
     // It includes FMA and F16C.
     kAvx2 = 1U << 0,
     kNeon = 1U << 1,
+    // Arm's dot-product extension, which has the 4-way int8 dot `sdot`.
+    kNeonDot = 1U << 2,
   };
 
   // This CPU. It is the only code that asks the processor, which is slow in a virtual machine.

@@ -29,10 +29,16 @@ constexpr Function* OnlyCopy(Isa /*isa*/, Function* function) {
   }
 
 #if defined(__x86_64__)
-#define PICOHLO_FOR_ISA(isa, name) \
-  ((isa) == ::picohlo::Isa::kAvx2 ? ::picohlo::avx2::name : ::picohlo::base::name)
+#define PICOHLO_FOR_ISA(isa, ...) \
+  ((isa) == ::picohlo::Isa::kAvx2 ? ::picohlo::avx2::__VA_ARGS__ : ::picohlo::base::__VA_ARGS__)
 #else
-#define PICOHLO_FOR_ISA(isa, name) ::picohlo::OnlyCopy(isa, ::picohlo::base::name)
+#define PICOHLO_FOR_ISA(isa, ...) ::picohlo::OnlyCopy(isa, ::picohlo::base::__VA_ARGS__)
 #endif
+
+// Defines a Kernel whose one variant is this entry point.
+#define PICOHLO_DEFINE_PER_ISA(name, ...)                                                \
+  PICOHLO_DEFINE_KERNEL(name, [](::picohlo::Isa isa, uint32_t variant) {                 \
+    return variant == 0 ? ::picohlo::Erase(PICOHLO_FOR_ISA(isa, __VA_ARGS__)) : nullptr; \
+  })
 
 #endif  // PICOHLO_INTERP_SIMD_ISA_H_

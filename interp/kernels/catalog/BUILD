@@ -6,6 +6,8 @@ picohlo_library(
     hdrs = ["catalog.h"],
     visibility = ["//tools/bazel:above_interp"],
     deps = [
+        "//interp/kernels/contraction",
+        "//interp/kernels/contraction:general",
         "//interp/kernels/host",
         "//interp/kernels/loop",
         "//interp/kernels/small:machine",

@@ -1,5 +1,9 @@
 #include "interp/kernels/catalog/catalog.h"
 
+#include "interp/kernels/contraction/general.h"
+#include "interp/kernels/contraction/microkernels.h"
+#include "interp/kernels/contraction/winograd.h"
+
 namespace picohlo {
 namespace {
 
@@ -42,6 +46,35 @@ constexpr const Kernel* kKernels[] = {
     &kRegisterChainKernel,
 
     // For GEMM and convolution.
+    &kF32GemmKernel,
+    &kF32DepthwiseGemmKernel,
+    &kF32SmallGemmKernel,
+    &kF32MatVecKernel,
+    &kF32StageKernel,
+    &kF32PackKernel,
+    &kF32WinogradKernel,
+    &kMatmulKernel,
+    &kGemmBandKernel,
+    &kWinogradBandKernel,
+    &kNarrowMatVecKernel,
+    &kNarrowStageKernel,
+    &kNarrowPackKernel,
+    &kRoundSumsKernel,
+    &kF64GemmKernel,
+    &kF64DepthwiseGemmKernel,
+    &kF64SmallGemmKernel,
+    &kF64MatVecKernel,
+    &kF64StageKernel,
+    &kF64PackKernel,
+    &kInt16DotGemmKernel,
+    &kInt8DotGemmKernel,
+    &kIntegerDepthwiseGemmKernel,
+    &kIntegerMatVecKernel,
+    &kIntegerStageKernel,
+    &kIntegerPackKernel,
+    &kIntegerWinogradKernel,
+    &kConvertOperandKernel,
+    &kGeneralContractionKernel,
 
     // For image layers.
 

@@ -2,6 +2,20 @@ load("//tools/bazel:defs.bzl", "picohlo_isa_library", "picohlo_library")
 
 package(default_visibility = ["//interp:__subpackages__"])
 
+_HEADERS = [
+    "entry_points.h",
+    "kernels.h",
+    "microkernels.h",
+    "winograd.h",
+]
+
+picohlo_library(
+    name = "contraction",
+    srcs = ["records.cc"],
+    hdrs = _HEADERS,
+    deps = [":compute"],
+)
+
 picohlo_isa_library(
     name = "compute",
     srcs = glob(
@@ -9,12 +23,12 @@ picohlo_isa_library(
             "*.cc",
             "*.h",
         ],
-        exclude = [
+        exclude = _HEADERS + [
             "general.*",
-            "kernels.h",
+            "records.cc",
         ],
     ),
-    hdrs = ["kernels.h"],
+    hdrs = _HEADERS,
     deps = [
         "//hlo/types",
         "//interp/kernels:sum_order",
@@ -29,7 +43,6 @@ picohlo_library(
     srcs = ["general.cc"],
     hdrs = ["general.h"],
     deps = [
-        "//hlo/ir",
         "//hlo/types",
         "//interp/kernels:sum_order",
         "//interp/runtime:frame",

@@ -1,6 +1,6 @@
-// Matrix products and direct convolutions. A block of panels stays in the L2 cache while all the
+// GEMM and direct convolution. A block of panels stays in the L2 cache while all the
 // rows pass by, and a tile's rows stay in L1 while it crosses the block.
-#include "interp/kernels/contraction/kernels.h"
+#include "interp/kernels/contraction/entry_points.h"
 #include "interp/kernels/contraction/output.h"
 #include "interp/kernels/contraction/tile.h"
 
@@ -12,7 +12,9 @@ struct TileRows {
   ptrdiff_t a[kTallTile];
   ptrdiff_t out[kTallTile];
   // This many tiles follow each other, at these distances in `a` and `out`.
-  PairLoop tiles;
+  ptrdiff_t tiles;
+  ptrdiff_t a_step;
+  ptrdiff_t out_step;
 };
 
 // How a tile reads its operands.
@@ -48,12 +50,15 @@ class RowCursor {
         rows.a[r] = a_ + r * inner.first;
         rows.out[r] = out_ + r * inner.second;
       }
-      rows.tiles = {count / kRows, kRows * inner.first, kRows * inner.second};
+      rows.tiles = count / kRows;
+      rows.a_step = kRows * inner.first;
+      rows.out_step = kRows * inner.second;
       index_[kInner] += count - 1;
       a_ += (count - 1) * inner.first;
       out_ += (count - 1) * inner.second;
     } else {
-      rows.tiles = {};
+      rows.tiles = 1;
+      rows.a_step = rows.out_step = 0;
       for (int r = 0; r < kRows; ++r) {
         rows.a[r] = a_;
         rows.out[r] = out_;
@@ -88,7 +93,7 @@ class RowCursor {
 template <typename A, typename T>
 struct BlockOf {
   const A* a;
-  // Of the first of the columns, and the first tap of the current patch.
+  // It points to the first of the columns, at the first tap of the current patch.
   const T* b;
   ptrdiff_t panel_stride;
   ptrdiff_t first_column;
@@ -97,12 +102,14 @@ struct BlockOf {
   bool looks_to_next_rows;
   bool b_in_place;
   bool prefetches_output;
-  // Of the current patch and tiles. All that a tile needs is here, so that one register finds it.
+  // The rest describe the current patch and tiles. All that a tile needs is here, so that one
+  // register finds it.
   const PairLoop* depth;
-  // Of the two outer loops of `depth`.
+  // The two outer loops of `depth` make this many turns in all.
   ptrdiff_t outer_turns;
   TileRows rows;
-  // Of a long sum: the tile's earlier blocks, if any, and where to leave it unless it is finished.
+  // In a long sum, the tile's earlier blocks are read from the first, if there are any, and the sum
+  // is left in the second until it is finished.
   const T* earlier_sums;
   T* unfinished_sums;
 };
@@ -136,9 +143,13 @@ PICOHLO_INLINE void AddDepth(const typename Kind::A* const (&a)[kRows], ptrdiff_
     AddRuns<Kind, kAccess, kRagged>(a, a_offset, b, depth, columns, sums, lookahead);
     if (__builtin_expect(--outer_turns == 0, 1)) return;
     depth = Opaque(depth);
-    const bool wraps = outer_turns % depth[1].count == 0;
-    a_offset += wraps ? depth[0].first - (depth[1].count - 1) * depth[1].first : depth[1].first;
-    b += wraps ? depth[0].second - (depth[1].count - 1) * depth[1].second : depth[1].second;
+    if (outer_turns % depth[1].count == 0) {
+      a_offset += depth[0].first - (depth[1].count - 1) * depth[1].first;
+      b += depth[0].second - (depth[1].count - 1) * depth[1].second;
+    } else {
+      a_offset += depth[1].first;
+      b += depth[1].second;
+    }
   }
 }
 
@@ -153,7 +164,7 @@ template <typename Kind, Access kAccess, bool kRagged, int kRows, int kVectors>
   Lookahead lookahead = block->lookahead;
   ptrdiff_t a_shift = 0;
   ptrdiff_t out_shift = 0;
-  for (ptrdiff_t tiles = block->rows.tiles.count; tiles != 0; --tiles) {
+  for (ptrdiff_t tiles = block->rows.tiles; tiles != 0; --tiles) {
     for (size_t at = begin; at < end; at += kWidth) {
       block = Opaque(block);
       const auto columns = static_cast<ptrdiff_t>(end - at);
@@ -177,8 +188,8 @@ template <typename Kind, Access kAccess, bool kRagged, int kRows, int kVectors>
       }
       block->output.template Write<kRagged>(sums, block->rows.out, column(), columns, out_shift);
     }
-    a_shift += block->rows.tiles.first;
-    out_shift += block->rows.tiles.second;
+    a_shift += block->rows.a_step;
+    out_shift += block->rows.out_step;
   }
   block->lookahead.address = lookahead.address;
 }
@@ -332,43 +343,47 @@ Share RowsWithin(const Patch& patch, const LineBand& band) {
 template <typename T>
 const T* PackBlock(const Gemm& p, const Frame& frame, int task, const GroupOffsets& group,
                    ptrdiff_t column, ptrdiff_t columns) {
-  PanelSource source = *p.source;
-  ptrdiff_t& depth = source.depth[kNestLoops - 1].count;
-  depth = static_cast<ptrdiff_t>(p.needed_depth.Of(depth, frame));
+  PanelSource source = *frame.Get(p.source);
+  Word& depth = source.depth[kNestLoops - 1].count;
+  depth = p.needed_depth.Of(depth, frame);
   T* panels = frame.At<T>(p.scratch) + task * p.block_panels * p.panel_stride;
   const ptrdiff_t first = group.b + column * source.column_stride;
   const T* scale = frame.At<T>(p.scale);
   if (source.scale_axis == ScaleAxis::kColumn) scale += group.channel + column;
-  p.pack(source, frame.At(p.operands.b) + first * ByteWidth(source.type),
-         reinterpret_cast<const std::byte*>(scale), columns, reinterpret_cast<std::byte*>(panels));
+  frame.Get(p.pack)(source, frame.At(p.operands.b) + first * ByteWidth(source.type),
+                    reinterpret_cast<const std::byte*>(scale), columns,
+                    reinterpret_cast<std::byte*>(panels));
   return panels;
 }
 
 // A patch, cut to the places and the terms that this run needs.
 [[gnu::noinline]] Patch NeededPartOf(const Gemm& p, int index, const Frame& frame) {
-  Patch patch = p.patches[index];
-  ptrdiff_t& depth = patch.depth[kNestLoops - 1].count;
-  depth = static_cast<ptrdiff_t>(p.needed_depth.Of(depth, frame));
-  const NeededPlaces* places = p.needed_places;
-  if (places == nullptr) return patch;
+  Patch patch = frame.Get(p.patches)[index];
+  Word& depth = patch.depth[kNestLoops - 1].count;
+  depth = p.needed_depth.Of(depth, frame);
+  if (!p.needed_places) return patch;
+  const NeededPlaces* places = frame.Get(p.needed_places);
+  const NeededPlaces::Origin& origin = frame.Get(places->origins)[index];
   patch.row_count = patch.rows[0].count;
   for (int i = 0; i < kNestLoops - 1; ++i) {
     const auto end = static_cast<ptrdiff_t>(places->along[i].Of(places->sizes[i], frame));
-    const ptrdiff_t ahead = end - Least(places->origins[index].first[i], end);
-    const ptrdiff_t step = places->origins[index].step[i];
-    ptrdiff_t& count = patch.rows[1 + i].count;
+    const ptrdiff_t ahead = end - Least(origin.first[i], end);
+    const ptrdiff_t step = origin.step[i];
+    Word& count = patch.rows[1 + i].count;
     count = Least((ahead + step - 1) / step, count);
-    patch.row_count *= count;
+    patch.row_count = patch.row_count * count;
   }
   return patch;
 }
 
 // Fewer rows have fewer steps in which to fetch the next block.
 uintptr_t LookaheadStep(const Gemm& p, const Frame& frame) {
-  const NeededPlaces* places = p.needed_places;
-  if ((p.needed_rows.extent == 0 && places == nullptr) || p.looks_to_next_rows)
+  if ((p.needed_rows.extent == 0 && !p.needed_places) || p.looks_to_next_rows) {
     return p.lookahead_step;
-  ptrdiff_t all = places != nullptr ? p.patches[0].rows[0].count : p.patches[0].row_count;
+  }
+  const NeededPlaces* places = p.needed_places ? frame.Get(p.needed_places) : nullptr;
+  const Patch& first = frame.Get(p.patches)[0];
+  ptrdiff_t all = places != nullptr ? first.rows[0].count : first.row_count;
   int64_t needed = p.needed_rows.Of(all, frame);
   for (int i = 0; places != nullptr && i < kNestLoops - 1; ++i) {
     all *= places->sizes[i];
@@ -393,7 +408,8 @@ template <typename A, typename T>
       p.needed_groups.Of(operands.groups[0].count * operands.groups[1].count, frame));
   const Share share(groups * panels, task, p.split_rows ? 1 : operands.tasks);
   const uintptr_t lookahead_step = LookaheadStep(p, frame);
-  const bool is_cut = p.needed_places != nullptr || p.needed_depth.extent != 0;
+  const bool is_cut = p.needed_places || p.needed_depth.extent != 0;
+  const List<Patch> patches = frame.Get(p.patches);
   Patch needed;
   for (ptrdiff_t unit = share.begin; unit < share.end;) {
     const GroupOffsets group(operands.groups, unit / panels);
@@ -401,8 +417,8 @@ template <typename A, typename T>
     const ptrdiff_t count = Least(p.block_panels, Least(panels - panel, share.end - unit));
     const ptrdiff_t column = panel * kPanelColumns<T>;
     const ptrdiff_t columns = Least(count * kPanelColumns<T>, operands.columns - column);
-    const T* b = p.source != nullptr ? PackBlock<T>(p, frame, task, group, column, columns)
-                                     : frame.At<T>(operands.b) + group.b + panel * p.panel_stride;
+    const T* b = p.source ? PackBlock<T>(p, frame, task, group, column, columns)
+                          : frame.At<T>(operands.b) + group.b + panel * p.panel_stride;
     // What follows the last block is most often the next layer's weights.
     const T* next = b + (p.lookahead_step != 0 ? count * p.panel_stride : 0);
     BlockOf<A, T> block = {frame.At<A>(operands.a) + group.a,
@@ -414,8 +430,8 @@ template <typename A, typename T>
                            p.looks_to_next_rows,
                            p.b_in_place,
                            band == nullptr || !band->out_is_cached};
-    for (int i = 0; i < p.patch_count; ++i) {
-      const Patch& patch = is_cut ? (needed = NeededPartOf(p, i, frame)) : p.patches[i];
+    for (int i = 0; i < patches.size(); ++i) {
+      const Patch& patch = is_cut ? (needed = NeededPartOf(p, i, frame)) : patches[i];
       block.b = b + patch.b;
       block.depth = patch.depth;
       block.outer_turns = patch.depth[0].count * patch.depth[1].count;
@@ -436,7 +452,7 @@ template <typename A, typename T>
 }
 
 template <typename Kind>
-[[maybe_unused]] void RunKind(const void* params, Frame& frame) {
+void RunGemm(const void* params, Frame& frame) {
   const auto& p = *static_cast<const Gemm*>(params);
   RunTasks(frame, p.operands.tasks,
            [&](int task) { RunTask(RunPatch<Kind>, p, frame, task, nullptr); });
@@ -444,29 +460,25 @@ template <typename Kind>
 
 }  // namespace
 
-QuadKernels QuadKernelsOfIsa() {
-#if defined(PICOHLO_SIMD_AVX2)
-  return {RunKind<Quads>, RunKind<SmallQuads>};
-#elif defined(PICOHLO_SIMD_NEON)
-  return {RunKind<Quads>};
-#else
-  return {};
-#endif
-}
-
-template <typename T>
-void RunGemm(const void* params, Frame& frame) {
-  using DenseKind = std::conditional_t<std::is_integral_v<T>, Pairs, Dense<T>>;
-  if (static_cast<const Gemm*>(params)->depthwise) return RunKind<Depthwise<T>>(params, frame);
-  RunKind<DenseKind>(params, frame);
+template <typename T, TileKind kKind>
+StepFunction GemmFunction() {
+  if constexpr (MicrokernelOf(kIsa, kKind, kSumType<T>).mr != 0) {
+    return RunGemm<RegisterTile<T, kKind>>;
+  }
+  return nullptr;
 }
 
 void RunGemmBand(const void* params, const Frame& frame, const LineBand& band) {
   RunTask(RunPatch<Dense<float>>, *static_cast<const Gemm*>(params), frame, 0, &band);
 }
 
-template void RunGemm<float>(const void*, Frame&);
-template void RunGemm<double>(const void*, Frame&);
-template void RunGemm<int32_t>(const void*, Frame&);
+template StepFunction GemmFunction<float, TileKind::kDense>();
+template StepFunction GemmFunction<float, TileKind::kDepthwise>();
+template StepFunction GemmFunction<double, TileKind::kDense>();
+template StepFunction GemmFunction<double, TileKind::kDepthwise>();
+template StepFunction GemmFunction<int32_t, TileKind::kDepthwise>();
+template StepFunction GemmFunction<int32_t, TileKind::kInt16Dot>();
+template StepFunction GemmFunction<int32_t, TileKind::kInt8Dot>();
+template StepFunction GemmFunction<int32_t, TileKind::kPairedInt8Dot>();
 
 }  // namespace picohlo::PICOHLO_ISA

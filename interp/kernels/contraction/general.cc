@@ -104,21 +104,21 @@ int64_t InputPixel(List<GeneralSpatialDim> spatial, int64_t pixel, int64_t tap) 
   int64_t input = 0;
   int64_t stride = 1;
   for (int i = spatial.size() - 1; i >= 0; --i) {
-    const auto& [window, input_size, output_size] = spatial[i];
-    const int64_t stored = tap % window.size;
-    const int64_t position = window.reversed != 0 ? window.size - 1 - stored : stored;
+    const GeneralSpatialDim& dim = spatial[i];
+    const int64_t stored = tap % dim.taps;
+    const int64_t position = dim.reversed != 0 ? dim.taps - 1 - stored : stored;
     // Unsigned, so that a place before the input wraps to one far after it.
-    const uint64_t dilated = static_cast<uint64_t>(pixel % output_size * window.stride) +
-                             static_cast<uint64_t>(position * window.window_dilation) -
-                             static_cast<uint64_t>(window.pad_low);
-    const auto dilation = static_cast<uint64_t>(window.base_dilation);
-    if (dilated % dilation != 0 || dilated / dilation >= static_cast<uint64_t>(input_size)) {
+    const uint64_t dilated = static_cast<uint64_t>(pixel % dim.output_size * dim.stride) +
+                             static_cast<uint64_t>(position * dim.window_dilation) -
+                             static_cast<uint64_t>(dim.pad_low);
+    const auto dilation = static_cast<uint64_t>(dim.base_dilation);
+    if (dilated % dilation != 0 || dilated / dilation >= static_cast<uint64_t>(dim.input_size)) {
       return -1;
     }
     input += static_cast<int64_t>(dilated / dilation) * stride;
-    stride *= input_size;
-    pixel /= output_size;
-    tap /= window.size;
+    stride *= dim.input_size;
+    pixel /= dim.output_size;
+    tap /= dim.taps;
   }
   return input;
 }
@@ -158,7 +158,7 @@ void RunBlock(const GeneralContraction& p, const Frame& frame, int64_t index, in
   int64_t room = block_terms;
   bool has_totals = false;
   for (int64_t tap = 0; tap < p.taps; ++tap) {
-    const int64_t input = InputPixel(p.spatial, pixel, tap);
+    const int64_t input = InputPixel(frame.Get(p.spatial), pixel, tap);
     if (input < 0) continue;
     const int64_t lhs =
         group * p.lhs_group_stride + row * p.lhs_row_stride + input * p.lhs_pixel_stride;
@@ -189,8 +189,6 @@ void RunBlock(const GeneralContraction& p, const Frame& frame, int64_t index, in
   }
 }
 
-}  // namespace
-
 void RunConvertOperand(const ConvertOperand& params, Frame& frame) {
   for (int64_t i = 0; i < params.count; ++i) {
     ConvertElement(params.from_type, frame.At(params.from) + i * ByteWidth(params.from_type),
@@ -207,5 +205,10 @@ void RunGeneralContraction(const GeneralContraction& params, Frame& frame) {
     for (int64_t i = task * share; i < end; ++i) RunBlock(params, frame, i, blocks);
   });
 }
+
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kConvertOperandKernel, RunConvertOperand);
+PICOHLO_DEFINE_STEP(kGeneralContractionKernel, RunGeneralContraction);
 
 }  // namespace picohlo

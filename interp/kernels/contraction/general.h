@@ -4,8 +4,6 @@
 
 #include <cstdint>
 
-#include "hlo/base/list.h"
-#include "hlo/ir/attribute.h"
 #include "hlo/types/element_type.h"
 #include "interp/runtime/frame.h"
 
@@ -18,12 +16,18 @@ struct ConvertOperand {
   int64_t count = 0;
   ElementType from_type = ElementType::kInvalid;
   ElementType to_type = ElementType::kInvalid;
+  Padding<6> padding;
 };
 
-void RunConvertOperand(const ConvertOperand& params, Frame& frame);
+extern const StepKernel<ConvertOperand> kConvertOperandKernel;
 
 struct GeneralSpatialDim {
-  WindowDim window;
+  int64_t taps = 1;
+  int64_t stride = 1;
+  int64_t pad_low = 0;
+  int64_t base_dilation = 1;
+  int64_t window_dilation = 1;
+  int64_t reversed = 0;
   int64_t input_size = 0;
   int64_t output_size = 0;
 };
@@ -39,12 +43,13 @@ struct GeneralContraction {
   Address out;
   ElementType type = ElementType::kInvalid;
   ElementType sum_type = ElementType::kInvalid;
+  Padding<2> padding;
   int tasks = 1;
-  List<GeneralSpatialDim> spatial;
+  ImageList<GeneralSpatialDim> spatial;
   int64_t groups = 1;
   int64_t rows = 1;
   int64_t pixels = 1;
-  // 0 if an operand is empty.
+  // It is 0 if an operand is empty.
   int64_t taps = 1;
   int64_t depth = 1;
   int64_t columns = 1;
@@ -57,7 +62,7 @@ struct GeneralContraction {
   int64_t out_pixel_stride = 0;
 };
 
-void RunGeneralContraction(const GeneralContraction& params, Frame& frame);
+extern const StepKernel<GeneralContraction> kGeneralContractionKernel;
 
 }  // namespace picohlo
 

@@ -1,7 +1,7 @@
-// A product of two arrays that needs no workspace. Blocks of `b` are packed into the last rows of
+// A GEMM of two arrays that needs no workspace. Blocks of `b` are packed into the last rows of
 // the result, and those rows are then made from short panels on the stack. A sum that is cut along
 // its depth waits in the result, so each has the bits that Gemm gives it.
-#include "interp/kernels/contraction/kernels.h"
+#include "interp/kernels/contraction/entry_points.h"
 #include "interp/kernels/contraction/output.h"
 #include "interp/kernels/contraction/tile.h"
 
@@ -10,11 +10,11 @@ namespace {
 
 constexpr ptrdiff_t kPanel = kPanelColumns<float>;
 constexpr ptrdiff_t kLanes = VecF32::kLanes;
-// Of the panel on the stack, and of the rows that meet it.
+// The panel on the stack is so deep, and so many rows meet it at a time.
 constexpr ptrdiff_t kShortDepth = kVectorBytes == 0 ? 16 : 128;
 constexpr ptrdiff_t kBandRows = 96;
 
-// Packed panels, and the part of one product that they are for.
+// Packed panels, and the part of one GEMM that they are for.
 struct Block {
   const Output<float>& output;
   // These two start at row 0, and `a` at the block's depth.
@@ -72,7 +72,7 @@ template <int kRows, bool kRagged>
 }
 
 // Where blocks are packed, and how large they are.
-struct Room {
+struct BlockSpace {
   float* panels;
   ptrdiff_t depth;
   ptrdiff_t columns;
@@ -101,28 +101,28 @@ void RunBlock(const Block& block, Share rows, ptrdiff_t columns, Lookahead next_
 
 // Makes some rows of one group.
 void MultiplyGroup(const Matmul& p, const Frame& frame, ptrdiff_t group_index, Share rows,
-                   const Room& room) {
+                   const BlockSpace& space) {
   const ProductOperands& operands = p.operands;
   const GroupOffsets group(operands.groups, group_index);
   const Output<float> output(operands, frame, group);
   PanelSource source = p.source;
   PairLoop& run = source.depth[kNestLoops - 1];
   const ptrdiff_t depth = run.count;
-  const bool prefetches = room.columns == kPanel && source.column_stride == 1;
-  for (ptrdiff_t k = 0; k < depth; k += room.depth) {
-    run.count = Least(room.depth, depth - k);
+  const bool prefetches = space.columns == kPanel && source.column_stride == 1;
+  for (ptrdiff_t k = 0; k < depth; k += space.depth) {
+    run.count = Least(space.depth, depth - k);
     source.panel_stride = run.count * kPanel;
-    for (ptrdiff_t column = 0; column < operands.columns; column += room.columns) {
-      const ptrdiff_t columns = Least(room.columns, operands.columns - column);
+    for (ptrdiff_t column = 0; column < operands.columns; column += space.columns) {
+      const ptrdiff_t columns = Least(space.columns, operands.columns - column);
       const float* b =
           frame.At<float>(operands.b) + group.b + k * run.first + column * source.column_stride;
-      p.pack(source, reinterpret_cast<const std::byte*>(b), nullptr, columns,
-             reinterpret_cast<std::byte*>(room.panels));
+      frame.Get(p.pack)(source, reinterpret_cast<const std::byte*>(b), nullptr, columns,
+                        reinterpret_cast<std::byte*>(space.panels));
       const Block block = {output,
                            frame.At<float>(operands.a) + group.a + k,
                            frame.At<float>(operands.out) + group.out,
                            p.rows,
-                           room.panels,
+                           space.panels,
                            run.count,
                            column,
                            k == 0,
@@ -136,12 +136,11 @@ void MultiplyGroup(const Matmul& p, const Frame& frame, ptrdiff_t group_index, S
 
 // The rows are counted through all the groups, and taken at most `band` at a time.
 void MultiplyRows(const Matmul& p, const Frame& frame, ptrdiff_t begin, ptrdiff_t end,
-                  ptrdiff_t band, const Room& room) {
+                  ptrdiff_t band, const BlockSpace& space) {
   while (begin < end) {
     const ptrdiff_t first = begin % p.rows.count;
-    Share rows(first + Least(band, Least(end - begin, p.rows.count - first)), 0, 1);
-    rows.begin = first;
-    MultiplyGroup(p, frame, begin / p.rows.count, rows, room);
+    const Share rows(first, first + Least(band, Least(end - begin, p.rows.count - first)));
+    MultiplyGroup(p, frame, begin / p.rows.count, rows, space);
     begin += rows.end - first;
   }
 }

@@ -1,5 +1,5 @@
-// Products whose time goes into reading `b`: their tasks, blocks and scales.
-#include "interp/kernels/contraction/kernels.h"
+// Matrix-vector products, whose time goes into reading `b`: their tasks, blocks and scales.
+#include "interp/kernels/contraction/entry_points.h"
 #include "interp/kernels/contraction/matvec_sums.h"
 #include "interp/kernels/contraction/output.h"
 #include "interp/kernels/sum_order.h"
@@ -12,14 +12,14 @@ using matvec::Chunk;
 using matvec::kChunkBytes;
 using matvec::Sum;
 
-// Rows `begin` to `end` of a chunk. They are whole parts, or lie within one.
+// Rows `begin` to `end` of a chunk. They are whole quantisation groups, or lie within one.
 template <typename T>
 Chunk<T> Rows(const MatVec& p, Chunk<T> chunk, ptrdiff_t begin, ptrdiff_t end, T* sums) {
   chunk.a += begin;
   chunk.b_offset += begin * p.depth_stride;
   chunk.depth = end - begin;
-  if (chunk.part_scales != nullptr) {
-    chunk.part_scales += begin / p.scaled_depth * p.operands.columns;
+  if (chunk.quant_scales != nullptr) {
+    chunk.quant_scales += begin / p.quant_group_size * p.operands.columns;
   }
   chunk.sums = sums;
   return chunk;
@@ -27,12 +27,12 @@ Chunk<T> Rows(const MatVec& p, Chunk<T> chunk, ptrdiff_t begin, ptrdiff_t end, T
 
 // Where the block that starts at `begin` ends.
 PICOHLO_INLINE ptrdiff_t BlockEnd(const MatVec& p, ptrdiff_t begin) {
-  const ptrdiff_t limit =
-      p.block_depth < p.scaled_depth ? (begin / p.scaled_depth + 1) * p.scaled_depth : p.depth;
-  return Least(begin + p.block_depth, limit);
+  const ptrdiff_t group = p.quant_group_size;
+  if (p.block_depth < group) return Least(begin + p.block_depth, (begin / group + 1) * group);
+  return Least(begin + p.block_depth, p.depth);
 }
 
-template <ProductTypes kTypes, typename T>
+template <GemmTypes kTypes, typename T>
 [[gnu::noinline]] void SumInBlocks(const MatVec& p, const Chunk<T>& chunk, const std::byte* b) {
   alignas(kPanelBytes) T block[kChunkBytes / sizeof(T)];
   for (ptrdiff_t begin = 0, end = 0; begin < p.depth; begin = end) {
@@ -48,26 +48,26 @@ template <ProductTypes kTypes, typename T>
 template <typename T>
 struct Unscaled {
   const T* a;
-  // Those of the chunk's first column, or those of the depth.
+  // They start at the chunk's first column, unless they run along the depth.
   const T* scales;
 };
 
 // Sums one panel's columns with each weight scaled before it is used, into `sums`. A row of the
 // weights is fetched, from any layout, as the product of that row alone with 1.
-template <ProductTypes kTypes, typename T>
+template <GemmTypes kTypes, typename T>
 void SumAsWritten(const MatVec& p, Chunk<T> panel, const std::byte* b, const Unscaled<T>& unscaled,
                   T* sums) {
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
   static constexpr T kOne = 1;
   alignas(kPanelBytes) T row[kPanel];
   T block[kPanel] = {};
-  panel.part_scales = nullptr;
+  panel.quant_scales = nullptr;
   for (ptrdiff_t k = 0; k < p.depth; ++k) {
     Chunk<T> one_row = Rows(p, panel, k, k + 1, row);
     one_row.a = &kOne;
     Sum<kTypes>(p, one_row, b);
     const bool by_column = p.scale_axis == ScaleAxis::kColumn;
-    const T* scales = unscaled.scales + (by_column ? k / p.scaled_depth * p.operands.columns
+    const T* scales = unscaled.scales + (by_column ? k / p.quant_group_size * p.operands.columns
                                          : p.scale_axis == ScaleAxis::kDepth ? k
                                                                              : 0);
     for (ptrdiff_t c = 0; c < panel.columns; ++c) {
@@ -81,7 +81,7 @@ void SumAsWritten(const MatVec& p, Chunk<T> panel, const std::byte* b, const Uns
 
 // Finishes the sums of scaled weights. Those that scaling out of turn may have taken out of range
 // are made again: a sum that is not finite, or one so small that only a huge scale makes it count.
-template <ProductTypes kTypes, typename T>
+template <GemmTypes kTypes, typename T>
 [[gnu::noinline]] void FinishScaled(const MatVec& p, const Chunk<T>& chunk, const std::byte* b,
                                     const Unscaled<T>& unscaled) {
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
@@ -96,7 +96,7 @@ template <ProductTypes kTypes, typename T>
     for (ptrdiff_t c = 0; c < columns; c += kLanes) {
       const ptrdiff_t lanes = LanesWithin<T>(columns - c);
       Vec<T> sum = Vec<T>::LoadPartial(sums + c, lanes);
-      if (by_column && chunk.part_scales == nullptr) {
+      if (by_column && chunk.quant_scales == nullptr) {
         const Vec<T> scale = Vec<T>::LoadPartial(unscaled.scales + first + c, lanes);
         sum = Select(Magnitude(scale) < kHugeScale, sum * scale, Vec<T>::Splat(kInfinity));
         sum.Store(sums + c);
@@ -124,7 +124,7 @@ PICOHLO_INLINE void WriteVector(const Output<T>& output, const T* sums, ptrdiff_
 }
 
 // Makes the sums of a chunk that has the whole depth.
-template <ProductTypes kTypes, typename T>
+template <GemmTypes kTypes, typename T>
 PICOHLO_INLINE void SumChunk(const MatVec& p, const Frame& frame, const Chunk<T>& chunk,
                              ptrdiff_t a_offset, const T* scales) {
   const std::byte* b = frame.At(p.operands.b);
@@ -148,7 +148,7 @@ PICOHLO_INLINE ptrdiff_t Needed(const Prefix& prefix, ptrdiff_t all, const Frame
   return prefix.extent == 0 ? all : static_cast<ptrdiff_t>(prefix.Of(all, frame));
 }
 
-template <ProductTypes kTypes>
+template <GemmTypes kTypes>
 void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
   using T = SumOf<kTypes>;
   constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
@@ -160,8 +160,8 @@ void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
   const Share share(Needed(p.needed_groups, groups, frame) * panels, task, operands.tasks);
   ptrdiff_t panel = share.begin == 0 ? 0 : share.begin % panels;
   ptrdiff_t group_index = share.begin == 0 ? 0 : share.begin / panels;
-  const bool has_parts = p.scaled_depth != 0 && p.scaled_depth != p.depth;
-  const ptrdiff_t chunk_panels = kChunkBytes / kPanelBytes / (has_parts ? 2 : 1);
+  const bool has_quant_groups = p.quant_group_size != 0 && p.quant_group_size != p.depth;
+  const ptrdiff_t chunk_panels = kChunkBytes / kPanelBytes / (has_quant_groups ? 2 : 1);
   // In a loop, the weights that one iteration read last are the ones still in the cache.
   const bool backwards = frame.loop_iterations() % 2 != 0;
   alignas(kPanelBytes) T sums[kChunkBytes / sizeof(T)];
@@ -171,14 +171,15 @@ void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
     const ptrdiff_t count = Least(chunk_panels, Least(panels - panel, share.end - unit));
     const ptrdiff_t column = panel * kPanel;
     const ptrdiff_t columns = Least(count * kPanel, operands.columns - column);
-    const T* scales = frame.At<T>(p.scales) + (p.scaled_depth != 0 ? group.channel + column : 0);
+    const T* scales =
+        frame.At<T>(p.scales) + (p.quant_group_size != 0 ? group.channel + column : 0);
     for (ptrdiff_t r = 0; r < p.rows.count; ++r) {
       const ptrdiff_t a_offset = group.a + r * p.rows.first;
       const Chunk<T> chunk = {.a = frame.At<T>(operands.a) + a_offset,
                               .b_offset = group.b + panel * p.panel_stride,
                               .depth = p.depth,
                               .columns = columns,
-                              .part_scales = has_parts ? scales : nullptr,
+                              .quant_scales = has_quant_groups ? scales : nullptr,
                               .backwards = backwards,
                               .sums = sums};
       SumChunk<kTypes>(p, frame, chunk, a_offset, scales);
@@ -197,7 +198,7 @@ void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
 
 }  // namespace
 
-template <ProductTypes kTypes>
+template <GemmTypes kTypes>
 void RunMatVec(const void* params, Frame& frame) {
   const auto& p = *static_cast<const MatVec*>(params);
   if (p.needed_depth.extent != 0) {
@@ -209,10 +210,10 @@ void RunMatVec(const void* params, Frame& frame) {
   RunTasks(frame, p.operands.tasks, [&](int task) { RunMatVecTask<kTypes>(p, frame, task); });
 }
 
-template void RunMatVec<ProductTypes::kF32>(const void*, Frame&);
-template void RunMatVec<ProductTypes::kNarrow>(const void*, Frame&);
-template void RunMatVec<ProductTypes::kF64>(const void*, Frame&);
-template void RunMatVec<ProductTypes::kInteger>(const void*, Frame&);
+template void RunMatVec<GemmTypes::kF32>(const void*, Frame&);
+template void RunMatVec<GemmTypes::kNarrow>(const void*, Frame&);
+template void RunMatVec<GemmTypes::kF64>(const void*, Frame&);
+template void RunMatVec<GemmTypes::kInteger>(const void*, Frame&);
 
 bool AreFinite(const float* elements, ptrdiff_t count) {
   // An exponent of all ones carries into the sign.

@@ -104,12 +104,12 @@ void SumAlong(const MatVec& p, const T* a, const Stored* b, ptrdiff_t depth, ptr
   const ptrdiff_t share = (columns + kLanes - 1) / kLanes;
   for (ptrdiff_t column = 0; column < share; ++column) {
     const Stored* from[kLanes];
-    Vec<T> partial[kParts<T>][kLanes];
+    Vec<T> partial[kPartialVectors<T>][kLanes];
     PICOHLO_UNROLL
     for (int c = 0; c < kLanes; ++c) {
       from[c] = b + Least(column + c * share, columns - 1) * p.column_stride;
       PICOHLO_UNROLL
-      for (int part = 0; part < kParts<T>; ++part) partial[part][c] = Vec<T>::Zero();
+      for (int part = 0; part < kPartialVectors<T>; ++part) partial[part][c] = Vec<T>::Zero();
     }
     for (ptrdiff_t k = 0; k < whole; k += kPartialSums<T>) {
       if constexpr (sizeof(Stored) < sizeof(T)) {
@@ -119,7 +119,7 @@ void SumAlong(const MatVec& p, const T* a, const Stored* b, ptrdiff_t depth, ptr
         }
       }
       PICOHLO_UNROLL
-      for (int part = 0; part < kParts<T>; ++part) {
+      for (int part = 0; part < kPartialVectors<T>; ++part) {
         const ptrdiff_t at = k + part * kLanes;
         const Vec<T> x = Vec<T>::Load(a + at);
         PICOHLO_UNROLL
@@ -130,7 +130,7 @@ void SumAlong(const MatVec& p, const T* a, const Stored* b, ptrdiff_t depth, ptr
     }
     if (whole != depth) {
       PICOHLO_UNROLL
-      for (int part = 0; part < kParts<T>; ++part) {
+      for (int part = 0; part < kPartialVectors<T>; ++part) {
         const ptrdiff_t at = whole + part * kLanes;
         const Vec<T> x = LoadTail<T>(a, at, depth);
         PICOHLO_UNROLL
@@ -177,12 +177,12 @@ struct PanelRow<Nibbles<kSigned>> {
 template <typename T>
 struct Chunk {
   const T* a;
-  // Of the first weight, in the elements that `b` is stored as.
+  // The offset of the first weight counts the elements that `b` is stored as.
   ptrdiff_t b_offset;
   ptrdiff_t depth;
   ptrdiff_t columns;
-  // Of the first part, if there are several.
-  const T* part_scales;
+  // They are those of the first quantisation group, or null unless there are several.
+  const T* quant_scales;
   // Its panels are taken from last to first.
   bool backwards;
   T* sums;
@@ -220,12 +220,12 @@ PICOHLO_INLINE void SumStreams(const T* a, const Stored* const (&panels)[kStream
   }
 }
 
-// sums += part * scales. A sum that is not yet begun is zero.
+// sums += group * scales. A sum that is not yet begun is zero.
 template <typename T>
-[[gnu::noinline]] void AddScaled(const T* part, const T* scales, ptrdiff_t columns, T* sums) {
+[[gnu::noinline]] void AddScaled(const T* group, const T* scales, ptrdiff_t columns, T* sums) {
   for (ptrdiff_t c = 0; c < columns; c += Vec<T>::kLanes) {
     const Vec<T> scale = Vec<T>::LoadPartial(scales + c, LanesWithin<T>(columns - c));
-    Fma(Vec<T>::Load(part + c), scale, Vec<T>::Load(sums + c)).Store(sums + c);
+    Fma(Vec<T>::Load(group + c), scale, Vec<T>::Load(sums + c)).Store(sums + c);
   }
 }
 
@@ -237,8 +237,9 @@ void SumPanels(const MatVec& p, const Chunk<T>& chunk, const Stored* b) {
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
   const ptrdiff_t count = (chunk.columns + kPanel - 1) / kPanel;
   const ptrdiff_t share = (count + kStreams - 1) / kStreams;
-  const bool has_parts = !std::is_same_v<T, Stored> && chunk.part_scales != nullptr;
-  const ptrdiff_t part_depth = has_parts ? Least(p.scaled_depth, chunk.depth) : chunk.depth;
+  const bool has_quant_groups = !std::is_same_v<T, Stored> && chunk.quant_scales != nullptr;
+  const ptrdiff_t run_depth =
+      has_quant_groups ? Least(p.quant_group_size, chunk.depth) : chunk.depth;
   for (ptrdiff_t turn = 0; turn < share; ++turn) {
     const ptrdiff_t first = chunk.backwards ? share - 1 - turn : turn;
     const Stored* panels[kStreams];
@@ -247,17 +248,17 @@ void SumPanels(const MatVec& p, const Chunk<T>& chunk, const Stored* b) {
       // Spare streams repeat the first.
       panels[s] = b + (first + s * share < count ? first + s * share : first) * p.panel_stride;
     }
-    const T* scales = chunk.part_scales;
-    for (ptrdiff_t k = 0; k < chunk.depth; k += part_depth) {
+    const T* scales = chunk.quant_scales;
+    for (ptrdiff_t k = 0; k < chunk.depth; k += run_depth) {
       StreamSums<T> sums;
-      SumStreams(chunk.a, panels, k, k + part_depth, sums);
+      SumStreams(chunk.a, panels, k, k + run_depth, sums);
       PICOHLO_UNROLL
       for (int s = 0; s < kStreams; ++s) {
         if (first + s * share >= count) break;
         PICOHLO_UNROLL
         for (int v = 0; v < kPanel / kLanes; ++v) {
           const ptrdiff_t c = (first + s * share) * kPanel + v * kLanes;
-          if (has_parts) {
+          if (has_quant_groups) {
             if (v == 0) PrefetchLine(scales + c, 2 * p.operands.columns * sizeof(T));
             const Vec<T> scale = Vec<T>::LoadPartial(scales + c, LanesWithin<T>(chunk.columns - c));
             sums[s][v] = Fma(sums[s][v], scale, Vec<T>::Load(chunk.sums + c));
@@ -265,7 +266,7 @@ void SumPanels(const MatVec& p, const Chunk<T>& chunk, const Stored* b) {
           sums[s][v].Store(chunk.sums + c);
         }
       }
-      if (has_parts) scales += p.operands.columns;
+      if (has_quant_groups) scales += p.operands.columns;
     }
   }
 }
@@ -274,16 +275,16 @@ void SumPanels(const MatVec& p, const Chunk<T>& chunk, const Stored* b) {
 template <typename T, typename Stored>
 void SumInPlace(const MatVec& p, const Chunk<T>& chunk, const Stored* b) {
   const auto sum = p.column_stride == 1 ? SumAcross<T, Stored> : SumAlong<T, Stored>;
-  if (std::is_same_v<T, Stored> || chunk.part_scales == nullptr) {
+  if (std::is_same_v<T, Stored> || chunk.quant_scales == nullptr) {
     return sum(p, chunk.a, b, chunk.depth, chunk.columns, chunk.sums);
   }
-  // Such a chunk has room for a part after its sums.
-  T* part = chunk.sums + kChunkBytes / sizeof(T) / 2;
-  const T* scales = chunk.part_scales;
-  const ptrdiff_t part_depth = Least(p.scaled_depth, chunk.depth);
-  for (ptrdiff_t k = 0; k < chunk.depth; k += part_depth, scales += p.operands.columns) {
-    sum(p, chunk.a + k, b + k * p.depth_stride, part_depth, chunk.columns, part);
-    AddScaled(part, scales, chunk.columns, chunk.sums);
+  // Such a chunk has room for the sums of a quantisation group after its own.
+  T* group = chunk.sums + kChunkBytes / sizeof(T) / 2;
+  const T* scales = chunk.quant_scales;
+  const ptrdiff_t run_depth = Least(p.quant_group_size, chunk.depth);
+  for (ptrdiff_t k = 0; k < chunk.depth; k += run_depth, scales += p.operands.columns) {
+    sum(p, chunk.a + k, b + k * p.depth_stride, run_depth, chunk.columns, group);
+    AddScaled(group, scales, chunk.columns, chunk.sums);
   }
 }
 
@@ -334,16 +335,16 @@ PICOHLO_INLINE void AddSparseRows(const float* const (&rows)[kSparseRows],
 }
 
 // Makes the sums of a chunk as one block.
-template <ProductTypes kTypes, typename T>
+template <GemmTypes kTypes, typename T>
 void Sum(const MatVec& p, const Chunk<T>& chunk, const std::byte* b) {
-  if (p.skips_zeros || chunk.part_scales != nullptr) {
+  if (p.skips_zeros || chunk.quant_scales != nullptr) {
     const ptrdiff_t panels = (chunk.columns + kPanelColumns<T> - 1) / kPanelColumns<T>;
     __builtin_memset(chunk.sums, 0, panels * kPanelBytes);
   }
   const auto at = [&]<typename Stored>(Stored) {
     return reinterpret_cast<const Stored*>(b) + chunk.b_offset;
   };
-  if constexpr (kTypes == ProductTypes::kNarrow) {
+  if constexpr (kTypes == GemmTypes::kNarrow) {
     if (p.packed && p.b_type == ElementType::kS4) return SumPanels(p, chunk, at(Nibbles<true>{}));
     if (p.packed && p.b_type == ElementType::kU4) return SumPanels(p, chunk, at(Nibbles<false>{}));
     VisitWidening<kTypes>(p.b_type, [&]<typename Stored>(Stored stored, T) {
@@ -352,10 +353,10 @@ void Sum(const MatVec& p, const Chunk<T>& chunk, const std::byte* b) {
       }
       SumInPlace(p, chunk, at(stored));
     });
-  } else if constexpr (kTypes == ProductTypes::kInteger) {
+  } else if constexpr (kTypes == GemmTypes::kInteger) {
     SumInPlace(p, chunk, at(int8_t{}));
   } else {
-    if constexpr (kTypes == ProductTypes::kF32) {
+    if constexpr (kTypes == GemmTypes::kF32) {
       if (p.skips_zeros) return SumSparse(p, chunk, at(T{}));
     }
     if constexpr (kVectorBytes != 0) {

@@ -1,4 +1,4 @@
-// The end of every product: the epilogue, applied to sums that are still in registers.
+// The end of every GEMM and convolution: the epilogue, applied to sums that are still in registers.
 #ifndef PICOHLO_INTERP_KERNELS_CONTRACTION_OUTPUT_H_
 #define PICOHLO_INTERP_KERNELS_CONTRACTION_OUTPUT_H_
 

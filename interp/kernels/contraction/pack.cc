@@ -1,5 +1,5 @@
-// Copies that put operands into the form that the products read.
-#include "interp/kernels/contraction/kernels.h"
+// Copies that put operands into the form that the kernels read.
+#include "interp/kernels/contraction/entry_points.h"
 #include "interp/kernels/contraction/output.h"
 #include "interp/kernels/contraction/widths.h"
 
@@ -51,19 +51,19 @@ ptrdiff_t TransposeBand(const Band<Stored>& band, T* panel) {
 }
 
 template <typename T, typename Stored>
-void CopyBand(const Band<Stored> band, int lane_depth, T* panel) {
+void CopyBand(const Band<Stored> band, int kr, T* panel) {
   constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
   ptrdiff_t row = 0;
   if constexpr (std::is_integral_v<T>) {
-    const int bits = 32 / lane_depth;
-    for (; lane_depth > 1 && row < band.rows; row += lane_depth) {
+    const int bits = 32 / kr;
+    for (; kr > 1 && row < band.rows; row += kr) {
       for (ptrdiff_t c = 0; c < kPanel; c += kLanes) {
         Vec<T> lanes = Vec<T>::Zero();
-        for (int i = 0; i < lane_depth; ++i) {
+        for (int i = 0; i < kr; ++i) {
           lanes = lanes | (LoadRow<T>(band, row + i, c) & ((1 << bits) - 1)) << (i * bits);
         }
-        lanes.Store(panel + row / lane_depth * kPanel + c);
+        lanes.Store(panel + row / kr * kPanel + c);
       }
     }
   } else if (kLanes > 1 && band.column_stride != 1 && band.row_stride == 1) {
@@ -84,14 +84,19 @@ void CopyBand(const Band<Stored> band, int lane_depth, T* panel) {
   }
 }
 
-// `scale` is that of the band's first row or column.
+// `scale` is that of the band's first row or column. The zeros after the last column meet a factor
+// of zero, so that they stay +0 whatever the width of a vector.
 template <typename T>
 void ScaleBand(ScaleAxis axis, const T* scale, ptrdiff_t rows, ptrdiff_t columns, T* panel) {
   for (ptrdiff_t c = 0; c < columns; c += Vec<T>::kLanes) {
-    Vec<T> factor = axis == ScaleAxis::kColumn ? LoadColumns<true>(scale + c, 0, columns - c)
-                                               : Vec<T>::Splat(*scale);
+    const Mask<T> is_column = Mask<T>::LaneIndices() < static_cast<SignedBits<T>>(columns - c);
+    const auto spread = [&](T x) PICOHLO_INLINE_LAMBDA {
+      return BitCast<T>(BitCast<SignedBits<T>>(Vec<T>::Splat(x)) & is_column);
+    };
+    Vec<T> factor =
+        axis == ScaleAxis::kColumn ? LoadColumns<true>(scale + c, 0, columns - c) : spread(*scale);
     for (ptrdiff_t row = 0; row < rows; ++row) {
-      if (axis == ScaleAxis::kDepth) factor = Vec<T>::Splat(scale[row]);
+      if (axis == ScaleAxis::kDepth) factor = spread(scale[row]);
       T* at = panel + row * kPanelColumns<T> + c;
       (Vec<T>::Load(at) * factor).Store(at);
     }
@@ -100,12 +105,12 @@ void ScaleBand(ScaleAxis axis, const T* scale, ptrdiff_t rows, ptrdiff_t columns
 
 // The band starts at row `first`, and `scale` is that of row 0.
 template <typename T>
-void ScaleBandByParts(const PanelSource& source, const T* scale, ptrdiff_t first, ptrdiff_t rows,
-                      ptrdiff_t columns, T* panel) {
+void ScaleBandByQuantGroups(const PanelSource& source, const T* scale, ptrdiff_t first,
+                            ptrdiff_t rows, ptrdiff_t columns, T* panel) {
   for (ptrdiff_t done = 0; done < rows;) {
-    const ptrdiff_t part = (first + done) / source.scaled_depth;
-    const ptrdiff_t end = Least(rows, (part + 1) * source.scaled_depth - first);
-    ScaleBand(ScaleAxis::kColumn, scale + part * source.scale_stride, end - done, columns,
+    const ptrdiff_t group = (first + done) / source.quant_group_size;
+    const ptrdiff_t end = Least(rows, (group + 1) * source.quant_group_size - first);
+    ScaleBand(ScaleAxis::kColumn, scale + group * source.scale_stride, end - done, columns,
               panel + done * kPanelColumns<T>);
     done = end;
   }
@@ -118,20 +123,20 @@ void PackRun(const PanelSource& source, const Stored* data, const T* scale, ptrd
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
   const PairLoop run = source.depth[kNestLoops - 1];
   // A transposed source is read from end to end by taking the whole depth at once.
-  const ptrdiff_t band_rows = source.column_stride == 1 ? kBandRows : run.count;
+  const ptrdiff_t band_rows = source.column_stride == 1 ? kBandRows : ptrdiff_t{run.count};
   for (ptrdiff_t row = 0; row < run.count; row += band_rows) {
     for (ptrdiff_t column = 0; column < columns; column += kPanel) {
       const Band<Stored> band = {data + row * run.first + column * source.column_stride,
                                  Least(band_rows, run.count - row), run.first,
                                  Least(kPanel, columns - column), source.column_stride};
       T* panel = panels + column / kPanel * source.panel_stride +
-                 (std::is_integral_v<T> ? row / source.lane_depth : row) * kPanel;
-      CopyBand(band, source.lane_depth, panel);
+                 (std::is_integral_v<T> ? row / source.kr : row) * kPanel;
+      CopyBand(band, source.kr, panel);
       if constexpr (!std::is_integral_v<T>) {
         const ScaleAxis axis = source.scale_axis;
         if (axis == ScaleAxis::kNone) continue;
-        if (!std::is_same_v<T, Stored> && source.scaled_depth != 0) {
-          ScaleBandByParts(source, scale + column, row, band.rows, band.columns, panel);
+        if (!std::is_same_v<T, Stored> && source.quant_group_size != 0) {
+          ScaleBandByQuantGroups(source, scale + column, row, band.rows, band.columns, panel);
           continue;
         }
         const ptrdiff_t first =
@@ -211,7 +216,7 @@ void StageRuns(const Stage& p, const Stored* from, const T* scale, std::byte* to
 
 }  // namespace
 
-template <ProductTypes kTypes>
+template <GemmTypes kTypes>
 void PackPanels(const PanelSource& source, const std::byte* data, const std::byte* scale,
                 ptrdiff_t columns, std::byte* panels) {
   ForEachPoint(source.depth, kNestLoops - 1, [&](ptrdiff_t from, ptrdiff_t to) {
@@ -222,7 +227,7 @@ void PackPanels(const PanelSource& source, const std::byte* data, const std::byt
   });
 }
 
-template <ProductTypes kTypes>
+template <GemmTypes kTypes>
 void RunStage(const void* params, Frame& frame) {
   const auto& p = *static_cast<const Stage*>(params);
   std::byte* staged = frame.At(p.to);
@@ -238,10 +243,10 @@ void RunStage(const void* params, Frame& frame) {
   template void RunStage<types>(const void*, Frame&);                                     \
   template void PackPanels<types>(const PanelSource&, const std::byte*, const std::byte*, \
                                   ptrdiff_t, std::byte*)
-PICOHLO_INSTANTIATE(ProductTypes::kF32);
-PICOHLO_INSTANTIATE(ProductTypes::kNarrow);
-PICOHLO_INSTANTIATE(ProductTypes::kF64);
-PICOHLO_INSTANTIATE(ProductTypes::kInteger);
+PICOHLO_INSTANTIATE(GemmTypes::kF32);
+PICOHLO_INSTANTIATE(GemmTypes::kNarrow);
+PICOHLO_INSTANTIATE(GemmTypes::kF64);
+PICOHLO_INSTANTIATE(GemmTypes::kInteger);
 #undef PICOHLO_INSTANTIATE
 
 void RunRoundSums(const void* params, Frame& frame) {

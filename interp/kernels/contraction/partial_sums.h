@@ -13,16 +13,16 @@ namespace picohlo::PICOHLO_ISA {
 template <typename T>
 constexpr int kPartialSums = MatVec::kPartialSumBytes / sizeof(T);
 template <typename T>
-constexpr int kParts = kPartialSums<T> / Vec<T>::kLanes;
+constexpr int kPartialVectors = kPartialSums<T> / Vec<T>::kLanes;
 
 // Lane c is the total of sum c, added up by halves.
 template <typename T>
-PICOHLO_INLINE Vec<T> Totals(Vec<T> (&partial)[kParts<T>][Vec<T>::kLanes]) {
+PICOHLO_INLINE Vec<T> Totals(Vec<T> (&partial)[kPartialVectors<T>][Vec<T>::kLanes]) {
   constexpr int kLanes = Vec<T>::kLanes;
   using Bits = std::conditional_t<std::is_integral_v<T>, float, T>;
   Vec<T> terms[kPartialSums<T>];
   PICOHLO_UNROLL
-  for (int part = 0; part < kParts<T>; ++part) {
+  for (int part = 0; part < kPartialVectors<T>; ++part) {
     Vec<Bits> square[kLanes];
     PICOHLO_UNROLL
     for (int c = 0; c < kLanes; ++c) square[c] = BitCast<Bits>(partial[part][c]);

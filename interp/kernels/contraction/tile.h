@@ -1,136 +1,131 @@
-// The register tile of matrix products and convolutions.
+// The register tile of GEMM and convolution.
 #ifndef PICOHLO_INTERP_KERNELS_CONTRACTION_TILE_H_
 #define PICOHLO_INTERP_KERNELS_CONTRACTION_TILE_H_
 
 #include <cstddef>
 #include <cstdint>
 
-#include "interp/kernels/contraction/kernels.h"
+#include "interp/kernels/contraction/microkernels.h"
 #include "interp/kernels/contraction/output.h"
 #include "interp/kernels/contraction/widths.h"
 
 namespace picohlo::PICOHLO_ISA {
 
-// A tall tile is 12 of AVX2's 16 registers and 24 of NEON's 32. A short one still has enough sums
-// to hide the latency of a multiply-add, so that a shorter one would be no faster.
-inline constexpr int kTallTile = kVectorBytes == 0 ? 4 : kTileRows;
-inline constexpr int kShortTile = kTallTile - 2;
-inline constexpr int kTileVectors = kVectorBytes == 32 ? 2 : 4;
+inline constexpr Isa kIsa = kVectorBytes == 32   ? Isa::kAvx2
+                            : kVectorBytes == 16 ? Isa::kNeon
+                                                 : Isa::kPortable;
 
-// The ways in which a tile multiplies.
-
-// An element of `a` meets all the columns.
 template <typename T>
-struct Dense {
-  using Sum = T;
-  using A = T;
-  static constexpr bool kDepthwise = false;
-  static constexpr int kRows = kTallTile;
-  static constexpr int kVectors = kTileVectors;
-  PICOHLO_INLINE static Vec<T> MultiplyAdd(Vec<T> a, Vec<T> b, Vec<T> sum) {
+PICOHLO_INLINE Vec<T> FmaInOrder(Vec<T> a, Vec<T> b, Vec<T> sum) {
 #if defined(PICOHLO_SIMD_AVX2)
-    // Left to itself, g++ reorders an unrolled loop until it has to move and spill the sums.
-    if constexpr (sizeof(T) == 4) {
-      asm volatile("vfmadd231ps %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
-    } else {
-      asm volatile("vfmadd231pd %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
-    }
-    return sum;
+  // Left to itself, g++ reorders an unrolled loop until it has to move and spill the sums.
+  if constexpr (sizeof(T) == 4) {
+    asm volatile("vfmadd231ps %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
+  } else {
+    asm volatile("vfmadd231pd %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
+  }
+  return sum;
 #else
-    return Fma(a, b, sum);
+  return Fma(a, b, sum);
 #endif
-  }
-};
+}
 
-// Each column has its own element of `a`.
-template <typename T>
-struct Depthwise : Dense<T> {
-  static constexpr bool kDepthwise = true;
-  // NEON needs registers for the vectors of `a`.
-  static constexpr int kVectors = kVectorBytes == 0 ? kTileVectors : 2;
-  PICOHLO_INLINE static Vec<T> MultiplyAdd(Vec<T> a, Vec<T> b, Vec<T> sum) {
-    return Fma(a, b, sum);
-  }
-};
-
-// As Dense, but a lane holds two s16 and gains both products.
-struct Pairs {
-  using Sum = int32_t;
-  using A = int16_t;
-  static constexpr bool kDepthwise = false;
-  static constexpr int kRows = kTallTile;
-  // NEON needs registers for both halves of `b`.
-  static constexpr int kVectors = 2;
-  PICOHLO_INLINE static VecS32 MultiplyAdd(VecS32 a, VecS32 b, VecS32 sum) {
+PICOHLO_INLINE VecS32 Int16Dot(VecS32 a, VecS32 b, VecS32 sum) {
 #if defined(PICOHLO_SIMD_AVX2)
-    __m256i products;
-    asm volatile("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0"
-                 : "+x"(sum.raw), "=&x"(products)
-                 : "x"(a.raw), "x"(b.raw));
-    return sum;
+  __m256i products;
+  asm volatile("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0"
+               : "+x"(sum.raw), "=&x"(products)
+               : "x"(a.raw), "x"(b.raw));
+  return sum;
 #elif defined(PICOHLO_SIMD_NEON)
-    const int16x8_t pair = vreinterpretq_s16_s32(a.raw);
-    const int32x4_t even = vmlal_laneq_s16(sum.raw, vmovn_s32(b.raw), pair, 0);
-    return {vmlal_laneq_s16(even, vshrn_n_s32(b.raw, 16), pair, 1)};
+  const int16x8_t pair = vreinterpretq_s16_s32(a.raw);
+  const int32x4_t even = vmlal_laneq_s16(sum.raw, vmovn_s32(b.raw), pair, 0);
+  return {vmlal_laneq_s16(even, vshrn_n_s32(b.raw, 16), pair, 1)};
 #else
-    return sum + (a << 16 >> 16) * (b << 16 >> 16) + (a >> 16) * (b >> 16);
+  return sum + (a << 16 >> 16) * (b << 16 >> 16) + (a >> 16) * (b >> 16);
 #endif
-  }
-};
+}
 
 #if defined(PICOHLO_SIMD_NEON)
 asm(".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
     ".set .Lnumber_of_v\\n, \\n\n"
     ".endr");
+
+// This is `sdot`, which the assembler refuses in a file for CPUs that may lack it.
+PICOHLO_INLINE VecS32 Int8Dot(VecS32 a, VecS32 b, VecS32 sum) {
+  asm(".inst 0x4e809400 | (.Lnumber_of_%2 << 16) | (.Lnumber_of_%1 << 5) | .Lnumber_of_%0"
+      : "+w"(sum.raw)
+      : "w"(a.raw), "w"(b.raw));
+  return sum;
+}
+#elif defined(PICOHLO_SIMD_AVX2)
+// A GEMM has no register left for it.
+inline constexpr VecS32::Raw kInt16Ones = VecS32::Raw{} + 0x10001;
+
+PICOHLO_INLINE VecS32 Int8Dot(VecS32 a, VecS32 b, VecS32 sum) {
+  __m256i products;
+  asm volatile("vpmaddubsw %3, %2, %1\n\tvpmaddwd %4, %1, %1\n\tvpaddd %1, %0, %0"
+               : "+x"(sum.raw), "=&x"(products)
+               : "x"(a.raw), "x"(b.raw), "m"(kInt16Ones));
+  return sum;
+}
+
+PICOHLO_INLINE VecS32 PairedInt8Dot(VecS32 a0, VecS32 b0, VecS32 a1, VecS32 b1, VecS32 sum) {
+  __m256i first;
+  __m256i second;
+  asm volatile(
+      "vpmaddubsw %4, %3, %1\n\tvpmaddubsw %6, %5, %2\n\tvpaddw %2, %1, %1\n\t"
+      "vpmaddwd %7, %1, %1\n\tvpaddd %1, %0, %0"
+      : "+x"(sum.raw), "=&x"(first), "=&x"(second)
+      : "x"(a0.raw), "x"(b0.raw), "x"(a1.raw), "x"(b1.raw), "m"(kInt16Ones));
+  return sum;
+}
 #endif
 
-#if !defined(PICOHLO_SIMD_NONE)
-// A lane holds four bytes and gains all their products. See QuadKernels for when that is exact.
-struct Quads {
-  using Sum = int32_t;
-  using A = int8_t;
-  static constexpr bool kDepthwise = false;
-  static constexpr int kRows = kTallTile;
-  static constexpr int kVectors = kTileVectors;
-#if defined(PICOHLO_SIMD_AVX2)
-  // No register is left for it.
-  static constexpr VecS32::Raw kOnes = VecS32::Raw{} + 0x10001;
-  PICOHLO_INLINE static VecS32 MultiplyAdd(VecS32 a, VecS32 b, VecS32 sum) {
-    __m256i products;
-    asm volatile("vpmaddubsw %3, %2, %1\n\tvpmaddwd %4, %1, %1\n\tvpaddd %1, %0, %0"
-                 : "+x"(sum.raw), "=&x"(products)
-                 : "x"(a.raw), "x"(b.raw), "m"(kOnes));
-    return sum;
-  }
-#else
-  // This is `sdot`, which the assembler refuses in a file for CPUs that may lack it.
-  PICOHLO_INLINE static VecS32 MultiplyAdd(VecS32 a, VecS32 b, VecS32 sum) {
-    asm(".inst 0x4e809400 | (.Lnumber_of_%2 << 16) | (.Lnumber_of_%1 << 5) | .Lnumber_of_%0"
-        : "+w"(sum.raw)
-        : "w"(a.raw), "w"(b.raw));
-    return sum;
-  }
-#endif
-};
-#endif
+template <typename T>
+inline constexpr ElementType kSumType = std::is_integral_v<T> ? ElementType::kS32
+                                        : sizeof(T) == 4      ? ElementType::kF32
+                                                              : ElementType::kF64;
 
-#if defined(PICOHLO_SIMD_AVX2)
-// Two steps are summed in 16 bits, which saves one multiplication in four.
-struct SmallQuads : Quads {
-  static constexpr int kRows = kShortTile;
-  PICOHLO_INLINE static VecS32 MultiplyAddTwo(VecS32 a0, VecS32 b0, VecS32 a1, VecS32 b1,
-                                              VecS32 sum) {
-    __m256i first;
-    __m256i second;
-    asm volatile(
-        "vpmaddubsw %4, %3, %1\n\tvpmaddubsw %6, %5, %2\n\tvpaddw %2, %1, %1\n\t"
-        "vpmaddwd %7, %1, %1\n\tvpaddd %1, %0, %0"
-        : "+x"(sum.raw), "=&x"(first), "=&x"(second)
-        : "x"(a0.raw), "x"(b0.raw), "x"(a1.raw), "x"(b1.raw), "m"(kOnes));
-    return sum;
+// Tiles have two heights. A short one still has enough sums to hide the latency of a multiply-add,
+// so a shorter one would be no faster.
+inline constexpr int kTallTile = MicrokernelOf(kIsa, TileKind::kDense, ElementType::kF32).mr;
+inline constexpr int kShortTile = kTallTile - 2;
+
+// The tile of this instruction set's row in the table of microkernels. T is the type of the sums.
+template <typename T, TileKind kTileKind>
+struct RegisterTile {
+  static constexpr TileKind kKind = kTileKind;
+  static constexpr Microkernel kRow = MicrokernelOf(kIsa, kKind, kSumType<T>);
+  static constexpr bool kDepthwise = kKind == TileKind::kDepthwise;
+  static constexpr int kRows = kRow.mr;
+  static constexpr int kVectors = kRow.nr / Vec<T>::kLanes;
+  using Sum = T;
+  using A =
+      std::conditional_t<kRow.a_type == kRow.sum_type, T,
+                         std::conditional_t<kRow.a_type == ElementType::kS16, int16_t, int8_t>>;
+
+  static_assert(kRows == kTallTile || kRows == kShortTile, "mr must be one of the two heights");
+  static_assert(kVectors * Vec<T>::kLanes == kRow.nr && kPanelColumns<T> % kRow.nr == 0,
+                "nr must be whole vectors, and divide a panel");
+  static_assert(kRow.kr * sizeof(A) == sizeof(T), "kr elements of `a` must fill a lane");
+
+  PICOHLO_INLINE static Vec<T> MultiplyAdd(Vec<T> a, Vec<T> b, Vec<T> sum) {
+    if constexpr (kKind == TileKind::kDense) {
+      return FmaInOrder(a, b, sum);
+    } else if constexpr (kDepthwise) {
+      return Fma(a, b, sum);
+    } else if constexpr (kKind == TileKind::kInt16Dot) {
+      return Int16Dot(a, b, sum);
+    } else {
+      return Int8Dot(a, b, sum);
+    }
   }
 };
-#endif
+
+template <typename T>
+using Dense = RegisterTile<T, TileKind::kDense>;
+inline constexpr int kTileVectors = Dense<float>::kVectors;
 
 template <typename T>
 PICOHLO_INLINE Vec<T> Broadcast(const void* from) {
@@ -177,7 +172,7 @@ PICOHLO_INLINE void AddStep(const typename Kind::A* const (&a)[kRows], ptrdiff_t
   }
 }
 
-// The same for two steps of SmallQuads.
+// The same for the two steps of a paired int8 dot.
 template <typename Kind, int kRows, int kVectors, typename T>
 PICOHLO_INLINE void AddTwoSteps(const int8_t* const (&a)[kRows], ptrdiff_t a_offset, const T* b,
                                 Vec<T> (&sums)[kRows][kVectors]) {
@@ -193,7 +188,7 @@ PICOHLO_INLINE void AddTwoSteps(const int8_t* const (&a)[kRows], ptrdiff_t a_off
     const Vec<T> second = Broadcast<T>(a[r] + a_offset + sizeof(T));
     PICOHLO_UNROLL
     for (int v = 0; v < kVectors; ++v) {
-      sums[r][v] = Kind::MultiplyAddTwo(first, weights[0][v], second, weights[1][v], sums[r][v]);
+      sums[r][v] = PairedInt8Dot(first, weights[0][v], second, weights[1][v], sums[r][v]);
     }
   }
 }
@@ -222,7 +217,7 @@ PICOHLO_INLINE void AddRun(const typename Kind::A* const (&a)[kRows], ptrdiff_t 
 
 // The elements of `a` that one step takes.
 template <typename Kind>
-inline constexpr ptrdiff_t kStepElements = sizeof(typename Kind::Sum) / sizeof(typename Kind::A);
+inline constexpr ptrdiff_t kStepElements = Kind::kRow.kr;
 
 // As AddRun() where the depth of `a` is adjacent and `b` is in a packed panel. A core that is
 // shared with another thread is limited by the instructions that it issues, and this has a fifth
@@ -235,7 +230,7 @@ PICOHLO_INLINE void AddAdjacentRun(const typename Kind::A* const (&a)[kRows], pt
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
   // NEON's steps are twice as long, and it has no registers to spare.
   constexpr bool kUnrolls = kVectorBytes == 32;
-  constexpr int kStepsAtOnce = Kind::kRows == kTallTile ? 1 : 2;
+  constexpr int kStepsAtOnce = Kind::kKind == TileKind::kPairedInt8Dot ? 2 : 1;
   // In bytes, and hidden below with the other counters, or the compiler would derive more of them.
   ptrdiff_t at = a_offset * ptrdiff_t{sizeof(A)};
   const auto add_step = [&](ptrdiff_t i) PICOHLO_INLINE_LAMBDA {

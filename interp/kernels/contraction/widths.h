@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include "hlo/types/element_type.h"
-#include "interp/kernels/contraction/kernels.h"
+#include "interp/kernels/contraction/entry_points.h"
 #include "interp/simd/vec.h"
 
 #define PICOHLO_UNROLL _Pragma("GCC unroll 16")
@@ -108,20 +108,20 @@ PICOHLO_INLINE Vec<T> LoadSome(const Stored* from, ptrdiff_t stride, ptrdiff_t c
   return LoadWidened<T>(gathered);
 }
 
-template <ProductTypes kTypes>
-using SumOf = std::conditional_t<kTypes == ProductTypes::kInteger, int32_t,
-                                 std::conditional_t<kTypes == ProductTypes::kF64, double, float>>;
+template <GemmTypes kTypes>
+using SumOf = std::conditional_t<kTypes == GemmTypes::kInteger, int32_t,
+                                 std::conditional_t<kTypes == GemmTypes::kF64, double, float>>;
 
 // Calls `visit` with a zero of the C++ type of `stored`, and one of that of the sums. These are the
 // pairs that the fast kernels take; a u4 is read as a u8.
-template <ProductTypes kTypes, typename Visitor>
+template <GemmTypes kTypes, typename Visitor>
 PICOHLO_INLINE void VisitWidening(ElementType stored, Visitor visit) {
   constexpr SumOf<kTypes> kSum = 0;
-  if constexpr (kTypes == ProductTypes::kInteger) {
+  if constexpr (kTypes == GemmTypes::kInteger) {
     if (stored == ElementType::kS8) return visit(int8_t{}, kSum);
     if (stored == ElementType::kU8) return visit(uint8_t{}, kSum);
     visit(int16_t{}, kSum);
-  } else if constexpr (kTypes == ProductTypes::kNarrow) {
+  } else if constexpr (kTypes == GemmTypes::kNarrow) {
     if (stored == ElementType::kBf16) return visit(Bf16{}, kSum);
     if (stored == ElementType::kF16) return visit(F16{}, kSum);
     if (stored == ElementType::kS8) return visit(int8_t{}, kSum);

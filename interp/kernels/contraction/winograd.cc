@@ -1,5 +1,5 @@
 // Winograd's minimal filtering, F(2, 3) and F(4, 3), nested for two dimensions.
-#include "interp/kernels/contraction/kernels.h"
+#include "interp/kernels/contraction/entry_points.h"
 #include "interp/kernels/contraction/output.h"
 #include "interp/kernels/contraction/tile.h"
 #include "interp/kernels/contraction/winograd_guard.h"
@@ -326,6 +326,11 @@ struct Tiles {
             StorePoints(row, to, stride);
           });
     }
+    // The gaps between the matrices are never read, but are part of a stored image.
+    const ptrdiff_t used = p.steps * kPanel;
+    for (int point = 0; point < Y::kPoints * X::kPoints; ++point) {
+      __builtin_memset(panel + point * stride + used, 0, (stride - used) * sizeof(T));
+    }
   }
 
   // Where the tile's inputs are, line by line. Padding is `zeros`.
@@ -372,13 +377,14 @@ struct Tiles {
     }
   }
 
-  static bool MustBeDirect(const Winograd& p, const Pixels& pixels, const TileCursor& tile) {
+  static bool MustBeDirect(const Winograd& p, const float* importances, const Pixels& pixels,
+                           const TileCursor& tile) {
     if constexpr (!kInteger) {
       const auto outputs = [](const WinogradAxis& axis, ptrdiff_t first) PICOHLO_INLINE_LAMBDA {
         const ptrdiff_t left = axis.output_size - first;
         return Least(axis.outputs, axis.dilation == 1 ? left : (left - 1) / axis.dilation + 1);
       };
-      return !IsEvenTile<Y::kPoints, X::kPoints>(pixels, p.importances, p.depth,
+      return !IsEvenTile<Y::kPoints, X::kPoints>(pixels, importances, p.depth,
                                                  outputs(p.y, tile.y()), outputs(p.x, tile.x()));
     }
     return false;
@@ -441,11 +447,12 @@ struct Tiles {
     }
   }
 
-  // Of `band`, only the shifts and the task are used.
+  // It uses only the shifts and the task of `band`.
   static void Run(const Winograd& p, const Frame& frame, const Share& tiles, const Share& panels,
                   const LineBand& band) {
     const ProductOperands& operands = p.operands;
     const Stored* a = frame.At<Stored>(operands.a);
+    const float* importances = frame.At<float>(p.importances);
     T* inputs = frame.At<T>(p.scratch) + band.task * p.task_stride;
     T* sums = inputs + p.points * p.inputs_point_stride;
     auto* zeros = reinterpret_cast<Stored*>(sums + p.points * p.sums_point_stride);
@@ -461,7 +468,7 @@ struct Tiles {
       for (ptrdiff_t i = 0; i < count; ++i, tile.Advance()) {
         FindPixels(p, a, band.a_shift, zeros, tile, pixels);
         TransformInput(p, pixels, inputs + i * p.steps);
-        if (MustBeDirect(p, pixels, tile)) direct |= uint32_t{1} << i;
+        if (MustBeDirect(p, importances, pixels, tile)) direct |= uint32_t{1} << i;
       }
       ClearSpareRows(p, count, inputs);
       for (ptrdiff_t panel = panels.begin; panel < panels.end; ++panel) {
@@ -492,34 +499,43 @@ struct Tiles {
 
 ptrdiff_t PanelCount(const Winograd& p) { return (p.operands.columns + kPanel - 1) / kPanel; }
 
-template <typename Visitor>
+template <typename T, typename Visitor>
 void VisitTiles(const Winograd& p, Visitor visit) {
-  if (p.operands.sum_type == ElementType::kS32) return visit(Tiles<Pairs, 2, 2>());
-  if (p.y.outputs == 1) return visit(Tiles<Dense<float>, 1, 4>());
-  if (p.y.outputs == 2) return visit(Tiles<Dense<float>, 2, 2>());
-  visit(Tiles<Dense<float>, 4, 4>());
+  if constexpr (std::is_integral_v<T>) {
+    visit(Tiles<RegisterTile<T, TileKind::kInt16Dot>, 2, 2>());
+  } else {
+    if (p.y.outputs == 1) return visit(Tiles<Dense<T>, 1, 4>());
+    if (p.y.outputs == 2) return visit(Tiles<Dense<T>, 2, 2>());
+    visit(Tiles<Dense<T>, 4, 4>());
+  }
 }
 
 }  // namespace
 
 void TransformWinogradPanel(const Winograd& params, std::byte* panel) {
-  VisitTiles(params, [&](auto tiles) { tiles.TransformWeights(params, panel); });
+  const auto transform = [&](auto tiles) { tiles.TransformWeights(params, panel); };
+  if (params.operands.sum_type == ElementType::kS32) return VisitTiles<int32_t>(params, transform);
+  VisitTiles<float>(params, transform);
 }
 
+template <typename T>
 void RunWinograd(const void* params, Frame& frame) {
   Winograd p = *static_cast<const Winograd*>(params);
-  p.batch.count = static_cast<ptrdiff_t>(p.needed_images.Of(p.batch.count, frame));
+  p.batch.count = p.needed_images.Of(p.batch.count, frame);
   for (WinogradAxis* axis : {&p.y, &p.x}) {
-    axis->output_size = static_cast<ptrdiff_t>(axis->needed.Of(axis->output_size, frame));
+    axis->output_size = axis->needed.Of(axis->output_size, frame);
     axis->tiles = WinogradAxis::TilesFor(axis->output_size, axis->outputs, axis->dilation);
   }
   const int tasks = p.operands.tasks;
   RunTasks(frame, tasks, [&](int task) {
     const Share tiles(p.batch.count * p.y.tiles * p.x.tiles, task, p.split_tiles ? tasks : 1);
     const Share panels(PanelCount(p), task, p.split_tiles ? 1 : tasks);
-    VisitTiles(p, [&](auto kind) { kind.Run(p, frame, tiles, panels, {.task = task}); });
+    VisitTiles<T>(p, [&](auto kind) { kind.Run(p, frame, tiles, panels, {.task = task}); });
   });
 }
+
+template void RunWinograd<float>(const void*, Frame&);
+template void RunWinograd<int32_t>(const void*, Frame&);
 
 void RunWinogradBand(const void* params, const Frame& frame, const LineBand& band) {
   const auto& p = *static_cast<const Winograd*>(params);
@@ -527,7 +543,7 @@ void RunWinogradBand(const void* params, const Frame& frame, const LineBand& ban
     return (band.image * p.y.tiles + (line + p.y.outputs - 1) / p.y.outputs) * p.x.tiles;
   };
   const Share tiles(tiles_before(band.begin), tiles_before(band.end));
-  VisitTiles(p, [&](auto kind) { kind.Run(p, frame, tiles, {0, PanelCount(p)}, band); });
+  VisitTiles<float>(p, [&](auto kind) { kind.Run(p, frame, tiles, {0, PanelCount(p)}, band); });
 }
 
 }  // namespace picohlo::PICOHLO_ISA

@@ -32,12 +32,12 @@ inline constexpr float kFairShare = 0.125F;
 PICOHLO_INLINE VecF32 PixelMagnitudes(const float* const* pixels, int count,
                                       const float* importances, ptrdiff_t depth) {
   constexpr int kLanes = VecF32::kLanes;
-  VecF32 partial[kParts<float>][kLanes] = {};
+  VecF32 partial[kPartialVectors<float>][kLanes] = {};
   for (ptrdiff_t next = 0; next < depth; next += kPartialSums<float>) {
     // The last channels may count twice.
     const ptrdiff_t first = Least(next, depth - kPartialSums<float>);
     PICOHLO_UNROLL
-    for (int part = 0; part < kParts<float>; ++part) {
+    for (int part = 0; part < kPartialVectors<float>; ++part) {
       const ptrdiff_t k = first + ptrdiff_t{part} * kLanes;
       const VecF32 importance = VecF32::Load(importances + k);
       PICOHLO_UNROLL

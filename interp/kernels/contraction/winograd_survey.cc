@@ -1,8 +1,8 @@
 // Tells trained filters from designed ones, while compiling. Users of a designed filter rely on
 // what a direct sum keeps and Winograd's transforms do not: a sign, an exact result, or a masked
 // tap.
-#include "interp/kernels/contraction/kernels.h"
 #include "interp/kernels/contraction/output.h"
+#include "interp/kernels/contraction/winograd.h"
 #include "interp/kernels/contraction/winograd_guard.h"
 
 namespace picohlo::PICOHLO_ISA {

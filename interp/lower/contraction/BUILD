@@ -17,7 +17,7 @@ picohlo_library(
         "//hlo/ir",
         "//hlo/types",
         "//interp/kernels:sum_order",
-        "//interp/kernels/contraction:compute",
+        "//interp/kernels/contraction",
         "//interp/lower:lowering",
         "//interp/runtime:frame",
     ],

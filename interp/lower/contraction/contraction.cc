@@ -10,9 +10,9 @@ namespace {
 
 using enum ElementType;
 
-// Within these no offset overflows, even in a padded or packed copy.
+// Within these no offset overflows on the target, even in a padded or packed copy.
 constexpr int64_t kMaxWindowField = int64_t{1} << 18;
-constexpr int64_t kMaxArrayElements = sizeof(ptrdiff_t) == 8 ? int64_t{1} << 36 : 1 << 24;
+int64_t MaxElements(Target target) { return target.pointer_bytes < 8 ? 1 << 24 : int64_t{1} << 36; }
 
 // Fewer columns than this leave most of a vector idle.
 constexpr int64_t kFewColumns = 8;
@@ -32,8 +32,8 @@ bool KernelsWiden(ElementType type, ElementType sum_type) {
   return type == kF32 || type == kBf16 || type == kF16 || type == kS4 || type == kU4;
 }
 
-bool IsTinyProduct(int64_t rows, int64_t depth, int64_t columns) {
-  return depth <= TinyGemm::kMaxDepth && rows <= 16 && columns <= 16 &&
+bool IsSmallGemm(int64_t rows, int64_t depth, int64_t columns) {
+  return depth <= SmallGemm::kMaxDepth && rows <= 16 && columns <= 16 &&
          rows * depth * CeilDiv(columns, 8) <= 64;
 }
 
@@ -108,7 +108,7 @@ bool DescribeConvolution(const Instruction& conv, Contraction& c) {
 bool AxisView::StridesFrom(Dims dim_strides, PerAxis& strides) const {
   strides = {};
   int position = order.size();
-  // Of the dimension that is being shared out.
+  // This much is left of the dimension that is being shared out, at this stride.
   int64_t remaining = 1;
   int64_t stride = 0;
   for (int i = axes.size() - 1; i >= 0; --i) {
@@ -151,9 +151,9 @@ bool Contraction::IsMatrixProduct() const {
                      [](const WindowDim& dim) { return dim.pad_low == 0; });
 }
 
-bool Contraction::IsTiny() const {
+bool Contraction::IsSmall() const {
   return IsMatrixProduct() && (!is_convolution() || groups() == 1) &&
-         IsTinyProduct(rows(), terms(), columns()) && a.value->type() == sum_type &&
+         IsSmallGemm(rows(), terms(), columns()) && a.value->type() == sum_type &&
          b.value->type() == sum_type;
 }
 
@@ -166,19 +166,19 @@ const Instruction* BeforeWidening(const Instruction* value, ElementType sum_type
   return exact && KernelsWiden(from, sum_type) ? value->operand(0) : value;
 }
 
-bool Describe(const Instruction& op, Contraction& c) {
+bool Describe(const Instruction& op, Target target, Contraction& c) {
   c.op = &op;
   c.sum_type = op.type() == kBf16 || op.type() == kF16 ? kF32 : op.type();
   if (c.sum_type != kF32 && c.sum_type != kF64 && c.sum_type != kS32) return false;
   for (const Shape shape : {op.shape(), op.operand(0)->shape(), op.operand(1)->shape()}) {
-    if (shape.element_count() == 0 || shape.element_count() > kMaxArrayElements) return false;
+    if (shape.element_count() == 0 || shape.element_count() > MaxElements(target)) return false;
   }
   if (op.Is(Opcode::kDot)) {
     DescribeDot(op, false, c);
-    const bool tiny = IsTinyProduct(c.rows(), c.terms(), c.columns());
+    const bool is_small = IsSmallGemm(c.rows(), c.terms(), c.columns());
     const bool is_narrow = c.columns() < kFewColumns / 2 && c.rows() > c.columns();
     const bool weights_are_lhs = IsDerivedFromConstant(op.operand(0)) && c.rows() >= kFewColumns;
-    if (!tiny && (is_narrow || weights_are_lhs)) DescribeDot(op, true, c);
+    if (!is_small && (is_narrow || weights_are_lhs)) DescribeDot(op, true, c);
   } else if (!DescribeConvolution(op, c)) {
     return false;
   }

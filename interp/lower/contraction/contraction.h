@@ -47,15 +47,15 @@ struct AxisView {
 struct Contraction {
   bool is_convolution() const { return op->Is(Opcode::kConvolution); }
   int64_t groups() const { return out.sizes[kOuterGroupAxis] * out.sizes[kGroupAxis]; }
-  // Of one group.
+  // These three are the sizes of one group.
   int64_t rows() const { return out.sizes[kRowAxis] * out.SpatialSize(); }
   int64_t columns() const { return out.sizes[kColumnAxis]; }
   int64_t terms() const { return b.sizes[kDepthAxis] * b.SpatialSize(); }
   int64_t multiply_adds() const;
   // Whether the window plays no part.
   bool IsMatrixProduct() const;
-  // Whether it is for the TinyGemm kernel.
-  bool IsTiny() const;
+  // Whether it is for the SmallGemm kernel.
+  bool IsSmall() const;
 
   const Instruction* op = nullptr;
   AxisView a;
@@ -73,7 +73,7 @@ struct Contraction {
 
 // False if the fast kernels do not take the op's types or sizes. Converts that lose nothing are
 // looked through, for the kernels widen.
-bool Describe(const Instruction& op, Contraction& contraction);
+bool Describe(const Instruction& op, Target target, Contraction& contraction);
 
 // What `value` is converted from without loss, if the kernels can widen that; else `value`.
 const Instruction* BeforeWidening(const Instruction* value, ElementType sum_type);
@@ -86,11 +86,6 @@ bool IsDense(Dims dims, Dims strides);
 
 // Drops the loops of one turn, joins those that continue each other, and moves the rest to the end.
 void JoinLoops(PairLoop* loops, int count);
-
-inline PairLoop MakeLoop(int64_t count, int64_t first, int64_t second) {
-  return {static_cast<ptrdiff_t>(count), static_cast<ptrdiff_t>(first),
-          static_cast<ptrdiff_t>(second)};
-}
 
 }  // namespace picohlo
 

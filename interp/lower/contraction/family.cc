@@ -1,9 +1,9 @@
 // Chooses among the fast kernels.
 #include "interp/lower/contraction/contraction.h"
 #include "interp/lower/contraction/epilogue.h"
+#include "interp/lower/contraction/gemm_family.h"
 #include "interp/lower/contraction/patches.h"
 #include "interp/lower/contraction/products.h"
-#include "interp/lower/contraction/tables.h"
 #include "interp/lower/contraction/weights.h"
 
 namespace picohlo {
@@ -12,15 +12,16 @@ namespace {
 const Instruction* Claim(Lowering& lowering, const Instruction& op) {
   Contraction contraction;
   InputPadding padding;
-  if (!Describe(op, contraction) || !ChoosePadding(contraction, padding)) return nullptr;
+  if (!Describe(op, lowering.target(), contraction) || !ChoosePadding(contraction, padding))
+    return nullptr;
   return ClaimEpilogue(lowering, contraction);
 }
 
 Status LowerContraction(Lowering& lowering, const Instruction& op, const Instruction& last) {
   Contraction contraction;
-  Describe(op, contraction);
+  Describe(op, lowering.target(), contraction);
   const Weights weights(lowering, contraction);
-  if (contraction.IsTiny()) return LowerTinyGemm(lowering, contraction, weights, last);
+  if (contraction.IsSmall()) return LowerSmallGemm(lowering, contraction, weights, last);
   if (IsMatVec(contraction, weights)) return LowerMatVec(lowering, contraction, weights, last);
   if (WinogradTileSize(lowering, contraction, weights) != 0) {
     const auto* table = static_cast<const WinogradTable*>(lowering.RequireFamily("winograd"));
@@ -38,17 +39,21 @@ Status LowerContraction(Lowering& lowering, const Instruction& op, const Instruc
 
 }  // namespace
 
-constinit const LoweringRule kProductRules[2] = {
+constinit const LoweringRule kContractionRules[2] = {
     {Opcode::kDot, LowerContraction, Claim},
     {Opcode::kConvolution, LowerContraction, Claim},
 };
 
-ProductKernels ProductKernelsFor(Lowering& lowering, ElementType stored, ElementType sum) {
-  std::string_view family = stored == sum ? "f32_products" : "narrow_products";
-  if (sum != ElementType::kF32)
-    family = sum == ElementType::kF64 ? "f64_products" : "int8_products";
-  const auto* table = static_cast<const ProductTable*>(lowering.RequireFamily(family));
-  return table != nullptr ? table->kernels(lowering.isa()) : ProductKernels();
+const Microkernel& GemmFamily::Find(Target target, TileKind kind) const {
+  const Microkernel* row = microkernels.begin();
+  while (row->kind != kind || !row->RunsOn(target)) ++row;
+  return *row;
+}
+
+const GemmFamily* RequireGemmFamily(Lowering& lowering, ElementType stored, ElementType sum) {
+  std::string_view name = stored == sum ? "f32_products" : "narrow_products";
+  if (sum != ElementType::kF32) name = sum == ElementType::kF64 ? "f64_products" : "int8_products";
+  return static_cast<const GemmFamily*>(lowering.RequireFamily(name));
 }
 
 }  // namespace picohlo

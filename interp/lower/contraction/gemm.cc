@@ -10,7 +10,7 @@
 namespace picohlo {
 namespace {
 
-// Of panels that every row meets in turn: a part of any L2 cache. It changes no result.
+// The panels that every row meets in turn fit in any L2 cache. Their size changes no result.
 constexpr int64_t kBlockBytes = int64_t{128} * 1024;
 
 // So many rows repay the packing of any `b`, by the faster tile that reads panels.
@@ -26,15 +26,16 @@ bool IsWorthTransposing(const Contraction& c, const PerAxis& strides) {
   return c.columns() >= 128 && c.terms() >= 128;
 }
 
+// Puts `a` into the form that a tile reads. One that reads bytes takes them where they lie.
 Placed PlaceInput(Lowering& lowering, const Contraction& c, const InputPadding& padding,
-                  bool quads) {
+                  ElementType read_type) {
   Placed a = Place(lowering, c.a);
-  if (quads) return a.strides[kDepthAxis] == 1 ? a : PlaceTransposed(lowering, c.a);
+  if (ByteWidth(read_type) == 1)
+    return a.strides[kDepthAxis] == 1 ? a : PlaceTransposed(lowering, c.a);
   if (IsWorthTransposing(c, a.strides)) a = PlaceTransposed(lowering, c.a);
-  const bool pairs = c.sum_type == ElementType::kS32 && !c.depthwise;
   if (c.a.value->type() != c.sum_type || padding.any() ||
       (c.depthwise && (c.columns() > 1 || a.strides[kGroupAxis] != 1))) {
-    return StageInput(lowering, c, a, pairs ? ElementType::kS16 : c.sum_type, padding);
+    return StageInput(lowering, c, a, read_type, padding);
   }
   return a;
 }
@@ -74,7 +75,7 @@ void CutLongSums(Patch& patch) {
   for (int i = kNestLoops - 1; i >= 0; room /= patch.depth[i--].count) {
     if (patch.depth[i].count <= room) continue;
     patch.block_loop = i;
-    patch.block_turns = static_cast<ptrdiff_t>(EvenBlockLength(patch.depth[i].count, room));
+    patch.block_turns = static_cast<int>(EvenBlockLength(patch.depth[i].count, room));
     return;
   }
 }
@@ -84,36 +85,35 @@ Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& 
   const auto& [a, b, out] = strides;
   Patch patch;
   PairLoop by_axis[kAxisCount];
-  const int64_t per_step = layout.lane_depth;
-  by_axis[kDepthAxis] =
-      MakeLoop(CeilDiv(c.b.sizes[kDepthAxis], per_step), a[kDepthAxis] * per_step, b[kDepthAxis]);
+  const int64_t per_step = layout.kr;
+  by_axis[kDepthAxis] = {CeilDiv(c.b.sizes[kDepthAxis], per_step), a[kDepthAxis] * per_step,
+                         b[kDepthAxis]};
   const bool has_taps =
       std::all_of(box.begin(), box.end(), [](const Span& span) { return span.tap_count > 0; });
-  patch.rows[0] = MakeLoop(c.out.sizes[kRowAxis], a[kRowAxis], out[kRowAxis]);
+  patch.rows[0] = {c.out.sizes[kRowAxis], a[kRowAxis], out[kRowAxis]};
   for (int i = 0; i < kSpatialAxes; ++i) {
     const Span& span = box[i];
     const int axis = kZAxis + i;
     const int64_t a_stride = has_taps ? a[axis] : 0;
-    patch.a += static_cast<ptrdiff_t>(span.first_input * a_stride);
-    patch.b += static_cast<ptrdiff_t>(has_taps ? span.first_tap * b[axis] : 0);
-    patch.out += static_cast<ptrdiff_t>(span.first_output * out[axis]);
+    patch.a += span.first_input * a_stride;
+    patch.b += has_taps ? span.first_tap * b[axis] : 0;
+    patch.out += span.first_output * out[axis];
     if (origin != nullptr) {
-      origin->first[i] = static_cast<ptrdiff_t>(span.first_output);
-      origin->step[i] = static_cast<ptrdiff_t>(span.output_step);
+      origin->first[i] = span.first_output;
+      origin->step[i] = span.output_step;
     }
-    patch.rows[1 + i] = MakeLoop(span.output_count, span.input_step_per_output * a_stride,
-                                 span.output_step * out[axis]);
-    by_axis[axis] =
-        MakeLoop(span.tap_count, span.input_step_per_tap * a_stride, span.tap_step * b[axis]);
+    patch.rows[1 + i] = {span.output_count, span.input_step_per_output * a_stride,
+                         span.output_step * out[axis]};
+    by_axis[axis] = {span.tap_count, span.input_step_per_tap * a_stride, span.tap_step * b[axis]};
   }
   for (int i = 0; i < kNestLoops; ++i) {
     patch.row_count *= patch.rows[i].count;
     if (has_taps) patch.depth[i] = by_axis[layout.order[i]];
   }
-  patch.first_line = static_cast<ptrdiff_t>(box[1].first_output);
-  patch.line_step = static_cast<ptrdiff_t>(box[1].output_step);
-  patch.lines = static_cast<ptrdiff_t>(box[1].output_count);
-  patch.rows_per_line = static_cast<ptrdiff_t>(box[2].output_count);
+  patch.first_line = box[1].first_output;
+  patch.line_step = box[1].output_step;
+  patch.lines = box[1].output_count;
+  patch.rows_per_line = box[2].output_count;
   if (origin == nullptr) JoinLoops(patch.rows, kNestLoops);
   JoinLoops(patch.depth, kNestLoops);
   if (c.sum_type != ElementType::kS32) CutLongSums(patch);
@@ -122,12 +122,12 @@ Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& 
 }
 
 // Tasks share out whichever of rows and panels divides evenly; if both do, the larger operand.
-void SplitWork(const Contraction& c, const PanelLayout& layout, const ProductStep& step, bool packs,
-               Gemm& gemm) {
+void SplitWork(const Contraction& c, const PanelLayout& layout, const ProductStep& step, int mr,
+               bool packs, Gemm& gemm) {
   const int64_t panels = layout.panel_count * (c.depthwise ? 1 : c.groups());
-  const int64_t row_tiles = CeilDiv(c.rows(), kTileRows);
+  const int64_t row_tiles = CeilDiv(c.rows(), mr);
   const int tasks = step.TaskCount(std::max(panels, row_tiles));
-  const auto is_even = [&](int64_t parts) { return RoundUp(parts, tasks) * 7 <= parts * 8; };
+  const auto is_even = [&](int64_t count) { return RoundUp(count, tasks) * 7 <= count * 8; };
   const bool prefers_panels = !c.depthwise && (packs || c.groups() > 1 || c.columns() > c.rows());
   gemm.operands.tasks = tasks;
   gemm.split_rows = is_even(panels) ? !prefers_panels && is_even(row_tiles) : row_tiles > panels;
@@ -145,66 +145,75 @@ int64_t BlockPanels(const Lowering& lowering, const Contraction& c, const PanelL
 }
 
 // Few rows wait for weights that were packed ahead; otherwise it is `a` that comes from afar.
-void ChooseLookahead(const Contraction& c, bool packed_ahead, Gemm& gemm) {
-  const int64_t passes = CeilDiv(c.rows(), kTileRows * (gemm.split_rows ? gemm.operands.tasks : 1));
-  const PairLoop& row = gemm.patches[0].rows[kNestLoops - 1];
-  const PairLoop& run = gemm.patches[0].depth[kNestLoops - 1];
+void ChooseLookahead(const Contraction& c, const Patch& patch, int mr, bool packed_ahead,
+                     Gemm& gemm) {
+  const int64_t passes = CeilDiv(c.rows(), mr * (gemm.split_rows ? gemm.operands.tasks : 1));
+  const PairLoop& row = patch.rows[kNestLoops - 1];
+  const PairLoop& run = patch.depth[kNestLoops - 1];
   if (packed_ahead && passes <= kPanelBytes) {
-    gemm.lookahead_step = CeilDiv(kPanelBytes, passes);
+    gemm.lookahead_step = static_cast<uint8_t>(CeilDiv(kPanelBytes, passes));
   } else if (c.b.SpatialSize() == 1 && run.first == 1 && row.first == run.count) {
     gemm.looks_to_next_rows = true;
-    gemm.lookahead_step = CeilDiv(kTileRows * ByteWidth(c.sum_type), gemm.block_panels);
+    gemm.lookahead_step =
+        static_cast<uint8_t>(CeilDiv(int64_t{mr} * ByteWidth(c.sum_type), gemm.block_panels));
   }
 }
 
-// Null unless a run may need only some places along a spatial axis.
+// It gives null unless a run may need only some places along a spatial axis.
 NeededPlaces* BindNeededPlaces(Lowering& lowering, const Contraction& c, List<NeededPrefix> needed,
-                               int patch_count) {
+                               ImageRef<NeededPlaces>& ref) {
   NeededPlaces* places = nullptr;
   for (int i = 0; i < kSpatialAxes; ++i) {
     const NeededPrefix* along = NeededAlong(c, needed, static_cast<Axis>(kZAxis + i));
     if (along == nullptr) continue;
-    if (places == nullptr) places = lowering.persistent().New<NeededPlaces>();
+    if (places == nullptr) places = lowering.image().New(ref);
     if (places != nullptr) BindPrefix(lowering, along, places->along[i]);
   }
   if (places == nullptr) return nullptr;
-  for (int i = 0; i < kSpatialAxes; ++i)
-    places->sizes[i] = static_cast<ptrdiff_t>(c.out.sizes[kZAxis + i]);
-  places->origins = lowering.persistent().NewArray<NeededPlaces::Origin>(patch_count);
-  return places->origins != nullptr ? places : nullptr;
+  for (int i = 0; i < kSpatialAxes; ++i) places->sizes[i] = c.out.sizes[kZAxis + i];
+  return places;
 }
 
 // The rows of a dot become a batch of lines, of which a run needs only a prefix.
 void SplitRows(const Contraction& c, const NeededPrefix& minor, Patch& patch,
                NeededPlaces& places) {
   const PairLoop all = patch.rows[0];
-  const auto length = static_cast<ptrdiff_t>(minor.period / c.columns());
+  const int64_t length = minor.period / c.columns();
   patch.rows[0] = {all.count / length, all.first * length, all.second * length};
   patch.rows[kNestLoops - 1] = {length, all.first, all.second};
   places.sizes[kSpatialAxes - 1] = length;
 }
 
-std::string_view KernelName(const Contraction& c) {
-  if (c.depthwise) return "depthwise convolution";
-  if (c.sum_type == ElementType::kS32) {
-    return c.is_convolution() ? "integer convolution" : "integer gemm";
+GemmChoice ChooseMicrokernel(Lowering& lowering, const GemmFamily& family, const Contraction& c,
+                             const InputPadding& padding) {
+  const Target target = lowering.target();
+  if (c.depthwise) return {&family.Find(target, TileKind::kDepthwise), "depthwise convolution"};
+  if (c.sum_type != ElementType::kS32) {
+    return {&family.Find(target, TileKind::kDense),
+            c.is_convolution() ? "direct convolution" : "gemm"};
   }
-  return c.is_convolution() ? "direct convolution" : "gemm";
+  if (!padding.any()) {
+    const GemmChoice int8_dot = family.choose_int8_dot(lowering, c, family.microkernels);
+    if (int8_dot.microkernel != nullptr) return int8_dot;
+  }
+  return {&family.Find(target, TileKind::kInt16Dot),
+          c.is_convolution() ? "integer convolution" : "integer gemm"};
 }
 
 }  // namespace
 
 Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weights,
                  const Instruction& last) {
+  const GemmFamily* family = RequireGemmFamily(lowering, c.sum_type, c.sum_type);
+  const GemmFamily* weights_family = weights.RequireFamily();
+  if (family == nullptr || weights_family == nullptr) return lowering.status();
   const NeededPrefix* depth = LimitDepth(lowering, c);
   InputPadding padding;
   ChoosePadding(c, padding);
-  const ProductKernels kernels = ProductKernelsFor(lowering, c.sum_type, c.sum_type);
-  const bool may_take_quads = kernels.choose_quads != nullptr && !c.depthwise && !padding.any();
-  const QuadKernel quads = may_take_quads ? kernels.choose_quads(lowering, c) : QuadKernel();
-  const bool takes_quads = quads.run != nullptr;
-  const Placed a = PlaceInput(lowering, c, padding, takes_quads);
-  const PanelLayout layout(c, ChooseDepthOrder(c, weights, a.strides), takes_quads);
+  const GemmChoice choice = ChooseMicrokernel(lowering, *family, c, padding);
+  const Microkernel& tile = *choice.microkernel;
+  const Placed a = PlaceInput(lowering, c, padding, tile.a_type);
+  const PanelLayout layout(c, ChooseDepthOrder(c, weights, a.strides), tile.kr);
   const bool ahead = weights.ShouldPackAhead();
   const Placed b = ahead ? weights.PackAhead(layout) : weights.Read();
   const bool in_place = !ahead && ReadsInPlace(c, weights, layout, b.strides);
@@ -214,25 +223,28 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   const List<NeededPrefix> needed = lowering.NeededOf(&last);
   ProductStep step(lowering, c, last);
 
-  Gemm plan;
-  SplitWork(c, layout, step, packs, plan);
-  const int64_t block_panels = BlockPanels(lowering, c, layout, packs);
-  const int64_t block_bytes = block_panels * layout.panel_stride * ByteWidth(c.sum_type);
+  Gemm plan = {.b_in_place = in_place,
+               .panel_stride = in_place ? layout.panel_columns : layout.panel_stride,
+               .block_panels = BlockPanels(lowering, c, layout, packs)};
+  SplitWork(c, layout, step, tile.mr, packs, plan);
+  const int64_t block_bytes = plan.block_panels * layout.panel_stride * ByteWidth(c.sum_type);
   const Region scratch = packs ? lowering.NewScratch(plan.operands.tasks * block_bytes) : Region();
-  const int patch_count = ForEachBox(c, padding, {});
-  Patch* patches = lowering.persistent().NewArray<Patch>(patch_count);
-  auto* gemm = step.Add(plan, takes_quads ? quads.name : KernelName(c),
-                        takes_quads ? quads.run : kernels.gemm, a, b);
+  ImageWriter& image = lowering.image();
+  Patch* patches = image.NewList(plan.patches, ForEachBox(c, padding, {}));
+  Gemm* gemm =
+      step.Add(*tile.kernel, plan, choice.step_name, a, b, static_cast<uint32_t>(tile.kind));
   if (gemm == nullptr || patches == nullptr) return lowering.status();
 
   const Strides strides = {a.strides, in_place ? b.strides : layout.strides, step.out_strides()};
-  NeededPlaces* places = gemm->needed_places = BindNeededPlaces(lowering, c, needed, patch_count);
+  NeededPlaces* places = BindNeededPlaces(lowering, c, needed, gemm->needed_places);
+  NeededPlaces::Origin* origins =
+      places != nullptr ? image.NewList(places->origins, plan.patches.size()) : nullptr;
+  int count = 0;
   ForEachBox(c, padding, [&](const Box& box) {
-    const int i = gemm->patch_count++;
-    patches[i] =
-        MakePatch(c, layout, strides, box, places != nullptr ? places->origins + i : nullptr);
+    patches[count] =
+        MakePatch(c, layout, strides, box, origins != nullptr ? origins + count : nullptr);
+    ++count;
   });
-  gemm->patches = patches;
   const NeededPrefix* rows = NeededAlong(c, needed, kRowAxis);
   if (places != nullptr && !c.is_convolution()) {
     SplitRows(c, *NeededAlong(c, needed, kXAxis), patches[0], *places);
@@ -242,15 +254,10 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   BindPrefix(lowering, NeededAlong(c, needed, kColumnAxis), gemm->needed_columns);
   BindPrefix(lowering, NeededAlong(c, needed, kGroupAxis), gemm->needed_groups);
   BindPrefix(lowering, depth, gemm->needed_depth);
-  gemm->depthwise = c.depthwise;
-  gemm->b_in_place = in_place;
-  gemm->panel_stride =
-      static_cast<ptrdiff_t>(in_place ? layout.panel_columns : layout.panel_stride);
-  gemm->block_panels = static_cast<ptrdiff_t>(block_panels);
-  ChooseLookahead(c, ahead, *gemm);
+  ChooseLookahead(c, patches[0], tile.mr, ahead, *gemm);
   if (packs) {
-    gemm->source = lowering.persistent().New<PanelSource>(weights.Source(layout, b.strides));
-    gemm->pack = weights.kernels().pack;
+    if (PanelSource* source = image.New(gemm->source)) *source = weights.Source(layout, b.strides);
+    gemm->pack = image.Import<PackFunction>(*weights_family->pack);
     lowering.BindOutput(gemm->scratch, scratch);
   }
   if (scales) lowering.BindInput(gemm->scale, scale);

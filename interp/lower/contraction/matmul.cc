@@ -17,7 +17,7 @@ constexpr int64_t kMinBlockBytes = int64_t{32} * 1024;
 // The rows that are lent are made more slowly, so they are about one in this many.
 constexpr int64_t kRowsPerLentRow = 8;
 
-// Scratch for a product in the midst of a program shares memory with other values, and costs less
+// Scratch for a GEMM in the midst of a program shares memory with other values, and costs less
 // than lending does.
 bool IsOutput(const Instruction* value) {
   const Computation& computation = *value->parent();
@@ -28,7 +28,7 @@ bool IsOutput(const Instruction* value) {
 }
 
 // Chooses blocks for tasks that have at least so many rows each, or none if no block is worth it.
-void ChooseBlocks(const Contraction& c, int64_t task_rows, Matmul& matmul) {
+void ChooseBlocks(const Contraction& c, int64_t task_rows, int mr, Matmul& matmul) {
   const int64_t row_bytes = c.columns() * 4;
   const int64_t room =
       std::clamp(task_rows / kRowsPerLentRow * row_bytes, kMinBlockBytes, kMaxBlockBytes);
@@ -38,10 +38,10 @@ void ChooseBlocks(const Contraction& c, int64_t task_rows, Matmul& matmul) {
   // One more line is for aligning the block.
   const int64_t lent_rows = CeilDiv((panels * depth + 1) * kPanelBytes, row_bytes);
   if (2 * lent_rows > task_rows) return;
-  matmul.block_depth = static_cast<ptrdiff_t>(depth);
-  matmul.block_panels = static_cast<ptrdiff_t>(panels);
+  matmul.block_depth = depth;
+  matmul.block_panels = panels;
   // The rows before them are whole tiles.
-  matmul.lent_rows = static_cast<ptrdiff_t>(lent_rows + (task_rows - lent_rows) % kTileRows);
+  matmul.lent_rows = lent_rows + (task_rows - lent_rows) % mr;
 }
 
 }  // namespace
@@ -56,18 +56,21 @@ bool IsMatmul(const Contraction& c, const Weights& weights, const Instruction& l
 
 bool LowerMatmul(Lowering& lowering, const Contraction& c, const Weights& weights,
                  const Instruction& last) {
+  const GemmFamily* family = weights.RequireFamily();
+  if (family == nullptr) return false;
+  const int mr = family->Find(lowering.target(), TileKind::kDense).mr;
   const Placed a = Place(lowering, c.a);
   if (a.strides[kDepthAxis] != 1) return false;
   const Placed b = weights.Read();
   ProductStep step(lowering, c, last);
   Matmul plan;
   const int64_t all_rows = c.groups() * c.rows();
-  plan.operands.tasks = step.TaskCount(all_rows / kTileRows);
-  ChooseBlocks(c, all_rows / plan.operands.tasks, plan);
-  plan.rows = MakeLoop(c.rows(), a.strides[kRowAxis], c.columns());
+  plan.operands.tasks = step.TaskCount(all_rows / mr);
+  ChooseBlocks(c, all_rows / plan.operands.tasks, mr, plan);
+  plan.rows = {c.rows(), a.strides[kRowAxis], c.columns()};
   plan.source = weights.Source(PanelLayout(c, kChannelsInnermost), b.strides);
-  plan.pack = weights.kernels().pack;
-  step.Add(plan, "gemm without scratch", PICOHLO_FOR_ISA(lowering.isa(), RunMatmul), a, b);
+  plan.pack = lowering.image().Import<PackFunction>(*family->pack);
+  step.Add(kMatmulKernel, plan, "gemm without scratch", a, b);
   return true;
 }
 

@@ -34,7 +34,7 @@ bool SkipsZeros(Lowering& lowering, const Contraction& c, const Weights& weights
   }
   const PerAxis& strides = weights.known_strides();
   if (strides[kColumnAxis] != 1 || strides[kDepthAxis] != c.columns()) return false;
-  return PICOHLO_FOR_ISA(lowering.isa(), AreFinite)(
+  return PICOHLO_FOR_ISA(lowering.host_isa(), AreFinite)(
       reinterpret_cast<const float*>(lowering.Known(weights.view().value).data),
       static_cast<ptrdiff_t>(c.terms() * c.columns()));
 }
@@ -43,26 +43,28 @@ int64_t BlockDepth(const MatVec& matvec) {
   const ElementType type = matvec.operands.sum_type;
   if (type == ElementType::kS32) return matvec.depth;
   const int64_t lanes = matvec.column_stride == 1 ? 1 : MatVec::kPartialSumBytes / ByteWidth(type);
-  const int64_t part = matvec.scaled_depth;
+  const int64_t group = matvec.quant_group_size;
   const int64_t most = SumBlockLength(CeilDiv(matvec.depth, lanes));
-  // A block has whole parts if it can, and otherwise whole vectors.
-  const int64_t unit = part != 0 && part <= most * lanes ? part : lanes;
+  // A block has whole quantisation groups if it can, and otherwise whole vectors.
+  const int64_t unit = group != 0 && group <= most * lanes ? group : lanes;
   return EvenBlockLength(CeilDiv(matvec.depth, unit), std::min(most, most * lanes / unit)) * unit;
 }
 
 }  // namespace
 
-Status LowerTinyGemm(Lowering& lowering, const Contraction& c, const Weights& weights,
-                     const Instruction& last) {
+Status LowerSmallGemm(Lowering& lowering, const Contraction& c, const Weights& weights,
+                      const Instruction& last) {
+  const GemmFamily* family = weights.RequireFamily();
+  if (family == nullptr) return lowering.status();
   const Placed a = Place(lowering, c.a);
   const Placed b = weights.Read();
   ProductStep step(lowering, c, last);
-  auto* params = step.Add(TinyGemm(), "tiny gemm", weights.kernels().tiny_gemm, a, b);
+  auto* params = step.Add(*family->small_gemm, {}, "small gemm", a, b);
   if (params == nullptr) return lowering.status();
   params->operands.tasks = step.TaskCount(c.groups());
-  params->rows = MakeLoop(c.rows(), a.strides[kRowAxis], step.out_strides()[kRowAxis]);
-  params->depth = MakeLoop(c.terms(), a.strides[kDepthAxis], b.strides[kDepthAxis]);
-  params->column_stride = static_cast<ptrdiff_t>(b.strides[kColumnAxis]);
+  params->rows = {c.rows(), a.strides[kRowAxis], step.out_strides()[kRowAxis]};
+  params->depth = {c.terms(), a.strides[kDepthAxis], b.strides[kDepthAxis]};
+  params->column_stride = b.strides[kColumnAxis];
   return step.Finish();
 }
 
@@ -74,6 +76,8 @@ bool IsMatVec(const Contraction& c, const Weights& weights) {
 
 Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weights,
                    const Instruction& last) {
+  const GemmFamily* family = weights.RequireFamily();
+  if (family == nullptr) return lowering.status();
   const NeededPrefix* depth = LimitDepth(lowering, c);
   const PanelLayout layout(c, kChannelsInnermost);
   const bool skips_zeros = SkipsZeros(lowering, c, weights);
@@ -82,8 +86,8 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
                            c.columns() > 1 && !skips_zeros &&
                            (weights.known_strides()[kDepthAxis] != 1 || c.terms() < 64);
   Placed b;
-  const auto pack_narrow = weights.kernels().pack_narrow;
-  const bool packed_narrow = pack_narrow != nullptr && pack_narrow(lowering, weights, b);
+  const bool packed_narrow =
+      family->pack_narrow != nullptr && family->pack_narrow(lowering, weights, b);
   const bool packed = packed_wide || packed_narrow;
   if (!packed_narrow) b = packed_wide ? weights.PackAhead(layout) : weights.Read();
   if (!packed && b.strides[kColumnAxis] != 1 && b.strides[kDepthAxis] != 1) {
@@ -105,30 +109,28 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
 
   const List<NeededPrefix> needed = lowering.NeededOf(&last);
   ProductStep step(lowering, c, last);
-  auto* params =
-      step.Add(MatVec(), skips_zeros ? "sparse matvec" : "matvec", weights.kernels().matvec, a, b);
+  auto* params = step.Add(*family->matvec, {}, skips_zeros ? "sparse matvec" : "matvec", a, b);
   if (params == nullptr) return lowering.status();
   params->operands.tasks = static_cast<int>(std::min<int64_t>(
       lowering.TaskCount(c.multiply_adds() * kCostOfWeight), c.groups() * layout.panel_count));
-  params->rows = MakeLoop(c.rows(), a.strides[kRowAxis], step.out_strides()[kRowAxis]);
+  params->rows = {c.rows(), a.strides[kRowAxis], step.out_strides()[kRowAxis]};
   params->b_type = weights.type();
   params->packed = packed;
   params->skips_zeros = skips_zeros;
   if (scales_sums) {
-    params->scaled_depth =
-        static_cast<ptrdiff_t>(scale.part_depth != 0 ? scale.part_depth : c.terms());
+    params->quant_group_size = scale.quant_group_size != 0 ? scale.quant_group_size : c.terms();
     lowering.BindInput(params->scales, scales);
   } else if (scales_vector) {
     lowering.BindInput(params->scales, scales);
     lowering.BindInput(params->unscaled_a, unscaled.first);
   }
   params->scale_axis = scale.axis;
-  params->depth = static_cast<ptrdiff_t>(c.terms());
-  params->column_stride = static_cast<ptrdiff_t>(packed ? 1 : b.strides[kColumnAxis]);
-  params->depth_stride = static_cast<ptrdiff_t>(b.strides[kDepthAxis]);
-  params->panel_stride = static_cast<ptrdiff_t>(
-      packed ? c.terms() * b.strides[kDepthAxis] : layout.panel_columns * b.strides[kColumnAxis]);
-  params->block_depth = static_cast<ptrdiff_t>(BlockDepth(*params));
+  params->depth = c.terms();
+  params->column_stride = packed ? 1 : b.strides[kColumnAxis];
+  params->depth_stride = b.strides[kDepthAxis];
+  params->panel_stride =
+      packed ? c.terms() * b.strides[kDepthAxis] : layout.panel_columns * b.strides[kColumnAxis];
+  params->block_depth = BlockDepth(*params);
   BindPrefix(lowering, NeededAlong(c, needed, kColumnAxis), params->needed_columns);
   BindPrefix(lowering, NeededAlong(c, needed, kGroupAxis), params->needed_groups);
   BindPrefix(lowering, depth, params->needed_depth);

@@ -77,7 +77,7 @@ bool PackNarrowPanels(Lowering& lowering, const Weights& weights, Placed& panels
   const bool is_4_bit = BitWidth(weights.type()) == 4;
   // A table that is also looked up, as a tied embedding is, then exists once.
   const bool streams = strides[kDepthAxis] == 1 && depth >= kLongDepth;
-  if (streams && !is_4_bit && weights.scale().part_depth == 0) return false;
+  if (streams && !is_4_bit && weights.scale().quant_group_size == 0) return false;
 
   const Matrix matrix = {
       known.data, depth,   columns, strides[kDepthAxis] * width, strides[kColumnAxis] * width,

@@ -1,4 +1,5 @@
-// The parts of a product that a run with dynamic sizes needs. Each function gives null for all.
+// The parts of a dot or convolution that a run with dynamic sizes needs. Each function gives null
+// for all.
 #ifndef PICOHLO_INTERP_LOWER_CONTRACTION_NEEDED_H_
 #define PICOHLO_INTERP_LOWER_CONTRACTION_NEEDED_H_
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "interp/lower/contraction/tables.h"
+#include "interp/lower/contraction/gemm_family.h"
 
 namespace picohlo {
 namespace {
@@ -59,23 +59,24 @@ Placed StageInput(Lowering& lowering, const Contraction& c, const Placed& a, Ele
     const int64_t count = axis == kColumnAxis ? c.columns() : c.a.sizes[axis];
     const bool spatial = axis >= kZAxis && axis <= kXAxis;
     const int64_t low = spatial ? padding.low[axis - kZAxis] : 0;
-    stage.loops[i] = MakeLoop(count, a.strides[axis], size);
-    stage.to_offset += static_cast<ptrdiff_t>(low * size);
+    stage.loops[i] = {count, a.strides[axis], size};
+    stage.to_offset += low * size;
     staged.strides[axis] = size;
     size *= low + count + (spatial ? padding.high[axis - kZAxis] : 0);
   }
   if (scale.axis != ScaleAxis::kDepth) JoinLoops(stage.loops, Stage::kLoops);
   if (stage.loops[Stage::kLoops - 1].second > 1) {
-    // Padding parts single elements, which are then runs of their own.
+    // Padding separates single elements, which are then runs of their own.
     std::rotate(stage.loops, stage.loops + 1, stage.loops + Stage::kLoops);
   }
-  stage.clear_begin = static_cast<ptrdiff_t>(padding.any() ? 0 : size * ByteWidth(type));
-  stage.clear_end = static_cast<ptrdiff_t>((size + 1) * ByteWidth(type));
+  stage.clear_begin = padding.any() ? 0 : size * ByteWidth(type);
+  stage.clear_end = (size + 1) * ByteWidth(type);
 
   const Region factors = scale.value != nullptr ? lowering.ReadDense(scale.value) : Region();
   staged.first = lowering.NewScratch((size + 1) * ByteWidth(type));
-  const auto run = ProductKernelsFor(lowering, stage.from_type, c.sum_type).stage;
-  if (auto* params = lowering.AddStep<Stage>(*c.op, "stage input", 0, run)) {
+  const GemmFamily* family = RequireGemmFamily(lowering, stage.from_type, c.sum_type);
+  if (family == nullptr) return staged;
+  if (Stage* params = lowering.AddStep(*family->stage, *c.op, "stage input")) {
     *params = stage;
     lowering.BindInput(params->from, a.first);
     if (scale.value != nullptr) lowering.BindInput(params->scale, factors);
@@ -101,20 +102,18 @@ ProductStep::ProductStep(Lowering& lowering, const Contraction& contraction,
                    : lowering.NewScratch(last.shape().WithType(contraction.sum_type).byte_size());
 }
 
-int ProductStep::TaskCount(int64_t parts) const {
+int ProductStep::TaskCount(int64_t most) const {
   return static_cast<int>(
-      std::min<int64_t>(lowering_.TaskCount(contraction_.multiply_adds()), parts));
+      std::min<int64_t>(lowering_.TaskCount(contraction_.multiply_adds()), most));
 }
 
 void ProductStep::Fill(ProductOperands& operands, const Placed& a, const Placed& b) {
   const Contraction& c = contraction_;
   operands.sum_type = c.sum_type;
-  operands.columns = static_cast<ptrdiff_t>(c.columns() * (c.depthwise ? c.groups() : 1));
+  operands.columns = c.columns() * (c.depthwise ? c.groups() : 1);
   for (const Axis axis : {kOuterGroupAxis, kGroupAxis}) {
-    operands.groups[axis] = {static_cast<ptrdiff_t>(c.depthwise ? 1 : c.out.sizes[axis]),
-                             static_cast<ptrdiff_t>(a.strides[axis]),
-                             static_cast<ptrdiff_t>(b.strides[axis]),
-                             static_cast<ptrdiff_t>(out_.strides[axis])};
+    operands.groups[axis] = {c.depthwise ? 1 : c.out.sizes[axis], a.strides[axis], b.strides[axis],
+                             out_.strides[axis]};
   }
   if (c.is_convolution()) operands.groups[kGroupAxis].channel = operands.columns;
   operands.epilogue = match_.epilogue;
@@ -145,10 +144,11 @@ void ProductStep::AllowOverwritingResiduals(const Placed& a, const Placed& b) {
 Status ProductStep::Finish() {
   const Instruction& op = *contraction_.op;
   if (op.type() == contraction_.sum_type) return lowering_.status();
-  const auto run = ProductKernelsFor(lowering_, op.type(), contraction_.sum_type).round_sums;
-  if (auto* params = lowering_.AddStep<RoundSums>(op, "round sums", 0, run)) {
+  const GemmFamily* family = RequireGemmFamily(lowering_, op.type(), contraction_.sum_type);
+  if (family == nullptr) return lowering_.status();
+  if (RoundSums* params = lowering_.AddStep(*family->round_sums, op, "round sums")) {
     params->type = op.type();
-    params->count = static_cast<ptrdiff_t>(op.shape().element_count());
+    params->count = op.shape().element_count();
     lowering_.BindInput(params->from, out_.first);
     lowering_.BindOutput(params->to, result_);
   }

@@ -27,9 +27,9 @@ Placed PlaceTransposed(Lowering& lowering, const AxisView& view);
 struct Scale {
   ScaleAxis axis = ScaleAxis::kNone;
   const Instruction* value = nullptr;
-  // If not 0, each part of the depth of this length has its own scale for each column.
-  int64_t part_depth = 0;
-  // Whether the columns are then the first dimension of `value`, and the parts the second.
+  // If not 0, each quantisation group of this many rows has its own scale for each column.
+  int64_t quant_group_size = 0;
+  // Whether the columns are then the first dimension of `value`, and the groups the second.
   bool columns_first = false;
 };
 
@@ -47,10 +47,21 @@ class ProductStep {
   ProductStep(Lowering& lowering, const Contraction& contraction, const Instruction& last);
 
   const PerAxis& out_strides() const { return out_.strides; }
-  // How many tasks the work deserves, of at most `parts`.
-  int TaskCount(int64_t parts) const;
+  // How many tasks the work deserves, of at most `most`.
+  int TaskCount(int64_t most) const;
 
   // Adds a step like `plan`, and fills in all its ProductOperands but `tasks`. Null after an error.
+  template <typename Params>
+  Params* Add(const StepKernel<Params>& kernel, const Params& plan, std::string_view name,
+              const Placed& a, const Placed& b, uint32_t variant = 0) {
+    Params* params = lowering_.AddStep(kernel, *contraction_.op, name,
+                                       2 * contraction_.multiply_adds(), variant);
+    if (params == nullptr) return nullptr;
+    *params = plan;
+    Fill(params->operands, a, b);
+    return params;
+  }
+  // TRANSITIONAL
   template <typename Params>
   Params* Add(const Params& plan, std::string_view name, void (*run)(const void*, Frame&),
               const Placed& a, const Placed& b) {

@@ -13,10 +13,10 @@ inline int64_t EvenBlockLength(int64_t count, int64_t most) {
   return CeilDiv(count, CeilDiv(count, most));
 }
 
-Status LowerTinyGemm(Lowering& lowering, const Contraction& contraction, const Weights& weights,
-                     const Instruction& last);
+Status LowerSmallGemm(Lowering& lowering, const Contraction& contraction, const Weights& weights,
+                      const Instruction& last);
 
-// Whether it is a product of two arrays that is a result of the program, and would pack one of
+// Whether it is a GEMM of two arrays that is a result of the program, and would pack one of
 // them.
 bool IsMatmul(const Contraction& contraction, const Weights& weights, const Instruction& last);
 // A Gemm with no scratch. False if the operands do not lie as it needs.
@@ -39,11 +39,11 @@ int ChooseWinogradTile(Lowering& lowering, const Contraction& contraction, const
 Status LowerWinograd(Lowering& lowering, const Contraction& contraction, const Weights& weights,
                      const Instruction& last);
 
-// Of the family "winograd", which alone refers to the last two functions.
+// The table of the family "winograd", which alone refers to the last two functions.
 struct WinogradTable {
   decltype(&ChooseWinogradTile) choose_tile;
   decltype(&LowerWinograd) lower;
-  BandKernel (*band_kernel)(Isa isa);
+  const Kernel* band_kernel;
 };
 
 // Takes every contraction for which ChoosePadding() is true.

@@ -7,7 +7,7 @@
 namespace picohlo {
 namespace {
 
-// Of the transposes, scale and convert that are looked through.
+// At most this many transposes, scales and converts are looked through.
 constexpr int kMaxLinks = 8;
 
 // The scale that `factor` is a broadcast of, if any.
@@ -21,17 +21,17 @@ Scale ScaleOf(const Contraction& c, const AxisView& view, const Instruction* fac
   return {};
 }
 
-// The same for a matrix that is seen as parts of its depth, the rows of a part, and columns.
-Scale PartScaleOf(const AxisView& view, const Instruction* factor) {
-  const int64_t parts = view.order[0];
+// The same for a matrix that is seen as quantisation groups, the rows of a group, and columns.
+Scale QuantGroupScaleOf(const AxisView& view, const Instruction* factor) {
+  const int64_t groups = view.order[0];
   const int64_t columns = view.order[2];
   const Instruction* value =
-      BroadcastAlong(factor, {std::min(parts, columns), std::max(parts, columns)});
+      BroadcastAlong(factor, {std::min(groups, columns), std::max(groups, columns)});
   if (value == nullptr || value->rank() != 2) return {};
-  return {ScaleAxis::kColumn, value, view.value->dims()[view.order[1]], columns < parts};
+  return {ScaleAxis::kColumn, value, view.value->dims()[view.order[1]], columns < groups};
 }
 
-// Follows a reshape between a matrix and the same with its depth in parts, either way.
+// Follows a reshape between a matrix and the same with its depth in groups, either way.
 bool FollowReshape(AxisView& view) {
   const Instruction* source = view.value->operand(0);
   const int64_t columns = view.sizes[kColumnAxis];
@@ -58,16 +58,16 @@ int64_t Fingerprint(const Instruction* scale, const std::byte* data, uint64_t mu
 
 }  // namespace
 
-PanelLayout::PanelLayout(const Contraction& c, const DepthOrder& depth_order, bool quads)
+PanelLayout::PanelLayout(const Contraction& c, const DepthOrder& depth_order, int lane_neighbours)
     : order(depth_order),
-      lane_depth(quads ? 4 : (c.sum_type == ElementType::kS32 && !c.depthwise ? 2 : 1)),
+      kr(lane_neighbours),
       panel_columns(kPanelBytes / ByteWidth(c.sum_type)),
       columns(c.columns() * (c.depthwise ? c.groups() : 1)),
       panel_count(CeilDiv(columns, panel_columns)),
       panel_stride(panel_columns) {
   for (int i = kNestLoops - 1; i >= 0; --i) {
     strides[order[i]] = panel_stride;
-    panel_stride *= CeilDiv(c.b.sizes[order[i]], order[i] == kDepthAxis ? lane_depth : 1);
+    panel_stride *= CeilDiv(c.b.sizes[order[i]], order[i] == kDepthAxis ? kr : 1);
   }
   strides[kGroupAxis] = panel_count * panel_stride;
   strides[kOuterGroupAxis] = strides[kGroupAxis] * c.b.sizes[kGroupAxis];
@@ -96,7 +96,7 @@ Weights::Weights(Lowering& lowering, const Contraction& contraction)
 
 void Weights::LookThrough() {
   const ElementType sum_type = contraction_.sum_type;
-  if (sum_type == ElementType::kS32 || contraction_.IsTiny()) return;
+  if (sum_type == ElementType::kS32 || contraction_.IsSmall()) return;
   AxisView view = view_;
   Scale scale;
   const bool is_matrix = !contraction_.is_convolution() && view.value->rank() == 2 &&
@@ -104,22 +104,22 @@ void Weights::LookThrough() {
   for (int link = 0; link < kMaxLinks; ++link) {
     const Instruction* value = view.value;
     if (lowering_.Known(value).data != nullptr || value->type() != sum_type) {
-      // Only the kernels for narrow weights have parts.
-      if (scale.part_depth != 0 && value->type() == sum_type) return;
+      // Only the kernels for narrow weights have quantisation groups.
+      if (scale.quant_group_size != 0 && value->type() == sum_type) return;
       view_ = view;
       scale_ = scale;
       return;
     }
-    const bool in_parts = is_matrix && value->rank() == 3;
+    const bool is_grouped = is_matrix && value->rank() == 3;
     if (is_matrix && value->Is(Opcode::kReshape)) {
       if (!FollowReshape(view)) return;
-    } else if (value->Is(Opcode::kTranspose) && !in_parts) {
+    } else if (value->Is(Opcode::kTranspose) && !is_grouped) {
       view.order = Pick(value->dimensions(), view.order);
       view.value = value->operand(0);
     } else if (value->Is(Opcode::kMultiply) && scale.value == nullptr) {
       const int factor = value->operand(1)->Is(Opcode::kBroadcast) ? 1 : 0;
-      scale = in_parts ? PartScaleOf(view, value->operand(factor))
-                       : ScaleOf(contraction_, view, value->operand(factor));
+      scale = is_grouped ? QuantGroupScaleOf(view, value->operand(factor))
+                         : ScaleOf(contraction_, view, value->operand(factor));
       if (scale.value == nullptr) return;
       view.value = value->operand(1 - factor);
     } else {
@@ -150,46 +150,59 @@ Placed Weights::Read() const {
 
 PanelSource Weights::Source(const PanelLayout& layout, const PerAxis& strides) const {
   PanelSource source = {.type = type(),
-                        .sum_type = contraction_.sum_type,
                         .scale_axis = scale_.axis,
-                        .scaled_depth = static_cast<ptrdiff_t>(scale_.part_depth),
-                        .scale_stride = static_cast<ptrdiff_t>(layout.columns),
-                        .lane_depth = layout.lane_depth,
-                        .column_stride = static_cast<ptrdiff_t>(strides[kColumnAxis]),
-                        .panel_stride = static_cast<ptrdiff_t>(layout.panel_stride)};
+                        .kr = static_cast<int16_t>(layout.kr),
+                        .quant_group_size = scale_.quant_group_size,
+                        .scale_stride = layout.columns,
+                        .column_stride = strides[kColumnAxis],
+                        .panel_stride = layout.panel_stride};
   for (int i = 0; i < kNestLoops; ++i) {
     const Axis axis = layout.order[i];
-    source.depth[i] = MakeLoop(view_.sizes[axis], strides[axis], layout.strides[axis]);
+    source.depth[i] = {view_.sizes[axis], strides[axis], layout.strides[axis]};
   }
-  if (layout.lane_depth == 1 && scale_.axis != ScaleAxis::kDepth)
-    JoinLoops(source.depth, kNestLoops);
+  if (layout.kr == 1 && scale_.axis != ScaleAxis::kDepth) JoinLoops(source.depth, kNestLoops);
   return source;
 }
 
-Placed Weights::PackAhead(const PanelLayout& layout, FunctionRef<void(std::byte*)> finish) const {
+Weights::Key Weights::KeyOf(const PanelLayout& layout) const {
   const Contraction& c = contraction_;
-  const PanelSource source = Source(layout, known_strides_);
-  InlineVector<int64_t, 2 * kAxisCount + 9> transform = {known_data_ - constant_->literal().data(),
-                                                         static_cast<int64_t>(c.sum_type),
-                                                         layout.order[0],
-                                                         layout.columns,
-                                                         layout.panel_stride,
-                                                         c.is_convolution() ? 1 : 0,
-                                                         static_cast<int64_t>(scale_.axis)};
+  Key transform = {known_data_ - constant_->literal().data(),
+                   static_cast<int64_t>(c.sum_type),
+                   layout.order[0],
+                   layout.columns,
+                   layout.panel_stride,
+                   c.is_convolution() ? 1 : 0,
+                   static_cast<int64_t>(scale_.axis)};
   transform.append(view_.sizes);
   transform.append(known_strides_);
   if (known_scale_ != nullptr) {
     transform.push_back(Fingerprint(scale_.value, known_scale_, 0x9e3779b97f4a7c15));
     transform.push_back(Fingerprint(scale_.value, known_scale_, 0xd1b54a32d192ed03));
   }
+  return transform;
+}
+
+Region Weights::TableOf(const PanelLayout& layout, int64_t bytes,
+                        FunctionRef<void(std::byte*)> make) const {
+  // No key of panels has this length.
+  Key key = KeyOf(layout);
+  key.push_back(0);
+  return lowering_.Packed(constant_, key, bytes, make);
+}
+
+Placed Weights::PackAhead(const PanelLayout& layout, FunctionRef<void(std::byte*)> finish) const {
+  const Contraction& c = contraction_;
+  const GemmFamily* family = RequireFamily();
+  if (family == nullptr) return {};
+  const auto pack_panels =
+      reinterpret_cast<PackFunction>(family->pack->find(lowering_.host_isa(), 0));
+  const PanelSource source = Source(layout, known_strides_);
   const int width = ByteWidth(c.sum_type);
   const int64_t groups = c.depthwise ? 1 : c.groups();
   const int64_t group_bytes = layout.strides[kGroupAxis] * width;
   const int64_t panel_bytes = layout.panel_stride * width;
   // Panels are finished while they are still in the cache.
   const int64_t step = finish ? 4 * layout.panel_columns : layout.columns;
-  const PackFunction pack_panels = kernels().pack;
-  if (pack_panels == nullptr) return {};
   const auto pack = [&](std::byte* panels) {
     for (int64_t group = 0; group < groups; ++group) {
       const int64_t first = group / view_.sizes[kGroupAxis] * known_strides_[kOuterGroupAxis] +
@@ -207,7 +220,7 @@ Placed Weights::PackAhead(const PanelLayout& layout, FunctionRef<void(std::byte*
       }
     }
   };
-  return {lowering_.Packed(constant_, transform, groups * group_bytes, pack), layout.strides};
+  return {lowering_.Packed(constant_, KeyOf(layout), groups * group_bytes, pack), layout.strides};
 }
 
 }  // namespace picohlo

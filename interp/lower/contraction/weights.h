@@ -7,8 +7,8 @@
 
 #include "interp/kernels/contraction/kernels.h"
 #include "interp/lower/contraction/contraction.h"
+#include "interp/lower/contraction/gemm_family.h"
 #include "interp/lower/contraction/operands.h"
-#include "interp/lower/contraction/tables.h"
 #include "interp/lower/lowering.h"
 
 namespace picohlo {
@@ -20,14 +20,14 @@ inline constexpr DepthOrder kChannelsOutermost = {kDepthAxis, kZAxis, kYAxis, kX
 
 // The shape of packed weights.
 struct PanelLayout {
-  PanelLayout(const Contraction& contraction, const DepthOrder& order, bool quads = false);
+  PanelLayout(const Contraction& contraction, const DepthOrder& order, int kr = 1);
 
   DepthOrder order;
-  // As in PanelSource.
-  int lane_depth;
+  // It is that of the microkernel that reads the panels.
+  int kr;
   int64_t panel_columns;
   int64_t columns;
-  // Of one group.
+  // One group has this many panels.
   int64_t panel_count;
   int64_t panel_stride;
   PerAxis strides = {};
@@ -40,9 +40,9 @@ class Weights {
 
   const AxisView& view() const { return view_; }
   ElementType type() const { return view_.value->type(); }
-  // Those that read them.
-  ProductKernels kernels() const {
-    return ProductKernelsFor(lowering_, type(), contraction_.sum_type);
+  // The family whose kernels read these weights. If it is null, lowering has failed.
+  const GemmFamily* RequireFamily() const {
+    return RequireGemmFamily(lowering_, type(), contraction_.sum_type);
   }
   const Scale& scale() const { return scale_; }
 
@@ -53,6 +53,9 @@ class Weights {
   // Packs them, scaled and with the window's reversal undone; ShouldPackAhead() is true.
   // `finish` may rework each panel; what it does must follow from the layout.
   Placed PackAhead(const PanelLayout& layout, FunctionRef<void(std::byte*)> finish = {}) const;
+  // A table that `make` works out from those panels. It is made once, and kept as they are.
+  Region TableOf(const PanelLayout& layout, int64_t bytes,
+                 FunctionRef<void(std::byte*)> make) const;
 
   // Where they lie, unscaled, with the window's reversal undone. For a depthwise kernel the columns
   // run across all the groups.
@@ -61,6 +64,10 @@ class Weights {
   PanelSource Source(const PanelLayout& layout, const PerAxis& strides) const;
 
  private:
+  using Key = InlineVector<int64_t, 2 * kAxisCount + 10>;
+
+  // It says all that packing does, as Lowering::Packed() wants.
+  Key KeyOf(const PanelLayout& layout) const;
   void LookThrough();
   // Adjusts `strides` as Read() promises, and gives the byte offset of the new first element.
   int64_t Orient(PerAxis& strides) const;

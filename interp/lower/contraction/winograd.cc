@@ -1,3 +1,5 @@
+#include "interp/kernels/contraction/winograd.h"
+
 #include <algorithm>
 
 #include "interp/kernels/sum_order.h"
@@ -13,30 +15,29 @@ constexpr int64_t kPanel = kPanelBytes / sizeof(float);
 WinogradAxis MakeAxis(const Contraction& c, Axis axis, int tile_size) {
   const WindowDim& window = c.window[axis - kZAxis];
   const int outputs = window.size == 1 ? 1 : tile_size;
-  const int64_t dilation = window.window_dilation;
-  const int64_t size = c.out.sizes[axis];
+  const auto dilation = static_cast<int>(window.window_dilation);
+  const Word size = c.out.sizes[axis];
   return {.outputs = outputs,
-          .tiles = WinogradAxis::TilesFor(static_cast<ptrdiff_t>(size), outputs,
-                                          static_cast<ptrdiff_t>(dilation)),
-          .dilation = static_cast<ptrdiff_t>(dilation),
-          .pad_low = static_cast<ptrdiff_t>(window.pad_low),
-          .input_size = static_cast<ptrdiff_t>(c.a.sizes[axis]),
-          .output_size = static_cast<ptrdiff_t>(size)};
+          .dilation = dilation,
+          .tiles = WinogradAxis::TilesFor(size, outputs, dilation),
+          .pad_low = window.pad_low,
+          .input_size = c.a.sizes[axis],
+          .output_size = size};
 }
 
 Winograd MakePlan(const Contraction& c, int tile_size) {
   Winograd plan;
-  plan.batch.count = static_cast<ptrdiff_t>(c.out.sizes[kRowAxis]);
+  plan.batch.count = c.out.sizes[kRowAxis];
   plan.y = MakeAxis(c, kYAxis, tile_size);
   plan.x = MakeAxis(c, kXAxis, tile_size);
-  plan.depth = static_cast<ptrdiff_t>(c.a.sizes[kDepthAxis]);
+  plan.depth = c.a.sizes[kDepthAxis];
   plan.operands.sum_type = c.sum_type;
   plan.steps = plan.depth / (c.sum_type == ElementType::kS32 ? 2 : 1);
-  plan.block_steps =
-      c.sum_type == ElementType::kS32
-          ? plan.steps
-          : static_cast<ptrdiff_t>(EvenBlockLength(plan.steps, SumBlockLength(plan.steps)));
-  plan.points = ptrdiff_t{plan.y.outputs == 1 ? 1 : tile_size + 2} * (tile_size + 2);
+  plan.block_steps = plan.steps;
+  if (c.sum_type != ElementType::kS32) {
+    plan.block_steps = EvenBlockLength(plan.steps, SumBlockLength(plan.steps));
+  }
+  plan.points = int64_t{plan.y.outputs == 1 ? 1 : tile_size + 2} * (tile_size + 2);
   return plan;
 }
 
@@ -77,24 +78,23 @@ bool HasWinogradChannels(const Contraction& c, const Weights& weights) {
 }
 
 // Blocks are large enough to pay for streaming the weights, and small enough for the L2 cache.
-void SplitWork(const Contraction& c, const ProductStep& step, Winograd& plan) {
+void SplitWork(const Contraction& c, const ProductStep& step, int mr, Winograd& plan) {
   constexpr int64_t kCachedWeights = int64_t{48} * 1024;
   const int64_t tiles = TileCount(plan);
   const int64_t panels = CeilDiv(c.columns(), kPanel);
   const int64_t wanted = plan.points * plan.steps * c.columns() <= kCachedWeights ? 12 : 24;
-  const int tasks = step.TaskCount(std::max(panels, tiles / kTileRows));
+  const int tasks = step.TaskCount(std::max(panels, tiles / mr));
   plan.operands.tasks = tasks;
   plan.split_tiles = tiles >= tasks * wanted || panels < tasks;
   const int64_t share = plan.split_tiles ? CeilDiv(tiles, tasks) : tiles;
-  const int64_t block = std::min(share, RoundUp(EvenBlockLength(share, wanted), kTileRows));
-  plan.block_tiles = static_cast<ptrdiff_t>(block);
+  const int64_t block = std::min(share, RoundUp(EvenBlockLength(share, wanted), mr));
+  plan.block_tiles = static_cast<int>(block);
   // An odd number of cache lines keeps the points of a tile in different sets of the cache.
   const int64_t rows = Winograd::RowsFor(plan.block_tiles);
-  plan.inputs_point_stride =
-      static_cast<ptrdiff_t>((CeilDiv(rows * plan.steps, kPanel) | 1) * kPanel);
-  plan.sums_point_stride = static_cast<ptrdiff_t>((rows | 1) * kPanel);
+  plan.inputs_point_stride = (CeilDiv(rows * plan.steps, kPanel) | 1) * kPanel;
+  plan.sums_point_stride = (rows | 1) * kPanel;
   plan.task_stride = plan.points * (plan.inputs_point_stride + plan.sums_point_stride) +
-                     static_cast<ptrdiff_t>(RoundUp(plan.depth, kPanel));
+                     RoundUp(plan.depth, kPanel);
 }
 
 // The tile that the shapes favour, or 0.
@@ -116,27 +116,34 @@ int FastestTileSize(const Contraction& c) {
   return best_size;
 }
 
-Region PackDirectWeights(const Contraction& c, const Weights& weights) {
-  return weights.PackAhead(PanelLayout(c, kChannelsInnermost)).first;
-}
+// What an f32 step needs besides its transformed weights.
+struct Survey {
+  Region direct_weights;
+  Region importances;
+  bool suits_winograd = false;
+};
 
-// The importances of the input channels of f32 weights, or null if they do not suit Winograd.
-const float* SurveyWeights(Lowering& lowering, const Contraction& c, const Weights& weights) {
+Survey SurveyWeights(Lowering& lowering, const Contraction& c, const Weights& weights) {
   // The direct kernel has the same panels, so nothing is wasted if it takes over.
-  const std::byte* panels = lowering.ContentsOf(PackDirectWeights(c, weights));
-  if (!lowering.status().ok()) return nullptr;
+  const PanelLayout layout(c, kChannelsInnermost);
+  Survey survey = {weights.PackAhead(layout).first};
+  const std::byte* panels = lowering.ContentsOf(survey.direct_weights);
+  if (!lowering.status().ok()) return survey;
   const PackedFilters filters = {
       reinterpret_cast<const float*>(panels), static_cast<ptrdiff_t>(c.b.SpatialSize()),
       static_cast<ptrdiff_t>(c.a.sizes[kDepthAxis]), static_cast<ptrdiff_t>(c.columns())};
-  const auto survey = [&]() -> const void* {
-    float* importances = lowering.persistent().NewArray<float>(filters.depth);
-    return importances != nullptr &&
-                   PICOHLO_FOR_ISA(lowering.isa(), SurveyFilters)(filters, importances)
-               ? importances
-               : nullptr;
-  };
-  return static_cast<const float*>(lowering.SharedTable(
-      {static_cast<int64_t>(Opcode::kConvolution), reinterpret_cast<intptr_t>(panels)}, survey));
+  // Filters that do not suit Winograd get importances of zero.
+  survey.importances =
+      weights.TableOf(layout, filters.depth * int64_t{sizeof(float)}, [&](std::byte* table) {
+        auto* importances = reinterpret_cast<float*>(table);
+        std::fill_n(importances, filters.depth, 0.0F);
+        if (!PICOHLO_FOR_ISA(lowering.host_isa(), SurveyFilters)(filters, importances)) {
+          std::fill_n(importances, filters.depth, 0.0F);
+        }
+      });
+  const auto* importances = reinterpret_cast<const float*>(lowering.ContentsOf(survey.importances));
+  survey.suits_winograd = importances != nullptr && importances[0] != 0;
+  return survey;
 }
 
 }  // namespace
@@ -144,7 +151,7 @@ const float* SurveyWeights(Lowering& lowering, const Contraction& c, const Weigh
 int ChooseWinogradTile(Lowering& lowering, const Contraction& c, const Weights& weights) {
   const int size = FastestTileSize(c);
   if (size == 0 || c.sum_type == ElementType::kS32) return size;
-  return SurveyWeights(lowering, c, weights) != nullptr ? size : 0;
+  return SurveyWeights(lowering, c, weights).suits_winograd ? size : 0;
 }
 
 int WinogradTileSize(Lowering& lowering, const Contraction& c, const Weights& weights) {
@@ -158,44 +165,47 @@ int WinogradTileSize(Lowering& lowering, const Contraction& c, const Weights& we
 
 Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& weights,
                      const Instruction& last) {
+  const GemmFamily* family = weights.RequireFamily();
+  if (family == nullptr) return lowering.status();
+  const bool is_float = c.sum_type == ElementType::kF32;
+  const Microkernel& tile =
+      family->Find(lowering.target(), is_float ? TileKind::kDense : TileKind::kInt16Dot);
   Winograd plan = MakePlan(c, FastestTileSize(c));
   Placed a = Place(lowering, c.a);
   if (a.strides[kDepthAxis] != 1) a = PlaceTransposed(lowering, c.a);
 
-  plan.weights_point_stride = static_cast<ptrdiff_t>((plan.steps | 1) * kPanel);
-  PanelLayout layout(c, kChannelsInnermost);
+  plan.weights_point_stride = (plan.steps | 1) * kPanel;
+  PanelLayout layout(c, kChannelsInnermost, tile.kr);
   layout.strides[kXAxis] = plan.weights_point_stride;
   layout.strides[kYAxis] = 3 * layout.strides[kXAxis];
   layout.panel_stride = int64_t{plan.points} * plan.weights_point_stride;
   layout.strides[kGroupAxis] = layout.panel_count * layout.panel_stride;
   const Placed b = weights.PackAhead(layout, [&](std::byte* panel) {
-    PICOHLO_FOR_ISA(lowering.isa(), TransformWinogradPanel)(plan, panel);
+    PICOHLO_FOR_ISA(lowering.host_isa(), TransformWinogradPanel)(plan, panel);
   });
-
-  const bool is_float = c.sum_type == ElementType::kF32;
-  const Region direct_weights = is_float ? PackDirectWeights(c, weights) : Region();
-  if (is_float) plan.importances = SurveyWeights(lowering, c, weights);
+  const Survey survey = is_float ? SurveyWeights(lowering, c, weights) : Survey();
 
   const List<NeededPrefix> needed = lowering.NeededOf(&last);
   ProductStep step(lowering, c, last);
-  SplitWork(c, step, plan);
+  SplitWork(c, step, tile.mr, plan);
   const PerAxis& out = step.out_strides();
-  plan.batch = MakeLoop(plan.batch.count, a.strides[kRowAxis], out[kRowAxis]);
-  plan.y.a_stride = static_cast<ptrdiff_t>(a.strides[kYAxis]);
-  plan.x.a_stride = static_cast<ptrdiff_t>(a.strides[kXAxis]);
-  plan.y.out_stride = static_cast<ptrdiff_t>(out[kYAxis]);
-  plan.x.out_stride = static_cast<ptrdiff_t>(out[kXAxis]);
+  plan.batch = {plan.batch.count, a.strides[kRowAxis], out[kRowAxis]};
+  plan.y.a_stride = a.strides[kYAxis];
+  plan.x.a_stride = a.strides[kXAxis];
+  plan.y.out_stride = out[kYAxis];
+  plan.x.out_stride = out[kXAxis];
   const Region scratch =
       lowering.NewScratch(int64_t{plan.task_stride} * plan.operands.tasks * int64_t{sizeof(float)});
-  Winograd* params = step.Add(plan, plan.x.outputs == 4 ? "winograd 4" : "winograd 2",
-                              PICOHLO_FOR_ISA(lowering.isa(), RunWinograd), a, b);
+  Winograd* params = step.Add(is_float ? kF32WinogradKernel : kIntegerWinogradKernel, plan,
+                              plan.x.outputs == 4 ? "winograd 4" : "winograd 2", a, b);
   if (params == nullptr) return lowering.status();
   lowering.BindOutput(params->scratch, scratch);
   BindPrefix(lowering, NeededAlong(c, needed, kRowAxis), params->needed_images);
   BindPrefix(lowering, NeededAlong(c, needed, kYAxis), params->y.needed);
   BindPrefix(lowering, NeededAlong(c, needed, kXAxis), params->x.needed);
   if (is_float) {
-    lowering.BindInput(params->direct_weights, direct_weights);
+    lowering.BindInput(params->direct_weights, survey.direct_weights);
+    lowering.BindInput(params->importances, survey.importances);
     step.AllowOverwritingResiduals(a, b);
   }
   return step.Finish();

@@ -63,7 +63,7 @@ bool ChooseKind(Lowering& lowering, const Contraction& c, PlannedLayer& layer) {
 
 bool DescribeConvolution(Lowering& lowering, PlannedLayer& layer) {
   Contraction c;
-  if (layer.op->type() != ElementType::kF32 || !Describe(*layer.op, c) ||
+  if (layer.op->type() != ElementType::kF32 || !Describe(*layer.op, lowering.target(), c) ||
       c.a.value->type() != ElementType::kF32 || c.a.order != c.out.order ||
       c.a.axes[0] != kRowAxis || !SetShape(c.out.order, layer)) {
     return false;
@@ -227,7 +227,7 @@ const Instruction* ClaimChain(Lowering& lowering, const Instruction& first) {
   while (Extend(lowering, plan)) op = plan.layers.back().op;
   if (op == &first) return nullptr;
   Contraction contraction;
-  return op->Is(Opcode::kConvolution) && Describe(*op, contraction)
+  return op->Is(Opcode::kConvolution) && Describe(*op, lowering.target(), contraction)
              ? ClaimEpilogue(lowering, contraction)
              : op;
 }

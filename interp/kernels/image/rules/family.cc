@@ -19,7 +19,7 @@ Status LowerLayer(Lowering& lowering, const PlannedLayer& layer, BandKernel& run
     return LowerPool(lowering, *layer.op);
   }
   Contraction c;
-  Describe(*layer.op, c);
+  Describe(*layer.op, lowering.target(), c);
   const Weights weights(lowering, c);
   // After an error no weights are known.
   PICOHLO_RETURN_IF_ERROR(lowering.status());
@@ -28,12 +28,12 @@ Status LowerLayer(Lowering& lowering, const PlannedLayer& layer, BandKernel& run
     return LowerSlidingDepthwise(lowering, c, weights, *layer.last);
   }
   if (layer.kind == LayerKind::kDirect) {
-    run = PICOHLO_FOR_ISA(isa, RunGemmBand);
+    run = reinterpret_cast<BandKernel>(kGemmBandKernel.find(isa, 0));
     return LowerGemm(lowering, c, weights, *layer.last);
   }
   const auto* table = static_cast<const WinogradTable*>(lowering.RequireFamily("winograd"));
   if (table == nullptr) return lowering.status();
-  run = table->band_kernel(isa);
+  run = reinterpret_cast<BandKernel>(table->band_kernel->find(isa, 0));
   return table->lower(lowering, c, weights, *layer.last);
 }
 
@@ -99,14 +99,15 @@ Status LowerChain(Lowering& lowering, const Instruction& first, const Instructio
 
 const Instruction* ClaimDepthwise(Lowering& lowering, const Instruction& op) {
   Contraction c;
-  return Describe(op, c) && c.depthwise && IsSlidingDepthwise(lowering, c, Weights(lowering, c))
+  return Describe(op, lowering.target(), c) && c.depthwise &&
+                 IsSlidingDepthwise(lowering, c, Weights(lowering, c))
              ? ClaimEpilogue(lowering, c)
              : nullptr;
 }
 
 Status LowerDepthwise(Lowering& lowering, const Instruction& op, const Instruction& last) {
   Contraction c;
-  Describe(op, c);
+  Describe(op, lowering.target(), c);
   return LowerSlidingDepthwise(lowering, c, Weights(lowering, c), last);
 }
 

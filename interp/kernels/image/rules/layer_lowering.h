@@ -76,6 +76,7 @@ class LayerLowering final : public Lowering {
 
   ImageWriter& image() override { return real_.image(); }
   Target target() const override { return real_.target(); }
+  Isa host_isa() const override { return real_.host_isa(); }
   int AddCall(const BoundCall& call) override { return real_.AddCall(call); }
   const void* RequireFamily(std::string_view name) override { return real_.RequireFamily(name); }
   const void* FindFamily(std::string_view name) override { return real_.FindFamily(name); }

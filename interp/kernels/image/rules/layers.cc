@@ -96,7 +96,7 @@ ImageWindow PoolWindow(List<WindowDim> window, Dims order, Dims in_dims, Dims ou
     return MakeAxis(window[static_cast<int>(order[i])], in[i], out[i], in_strides[i],
                     out_strides[i]);
   };
-  return {.images = MakeLoop(in[0], in_strides[0], out_strides[0]),
+  return {.images = {in[0], in_strides[0], out_strides[0]},
           .lines = order.size() == 4 ? axis(1) : MakeAxis({}, 1, 1, in_strides[0], out_strides[0]),
           .pixels = axis(order.size() - 2)};
 }
@@ -176,7 +176,7 @@ Status LowerSlidingDepthwise(Lowering& lowering, const Contraction& c, const Wei
                     a.strides[along], out[along]);
   };
   SlidingDepthwise plan;
-  plan.window = {.images = MakeLoop(c.out.sizes[kRowAxis], a.strides[kRowAxis], out[kRowAxis]),
+  plan.window = {.images = {c.out.sizes[kRowAxis], a.strides[kRowAxis], out[kRowAxis]},
                  .lines = axis(kYAxis),
                  .pixels = axis(kXAxis)};
   plan.turned = turns;

@@ -1,25 +1,19 @@
 #include "interp/kernels/families.h"
-#include "interp/lower/contraction/tables.h"
+#include "interp/lower/contraction/gemm_family.h"
 
 namespace picohlo {
 namespace {
 
-constexpr ProductTypes kTypes = ProductTypes::kF32;
-
-ProductKernels Kernels(Isa isa) {
-  return {
-      .gemm = PICOHLO_FOR_ISA(isa, RunGemm<float>),
-      .tiny_gemm = PICOHLO_FOR_ISA(isa, RunTinyGemm<float>),
-      .matvec = PICOHLO_FOR_ISA(isa, RunMatVec<kTypes>),
-      .stage = PICOHLO_FOR_ISA(isa, RunStage<kTypes>),
-      .pack = PICOHLO_FOR_ISA(isa, PackPanels<kTypes>),
-  };
-}
-
-constexpr ProductTable kTable = {Kernels};
+constexpr GemmFamily kTable = {
+    .microkernels = kMicrokernelsFor<ElementType::kF32>,
+    .small_gemm = &kF32SmallGemmKernel,
+    .matvec = &kF32MatVecKernel,
+    .stage = &kF32StageKernel,
+    .pack = &kF32PackKernel,
+};
 
 }  // namespace
 
-constinit const KernelFamily kF32ProductsKernels = {kProductRules, "f32_products", &kTable};
+constinit const KernelFamily kF32ProductsKernels = {kContractionRules, "f32_products", &kTable};
 
 }  // namespace picohlo

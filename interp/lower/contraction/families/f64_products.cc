@@ -1,25 +1,19 @@
 #include "interp/kernels/families.h"
-#include "interp/lower/contraction/tables.h"
+#include "interp/lower/contraction/gemm_family.h"
 
 namespace picohlo {
 namespace {
 
-constexpr ProductTypes kTypes = ProductTypes::kF64;
-
-ProductKernels Kernels(Isa isa) {
-  return {
-      .gemm = PICOHLO_FOR_ISA(isa, RunGemm<double>),
-      .tiny_gemm = PICOHLO_FOR_ISA(isa, RunTinyGemm<double>),
-      .matvec = PICOHLO_FOR_ISA(isa, RunMatVec<kTypes>),
-      .stage = PICOHLO_FOR_ISA(isa, RunStage<kTypes>),
-      .pack = PICOHLO_FOR_ISA(isa, PackPanels<kTypes>),
-  };
-}
-
-constexpr ProductTable kTable = {Kernels};
+constexpr GemmFamily kTable = {
+    .microkernels = kMicrokernelsFor<ElementType::kF64>,
+    .small_gemm = &kF64SmallGemmKernel,
+    .matvec = &kF64MatVecKernel,
+    .stage = &kF64StageKernel,
+    .pack = &kF64PackKernel,
+};
 
 }  // namespace
 
-constinit const KernelFamily kF64ProductsKernels = {kProductRules, "f64_products", &kTable};
+constinit const KernelFamily kF64ProductsKernels = {kContractionRules, "f64_products", &kTable};
 
 }  // namespace picohlo

@@ -19,7 +19,7 @@ Region ReadConverted(Lowering& lowering, const Instruction& op, int operand, Dim
   const ElementType compute = SumType(op);
   if (value->type() == compute) return stored;
   const Region converted = lowering.NewScratch(value->shape().WithType(compute).byte_size());
-  if (auto* params = lowering.AddStep<ConvertOperand, RunConvertOperand>(op, "convert operand")) {
+  if (auto* params = lowering.AddStep(kConvertOperandKernel, op, "convert operand")) {
     *params = {
         .count = value->shape().element_count(), .from_type = value->type(), .to_type = compute};
     lowering.BindInput(params->from, stored);
@@ -40,8 +40,7 @@ Status Emit(Lowering& lowering, const Instruction& op, GeneralContraction plan, 
   plan.type = op.type();
   plan.sum_type = SumType(op);
   plan.tasks = lowering.TaskCount(work);
-  auto* params = lowering.AddStep<GeneralContraction, RunGeneralContraction>(
-      op, "general contraction", 2 * work);
+  auto* params = lowering.AddStep(kGeneralContractionKernel, op, "general contraction", 2 * work);
   if (params == nullptr) return lowering.status();
   *params = plan;
   if (plan.taps != 0) {
@@ -75,16 +74,21 @@ Status LowerConvolution(Lowering& lowering, const Instruction& conv, const Instr
   const Dims input = conv.operand(0)->dims();
   const Dims kernel = conv.operand(1)->dims();
   const int rank = labels.spatial_rank();
-  auto* spatial = lowering.persistent().NewArray<GeneralSpatialDim>(rank);
-  if (spatial == nullptr) return lowering.status();
-  for (int i = 0; i < rank; ++i) {
-    spatial[i] = {conv.Get(attr::kWindow)[i], input[labels.input[2 + i]],
+  GeneralContraction plan;
+  GeneralSpatialDim* spatial = lowering.image().NewList(plan.spatial, rank);
+  for (int i = 0; i < plan.spatial.size(); ++i) {
+    const WindowDim& window = conv.Get(attr::kWindow)[i];
+    spatial[i] = {window.size,
+                  window.stride,
+                  window.pad_low,
+                  window.base_dilation,
+                  window.window_dilation,
+                  window.reversed,
+                  input[labels.input[2 + i]],
                   conv.dims()[labels.output[2 + i]]};
   }
 
   const int64_t batch_groups = conv.Get(attr::kBatchGroupCount);
-  GeneralContraction plan;
-  plan.spatial = {spatial, rank};
   plan.groups = batch_groups * conv.Get(attr::kFeatureGroupCount);
   plan.rows = conv.dims()[labels.output[0]];
   plan.pixels = Product(Pick(conv.dims(), labels.output.from(2)));

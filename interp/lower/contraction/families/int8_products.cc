@@ -1,26 +1,20 @@
 #include "interp/kernels/families.h"
-#include "interp/lower/contraction/quads.h"
-#include "interp/lower/contraction/tables.h"
+#include "interp/lower/contraction/gemm_family.h"
+#include "interp/lower/contraction/int8_dot.h"
 
 namespace picohlo {
 namespace {
 
-constexpr ProductTypes kTypes = ProductTypes::kInteger;
-
-ProductKernels Kernels(Isa isa) {
-  return {
-      .gemm = PICOHLO_FOR_ISA(isa, RunGemm<int32_t>),
-      .matvec = PICOHLO_FOR_ISA(isa, RunMatVec<kTypes>),
-      .stage = PICOHLO_FOR_ISA(isa, RunStage<kTypes>),
-      .pack = PICOHLO_FOR_ISA(isa, PackPanels<kTypes>),
-      .choose_quads = ChooseQuadKernel,
-  };
-}
-
-constexpr ProductTable kTable = {Kernels};
+constexpr GemmFamily kTable = {
+    .microkernels = kMicrokernelsFor<ElementType::kS32>,
+    .matvec = &kIntegerMatVecKernel,
+    .stage = &kIntegerStageKernel,
+    .pack = &kIntegerPackKernel,
+    .choose_int8_dot = ChooseInt8Dot,
+};
 
 }  // namespace
 
-constinit const KernelFamily kInt8ProductsKernels = {kProductRules, "int8_products", &kTable};
+constinit const KernelFamily kInt8ProductsKernels = {kContractionRules, "int8_products", &kTable};
 
 }  // namespace picohlo

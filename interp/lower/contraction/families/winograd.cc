@@ -1,12 +1,12 @@
+#include "interp/kernels/contraction/winograd.h"
+
 #include "interp/kernels/families.h"
 #include "interp/lower/contraction/products.h"
 
 namespace picohlo {
 namespace {
 
-BandKernel BandKernelFor(Isa isa) { return PICOHLO_FOR_ISA(isa, RunWinogradBand); }
-
-constexpr WinogradTable kTable = {ChooseWinogradTile, LowerWinograd, BandKernelFor};
+constexpr WinogradTable kTable = {ChooseWinogradTile, LowerWinograd, &kWinogradBandKernel};
 
 }  // namespace
 

@@ -6,10 +6,6 @@
 #include "interp/simd/isa.h"
 #include "tools/testing/engines.h"
 
-#if defined(__aarch64__) && defined(__linux__)
-#include <sys/auxv.h>
-#endif
-
 namespace picohlo::test {
 namespace {
 
@@ -150,22 +146,24 @@ std::string BoundedBytes(const Product& product, const std::string& type, int hi
   return hlo.replace(hlo.find("(lhs, rhs)"), 10, "(bounded, weights)");
 }
 
-TEST(ConvolutionTest, QuadsAreTakenOnlyWhereTheyAreExact) {
+TEST(ConvolutionTest, Int8DotsAreTakenOnlyWhereTheyAreExact) {
   struct Case {
     const char* type;
     int high;
     int largest;
     const char* with_avx2;
   };
-  constexpr Case kCases[] = {{"s8", 127, 64, ", small quads"}, {"s8", 127, 65, ", quads"},
-                             {"s8", 127, 128, ", quads"},      {"u8", 255, 32, ", small quads"},
-                             {"u8", 255, 64, ", quads"},       {"u8", 255, 65, ""}};
+  constexpr const char* kPlain = ", 4-way int8 dot";
+  constexpr const char* kPaired = ", paired 4-way int8 dot";
+  constexpr Case kCases[] = {{"s8", 127, 64, kPaired}, {"s8", 127, 65, kPlain},
+                             {"s8", 127, 128, kPlain}, {"u8", 255, 32, kPaired},
+                             {"u8", 255, 64, kPlain},  {"u8", 255, 65, ""}};
   Random random(9);
   for (int i = 0; i < 36; ++i) {
     const auto [type, high, largest, with_avx2] = kCases[i % 6];
     const std::string kernel = with_avx2;
     ConvolutionSizes sizes = {1,
-                              kernel == ", quads" ? random.Choose({12, 16, 20}) : 8 * (1 + i % 5),
+                              kernel == kPlain ? random.Choose({12, 16, 20}) : 8 * (1 + i % 5),
                               random.Between(1, 40),
                               1,
                               1,
@@ -175,20 +173,18 @@ TEST(ConvolutionTest, QuadsAreTakenOnlyWhereTheyAreExact) {
                                        : Convolution(sizes, i % 4 == 1 ? &random : nullptr);
     EngineOptions options = {.values = Values::kAwkward, .seed = random.Bits()};
     if (Target::Host().isa() == Isa::kAvx2 && kernel.empty())
-      options.absent_kernels.emplace_back("quads");
+      options.absent_kernels.emplace_back("int8 dot");
     if (Target::Host().isa() == Isa::kAvx2) options.kernels.push_back(kernel);
-#if defined(__aarch64__) && defined(__linux__)
-    if (high <= 127 && (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) options.kernels = {"quads"};
-#endif
+    if (high <= 127 && Target::Host().Has(Target::kNeonDot)) options.kernels = {kPlain};
     ExpectEnginesAgree(BoundedBytes(product, type, high, largest), options);
   }
 }
 
-TEST(ConvolutionTest, QuadsFollowARequantizedRelu) {
+TEST(ConvolutionTest, Int8DotsFollowARequantizedRelu) {
   for (const std::string low : {"0", "-1"}) {
     EngineOptions options = {.weights = 1, .values = Values::kAwkward};
     if (Target::Host().isa() == Isa::kAvx2) {
-      (low == "0" ? options.kernels : options.absent_kernels).emplace_back("quads");
+      (low == "0" ? options.kernels : options.absent_kernels).emplace_back("int8 dot");
     }
     ExpectEnginesAgree(R"(ENTRY main {
       w = s8[12,19] parameter(0)

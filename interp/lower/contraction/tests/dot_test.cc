@@ -70,7 +70,7 @@ TEST(DotTest, TinyMatrices) {
                             {random.Between(2, 5)},
                             {random.Between(2, 6)},
                             {random.Between(1, 11)}};
-    ExpectRandomVariantAgrees(sizes, {type, type, type}, "tiny gemm", random);
+    ExpectRandomVariantAgrees(sizes, {type, type, type}, "small gemm", random);
   }
 }
 

@@ -62,7 +62,7 @@ Value GemmOfInputs(Writer& w) {
   return Product(w, Same(kF32), rows, depth, columns, w.random.Between(0, 1));
 }
 
-Value TinyGemm(Writer& w) {
+Value SmallGemm(Writer& w) {
   const ElementType type = w.random.Choose({kF32, kF32, kF64});
   const int64_t batch = w.Size(200, 5000);
   const int64_t side = w.Size(3, 8);
@@ -147,7 +147,7 @@ std::vector<Recipe> ProductRecipes() {
       {"gemm of other types", "gemm", GemmOfOtherTypes},
       {"deep gemm", "gemm", DeepGemm},
       {"gemm of inputs", "gemm without scratch", GemmOfInputs},
-      {"tiny gemm", "tiny gemm", TinyGemm},
+      {"small gemm", "small gemm", SmallGemm},
       {"matvec with adjacent columns", "matvec", MatVec<0>},
       {"matvec with adjacent depth", "matvec", MatVec<1>},
       {"sparse matvec", "sparse matvec", SparseMatVec},

@@ -1,13 +1,9 @@
-#include "interp/lower/contraction/quads.h"
+#include "interp/lower/contraction/int8_dot.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "interp/lower/contraction/epilogue.h"
-
-#if defined(__aarch64__) && defined(__linux__)
-#include <sys/auxv.h>
-#endif
 
 namespace picohlo {
 namespace {
@@ -18,11 +14,14 @@ struct Range {
   double high = HUGE_VAL;
 };
 
+Range RangeOfType(ElementType type) {
+  if (type == ElementType::kS8) return {INT8_MIN, INT8_MAX};
+  return type == ElementType::kU8 ? Range{0, UINT8_MAX} : Range();
+}
+
 // It follows one operand of each op, as requantisation and ReLU need, for at most `links` ops.
 Range RangeOf(Lowering& lowering, const Instruction* value, int links) {
-  Range any;
-  if (value->type() == ElementType::kS8) any = {INT8_MIN, INT8_MAX};
-  if (value->type() == ElementType::kU8) any = {0, UINT8_MAX};
+  const Range any = RangeOfType(value->type());
   const auto operand = [&](int i) { return RangeOf(lowering, value->operand(i), links - 1); };
   if (links == 0 || IsComplex(value->type())) return any;
   double low = -HUGE_VAL;
@@ -80,42 +79,39 @@ int LargestWeight(Lowering& lowering, const Instruction* weights) {
   return largest;
 }
 
-[[maybe_unused]] bool HasDotProduct() {
-#if defined(__ARM_FEATURE_DOTPROD)
-  return true;
-#elif defined(__aarch64__) && defined(__linux__)
-  return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
-#else
-  return false;
-#endif
+std::string_view StepName(const Contraction& c, TileKind kind) {
+  if (kind == TileKind::kPairedInt8Dot) {
+    return c.is_convolution() ? "integer convolution, paired 4-way int8 dot"
+                              : "integer gemm, paired 4-way int8 dot";
+  }
+  return c.is_convolution() ? "integer convolution, 4-way int8 dot"
+                            : "integer gemm, 4-way int8 dot";
 }
 
 }  // namespace
 
-QuadKernel ChooseQuadKernel(Lowering& lowering, const Contraction& c) {
+GemmChoice ChooseInt8Dot(Lowering& lowering, const Contraction& c, List<Microkernel> rows) {
   constexpr int kMostLinks = 8;
+  constexpr int64_t kMinDepth = 8;
   const int64_t depth = c.a.sizes[kDepthAxis];
-  const QuadKernels kernels = PICOHLO_FOR_ISA(lowering.isa(), QuadKernelsOfIsa)();
-  if (kernels.quads == nullptr || ByteWidth(c.a.value->type()) != 1 ||
-      c.b.value->type() != ElementType::kS8 || depth < 8 || depth % 4 != 0) {
-    return {};
-  }
-  const bool is_convolution = c.is_convolution();
-  const QuadKernel quads = {kernels.quads,
-                            is_convolution ? "integer convolution, quads" : "integer gemm, quads"};
+  if (ByteWidth(c.a.value->type()) != 1 || depth < kMinDepth) return {};
   const Range a = RangeOf(lowering, c.a.value, kMostLinks);
-  if (lowering.isa() != Isa::kAvx2) {
-    const bool may_use = !lowering.options().baseline_kernels && HasDotProduct();
-    return may_use && a.high <= INT8_MAX ? quads : QuadKernel();
+  // The weights are read at most once, and only if a row has a limit.
+  int largest_weight = -1;
+  for (const Microkernel& row : rows) {
+    const Range taken = RangeOfType(row.a_type);
+    if (ByteWidth(row.a_type) != 1 || !row.RunsOn(lowering.target()) || a.low < taken.low ||
+        a.high > taken.high || c.b.value->type() != row.b_type ||
+        depth % row.depth_multiple() != 0) {
+      continue;
+    }
+    if (row.max_product != 0) {
+      if (largest_weight < 0) largest_weight = LargestWeight(lowering, c.b.value);
+      if (std::max(-a.low, a.high) * largest_weight > row.max_product) continue;
+    }
+    return {&row, StepName(c, row.kind)};
   }
-  // AVX2 takes `a` as unsigned, and sums neighbouring products in an s16.
-  if (a.low < 0) return {};
-  const double largest_product = a.high * LargestWeight(lowering, c.b.value);
-  if (4 * largest_product <= INT16_MAX && depth % 8 == 0) {
-    return {kernels.small_quads,
-            is_convolution ? "integer convolution, small quads" : "integer gemm, small quads"};
-  }
-  return 2 * largest_product <= INT16_MAX ? quads : QuadKernel();
+  return {};
 }
 
 }  // namespace picohlo
