@@ -1,4 +1,5 @@
 load("//tools/bazel:defs.bzl", "picohlo_library")
+load(":registry.bzl", "pass_registry", "registered_pass")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -18,6 +19,36 @@ picohlo_library(
     ],
 )
 
+# A new pass needs a row here, in the order of the names that `picohlo opt --list` shows.
+pass_registry(
+    name = "registry",
+    function = "RegisteredPasses",
+    hdr = "registry.h",
+    passes = [
+        registered_pass("kCse", "//passes:cse"),
+        registered_pass("kDce", "//passes:dce"),
+        registered_pass("kBatchNormExpansion", "//passes:batch_norm_expansion"),
+        registered_pass("kConstantFolding", "//passes:constant_folding"),
+        registered_pass("kF32ConstantFolding", "//passes:f32_constant_folding"),
+        registered_pass("kWeightFolding", "//passes:weight_folding"),
+        registered_pass("kLoopHoisting", "//passes:loop_hoisting"),
+        registered_pass("kInlining", "//passes:inlining"),
+        registered_pass("PadderPass()", "//passes/dynamic:padder"),
+        registered_pass("kRankClustering", "//passes/unranked:clustering"),
+        registered_pass("RankSpecializationPass()", "//passes/unranked:specialization"),
+        registered_pass("kScanProducts", "//passes:scan_products"),
+        registered_pass("kAlgebraicSimplification", "//passes:algebraic_simplification"),
+        registered_pass("kBranchSimplification", "//passes:branch_simplification"),
+        registered_pass("kDimensionSimplifier", "//passes/dynamic:dimension_simplifier"),
+        registered_pass("kLoopSimplification", "//passes:loop_simplification"),
+        registered_pass("kTupleSimplification", "//passes:tuple_simplification"),
+        registered_pass("kFeedForwardSplitting", "//passes:feed_forward_splitting"),
+        registered_pass("kTensorFlowIdioms", "//passes/dynamic:tensorflow_idioms"),
+    ],
+    visibility = ["//tools/bazel:above_passes"],
+    deps = [":pass"],
+)
+
 picohlo_library(
     name = "standard",
     srcs = ["standard.cc"],
@@ -34,14 +65,10 @@ picohlo_library(
         ":loop_hoisting",
         ":loop_simplification",
         ":pass",
+        ":registry",
         ":scan_products",
         ":tuple_simplification",
         ":weight_folding",
-        "//passes/dynamic:dimension_simplifier",
-        "//passes/dynamic:padder",
-        "//passes/dynamic:tensorflow_idioms",
-        "//passes/unranked:clustering",
-        "//passes/unranked:specialization",
     ],
 )
 

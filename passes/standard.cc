@@ -6,17 +6,13 @@
 #include "passes/constant_folding.h"
 #include "passes/cse.h"
 #include "passes/dce.h"
-#include "passes/dynamic/dimension_simplifier.h"
-#include "passes/dynamic/padder.h"
-#include "passes/dynamic/tensorflow_idioms.h"
 #include "passes/feed_forward_splitting.h"
 #include "passes/inlining.h"
 #include "passes/loop_hoisting.h"
 #include "passes/loop_simplification.h"
+#include "passes/registry.h"
 #include "passes/scan_products.h"
 #include "passes/tuple_simplification.h"
-#include "passes/unranked/clustering.h"
-#include "passes/unranked/specialization.h"
 #include "passes/weight_folding.h"
 
 namespace picohlo {
@@ -58,31 +54,10 @@ constexpr Pass kStandardPasses[] = {
     kDce,
 };
 
-constexpr Pass kAllPasses[] = {
-    kCse,
-    kDce,
-    kBatchNormExpansion,
-    kConstantFolding,
-    kWeightFolding,
-    kLoopHoisting,
-    kInlining,
-    PadderPass(),
-    kRankClustering,
-    RankSpecializationPass(),
-    kScanProducts,
-    kAlgebraicSimplification,
-    kBranchSimplification,
-    kDimensionSimplifier,
-    kLoopSimplification,
-    kTupleSimplification,
-    kFeedForwardSplitting,
-    kTensorFlowIdioms,
-};
-
 }  // namespace
 
 List<Pass> StandardPasses() { return kStandardPasses; }
 
-List<Pass> AllPasses() { return kAllPasses; }
+List<Pass> AllPasses() { return RegisteredPasses().passes; }
 
 }  // namespace picohlo

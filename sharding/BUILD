@@ -1,3 +1,4 @@
+load("//passes:registry.bzl", "pass_registry", "registered_pass")
 load("//tools/bazel:defs.bzl", "picohlo_library")
 
 picohlo_library(
@@ -23,14 +24,17 @@ picohlo_library(
     ],
 )
 
-picohlo_library(
-    name = "passes",
-    hdrs = ["passes.h"],
-    visibility = ["//tools/bazel:project"],
-    deps = [
-        ":annotations",
-        "//sharding/partition",
-        "//sharding/propagation",
-        "//sharding/shardy",
+pass_registry(
+    name = "registry",
+    function = "RegisteredShardingPasses",
+    hdr = "registry.h",
+    passes = [
+        registered_pass("kAnchorShardings", "//sharding:annotations"),
+        registered_pass("kImportShardy", "//sharding/shardy"),
+        registered_pass("kPartitioner", "//sharding/partition", "partitioner.h"),
+        registered_pass("kShardingPropagation", "//sharding/propagation"),
+        registered_pass("kRemoveShardings", "//sharding:annotations"),
     ],
+    visibility = ["//tools:__subpackages__"],
+    deps = ["//passes:registry"],
 )

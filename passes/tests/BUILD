@@ -27,6 +27,7 @@ picohlo_test(
         "//passes:loop_simplification",
         "//passes:pass",
         "//passes:pipeline",
+        "//passes:registry",
         "//passes:scan_products",
         "//passes:standard",
         "//passes:tuple_simplification",

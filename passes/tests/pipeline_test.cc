@@ -5,6 +5,7 @@
 #include "hlo/shapes/verifier.h"
 #include "hlo/text/parser.h"
 #include "passes/bind_weights.h"
+#include "passes/registry.h"
 #include "passes/standard.h"
 #include "passes/tests/pass_test.h"
 #include "tools/testing/allocation_sweep.h"
@@ -110,6 +111,19 @@ TEST_F(PipelineTest, ListsEveryStandardPassOnceByName) {
     for (const Pass& listed : all) count += listed.name == pass.name ? 1 : 0;
     EXPECT_EQ(count, 1) << pass.name;
   }
+}
+
+TEST_F(PipelineTest, RegistersEachPassWithItsTargetAndConstant) {
+  const auto [passes, links] = RegisteredPasses();
+  ASSERT_EQ(passes.size(), links.size());
+  int found = 0;
+  for (int i = 0; i < passes.size(); ++i) {
+    if (passes[i].name != "dce") continue;
+    EXPECT_EQ(links[i].target, "//passes:dce");
+    EXPECT_EQ(links[i].constant, "kDce");
+    ++found;
+  }
+  EXPECT_EQ(found, 1);
 }
 
 TEST_F(PipelineTest, BringsANormalisedLayerInALoopToOneDotAndBias) {

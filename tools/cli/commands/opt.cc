@@ -4,7 +4,7 @@
 #include "hlo/text/printer.h"
 #include "passes/standard.h"
 #include "passes/unranked/specialization.h"
-#include "sharding/passes.h"
+#include "sharding/registry.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/model.h"
 #include "tools/cli/support/failure.h"
@@ -15,8 +15,10 @@ namespace {
 constexpr std::string_view kStandard = "standard";
 
 std::vector<Pass> SinglePasses() {
-  std::vector<Pass> passes(AllPasses().begin(), AllPasses().end());
-  passes.insert(passes.end(), std::begin(kShardingPasses), std::end(kShardingPasses));
+  std::vector<Pass> passes;
+  for (const PassRegistry& registry : {RegisteredPasses(), RegisteredShardingPasses()}) {
+    passes.insert(passes.end(), registry.passes.begin(), registry.passes.end());
+  }
   return passes;
 }
 

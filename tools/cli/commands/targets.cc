@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hlo/stablehlo/importer.h"
+#include "sharding/registry.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/engines.h"
 #include "tools/cli/report.h"
@@ -14,40 +15,14 @@
 namespace picohlo::cli {
 namespace {
 
-struct PassTarget {
-  std::string_view name;
-  std::string_view target;
-  std::string_view symbol;
-};
-
-constexpr PassTarget kPassTargets[] = {
-    {"cse", "//passes:cse", "kCse"},
-    {"dce", "//passes:dce", "kDce"},
-    {"expand-batch-norm", "//passes:batch_norm_expansion", "kBatchNormExpansion"},
-    {"fold-constants", "//passes:constant_folding", "kConstantFolding"},
-    {"fold-weights", "//passes:weight_folding", "kWeightFolding"},
-    {"hoist", "//passes:loop_hoisting", "kLoopHoisting"},
-    {"import-shardy", "//sharding/shardy", "kImportShardy"},
-    {"inline", "//passes:inlining", "kInlining"},
-    {"pad-dynamic", "//passes/dynamic:padder", "PadderPass()"},
-    {"rank-clustering", "//passes/unranked:clustering", "kRankClustering"},
-    {"rank-specialization", "//passes/unranked:specialization", "RankSpecializationPass()"},
-    {"remove-shardings", "//sharding:annotations", "kRemoveShardings"},
-    {"scan-products", "//passes:scan_products", "kScanProducts"},
-    {"simplify", "//passes:algebraic_simplification", "kAlgebraicSimplification"},
-    {"simplify-branches", "//passes:branch_simplification", "kBranchSimplification"},
-    {"simplify-dimensions", "//passes/dynamic:dimension_simplifier", "kDimensionSimplifier"},
-    {"simplify-loops", "//passes:loop_simplification", "kLoopSimplification"},
-    {"simplify-tuples", "//passes:tuple_simplification", "kTupleSimplification"},
-    {"tensorflow-idioms", "//passes/dynamic:tensorflow_idioms", "kTensorFlowIdioms"},
-    {"split-feed-forward", "//passes:feed_forward_splitting", "kFeedForwardSplitting"},
-};
-
-// A pass that the table lacks is shown by its name alone.
-PassTarget TargetOf(std::string_view name) {
-  const auto* found = std::find_if(std::begin(kPassTargets), std::end(kPassTargets),
-                                   [&](const PassTarget& pass) { return pass.name == name; });
-  return found != std::end(kPassTargets) ? *found : PassTarget{name, "", name};
+// A pass that is not registered is shown by its name alone.
+PassLink TargetOf(std::string_view name) {
+  for (const PassRegistry& registry : {RegisteredPasses(), RegisteredShardingPasses()}) {
+    for (int i = 0; i < registry.passes.size(); ++i) {
+      if (registry.passes[i].name == name) return registry.links[i];
+    }
+  }
+  return {"", name};
 }
 
 std::string ConstantOf(std::string_view family) {
@@ -111,9 +86,9 @@ void ReportTargets(const Model& model, List<Literal> weights, Report& report) {
 
   Table passes{.name = "passes"};
   for (const std::string_view name : needs.passes) {
-    const PassTarget pass = TargetOf(name);
-    add(true, pass.target, pass.symbol);
-    passes.rows.push_back({{"pass", pass.symbol}});
+    const PassLink pass = TargetOf(name);
+    add(true, pass.target, pass.constant);
+    passes.rows.push_back({{"pass", pass.constant}});
   }
   add(true, "//interp/lower", "Lower()");
   for (const std::string_view family : needs.families) {
