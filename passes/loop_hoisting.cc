@@ -51,7 +51,7 @@ class Hoister {
     if (!op->shape().is_static()) return {};
     const int64_t bytes = op->shape().byte_size();
     if (const int64_t index = ElementIndex(op, Body(loop_).parameter(0)); index >= 0) {
-      return {.is_invariant = PassesAlong(loop_, index), .footprint = bytes};
+      return {.is_invariant = PassesAlong(Body(loop_), index), .footprint = bytes};
     }
     if (!MayRunEarly(op)) return {};
     if (op->Is(Opcode::kConstant)) return {.is_invariant = true, .footprint = bytes};

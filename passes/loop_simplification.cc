@@ -12,7 +12,7 @@ namespace {
 const Instruction* ConstantElement(const Instruction* loop, int64_t i) {
   const Instruction* init = loop->operand(0);
   const bool is_constant =
-      init->Is(Opcode::kTuple) && IsConstantView(init->operand(i)) && PassesAlong(loop, i);
+      init->Is(Opcode::kTuple) && IsConstantView(init->operand(i)) && PassesAlong(Body(loop), i);
   return is_constant ? init->operand(i) : nullptr;
 }
 
@@ -22,7 +22,7 @@ StatusOr<bool> BypassLoop(Instruction* loop) {
   for (const Use* use : loop->uses()) {
     Instruction* element = use->user();
     const int64_t index = ElementIndex(element, loop);
-    if (index < 0 || !PassesAlong(loop, index)) continue;
+    if (index < 0 || !PassesAlong(Body(loop), index)) continue;
     Builder b = Builder::Before(element);
     PICOHLO_RETURN_IF_ERROR(b.Replace(element, b.Element(loop->operand(0), index)));
     loop->parent()->Remove(element);
@@ -62,13 +62,13 @@ class Liveness {
 
  private:
   void MarkResult(int64_t i) {
-    if (!PassesAlong(loop_, i)) Mark(i);
+    if (!PassesAlong(Body(loop_), i)) Mark(i);
   }
 
   void Mark(int64_t i) {
     if (live_[i] || ConstantElement(loop_, i) != nullptr) return;
     live_[i] = true;
-    if (PassesAlong(loop_, i)) return;
+    if (PassesAlong(Body(loop_), i)) return;
     const Instruction* root = Body(loop_).root();
     Reach(root->Is(Opcode::kTuple) ? root->operand(i) : root);
   }

@@ -23,7 +23,7 @@ constexpr int64_t kMaxSunkWeights = 8192;
 // The same in each iteration.
 bool IsFixed(const Instruction* loop, const Instruction* value) {
   const int64_t index = ElementIndex(value, Body(loop).parameter(0));
-  return index >= 0 ? PassesAlong(loop, index) : IsConstantView(value);
+  return index >= 0 ? PassesAlong(Body(loop), index) : IsConstantView(value);
 }
 
 // It goes up or down by one in each iteration, but for wrapping round. Only speed depends on it.

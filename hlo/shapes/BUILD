@@ -6,6 +6,7 @@ picohlo_library(
     hdrs = ["shape_inference.h"],
     visibility = ["//visibility:public"],
     deps = [
+        "//hlo/analysis",
         "//hlo/base",
         "//hlo/ir",
         "//hlo/ir:attention",

@@ -53,6 +53,7 @@ picohlo_library(
     visibility = ["//visibility:public"],
     deps = [
         ":lowering",
+        "//hlo/analysis",
         "//hlo/clone:instruction_map",
         "//hlo/dynamic:size_calls",
         "//hlo/match",
@@ -106,7 +107,7 @@ picohlo_library(
     srcs = ["cumulative.cc"],
     deps = [
         ":lowerer",
-        "//hlo/match",
+        "//hlo/analysis",
         "//interp/kernels:families",
     ],
 )

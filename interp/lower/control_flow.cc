@@ -1,5 +1,6 @@
 // call, while and conditional. Their computations are lowered in line, between jumps. State and
 // results are handed on by copies, which the schedule drops wherever lifetimes allow.
+#include "hlo/analysis/loops.h"
 #include "interp/kernels/loop/control.h"
 #include "interp/lower/lowerer.h"
 
@@ -63,13 +64,6 @@ void MarkAsState(Lowerer& lowerer, List<View> views) {
 }
 
 }  // namespace
-
-bool PassesAlong(const Computation& body, int element) {
-  if (!body.root()->Is(Opcode::kTuple)) return false;
-  const Instruction* value = body.root()->operand(element);
-  return value->Is(Opcode::kGetTupleElement) && value->operand(0) == body.parameter(0) &&
-         value->Get(attr::kIndex) == element;
-}
 
 void WriteAll(Lowerer& lowerer, List<View> values, List<View> targets) {
   View* safe = lowerer.NewLeaves(values.size());

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "hlo/match/match.h"
+#include "hlo/analysis/reducers.h"
 #include "hlo/types/element.h"
 #include "interp/kernels/families.h"
 #include "interp/lower/lowerer.h"
@@ -28,25 +28,17 @@ bool HasWindowOnlyAlong(List<WindowDim> window, int windowed) {
   return true;
 }
 
-// Complex products count too, though they have no simple combiner.
-bool IsProduct(const Computation& reducer) {
-  return Match(reducer.root(), m::Op(Opcode::kMultiply, m::Parameter(0), m::Parameter(1)));
-}
-
 // Whether the results are the same however often the padding repeats the init value.
-bool IsIdempotent(Lowerer& lowerer, const Computation& reducer, const Instruction* init) {
+bool IgnoresRepeatedInit(Lowerer& lowerer, const Computation& reducer, const Instruction* init) {
   const Opcode combiner = SimpleCombiner(reducer);
-  if (List<Opcode>({Opcode::kMaximum, Opcode::kMinimum, Opcode::kAnd, Opcode::kOr})
-          .Contains(combiner)) {
-    return true;
-  }
+  if (IsIdempotent(combiner)) return true;
   const std::byte* known = lowerer.Known(init).data;
   if (known == nullptr) return false;
   const ElementType type = RealType(init->type());
   if (type != init->type() && LoadAsDouble(type, known + ByteWidth(type)) != 0) return false;
   const double value = LoadAsDouble(type, known);
   if (IsLogAddExp(reducer)) return value == -HUGE_VAL;
-  if (IsProduct(reducer)) return value == 1;
+  if (ReducesBy(reducer, Opcode::kMultiply)) return value == 1;
   return combiner != Opcode::kCopy && value == 0;
 }
 
@@ -79,7 +71,8 @@ class Scanner {
   void Scan(const Lines& from, const Lines& to, int64_t length) {
     const Lines total = Dense(NewAccumulators(1), 1);
     // Cutting a product gains no accuracy, and a block might overflow where no result does.
-    const bool cuts = length > kMaxUncut && !(IsProduct(reducer_) && !IsInteger(type_));
+    const bool cuts =
+        length > kMaxUncut && !(ReducesBy(reducer_, Opcode::kMultiply) && !IsInteger(type_));
     const int64_t done = cuts ? ScanBlocks(from, to, length, total) : 0;
     if (done < length) ScanInOrder(from, to, done, length - done, total);
   }
@@ -139,7 +132,7 @@ class Scanner {
 bool LowerCumulative(Lowerer& lowerer, const Instruction& reduce, int dim) {
   if (!reduce.shape().is_array() || !HasWindowOnlyAlong(reduce.Get(attr::kWindow), dim) ||
       !Fuser::CanInline(*reduce.callee()) ||
-      !IsIdempotent(lowerer, *reduce.callee(), reduce.operand(1))) {
+      !IgnoresRepeatedInit(lowerer, *reduce.callee(), reduce.operand(1))) {
     return false;
   }
   const Instruction* operand = reduce.operand(0);

@@ -200,8 +200,6 @@ inline const UnrankedTable* RequireUnranked(Lowerer& lowerer) {
 std::string_view MissingFamily(const Instruction& op, List<const KernelFamily*> listed);
 
 void LowerCall(Lowerer& lowerer, const Instruction& call);
-// A loop's body gives this element of its state back unchanged.
-bool PassesAlong(const Computation& body, int element);
 void LowerWhile(Lowerer& lowerer, const Instruction& loop);
 void LowerConditional(Lowerer& lowerer, const Instruction& conditional);
 // Writes values to arrays that may share memory with the state that those values are read from.

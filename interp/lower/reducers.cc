@@ -1,15 +1,11 @@
 #include "interp/lower/reducers.h"
 
+#include "hlo/analysis/reducers.h"
 #include "hlo/match/match.h"
 #include "interp/lower/fusion/fuser.h"
 
 namespace picohlo {
 namespace {
-
-bool HasBothParameters(const Instruction* op, const Computation& reducer, int result) {
-  return op->operands().Contains(reducer.parameter(result)) &&
-         op->operands().Contains(reducer.parameter(reducer.parameter_count() / 2 + result));
-}
 
 // Whether some value that a chain of selects may give is max(a, b) + log1p(exp(...)).
 bool MaySelectLogAddExp(Instruction* value, const Computation& reducer, int& budget) {
@@ -19,9 +15,8 @@ bool MaySelectLogAddExp(Instruction* value, const Computation& reducer, int& bud
            MaySelectLogAddExp(value->operand(2), reducer, budget);
   }
   const auto of_both = [&](Opcode opcode) {
-    return [&, opcode](Instruction* op) {
-      return op->Is(opcode) && HasBothParameters(op, reducer, 0);
-    };
+    return
+        [&, opcode](Instruction* op) { return op->Is(opcode) && HasBothParameters(op, reducer); };
   };
   const auto larger = of_both(Opcode::kMaximum);
   const auto gap = m::AnyOf(m::Op(Opcode::kNegate, m::Op(Opcode::kAbs, of_both(Opcode::kSubtract))),
@@ -32,10 +27,8 @@ bool MaySelectLogAddExp(Instruction* value, const Computation& reducer, int& bud
 }  // namespace
 
 Opcode CombinerOf(const Computation& reducer, int result) {
-  const Instruction* root = reducer.root();
-  const Instruction* op = root->Is(Opcode::kTuple) ? root->operand(result) : root;
-  const bool is_simple = Info(op->opcode()).Has(OpInfo::kCommutative) &&
-                         HasBothParameters(op, reducer, result) && !reducer.has_side_effect() &&
+  const Instruction* op = CombiningOp(reducer, result);
+  const bool is_simple = op != nullptr && Info(op->opcode()).Has(OpInfo::kCommutative) &&
                          (!IsComplex(op->type()) || op->Is(Opcode::kAdd));
   return is_simple ? op->opcode() : Opcode::kCopy;
 }

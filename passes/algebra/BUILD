@@ -6,6 +6,7 @@ picohlo_library(
     hdrs = ["rewrites.h"],
     visibility = ["//passes:__subpackages__"],
     deps = [
+        "//hlo/analysis",
         "//hlo/build:builder",
         "//hlo/match",
         "//passes/support:constants",

@@ -1,4 +1,4 @@
-#include "hlo/match/match.h"
+#include "hlo/analysis/reducers.h"
 #include "passes/algebra/rewrites.h"
 
 namespace picohlo::algebra {
@@ -6,10 +6,9 @@ namespace {
 
 // The op of a reducer that is one commutative op on its two parameters, or null.
 const Instruction* PlainReducer(const Instruction* reduction) {
-  Instruction* root = reduction->callee()->root();
-  const bool is_plain = Info(root->opcode()).Has(OpInfo::kCommutative) &&
-                        root->type() == reduction->operand(0)->type() &&
-                        Match(root, m::Op(root->opcode(), m::Parameter(0), m::Parameter(1)));
+  const Instruction* root = SoleOp(*reduction->callee());
+  const bool is_plain = root != nullptr && Info(root->opcode()).Has(OpInfo::kCommutative) &&
+                        root->type() == reduction->operand(0)->type();
   return is_plain ? root : nullptr;
 }
 

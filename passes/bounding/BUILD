@@ -16,6 +16,7 @@ picohlo_library(
     hdrs = ["bounding.h"],
     visibility = ["//visibility:public"],
     deps = [
+        "//hlo/analysis",
         "//hlo/base",
         "//hlo/clone:instruction_map",
         "//hlo/dynamic:size_calls",

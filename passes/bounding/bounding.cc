@@ -1,6 +1,7 @@
 // Refinement walks the module. This takes over wherever a size is not a constant.
 #include "passes/bounding/bounding.h"
 
+#include "hlo/analysis/loops.h"
 #include "hlo/shapes/verifier.h"
 #include "hlo/unrefined/calls.h"
 #include "passes/bounding/branches.h"
@@ -111,7 +112,7 @@ class Bounder final : public refinement::Extension {
     }
     for (int i = 0; i < count; ++i) {
       if (passed.elements[i] == nullptr || passed.elements[i]->contents == nullptr ||
-          (is_loop && !refinement::IsInvariant(*op.callees().back(), i))) {
+          (is_loop && !PassesAlong(*op.callees().back(), i))) {
         continue;
       }
       if (Value* element = values_.ElementOf(value, i)) {

@@ -32,6 +32,7 @@ picohlo_library(
     deps = [
         ":dimension_sizes",
         ":options",
+        "//hlo/analysis",
         "//hlo/build:builder",
         "//hlo/clone",
         "//hlo/clone:instruction_map",
@@ -48,6 +49,7 @@ picohlo_library(
     hdrs = ["padder.h"],
     deps = [
         ":dimension_inference",
+        "//hlo/analysis",
         "//hlo/clone",
         "//hlo/clone:instruction_map",
         "//hlo/dynamic:size_calls",

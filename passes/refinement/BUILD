@@ -14,6 +14,7 @@ picohlo_library(
     ],
     visibility = ["//visibility:public"],
     deps = [
+        "//hlo/analysis",
         "//hlo/base",
         "//hlo/base:numbered_text",
         "//hlo/build:builder",

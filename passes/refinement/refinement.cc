@@ -5,6 +5,7 @@
 // The walk recurses into callees, so what is not on that path is kept out of it with noinline.
 #include "passes/refinement/refinement.h"
 
+#include "hlo/analysis/loops.h"
 #include "hlo/base/float_environment.h"
 #include "hlo/shapes/verifier.h"
 #include "hlo/types/broadcast.h"
@@ -350,7 +351,7 @@ class Refiner {
     for (int i = 0; i < count && b.ok(); ++i) {
       const Value* element = passed->elements[i];
       if (element == nullptr || !element->is_known() ||
-          (is_loop && !IsInvariant(*op.callees().back(), i)))
+          (is_loop && !PassesAlong(*op.callees().back(), i)))
         continue;
       value->elements[i] = Known(element->shape, element->data);
     }

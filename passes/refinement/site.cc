@@ -14,14 +14,6 @@ bool IsAnnotated(const Instruction& op) {
   return op.sharding() != nullptr || op.Find(AttributeId::kFrontendAttributes) != nullptr;
 }
 
-bool IsInvariant(const Computation& body, int index) {
-  const Instruction* root = body.root();
-  if (!root->Is(Opcode::kTuple) || index >= root->operand_count()) return false;
-  const Instruction* result = root->operand(index);
-  return result->Is(Opcode::kGetTupleElement) && result->operand(0)->Is(Opcode::kParameter) &&
-         result->Get(attr::kIndex) == index;
-}
-
 Instruction* Materialize(Builder& b, Value& value) {
   if (value.instruction != nullptr) return value.instruction;
   const bool is_splat = value.shape.element_count() > 1 && value.literal().IsSplat();

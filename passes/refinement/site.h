@@ -28,8 +28,6 @@ struct Value {
 // It is that op, or the call that stands for it.
 bool StandsFor(const Instruction& op, Opcode opcode);
 bool IsAnnotated(const Instruction& op);
-// The loop's body hands this element of its state on as it is.
-bool IsInvariant(const Computation& body, int index);
 
 Instruction* Materialize(Builder& b, Value& value);
 

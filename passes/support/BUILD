@@ -30,6 +30,7 @@ picohlo_library(
     hdrs = ["control_flow.h"],
     deps = [
         ":dead_code",
+        "//hlo/analysis",
         "//hlo/build:builder",
         "//hlo/clone",
     ],

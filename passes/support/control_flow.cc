@@ -100,12 +100,6 @@ bool IsEditableLoop(const Instruction* op) {
   return true;
 }
 
-bool PassesAlong(const Instruction* loop, int64_t i) {
-  const Instruction* state = Body(loop).parameter(0);
-  const Instruction* root = Body(loop).root();
-  return root == state || (root->Is(Opcode::kTuple) && ElementIndex(root->operand(i), state) == i);
-}
-
 Status UseByElements(Instruction* tuple) {
   if (!IsUsedWhole(tuple)) return OkStatus();
   Computation& computation = *tuple->parent();

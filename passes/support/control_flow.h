@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "hlo/analysis/loops.h"
 #include "hlo/build/builder.h"
 
 namespace picohlo {
@@ -41,14 +42,6 @@ inline Computation& Body(const Instruction* loop) { return *loop->callee(1); }
 
 // A `while` on a static tuple, with no sharding that would have to follow a change of its state.
 bool IsEditableLoop(const Instruction* op);
-
-// The body gives element `i` of the state back as it got it.
-bool PassesAlong(const Instruction* loop, int64_t i);
-
-// The index that `op` takes from `tuple`, or -1 if it is no get-tuple-element of that.
-inline int64_t ElementIndex(const Instruction* op, const Instruction* tuple) {
-  return op->Is(Opcode::kGetTupleElement) && op->operand(0) == tuple ? op->Get(attr::kIndex) : -1;
-}
 
 // Afterwards `tuple` is not the root, and only get-tuple-element uses it.
 Status UseByElements(Instruction* tuple);

@@ -69,6 +69,7 @@ picohlo_library(
     deps = [
         ":grid",
         ":transforms",
+        "//hlo/analysis",
         "//hlo/base",
         "//hlo/ir",
         "//hlo/sharding",

@@ -1,47 +1,13 @@
 #include "sharding/algebra/gather_scatter.h"
 
+#include "hlo/analysis/dimensions.h"
+#include "hlo/analysis/reducers.h"
 #include "hlo/base/vector.h"
 #include "sharding/algebra/grid.h"
 #include "sharding/algebra/transforms.h"
 
 namespace picohlo {
 namespace {
-
-// The dimension numbers of either op.
-struct Indexing {
-  explicit Indexing(const Instruction& op) {
-    const bool gathers = op.Is(Opcode::kGather);
-    const int array_count = gathers ? 1 : op.operand_count() / 2;
-    operand_sizes = op.operand(0)->dims();
-    indices = op.operand(array_count);
-    windows_sizes = gathers ? op.dims() : op.operand(array_count + 1)->dims();
-    vector_dim = op.Get(attr::kIndexVectorDim);
-    window_dims = op.Get(gathers ? attr::kOffsetDims : attr::kUpdateWindowDims);
-    index_map = op.Get(gathers ? attr::kStartIndexMap : attr::kScatterDimsToOperandDims);
-    operand_batching = op.Get(gathers ? attr::kOperandBatchingDims : attr::kInputBatchingDims);
-    indices_batching =
-        op.Get(gathers ? attr::kStartIndicesBatchingDims : attr::kScatterIndicesBatchingDims);
-    collapsed = op.Get(gathers ? attr::kCollapsedSliceDims : attr::kInsertedWindowDims);
-  }
-
-  // These two correspond.
-  DimVector BatchDimsOfIndices() const { return OtherDims(indices->rank(), {vector_dim}); }
-  DimVector BatchDimsOfWindows() const { return OtherDims(windows_sizes.size(), window_dims); }
-  // These correspond to `window_dims`.
-  DimVector WindowDimsOfOperand() const {
-    return OtherDims(operand_sizes.size(), collapsed, operand_batching);
-  }
-
-  const Instruction* indices = nullptr;
-  Dims operand_sizes;
-  Dims windows_sizes;
-  int64_t vector_dim = 0;
-  Dims window_dims;
-  Dims index_map;
-  Dims operand_batching;
-  Dims indices_batching;
-  Dims collapsed;
-};
 
 // For MapSharding(): dimension to[i] of an array of this rank comes from dimension from[i].
 DimVector Sources(int rank, Dims to, Dims from) {
@@ -69,7 +35,7 @@ const Sharding* FirstAlongOtherDims(Arena& arena, const Sharding* sharding, Dims
 }
 
 // Adds the dimensions that a window spans wholly.
-void AddWholeWindows(const Indexing& dims, DimVector& of_operand, DimVector& of_windows) {
+void AddWholeWindows(const IndexingDims& dims, DimVector& of_operand, DimVector& of_windows) {
   const DimVector operand_dims = dims.WindowDimsOfOperand();
   for (int i = 0; i < operand_dims.size(); ++i) {
     if (dims.windows_sizes[dims.window_dims[i]] != dims.operand_sizes[operand_dims[i]]) continue;
@@ -102,7 +68,7 @@ std::optional<int64_t> DimensionOfPlainIota(const Instruction& array) {
 }
 
 // For each part of the index, the batch dimension along which it counts, or -1.
-DimVector CountingDims(const Indexing& dims) {
+DimVector CountingDims(const IndexingDims& dims) {
   const Instruction* indices = dims.indices;
   const bool joined =
       indices->Is(Opcode::kConcatenate) && indices->dimensions()[0] == dims.vector_dim;
@@ -121,7 +87,7 @@ DimVector CountingDims(const Indexing& dims) {
 
 const Sharding* WindowsShardingFromIndices(Arena& arena, const Instruction& op,
                                            const Sharding* indices) {
-  const Indexing dims(op);
+  const IndexingDims dims(op);
   return MapSharding(
       arena, indices,
       Sources(dims.windows_sizes.size(), dims.BatchDimsOfWindows(), dims.BatchDimsOfIndices()));
@@ -129,7 +95,7 @@ const Sharding* WindowsShardingFromIndices(Arena& arena, const Instruction& op,
 
 const Sharding* IndicesShardingFromWindows(Arena& arena, const Instruction& op,
                                            const Sharding* windows) {
-  const Indexing dims(op);
+  const IndexingDims dims(op);
   return MapSharding(
       arena, windows,
       Sources(dims.indices->rank(), dims.BatchDimsOfIndices(), dims.BatchDimsOfWindows()));
@@ -137,17 +103,17 @@ const Sharding* IndicesShardingFromWindows(Arena& arena, const Instruction& op,
 
 const Sharding* EffectiveWindowsSharding(Arena& arena, const Instruction& op,
                                          const Sharding* windows) {
-  return FirstAlongOtherDims(arena, windows, Indexing(op).BatchDimsOfWindows());
+  return FirstAlongOtherDims(arena, windows, IndexingDims(op).BatchDimsOfWindows());
 }
 
 const Sharding* EffectiveIndicesSharding(Arena& arena, const Instruction& op,
                                          const Sharding* indices) {
-  return FirstAlongOtherDims(arena, indices, Indexing(op).BatchDimsOfIndices());
+  return FirstAlongOtherDims(arena, indices, IndexingDims(op).BatchDimsOfIndices());
 }
 
 const Sharding* WindowsShardingFromOperand(Arena& arena, const Instruction& op,
                                            const Sharding* operand) {
-  const Indexing dims(op);
+  const IndexingDims dims(op);
   ParallelDims passing = FindParallelDims(op);
   AddWholeWindows(dims, passing.operand, passing.windows);
   return TransposeShardingWithCollapsedDims(
@@ -156,7 +122,7 @@ const Sharding* WindowsShardingFromOperand(Arena& arena, const Instruction& op,
 
 const Sharding* OperandShardingFromWindows(Arena& arena, const Instruction& op,
                                            const Sharding* windows) {
-  const Indexing dims(op);
+  const IndexingDims dims(op);
   ParallelDims passing = FindParallelDims(op);
   const DimVector operand_dims = dims.WindowDimsOfOperand();
   bool cuts_a_part = false;
@@ -172,7 +138,7 @@ const Sharding* OperandShardingFromWindows(Arena& arena, const Instruction& op,
 }
 
 DimVector WindowSizes(const Instruction& op) {
-  const Indexing dims(op);
+  const IndexingDims dims(op);
   const DimVector operand_dims = dims.WindowDimsOfOperand();
   DimVector sizes = DimVector::Filled(dims.operand_sizes.size(), 1);
   for (int i = 0; i < operand_dims.size(); ++i) {
@@ -182,7 +148,7 @@ DimVector WindowSizes(const Instruction& op) {
 }
 
 ParallelDims FindParallelDims(const Instruction& op) {
-  const Indexing dims(op);
+  const IndexingDims dims(op);
   const DimVector window_sizes = WindowSizes(op);
   const DimVector counting = CountingDims(dims);
   const DimVector of_indices = dims.BatchDimsOfIndices();
@@ -227,9 +193,7 @@ std::optional<int64_t> IotaDimension(const Instruction& array) {
 StatusOr<ScatterReduction> FindScatterReduction(Arena& arena, const Instruction& scatter) {
   const Computation& combiner = *scatter.callee();
   const Instruction* root = combiner.root();
-  const bool is_plain = combiner.parameter_count() == 2 && root->operand_count() == 2 &&
-                        root->operands().Contains(combiner.parameter(0)) &&
-                        root->operands().Contains(combiner.parameter(1));
+  const bool is_plain = SoleOp(combiner) != nullptr;
   const ElementType type = root->type();
   auto* identity =
       is_plain && root->shape().is_scalar() ? AllocateElements(arena, root->shape()) : nullptr;

@@ -50,6 +50,7 @@ picohlo_library(
     deps = [
         ":emit",
         ":strategy",
+        "//hlo/analysis",
         "//hlo/match",
         "//hlo/types:accumulator",
         "//sharding/algebra:gather_scatter",

@@ -14,6 +14,7 @@ picohlo_library(
     ],
     visibility = ["//sharding:__subpackages__"],
     deps = [
+        "//hlo/analysis",
         "//hlo/base",
         "//hlo/dynamic:size_calls",
         "//hlo/ir",

@@ -1,6 +1,7 @@
 // The factors of every op but gather and scatter.
 #include <algorithm>
 
+#include "hlo/analysis/dimensions.h"
 #include "hlo/dynamic/size_calls.h"
 #include "hlo/ir/module.h"
 #include "sharding/annotations.h"
@@ -78,19 +79,15 @@ FactorKind KindOfSum(const Instruction& op) {
 }
 
 void AddDot(const Instruction& op, Rule& rule) {
-  const Dims lhs_batch = op.Get(attr::kLhsBatchDims);
-  const Dims rhs_batch = op.Get(attr::kRhsBatchDims);
-  const Dims lhs_sum = op.Get(attr::kLhsContractingDims);
-  const Dims rhs_sum = op.Get(attr::kRhsContractingDims);
+  const DotSide lhs(op, 0);
+  const DotSide rhs(op, 1);
   int out = 0;
-  for (int i = 0; i < lhs_batch.size(); ++i) AddAt(rule, {}, {lhs_batch[i], rhs_batch[i], out++});
-  for (const int64_t d : OtherDims(op.operand(0)->rank(), lhs_batch, lhs_sum)) {
-    AddAt(rule, {}, {d, Rule::kNone, out++});
+  for (int i = 0; i < lhs.batch.size(); ++i) AddAt(rule, {}, {lhs.batch[i], rhs.batch[i], out++});
+  for (const int64_t d : lhs.free) AddAt(rule, {}, {d, Rule::kNone, out++});
+  for (const int64_t d : rhs.free) AddAt(rule, {}, {Rule::kNone, d, out++});
+  for (int i = 0; i < lhs.contracting.size(); ++i) {
+    AddAt(rule, {KindOfSum(op)}, {lhs.contracting[i], rhs.contracting[i]});
   }
-  for (const int64_t d : OtherDims(op.operand(1)->rank(), rhs_batch, rhs_sum)) {
-    AddAt(rule, {}, {Rule::kNone, d, out++});
-  }
-  for (int i = 0; i < lhs_sum.size(); ++i) AddAt(rule, {KindOfSum(op)}, {lhs_sum[i], rhs_sum[i]});
 }
 
 FactorKind KindOfWindow(const WindowDim& w) {

@@ -1,4 +1,5 @@
 // The factors of gather and scatter. "The windows" are a gather's result, or a scatter's updates.
+#include "hlo/analysis/dimensions.h"
 #include "sharding/algebra/gather_scatter.h"
 #include "sharding/rules/rule.h"
 
@@ -12,13 +13,12 @@ class IndexingRule {
         rule_(rule),
         gathers_(op.Is(Opcode::kGather)),
         count_(gathers_ ? 1 : op.operand_count() / 2),
-        window_dims_(op.Get(gathers_ ? attr::kOffsetDims : attr::kUpdateWindowDims)),
+        dims_(op),
         parallel_(FindParallelDims(op)) {}
 
   void AddBatchFactors(Arena& arena) {
-    const DimVector of_indices =
-        OtherDims(rule_.arrays()[count_].rank(), {op_.Get(attr::kIndexVectorDim)});
-    const DimVector of_windows = OtherDims(rule_.arrays()[count_ + 1].rank(), window_dims_);
+    const DimVector of_indices = dims_.BatchDimsOfIndices();
+    const DimVector of_windows = dims_.BatchDimsOfWindows();
     const FactorKind unpaired = gathers_ ? FactorKind::kParallel : KindOfUpdates(arena);
     for (int i = 0; i < of_indices.size(); ++i) {
       const int pair = parallel_.indices.list().IndexOf(of_indices[i]);
@@ -33,15 +33,12 @@ class IndexingRule {
   void AddOperandFactors() {
     const Dims sizes = rule_.arrays()[0].dims();
     const DimVector window_sizes = WindowSizes(op_);
-    const Dims indexed = op_.Get(gathers_ ? attr::kStartIndexMap : attr::kScatterDimsToOperandDims);
-    const DimVector windowed = OtherDims(
-        sizes.size(), op_.Get(gathers_ ? attr::kCollapsedSliceDims : attr::kInsertedWindowDims),
-        op_.Get(gathers_ ? attr::kOperandBatchingDims : attr::kInputBatchingDims));
+    const DimVector windowed = dims_.WindowDimsOfOperand();
     for (const int64_t d : OtherDims(sizes.size(), parallel_.operand)) {
       const int window = windowed.list().IndexOf(d);
       if (window >= 0 && window_sizes[d] == sizes[d]) {
-        Add(FactorKind::kParallel, d, Rule::kNone, window_dims_[window]);
-      } else if (window_sizes[d] == 1 && sizes[d] > 1 && indexed.Contains(d)) {
+        Add(FactorKind::kParallel, d, Rule::kNone, dims_.window_dims[window]);
+      } else if (window_sizes[d] == 1 && sizes[d] > 1 && dims_.index_map.Contains(d)) {
         Add(FactorKind::kIndexed, d, Rule::kNone, Rule::kNone);
       }
     }
@@ -71,7 +68,7 @@ class IndexingRule {
   Rule& rule_;
   bool gathers_;
   int count_;
-  Dims window_dims_;
+  IndexingDims dims_;
   ParallelDims parallel_;
 };
 

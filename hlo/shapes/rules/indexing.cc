@@ -1,24 +1,9 @@
 // Gather and scatter, which map indices to windows of an operand in the same way.
+#include "hlo/analysis/dimensions.h"
 #include "hlo/shapes/rules/inference.h"
 
 namespace picohlo::shape_rules {
 namespace {
-
-// The names that gather and scatter give to the same things.
-struct IndexingKeys {
-  AttributeKey<Dims> window_dims;
-  AttributeKey<Dims> collapsed_dims;
-  AttributeKey<Dims> index_map;
-  AttributeKey<Dims> operand_batching_dims;
-  AttributeKey<Dims> indices_batching_dims;
-};
-
-constexpr IndexingKeys kGatherKeys = {attr::kOffsetDims, attr::kCollapsedSliceDims,
-                                      attr::kStartIndexMap, attr::kOperandBatchingDims,
-                                      attr::kStartIndicesBatchingDims};
-constexpr IndexingKeys kScatterKeys = {attr::kUpdateWindowDims, attr::kInsertedWindowDims,
-                                       attr::kScatterDimsToOperandDims, attr::kInputBatchingDims,
-                                       attr::kScatterIndicesBatchingDims};
 
 // Where each dimension of a gather's result, or of a scatter's updates, comes from.
 struct WindowLayout {

@@ -11,6 +11,7 @@ picohlo_library(
     ),
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
+        "//hlo/analysis",
         "//hlo/clone:instruction_map",
         "//interp/kernels:families",
         "//interp/kernels/small:machine",

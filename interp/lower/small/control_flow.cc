@@ -1,6 +1,7 @@
 // The Translator's loops and branches.
 #include <algorithm>
 
+#include "hlo/analysis/loops.h"
 #include "interp/lower/small/translator.h"
 
 namespace picohlo::small {

@@ -1,4 +1,5 @@
 // Dot, convolution, and the other ops with windows.
+#include "hlo/analysis/dimensions.h"
 #include "passes/dynamic/inference/walker.h"
 
 namespace picohlo::dynamic {
@@ -39,20 +40,15 @@ void AgreeContracted(Site& site, Dims left, Dims right) {
 }  // namespace
 
 void InferDot(Site& site) {
-  const Instruction* op = site.op;
-  const Dims batch[] = {op->Get(attr::kLhsBatchDims), op->Get(attr::kRhsBatchDims)};
-  const Dims contracting[] = {op->Get(attr::kLhsContractingDims),
-                              op->Get(attr::kRhsContractingDims)};
-  AgreeContracted(site, contracting[0], contracting[1]);
+  const DotSide sides[] = {{*site.op, 0}, {*site.op, 1}};
+  AgreeContracted(site, sides[0].contracting, sides[1].contracting);
   Sizes sizes;
   int rank = 0;
-  for (; rank < batch[0].size(); ++rank) {
-    sizes[rank] = site.Agree(site.In(0)[batch[0][rank]], site.In(1)[batch[1][rank]]);
+  for (; rank < sides[0].batch.size(); ++rank) {
+    sizes[rank] = site.Agree(site.In(0)[sides[0].batch[rank]], site.In(1)[sides[1].batch[rank]]);
   }
   for (int i = 0; i < 2; ++i) {
-    for (const int64_t d : OtherDims(site.Bounds(i).size(), batch[i], contracting[i])) {
-      sizes[rank++] = site.In(i)[d];
-    }
+    for (const int64_t d : sides[i].free) sizes[rank++] = site.In(i)[d];
   }
   site.Give(sizes);
 }

@@ -2,6 +2,7 @@
 // for the bound; where their padding depends on the size, the input is shifted at run time instead.
 #include <algorithm>
 
+#include "hlo/analysis/reducers.h"
 #include "hlo/dynamic/size_calls.h"
 #include "passes/batch_norm_expansion.h"
 #include "passes/dynamic/inference/walker.h"
@@ -46,7 +47,7 @@ class Expander {
     for (int d = 0; d < window_.size(); ++d) {
       if (In(0)[d] != nullptr && window_[d].pad_high > 0) return true;
     }
-    return ReducerOpcode(*op_->callee(1)) != Opcode::kAdd;
+    return !ReducesBy(*op_->callee(1), Opcode::kAdd);
   }
 
   // Finds the position that each window selects, and scatters to those. Padding is at -1.

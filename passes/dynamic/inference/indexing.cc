@@ -1,4 +1,5 @@
 // Ops that take or put slices. A slice as long as the bound is the whole dimension.
+#include "hlo/analysis/dimensions.h"
 #include "passes/dynamic/inference/walker.h"
 
 namespace picohlo::dynamic {
@@ -53,22 +54,21 @@ void InferGather(Site& site) {
   if (RefusesIndexVector(site, 1)) return;
   const Dims bounds = site.Bounds(0);
   const Dims lengths = op->Get(attr::kSliceSizes);
-  const Dims batching = op->Get(attr::kOperandBatchingDims);
-  const Dims collapsed = op->Get(attr::kCollapsedSliceDims);
+  const IndexingDims dims(*op);
   Sizes operand = site.In(0);
   Sizes indices = site.In(1);
-  AgreeBatching(site, operand, batching, indices, op->Get(attr::kStartIndicesBatchingDims));
-  for (const int64_t d : OtherDims(bounds.size(), batching)) {
-    if (operand[d] == nullptr || (lengths[d] == bounds[d] && !collapsed.Contains(d))) continue;
+  AgreeBatching(site, operand, dims.operand_batching, indices, dims.indices_batching);
+  for (const int64_t d : OtherDims(bounds.size(), dims.operand_batching)) {
+    if (operand[d] == nullptr || (lengths[d] == bounds[d] && !dims.collapsed.Contains(d))) continue;
     RequireSlicesFit(site, operand[d], lengths[d], indices);
     operand[d] = nullptr;
   }
-  const DimVector window_dims = OtherDims(bounds.size(), collapsed, batching);
-  const DimVector index_dims = OtherDims(site.Bounds(1).size(), {op->Get(attr::kIndexVectorDim)});
+  const DimVector window_dims = dims.WindowDimsOfOperand();
+  const DimVector index_dims = dims.BatchDimsOfIndices();
   Sizes sizes;
   for (int d = 0, windows = 0; d < op->rank(); ++d) {
-    sizes[d] = op->Get(attr::kOffsetDims).Contains(d) ? operand[window_dims[windows++]]
-                                                      : indices[index_dims[d - windows]];
+    sizes[d] = dims.window_dims.Contains(d) ? operand[window_dims[windows++]]
+                                            : indices[index_dims[d - windows]];
   }
   site.Give(sizes);
 }
@@ -80,13 +80,11 @@ void InferScatter(Site& site) {
   Sizes operand = site.AgreeOperands(0, count);
   Sizes indices = site.In(count);
   Sizes updates = site.AgreeOperands(count + 1, count);
-  const DimVector row_dims =
-      OtherDims(site.Bounds(count + 1).size(), op->Get(attr::kUpdateWindowDims));
-  const DimVector index_dims =
-      OtherDims(site.Bounds(count).size(), {op->Get(attr::kIndexVectorDim)});
+  const IndexingDims dims(*op);
+  const DimVector row_dims = dims.BatchDimsOfWindows();
+  const DimVector index_dims = dims.BatchDimsOfIndices();
   AgreeBatching(site, updates, row_dims, indices, index_dims);
-  AgreeBatching(site, operand, op->Get(attr::kInputBatchingDims), indices,
-                op->Get(attr::kScatterIndicesBatchingDims));
+  AgreeBatching(site, operand, dims.operand_batching, indices, dims.indices_batching);
   for (int i = 0; i < row_dims.size(); ++i) updates[row_dims[i]] = indices[index_dims[i]];
   site.Conform(0, operand);
   site.Conform(count, indices);

@@ -1,4 +1,5 @@
 // Gather clamps, and scatter skips, against the actual sizes.
+#include "hlo/analysis/dimensions.h"
 #include "passes/dynamic/rewrites/rewrites.h"
 
 namespace picohlo::dynamic {
@@ -38,8 +39,7 @@ class Scatter {
         index_map_(op_->Get(attr::kScatterDimsToOperandDims)),
         vector_dim_(op_->Get(attr::kIndexVectorDim)),
         window_dims_(op_->Get(attr::kUpdateWindowDims)),
-        windowed_(OtherDims(bounds_.size(), op_->Get(attr::kInsertedWindowDims),
-                            op_->Get(attr::kInputBatchingDims))) {}
+        windowed_(IndexingDims(*op_).WindowDimsOfOperand()) {}
 
   Instruction* Rewrite() {
     // Windows are skipped by way of their indices, so there have to be some.

@@ -1,4 +1,5 @@
 // Ops that combine elements: padding that they would read becomes a value that changes nothing.
+#include "hlo/analysis/reducers.h"
 #include "passes/dynamic/rewrites/rewrites.h"
 
 namespace picohlo::dynamic {
@@ -16,7 +17,8 @@ void MaskWithZero(const Padded& p, int operand, Dims dims) {
 
 // The initial value stands in, unless the reducer is one for which it would count each time.
 Instruction* Identity(SizeBuilder& b, const Computation& reducer, Instruction* init) {
-  const std::optional<Opcode> opcode = ReducerOpcode(reducer);
+  if (reducer.parameter_count() != 2 || !HasBothParameters(reducer.root(), reducer)) return init;
+  const Opcode opcode = reducer.root()->opcode();
   if (opcode == Opcode::kMultiply) return b.Scalar(init->type(), 1);
   return opcode == Opcode::kAdd || opcode == Opcode::kXor ? b.Scalar(init->type(), 0) : init;
 }

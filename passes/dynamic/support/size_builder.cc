@@ -177,14 +177,4 @@ void SizeBuilder::Assert(Instruction* holds, List<Instruction*> numbers,
       attr::kBackendConfig({text, end + 1})});
 }
 
-std::optional<Opcode> ReducerOpcode(const Computation& reducer) {
-  const Instruction* root = reducer.root();
-  if (reducer.parameter_count() != 2 || root->operand_count() != 2 ||
-      !root->operands().Contains(reducer.parameter(0)) ||
-      !root->operands().Contains(reducer.parameter(1))) {
-    return std::nullopt;
-  }
-  return root->opcode();
-}
-
 }  // namespace picohlo::dynamic

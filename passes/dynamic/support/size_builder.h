@@ -83,9 +83,6 @@ class SizeBuilder : public Builder {
   SizeMemo* memo_;
 };
 
-// The opcode of a reducer that is one op on its two parameters, if it is.
-std::optional<Opcode> ReducerOpcode(const Computation& reducer);
-
 }  // namespace picohlo::dynamic
 
 #endif  // PICOHLO_PASSES_DYNAMIC_SUPPORT_SIZE_BUILDER_H_

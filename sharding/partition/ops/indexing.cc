@@ -1,6 +1,7 @@
 // Ops whose indices are known only in a run. Each partition serves those that fall in its tile.
 #include <algorithm>
 
+#include "hlo/analysis/reducers.h"
 #include "hlo/match/match.h"
 #include "sharding/algebra/gather_scatter.h"
 #include "sharding/partition/ops/ops.h"
@@ -80,10 +81,8 @@ Instruction* MapComponents(SplitOp& s, Instruction* indices, Dims targets,
 // changes nothing.
 Instruction* CountedOnce(SplitOp& s, Instruction* x, Instruction* identity, Opcode combiner) {
   ShardBuilder& b = s.b;
-  const bool is_idempotent =
-      List<Opcode>({Opcode::kAnd, Opcode::kMaximum, Opcode::kMinimum, Opcode::kOr})
-          .Contains(combiner);
-  if (is_idempotent || (combiner == Opcode::kAdd && IsSplatOf(s.op.operand(0), 0))) return x;
+  if (IsIdempotent(combiner) || (combiner == Opcode::kAdd && IsSplatOf(s.op.operand(0), 0)))
+    return x;
   const Split across = s.Contracted();
   Instruction* is_first =
       b.Convert(b.Lookup([&](int p) { return across(p) == 0 ? 1 : 0; }), ElementType::kPred);
