@@ -140,6 +140,11 @@ class Lowering : public KernelSource {
   // What `make` gave the first time that `key` was asked for: a table in persistent(), for all the
   // steps that need it. The key starts with the opcode that it serves.
   virtual const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make) = 0;
+  // A constant that `fill` writes the first time that `key` is asked for, so that all the steps
+  // that need it share it. The key starts with the opcode that it serves.
+  Region SharedTable(List<int64_t> key, int64_t bytes, FunctionRef<void(std::byte*)> fill) {
+    return Packed(nullptr, key, bytes, fill);
+  }
 
   // Results, which are dense.
   virtual Region NewResult(const Instruction* value, int leaf = 0) = 0;

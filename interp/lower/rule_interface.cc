@@ -48,6 +48,7 @@ KnownArray Lowerer::Known(const Instruction* value) {
 
 Region Lowerer::Packed(const Instruction* constant, List<int64_t> transform, int64_t bytes,
                        FunctionRef<void(std::byte*)> pack) {
+  if (constant == nullptr) return constants_.Packed({}, -1, transform, bytes, pack);
   return constants_.Packed(constant->literal(), constant->Get(attr::kWeightIndex), transform, bytes,
                            pack);
 }

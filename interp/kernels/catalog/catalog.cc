@@ -81,6 +81,29 @@ constexpr const Kernel* kKernels[] = {
     // For transformers.
 
     // For indexing, sorting, linear algebra, random numbers, collectives and dynamic sizes.
+    &kGatherKernel,
+    &kScatterArithmeticKernel,
+    &kScatterAssignKernel,
+    &kScatterCallKernel,
+    &kScatterDenseTotalsKernel,
+    &kScatterSortedTotalsKernel,
+    &kScatterPoolGradientKernel,
+    &kSelectAndScatterKernel,
+    &kSortByCallKernel,
+    &kSortByKeyKernel,
+    &kTopKKernel,
+    &kCholeskyKernel,
+    &kFftF32Kernel,
+    &kFftF64Kernel,
+    &kTriangularSolveKernel,
+    &kPhiloxKernel,
+    &kRngNormalKernel,
+    &kRngUniformKernel,
+    &kThreeFryKernel,
+    &kAssertSizesKernel,
+    &kClearPaddingKernel,
+    &kPadToStaticKernel,
+    &kSliceToDynamicKernel,
 
     // For the host's functions.
     &kInfeedKernel,

@@ -33,31 +33,30 @@ void ForEachRun(Shape shape, Dims sizes, FunctionRef<void(size_t, size_t, size_t
   }
 }
 
-}  // namespace
-
 void RunPadToStatic(const ResizeParams& params, Frame& frame) {
-  const Dims sizes = frame.inputs[params.arguments[0]].dims;
+  const Shape shape = frame.Get(params.shape);
+  const Dims sizes = frame.inputs[frame.Get(params.arguments)[0]].dims;
   for (int d = 0; d < sizes.size(); ++d) {
-    *frame.At<int32_t>(params.sizes[d]) = static_cast<int32_t>(sizes[d]);
+    *frame.At<int32_t>(frame.Get(params.sizes)[d]) = static_cast<int32_t>(sizes[d]);
   }
   const std::byte* from = frame.At(params.from);
   std::byte* to = frame.At(params.to);
   size_t done = 0;
-  ForEachRun(params.shape, sizes, [&](size_t dense, size_t padded, size_t bytes) {
+  ForEachRun(shape, sizes, [&](size_t dense, size_t padded, size_t bytes) {
     if (params.clears_padding) std::memset(to + done, 0, padded - done);
     std::memcpy(to + padded, from + dense, bytes);
     done = padded + bytes;
   });
   if (!params.clears_padding) return;
-  std::memset(to + done, 0, static_cast<size_t>(params.shape.byte_size()) - done);
+  std::memset(to + done, 0, static_cast<size_t>(shape.byte_size()) - done);
 }
 
 void RunSliceToDynamic(const ResizeParams& params, Frame& frame) {
-  const Shape shape = params.shape;
+  const Shape shape = frame.Get(params.shape);
   DimVector sizes;
   bool is_valid = true;
   for (int d = 0; d < shape.rank(); ++d) {
-    sizes.push_back(*frame.At<const int32_t>(params.sizes[d]));
+    sizes.push_back(*frame.At<const int32_t>(frame.Get(params.sizes)[d]));
     is_valid &=
         sizes[d] >= (shape.is_dynamic_dim(d) ? 0 : shape.dim(d)) && sizes[d] <= shape.dim(d);
   }
@@ -70,26 +69,32 @@ void RunSliceToDynamic(const ResizeParams& params, Frame& frame) {
   ForEachRun(shape, sizes, [&](size_t dense, size_t padded, size_t bytes) {
     std::memcpy(to + dense, from + padded, bytes);
   });
-  for (const int output : params.arguments) *frame.outputs[output].dims = sizes;
+  for (const int output : frame.Get(params.arguments)) *frame.outputs[output].dims = sizes;
 }
 
 void RunClearPadding(const ClearPadding& clear, Frame& frame) {
-  const auto whole = static_cast<int64_t>(clear.run_bytes);
+  const ptrdiff_t whole = clear.run_bytes;
   const bool keeps_none = *frame.At<int32_t>(clear.kept.size) < 0;
   const auto begin = static_cast<size_t>(keeps_none ? 0 : clear.kept.Of(whole, frame));
   const auto end = static_cast<size_t>(clear.needed.Of(whole, frame));
-  for (size_t i = 0; i < clear.runs && begin < end; ++i) {
-    std::memset(frame.At(clear.array) + i * clear.run_bytes + begin, 0, end - begin);
+  for (ptrdiff_t i = 0; i < clear.runs && begin < end; ++i) {
+    std::memset(frame.At(clear.array) + i * whole + begin, 0, end - begin);
   }
 }
 
 void RunAssertSizes(const AssertParams& params, Frame& frame) {
-  if (*frame.At<const uint8_t>(params.operands[0]) != 0) return;
-  const auto number = [&](int i) -> int64_t {
-    return *frame.At<const int32_t>(params.operands[1 + i]);
-  };
+  const List<Address> operands = frame.Get(params.operands);
+  if (*frame.At<const uint8_t>(operands[0]) != 0) return;
+  const auto number = [&](int i) -> int64_t { return *frame.At<const int32_t>(operands[1 + i]); };
   static_cast<void>(
-      InvalidArgument(frame, NumberedText{params.message, params.operands.size() - 1, number}));
+      InvalidArgument(frame, NumberedText{frame.Get(params.message), operands.size() - 1, number}));
 }
+
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kPadToStaticKernel, RunPadToStatic);
+PICOHLO_DEFINE_STEP(kSliceToDynamicKernel, RunSliceToDynamic);
+PICOHLO_DEFINE_STEP(kClearPaddingKernel, RunClearPadding);
+PICOHLO_DEFINE_STEP(kAssertSizesKernel, RunAssertSizes);
 
 }  // namespace picohlo

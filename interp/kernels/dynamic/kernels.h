@@ -1,8 +1,9 @@
-// Between the caller's arrays, which are dense at their actual sizes, and arrays at their bounds.
+// Steps for bounded dimensions. The caller's arrays are dense at their actual sizes, while the
+// program's are padded to their bounds.
 #ifndef PICOHLO_INTERP_KERNELS_DYNAMIC_KERNELS_H_
 #define PICOHLO_INTERP_KERNELS_DYNAMIC_KERNELS_H_
 
-#include <string_view>
+#include <cstdint>
 
 #include "interp/runtime/frame.h"
 #include "interp/runtime/prefix.h"
@@ -11,39 +12,38 @@ namespace picohlo {
 
 struct ResizeParams {
   // Its dimensions are the bounds.
-  Shape shape;
+  ImageShape shape;
   Address from;
   Address to;
-  // An s32 for each dimension.
-  const Address* sizes = nullptr;
-  // Of PadToStatic: the input that it reads. Of SliceToDynamic: the outputs that it gives.
-  List<int> arguments;
-  // For PadToStatic: false if nothing reads the padding.
+  // The address of the s32 that holds each dimension's actual size.
+  ImageList<Address> sizes;
+  // The one input that is padded, or the outputs that are cut.
+  ImageList<int> arguments;
+  // It is false if nothing reads the padding.
   bool clears_padding = true;
+  Padding<7> padding;
 };
-
 // Writes the sizes, which the program has checked, and zeros for padding that is read.
-void RunPadToStatic(const ResizeParams& params, Frame& frame);
+extern const StepKernel<ResizeParams> kPadToStaticKernel;
 // Fails, before it copies anything, on a size that the shape does not admit.
-void RunSliceToDynamic(const ResizeParams& params, Frame& frame);
+extern const StepKernel<ResizeParams> kSliceToDynamicKernel;
 
-// In each of `runs` runs of `run_bytes`, clears the parts that are needed but not kept.
+// In each of `runs` runs of `run_bytes`, it clears the parts that are needed but not kept.
 struct ClearPadding {
   Address array;
-  size_t runs = 0;
-  size_t run_bytes = 0;
+  Word runs;
+  Word run_bytes;
   Prefix kept;
   Prefix needed;
 };
-void RunClearPadding(const ClearPadding& clear, Frame& frame);
+extern const StepKernel<ClearPadding> kClearPaddingKernel;
 
 struct AssertParams {
-  // The pred, and then the s32 numbers of the message.
-  List<Address> operands;
-  std::string_view message;
+  // The first is the pred that must hold, and the others are the s32 numbers of the message.
+  ImageList<Address> operands;
+  ImageText message;
 };
-
-void RunAssertSizes(const AssertParams& params, Frame& frame);
+extern const StepKernel<AssertParams> kAssertSizesKernel;
 
 }  // namespace picohlo
 

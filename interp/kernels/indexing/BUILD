@@ -23,7 +23,6 @@ picohlo_library(
     ],
     deps = [
         "//hlo/base",
-        "//hlo/ir:ops",
         "//hlo/types",
         "//interp/kernels:sum_order",
         "//interp/runtime:frame",

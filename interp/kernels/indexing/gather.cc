@@ -24,8 +24,6 @@ void GatherBatch(const IndexWalk& walk, const RunBatch& batch, const std::byte* 
   }
 }
 
-}  // namespace
-
 void RunGather(const GatherParams& params, Frame& frame) {
   const auto copy = [&](const RunBatch& batch) {
     WithWidth(params.width, [&](auto width) {
@@ -33,11 +31,15 @@ void RunGather(const GatherParams& params, Frame& frame) {
     });
     return true;
   };
-  const int64_t runs = params.walk.run_count();
+  const int64_t runs = params.walk.run_count;
   frame.Parallel(params.tasks, [&](int task) {
-    WalkRuns(params.walk, frame.At(params.indices), runs * task / params.tasks,
-             runs * (task + 1) / params.tasks, copy);
+    WalkRuns(params.walk, frame, runs * task / params.tasks, runs * (task + 1) / params.tasks,
+             copy);
   });
 }
+
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kGatherKernel, RunGather);
 
 }  // namespace picohlo

@@ -11,12 +11,11 @@ struct GatherParams {
   int width = 0;
   int tasks = 1;
   Address operand;
-  Address indices;
   Address result;
 };
 
 // Copies windows of the operand, whose starts are clamped, to the result.
-void RunGather(const GatherParams& params, Frame& frame);
+extern const StepKernel<GatherParams> kGatherKernel;
 
 }  // namespace picohlo
 

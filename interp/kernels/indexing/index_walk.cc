@@ -28,12 +28,12 @@ void AddStarts(IndexComponent component, const std::byte* first, int64_t byte_st
   }
 }
 
-void AddComponents(const IndexWalk& walk, const std::byte* indices, int64_t index_offset,
+void AddComponents(const IndexWalk& walk, const Frame& frame, int64_t index_offset,
                    RunBatch& batch) {
   const ElementType type = walk.index_type;
   const int64_t stride = walk.line.index_stride * ByteWidth(type);
-  for (const IndexComponent& component : walk.components) {
-    const std::byte* first = indices + index_offset * ByteWidth(type);
+  for (const IndexComponent& component : frame.Get(walk.components)) {
+    const std::byte* first = frame.At(walk.indices) + index_offset * ByteWidth(type);
     const auto add = [&](auto load) { AddStarts(component, first, stride, load, batch); };
     if (type == ElementType::kS32) {
       add([](const std::byte* index) { return LoadAs<int32_t>(index); });
@@ -48,14 +48,9 @@ void AddComponents(const IndexWalk& walk, const std::byte* indices, int64_t inde
 
 }  // namespace
 
-int64_t IndexWalk::run_count() const {
-  int64_t count = line.size;
-  for (const WalkDim& dim : outer) count *= dim.size;
-  return count;
-}
-
-void WalkRuns(const IndexWalk& walk, const std::byte* indices, int64_t begin, int64_t end,
+void WalkRuns(const IndexWalk& walk, const Frame& frame, int64_t begin, int64_t end,
               FunctionRef<bool(const RunBatch&)> visit) {
+  const List<WalkDim> outer = frame.Get(walk.outer);
   RunBatch batch;
   for (int64_t run = begin; run < end; run += batch.count) {
     int64_t operand_offset = 0;
@@ -71,7 +66,7 @@ void WalkRuns(const IndexWalk& walk, const std::byte* indices, int64_t begin, in
       return position;
     };
     const int64_t left_in_line = walk.line.size - take_position(walk.line);
-    for (int i = walk.outer.size() - 1; i >= 0; --i) take_position(walk.outer[i]);
+    for (int i = outer.size() - 1; i >= 0; --i) take_position(outer[i]);
 
     batch.count =
         static_cast<int>(std::min<int64_t>({RunBatch::kCapacity, left_in_line, end - run}));
@@ -79,7 +74,7 @@ void WalkRuns(const IndexWalk& walk, const std::byte* indices, int64_t begin, in
     for (int i = 0; i < batch.count; ++i) {
       batch.operand_offsets[i] = operand_offset + i * walk.line.operand_stride;
     }
-    AddComponents(walk, indices, index_offset, batch);
+    AddComponents(walk, frame, index_offset, batch);
     if (!visit(batch)) return;
   }
 }

@@ -10,8 +10,8 @@
 #include <cstdint>
 
 #include "hlo/base/function_ref.h"
-#include "hlo/base/list.h"
 #include "hlo/types/element_type.h"
+#include "interp/runtime/frame.h"
 
 namespace picohlo {
 
@@ -25,21 +25,22 @@ struct WalkDim {
 
 // One item of an index vector.
 struct IndexComponent {
-  // The last start at which the window fits. Not negative.
+  // The last start at which the window fits. It is not negative.
   int64_t last_start = 0;
   int64_t operand_stride = 0;
 };
 
 struct IndexWalk {
-  int64_t run_count() const;
-
+  int64_t run_count = 1;
   // Runs follow one another along `line`, and lines along `outer`.
-  List<WalkDim> outer;
+  ImageList<WalkDim> outer;
   WalkDim line;
   WalkDim run;
-  List<IndexComponent> components;
+  ImageList<IndexComponent> components;
   int64_t component_stride = 0;
+  Address indices;
   ElementType index_type = ElementType::kInvalid;
+  Padding<7> padding;
 };
 
 // Some runs that follow one another along a line.
@@ -47,7 +48,7 @@ struct RunBatch {
   static constexpr int kCapacity = 64;
 
   int count = 0;
-  // Of the first run.
+  // Where the first run starts in the packed array.
   int64_t packed_offset = 0;
   // Bit i is set if run i's window was out of bounds, and has been moved within them.
   uint64_t clamped = 0;
@@ -55,7 +56,7 @@ struct RunBatch {
 };
 
 // Visits the runs numbered from `begin` to before `end`, in order, while `visit` gives true.
-void WalkRuns(const IndexWalk& walk, const std::byte* indices, int64_t begin, int64_t end,
+void WalkRuns(const IndexWalk& walk, const Frame& frame, int64_t begin, int64_t end,
               FunctionRef<bool(const RunBatch&)> visit);
 
 }  // namespace picohlo

@@ -6,7 +6,6 @@
 #include <type_traits>
 
 #include "interp/kernels/indexing/copy_run.h"
-#include "interp/kernels/indexing/wide_totals.h"
 #include "interp/kernels/sum_order.h"
 
 namespace picohlo {
@@ -16,7 +15,7 @@ namespace {
 template <typename Visit>
 void ForEachRun(const ScatterParams& params, Frame& frame, Visit visit) {
   const IndexWalk& walk = params.walk;
-  WalkRuns(walk, frame.At(params.indices), 0, walk.run_count(), [&](const RunBatch& batch) {
+  WalkRuns(walk, frame, 0, walk.run_count, [&](const RunBatch& batch) {
     for (int i = 0; i < batch.count; ++i) {
       if ((batch.clamped >> i & 1) != 0) continue;
       visit(batch.operand_offsets[i], batch.packed_offset + i * walk.line.packed_stride);
@@ -25,70 +24,71 @@ void ForEachRun(const ScatterParams& params, Frame& frame, Visit visit) {
   });
 }
 
-template <ScatterArithmetic kArithmetic, typename T>
+template <Combiner kCombiner, typename T>
 T Combine(T a, T b) {
-  if constexpr (kArithmetic == ScatterArithmetic::kAdd) return a + b;
-  constexpr bool kLargest = kArithmetic == ScatterArithmetic::kMaximum;
+  if constexpr (kCombiner == Combiner::kAdd) return a + b;
+  constexpr bool kLargest = kCombiner == Combiner::kMaximum;
   if constexpr (std::is_floating_point_v<T>) {
     if (std::isnan(b) || (a == b && std::signbit(a) == kLargest)) return b;
   }
   return (kLargest ? b > a : b < a) ? b : a;
 }
 
-template <ScatterArithmetic kArithmetic, typename T>
+template <Combiner kCombiner, typename T>
 void CombineRun(const WalkDim& run, const T* __restrict updates, T* __restrict result) {
   constexpr int kLanes = 4;  // A fixed count, which compilers vectorise.
   int64_t i = 0;
-  if (kArithmetic == ScatterArithmetic::kAdd && run.operand_stride == 1 && run.packed_stride == 1) {
+  if (kCombiner == Combiner::kAdd && run.operand_stride == 1 && run.packed_stride == 1) {
     for (; i + kLanes <= run.size; i += kLanes) {
       for (int lane = 0; lane < kLanes; ++lane) result[i + lane] += updates[i + lane];
     }
   }
   for (; i < run.size; ++i) {
     T& target = result[i * run.operand_stride];
-    target = Combine<kArithmetic>(target, updates[i * run.packed_stride]);
+    target = Combine<kCombiner>(target, updates[i * run.packed_stride]);
   }
 }
 
-template <ScatterArithmetic kArithmetic, typename T>
+template <Combiner kCombiner, typename T>
 void RunArithmetic(const void* erased, Frame& frame) {
   const auto& params = *static_cast<const ScatterParams*>(erased);
-  const T* updates = frame.At<T>(params.arrays[0].updates);
-  T* result = frame.At<T>(params.arrays[0].result);
+  const ScatterArray& array = frame.Get(params.arrays)[0];
+  const T* updates = frame.At<T>(array.updates);
+  T* result = frame.At<T>(array.result);
   const WalkDim run = params.walk.run;
   ForEachRun(params, frame, [=](int64_t to, int64_t from) {
     if (run.size == 1) {
-      result[to] = Combine<kArithmetic>(result[to], updates[from]);
+      result[to] = Combine<kCombiner>(result[to], updates[from]);
     } else {
-      CombineRun<kArithmetic>(run, updates + from, result + to);
+      CombineRun<kCombiner>(run, updates + from, result + to);
     }
   });
 }
 
 // Sums are unsigned, so that they wrap.
 template <typename T, typename Sum = T>
-ScatterKernel KernelFor(ScatterArithmetic arithmetic) {
-  if (arithmetic == ScatterArithmetic::kAdd) return RunArithmetic<ScatterArithmetic::kAdd, Sum>;
-  return arithmetic == ScatterArithmetic::kMaximum ? RunArithmetic<ScatterArithmetic::kMaximum, T>
-                                                   : RunArithmetic<ScatterArithmetic::kMinimum, T>;
+StepFunction KernelFor(Combiner combiner) {
+  if (combiner == Combiner::kAdd) return RunArithmetic<Combiner::kAdd, Sum>;
+  return combiner == Combiner::kMaximum ? RunArithmetic<Combiner::kMaximum, T>
+                                        : RunArithmetic<Combiner::kMinimum, T>;
 }
 
 void CombineElement(const ScatterParams& params, int64_t to, int64_t from, Frame& frame) {
   const int count = params.arrays.size();
   for (int i = 0; i < count; ++i) {
-    const ScatterArray& array = params.arrays[i];
+    const ScatterArray& array = frame.Get(params.arrays)[i];
     const int width = ByteWidth(array.type);
-    std::memcpy(frame.At(frame.Get(params.combiner.parameters)[i]),
+    std::memcpy(frame.At(frame.Get(params.callee.parameters)[i]),
                 frame.At(array.result) + to * width, width);
-    std::memcpy(frame.At(frame.Get(params.combiner.parameters)[count + i]),
+    std::memcpy(frame.At(frame.Get(params.callee.parameters)[count + i]),
                 frame.At(array.updates) + from * width, width);
   }
-  if (!frame.Call(params.combiner)) return;
+  if (!frame.Call(params.callee)) return;
   for (int i = 0; i < count; ++i) {
-    const ScatterArray& array = params.arrays[i];
+    const ScatterArray& array = frame.Get(params.arrays)[i];
     const int width = ByteWidth(array.type);
-    std::memcpy(frame.At(array.result) + to * width,
-                frame.At(frame.Get(params.combiner.results)[i]), width);
+    std::memcpy(frame.At(array.result) + to * width, frame.At(frame.Get(params.callee.results)[i]),
+                width);
   }
 }
 
@@ -98,7 +98,7 @@ bool CollideRarely(const ScatterParams& params, Frame& frame) {
   constexpr int64_t kRunsPerCounter = 16;
   constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
   const auto counters = static_cast<uint64_t>(
-      std::min<int64_t>(CeilDiv(params.walk.run_count(), kRunsPerCounter), INT32_MAX));
+      std::min<int64_t>(CeilDiv(params.walk.run_count, kRunsPerCounter), INT32_MAX));
   auto* counts = frame.At<uint16_t>(params.scratch);
   std::fill_n(counts, counters, 0);
   bool rarely = true;
@@ -109,26 +109,26 @@ bool CollideRarely(const ScatterParams& params, Frame& frame) {
   return rarely;
 }
 
-bool AddsF32(const ScatterParams& params) {
-  return params.arrays[0].type == ElementType::kF32 && params.opcode == Opcode::kAdd;
+bool AddsF32(const ScatterParams& params, const ScatterArray& array) {
+  return array.type == ElementType::kF32 && params.combiner == Combiner::kAdd;
 }
 
 // Combines runs that all go to one place, a stretch of their elements at a time.
 void CombineRuns(const ScatterParams& params, const WalkDim& run, const ScatterRun* begin,
                  const ScatterRun* end, const Frame& frame) {
   constexpr int64_t kStretch = 32;
-  const ScatterArray& array = params.arrays[0];
+  const ScatterArray& array = frame.Get(params.arrays)[0];
   // One crowded row, such as a padding token's, need not slow the others.
-  if (AddsF32(params) && end - begin <= kMaxSumRun) {
+  if (AddsF32(params, array) && end - begin <= kMaxSumRun) {
     for (const ScatterRun* at = begin; at != end; ++at) {
-      CombineRun<ScatterArithmetic::kAdd>(run, frame.At<float>(array.updates) + at->from,
-                                          frame.At<float>(array.result) + at->to);
+      CombineRun<Combiner::kAdd>(run, frame.At<float>(array.updates) + at->from,
+                                 frame.At<float>(array.result) + at->to);
     }
     return;
   }
   const int width = ByteWidth(array.type);
   double words[kStretch * WideTotals::kMaxWords];
-  const WideTotals totals(array.type, params.opcode, words);
+  const WideTotals totals(array.type, params.combiner, words);
   for (int64_t first = 0; first < run.size; first += kStretch) {
     const int64_t count = std::min(kStretch, run.size - first);
     std::byte* result = frame.At(array.result) + (begin->to + first * run.operand_stride) * width;
@@ -141,11 +141,9 @@ void CombineRuns(const ScatterParams& params, const WalkDim& run, const ScatterR
   }
 }
 
-}  // namespace
-
 void RunScatterAssign(const ScatterParams& params, Frame& frame) {
   const WalkDim run = params.walk.run;
-  for (const ScatterArray& array : params.arrays) {
+  for (const ScatterArray& array : frame.Get(params.arrays)) {
     const std::byte* updates = frame.At(array.updates);
     std::byte* result = frame.At(array.result);
     WithWidth(ByteWidth(array.type), [&](auto width) {
@@ -158,25 +156,26 @@ void RunScatterAssign(const ScatterParams& params, Frame& frame) {
   }
 }
 
-ScatterKernel FindArithmeticScatter(ScatterArithmetic arithmetic, ElementType type) {
-  if (type == ElementType::kF32) return KernelFor<float>(arithmetic);
-  if (type == ElementType::kF64) return KernelFor<double>(arithmetic);
-  if (!IsSigned(type) && !(IsUnsigned(type) && arithmetic == ScatterArithmetic::kAdd))
-    return nullptr;
-  if (BitWidth(type) == 32) return KernelFor<int32_t, uint32_t>(arithmetic);
-  return BitWidth(type) == 64 ? KernelFor<int64_t, uint64_t>(arithmetic) : nullptr;
+StepFunction FindArithmeticScatter(Combiner combiner, ElementType type) {
+  using enum ElementType;
+  if (combiner > Combiner::kMinimum) return nullptr;
+  const bool wraps = combiner == Combiner::kAdd;
+  if (type == kF32) return KernelFor<float>(combiner);
+  if (type == kF64) return KernelFor<double>(combiner);
+  if (type == kS32 || (type == kU32 && wraps)) return KernelFor<int32_t, uint32_t>(combiner);
+  return type == kS64 || (type == kU64 && wraps) ? KernelFor<int64_t, uint64_t>(combiner) : nullptr;
 }
 
 void RunScatterDenseTotals(const ScatterParams& params, Frame& frame) {
-  const ScatterArray& array = params.arrays[0];
+  const ScatterArray& array = frame.Get(params.arrays)[0];
   const WalkDim run = params.walk.run;
   const std::byte* updates = frame.At(array.updates);
   const int width = ByteWidth(array.type);
   auto* words = frame.At<double>(params.scratch);
-  const WideTotals totals(array.type, params.opcode, words);
+  const WideTotals totals(array.type, params.combiner, words);
   totals.Start(frame.At(array.result), 1, params.result_count);
   // A histogram would spend its time in calls.
-  const bool is_one_float = AddsF32(params) && run.size == 1;
+  const bool is_one_float = AddsF32(params, array) && run.size == 1;
   ForEachRun(params, frame, [=](int64_t to, int64_t from) {
     if (is_one_float) {
       words[to] += reinterpret_cast<const float*>(updates)[from];
@@ -188,9 +187,9 @@ void RunScatterDenseTotals(const ScatterParams& params, Frame& frame) {
 }
 
 void RunScatterSortedTotals(const ScatterParams& params, Frame& frame) {
-  const ScatterKernel in_order =
-      FindArithmeticScatter(ScatterArithmetic::kAdd, params.arrays[0].type);
-  if (in_order != nullptr && params.opcode == Opcode::kAdd && !params.runs_overlap &&
+  const StepFunction in_order =
+      FindArithmeticScatter(Combiner::kAdd, frame.Get(params.arrays)[0].type);
+  if (in_order != nullptr && params.combiner == Combiner::kAdd && !params.runs_overlap &&
       CollideRarely(params, frame)) {
     return in_order(&params, frame);
   }
@@ -222,5 +221,16 @@ void RunScatterCall(const ScatterParams& params, Frame& frame) {
     }
   });
 }
+
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kScatterAssignKernel, RunScatterAssign);
+PICOHLO_DEFINE_STEP(kScatterDenseTotalsKernel, RunScatterDenseTotals);
+PICOHLO_DEFINE_STEP(kScatterSortedTotalsKernel, RunScatterSortedTotals);
+PICOHLO_DEFINE_STEP(kScatterCallKernel, RunScatterCall);
+PICOHLO_DEFINE_KERNEL(kScatterArithmeticKernel, [](Isa /*isa*/, uint32_t variant) {
+  return Erase(FindArithmeticScatter(static_cast<Combiner>(variant >> 8),
+                                     static_cast<ElementType>(variant & UINT8_MAX)));
+});
 
 }  // namespace picohlo

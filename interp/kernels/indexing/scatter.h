@@ -3,28 +3,29 @@
 #ifndef PICOHLO_INTERP_KERNELS_INDEXING_SCATTER_H_
 #define PICOHLO_INTERP_KERNELS_INDEXING_SCATTER_H_
 
-#include "hlo/ir/opcode.h"
 #include "interp/kernels/indexing/index_walk.h"
+#include "interp/kernels/indexing/wide_totals.h"
 #include "interp/runtime/frame.h"
 
 namespace picohlo {
 
 struct ScatterArray {
   ElementType type = ElementType::kInvalid;
+  Padding<7> padding;
   Address updates;
   Address result;
 };
 
 struct ScatterParams {
   IndexWalk walk;
-  Address indices;
-  List<ScatterArray> arrays;
-  Callee combiner;
+  ImageList<ScatterArray> arrays;
+  Callee callee;
 
   // The rest is for the kernels with wide totals.
-  Opcode opcode = Opcode::kAdd;
+  Combiner combiner = Combiner::kAdd;
   // Two runs may share some elements without starting at the same one.
   bool runs_overlap = false;
+  Padding<6> padding;
   int64_t result_count = 0;
   Address scratch;
 };
@@ -36,23 +37,25 @@ struct ScatterRun {
 };
 
 // Each update replaces what is there.
-void RunScatterAssign(const ScatterParams& params, Frame& frame);
+extern const StepKernel<ScatterParams> kScatterAssignKernel;
 
-enum class ScatterArithmetic : uint8_t { kAdd, kMaximum, kMinimum };
-using ScatterKernel = void (*)(const void* params, Frame& frame);
-// The kernel that combines one array of this type with its updates so, or null if there is none.
-ScatterKernel FindArithmeticScatter(ScatterArithmetic arithmetic, ElementType type);
+// Combines one array with its updates in its own type. It has variants for sums and extrema of f32,
+// f64, s32 and s64, and for sums of u32 and u64.
+extern const StepKernel<ScatterParams> kScatterArithmeticKernel;
+constexpr uint32_t ScatterVariant(Combiner combiner, ElementType type) {
+  return static_cast<uint32_t>(combiner) << 8 | static_cast<uint32_t>(type);
+}
 
 // These two combine one array with its updates in WideTotals, and round each element once. The
 // first has a total for each element in its scratch.
-void RunScatterDenseTotals(const ScatterParams& params, Frame& frame);
+extern const StepKernel<ScatterParams> kScatterDenseTotalsKernel;
 // This one takes time and scratch that follow the updates. Its scratch has a ScatterRun for each
 // run, or for each element of the updates if runs overlap. Where few updates turn out to meet, it
 // may add them in order.
-void RunScatterSortedTotals(const ScatterParams& params, Frame& frame);
+extern const StepKernel<ScatterParams> kScatterSortedTotalsKernel;
 
-// What is there, then the updates, are the combiner's parameters.
-void RunScatterCall(const ScatterParams& params, Frame& frame);
+// The callee's parameters are the results' elements, and then the updates'.
+extern const StepKernel<ScatterParams> kScatterCallKernel;
 
 }  // namespace picohlo
 

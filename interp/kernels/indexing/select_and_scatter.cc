@@ -5,8 +5,6 @@
 #include <cstring>
 #include <numeric>
 
-#include "interp/kernels/indexing/wide_totals.h"
-
 namespace picohlo {
 namespace {
 
@@ -128,13 +126,13 @@ void PoolGradient(const SelectAndScatterParams& params, int64_t item, const Fram
   float* result = frame.At<float>(params.result) + item * params.operand_count;
   double* words =
       params.has_totals ? frame.At<double>(params.totals) + item * params.operand_count : nullptr;
-  const WideTotals totals(ElementType::kF32, Opcode::kAdd, words);
+  const WideTotals totals(ElementType::kF32, Combiner::kAdd, words);
   if (params.has_totals) {
     totals.Start(frame.At(params.initial), 0, params.operand_count);
   } else {
     Fill(*frame.At<float>(params.initial), params.operand_count, result);
   }
-  WindowCursor cursor(params.dims);
+  WindowCursor cursor(frame.Get(params.dims));
   for (int64_t at = 0; at < params.source_count; at += params.channels, cursor.Advance()) {
     const int64_t first = cursor.First();
     if (first < 0) continue;
@@ -154,7 +152,7 @@ void PoolGradient(const SelectAndScatterParams& params, int64_t item, const Fram
 }
 
 WideTotals TotalsOf(const SelectAndScatterParams& params, const Frame& frame) {
-  return {params.type, params.opcode, frame.At<double>(params.totals)};
+  return {params.type, params.combiner, frame.At<double>(params.totals)};
 }
 
 // Gives where the callee's result is, or null if the run has failed.
@@ -182,8 +180,6 @@ void RouteElement(const SelectAndScatterParams& params, WindowCursor& cursor, in
   if (combined != nullptr) std::memcpy(target, combined, width);
 }
 
-}  // namespace
-
 void RunPoolGradient(const SelectAndScatterParams& params, Frame& frame) {
   frame.Parallel(params.tasks, [&](int task) {
     const int64_t end = params.batch * (task + 1) / params.tasks;
@@ -200,7 +196,7 @@ void RunSelectAndScatter(const SelectAndScatterParams& params, Frame& frame) {
   for (int64_t i = 0; i < count && !params.has_totals; ++i) {
     std::memcpy(frame.At(params.result) + i * width, frame.At(params.initial), width);
   }
-  WindowCursor cursor(params.dims);
+  WindowCursor cursor(frame.Get(params.dims));
   for (int64_t item = 0; item < params.batch; ++item) {
     const std::byte* source = frame.At(params.source) + item * params.source_count * width;
     for (int64_t at = 0; at < params.source_count; at += params.channels, cursor.Advance()) {
@@ -214,5 +210,10 @@ void RunSelectAndScatter(const SelectAndScatterParams& params, Frame& frame) {
   }
   if (params.has_totals) TotalsOf(params, frame).Round(frame.At(params.result), 1, count);
 }
+
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kScatterPoolGradientKernel, RunPoolGradient);
+PICOHLO_DEFINE_STEP(kSelectAndScatterKernel, RunSelectAndScatter);
 
 }  // namespace picohlo

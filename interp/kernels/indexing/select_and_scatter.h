@@ -5,16 +5,15 @@
 
 #include <cstdint>
 
-#include "hlo/base/list.h"
-#include "hlo/ir/opcode.h"
 #include "hlo/types/element_type.h"
+#include "interp/kernels/indexing/wide_totals.h"
 #include "interp/runtime/frame.h"
 
 namespace picohlo {
 
 struct PoolDim {
   int64_t operand_size = 1;
-  // In elements.
+  // It counts elements.
   int64_t operand_stride = 0;
   int64_t source_size = 1;
   int64_t window_size = 1;
@@ -27,9 +26,9 @@ struct PoolDim {
 // The dense arrays are seen as [batch, dims..., channels], where windows span only `dims`.
 struct SelectAndScatterParams {
   int64_t batch = 1;
-  List<PoolDim> dims;
+  ImageList<PoolDim> dims;
   int64_t channels = 1;
-  // The elements of one item of the batch.
+  // These count the elements of one item of the batch.
   int64_t operand_count = 0;
   int64_t source_count = 0;
   Address operand;
@@ -39,22 +38,23 @@ struct SelectAndScatterParams {
 
   // If it is set, `totals` has WideTotals for all of the result, and takes the place of `scatter`.
   bool has_totals = false;
-  Opcode opcode = Opcode::kAdd;
+  Combiner combiner = Combiner::kAdd;
   ElementType type = ElementType::kInvalid;
+  Padding<5> padding;
   Address totals;
 
-  // RunPoolGradient() selects by `>=` after multiplying by this, which is 1 or -1.
+  // The gradient of pooling selects by `>=` after multiplying by this, which is 1 or -1.
   float sign = 1;
   int tasks = 1;
 
-  // For RunSelectAndScatter().
+  // Only kSelectAndScatterKernel calls these.
   Callee select;
   Callee scatter;
 };
 
 // The gradient of f32 max or min pooling: it combines by adding. `operand_count` fits in 31 bits.
-void RunPoolGradient(const SelectAndScatterParams& params, Frame& frame);
-void RunSelectAndScatter(const SelectAndScatterParams& params, Frame& frame);
+extern const StepKernel<SelectAndScatterParams> kScatterPoolGradientKernel;
+extern const StepKernel<SelectAndScatterParams> kSelectAndScatterKernel;
 
 }  // namespace picohlo
 

@@ -36,7 +36,7 @@ void WideTotals::Start(const std::byte* values, int64_t stride, int64_t count) c
 
 void WideTotals::Add(int64_t first, int64_t step, const std::byte* terms, int64_t stride,
                      int64_t count) const {
-  if (part_type_ == kF32 && parts_ == 1 && combiner_ == Opcode::kAdd) {
+  if (part_type_ == kF32 && parts_ == 1 && combiner_ == Combiner::kAdd) {
     const auto* floats = reinterpret_cast<const float*>(terms);
     double* sums = words_ + first;
     constexpr int kLanes = 4;  // A fixed count, which compilers vectorise.
@@ -50,12 +50,12 @@ void WideTotals::Add(int64_t first, int64_t step, const std::byte* terms, int64_
   for (int64_t i = 0; i < count; ++i) {
     for (int part = 0; part < parts_; ++part) {
       const double given = Load(part_type_, terms, i * stride * parts_ + part);
-      const double term = combiner_ == Opcode::kSubtract ? -given : given;
+      const double term = combiner_ == Combiner::kSubtract ? -given : given;
       const int64_t at = (first + i * step) * parts_ + part;
       if (part_type_ == kF64) {
         AddCompensated(term, words_[2 * at], words_[2 * at + 1]);
       } else {
-        words_[at] = combiner_ == Opcode::kMultiply ? words_[at] * term : words_[at] + term;
+        words_[at] = combiner_ == Combiner::kMultiply ? words_[at] * term : words_[at] + term;
       }
     }
   }

@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "hlo/ir/opcode.h"
 #include "hlo/types/element_type.h"
 
 namespace picohlo {
+
+// The ops that a scatter can apply without calling its computation.
+enum class Combiner : uint8_t { kAdd, kMaximum, kMinimum, kSubtract, kMultiply };
 
 // Running sums of floats or complex numbers whose terms come in no useful order, so that they
 // cannot be cut into blocks. They are kept in f64, and sums of f64 keep their rounding errors
@@ -23,7 +25,7 @@ class WideTotals {
   }
 
   // `words` has WordsOf(type) doubles for each total.
-  WideTotals(ElementType type, Opcode combiner, double* words)
+  WideTotals(ElementType type, Combiner combiner, double* words)
       : part_type_(RealType(type)),
         parts_(IsComplex(type) ? 2 : 1),
         combiner_(combiner),
@@ -40,7 +42,7 @@ class WideTotals {
  private:
   ElementType part_type_;
   int parts_;
-  Opcode combiner_;
+  Combiner combiner_;
   double* words_;
 };
 

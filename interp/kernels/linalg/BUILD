@@ -17,6 +17,7 @@ picohlo_library(
     deps = [
         "//hlo/types",
         "//interp/kernels:sum_order",
+        "//interp/runtime:image",
         "@eigen",
     ],
 )

@@ -1,14 +1,24 @@
 #include "interp/kernels/linalg/fft_kernel.h"
 
+#include "interp/kernels/linalg/fourier.h"
+
 namespace picohlo {
 namespace {
 
 using linalg::Complex;
 using linalg::Conj;
 
+// A step's parameters, with its tables found.
+template <typename R>
+struct Fft : FftParams {
+  // It is null unless the signal is paired.
+  const Complex<R>* pairing_roots;
+  linalg::FourierPlan<R> plan;
+};
+
 // Inverse transforms conjugate before and after the forward one.
 template <typename R>
-void TransformComplex(const FftParams<R>& params, const Complex<R>* input, Complex<R>* output,
+void TransformComplex(const Fft<R>& params, const Complex<R>* input, Complex<R>* output,
                       Complex<R>* buffer) {
   const int64_t n = params.length;
   for (int64_t k = 0; k < n; ++k) {
@@ -22,8 +32,7 @@ void TransformComplex(const FftParams<R>& params, const Complex<R>* input, Compl
 }
 
 template <typename R>
-void TransformReal(const FftParams<R>& params, const R* input, Complex<R>* output,
-                   Complex<R>* buffer) {
+void TransformReal(const Fft<R>& params, const R* input, Complex<R>* output, Complex<R>* buffer) {
   const int64_t half = params.length / 2;
   if (params.pairing_roots == nullptr) {
     for (int64_t k = 0; k < params.length; ++k) buffer[k] = input[k];
@@ -45,8 +54,7 @@ void TransformReal(const FftParams<R>& params, const R* input, Complex<R>* outpu
 }
 
 template <typename R>
-void InvertToReal(const FftParams<R>& params, const Complex<R>* input, R* output,
-                  Complex<R>* buffer) {
+void InvertToReal(const Fft<R>& params, const Complex<R>* input, R* output, Complex<R>* buffer) {
   const int64_t half = params.length / 2;
   const R scale = 1 / static_cast<R>(params.length);
   if (params.pairing_roots == nullptr) {
@@ -73,8 +81,7 @@ void InvertToReal(const FftParams<R>& params, const Complex<R>* input, R* output
 }
 
 template <typename R>
-void TransformLine(const FftParams<R>& params, int64_t line, Complex<R>* buffer,
-                   const Frame& frame) {
+void TransformLine(const Fft<R>& params, int64_t line, Complex<R>* buffer, const Frame& frame) {
   const int64_t n = params.length;
   const auto* complex_input = frame.At<Complex<R>>(params.input);
   auto* complex_output = frame.At<Complex<R>>(params.output);
@@ -90,13 +97,16 @@ void TransformLine(const FftParams<R>& params, int64_t line, Complex<R>* buffer,
   }
 }
 
-}  // namespace
-
 template <typename R>
-void RunFft(const FftParams<R>& params, Frame& frame) {
+void RunFft(const FftParams& step, Frame& frame) {
+  const auto* tables = frame.At<const Complex<R>>(step.tables);
+  const int64_t length = step.transformed_length();
+  const Fft<R> params = {step,
+                         step.is_paired() ? tables : nullptr,
+                         {length, step.smooth_length, tables + (step.is_paired() ? length : 0)}};
   const int64_t lines = params.outer * params.inner;
   frame.Parallel(params.tasks, [&](int task) {
-    Complex<R>* buffer = frame.At<Complex<R>>(params.scratch) + task * params.plan.buffer_size();
+    Complex<R>* buffer = frame.At<Complex<R>>(params.scratch) + task * 2 * params.smooth_length;
     const int64_t end = lines * (task + 1) / params.tasks;
     for (int64_t line = lines * task / params.tasks; line < end; ++line) {
       TransformLine(params, line, buffer, frame);
@@ -104,7 +114,9 @@ void RunFft(const FftParams<R>& params, Frame& frame) {
   });
 }
 
-template void RunFft(const FftParams<float>&, Frame&);
-template void RunFft(const FftParams<double>&, Frame&);
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kFftF32Kernel, RunFft<float>);
+PICOHLO_DEFINE_STEP(kFftF64Kernel, RunFft<double>);
 
 }  // namespace picohlo

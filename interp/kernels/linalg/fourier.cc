@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numbers>
 #include <utility>
 
 namespace picohlo::linalg {
@@ -10,41 +9,12 @@ namespace {
 
 constexpr int kMaxRadix = 13;
 
-// exp(i angle) for an angle of at most pi / 4, by Taylor's series.
-Complex<double> SmallRotation(double angle) {
-  const double square = angle * angle;
-  double cosine = 1;
-  double sine = 1;
-  for (int k = 20; k > 0; k -= 2) {
-    cosine = 1 - cosine * square / (k * (k - 1));
-    sine = 1 - sine * square / (k * (k + 1));
-  }
-  return {cosine, sine * angle};
-}
-
-// exp(-2 pi i k / n), for k below n. The angle is reduced in integers, so exactly.
-template <typename R>
-Complex<R> RootOfUnity(int64_t k, int64_t n) {
-  const int64_t quarters = (8 * k + n) / (2 * n);
-  const double rest = static_cast<double>(4 * k - quarters * n) / static_cast<double>(n);
-  Complex<double> root = SmallRotation(rest * (std::numbers::pi / 2));
-  for (int64_t i = 0; i < quarters; ++i) root = {-root.im, root.re};
-  return {static_cast<R>(root.re), static_cast<R>(-root.im)};
-}
-
 // The radix of the next pass, or 0 if no small one divides `length`.
 int NextRadix(int64_t length) {
   for (const int radix : {4, 2, 3, 5, 7, 11, kMaxRadix}) {
     if (length % radix == 0) return radix;
   }
   return 0;
-}
-
-int64_t SmoothLength(int64_t length) {
-  int64_t rest = length;
-  while (NextRadix(rest) != 0) rest /= NextRadix(rest);
-  return rest == 1 ? length
-                   : static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(2 * length - 1)));
 }
 
 // One pass splits each of `lines` interleaved transforms into `radix` of length `part`.
@@ -139,45 +109,19 @@ void Split(const Pass<R>& pass, int radix) {
 
 }  // namespace
 
-template <typename R>
-const Complex<R>* NewRootsOfUnity(int64_t n, int64_t count, Arena& arena) {
-  auto* roots = arena.AllocateArray<Complex<R>>(count);
-  for (int64_t k = 0; roots != nullptr && k < count; ++k) roots[k] = RootOfUnity<R>(k, n);
-  return roots;
-}
-
-template <typename R>
-FourierPlan<R> FourierPlan<R>::Create(int64_t length, Arena& tables, Arena& temp) {
-  const int64_t size = SmoothLength(length);
-  FourierPlan plan;
-  plan.length_ = length;
-  plan.smooth_length_ = size;
-  plan.roots_ = NewRootsOfUnity<R>(size, size, tables);
-  if (size == length) return plan;
-
-  auto* chirp = tables.AllocateArray<Complex<R>>(length);
-  auto* filter = tables.AllocateArray<Complex<R>>(size);
-  TempArena scope(temp);
-  auto* buffer = scope.NewArray<Complex<R>>(2 * size, R{0});
-  if (chirp == nullptr || filter == nullptr || buffer == nullptr) return plan;
-  int64_t square = 0;
-  for (int64_t k = 0; k < length; ++k) {
-    chirp[k] = RootOfUnity<R>(square, 2 * length);
-    buffer[k] = buffer[(size - k) % size] = Conj(chirp[k]) / static_cast<R>(size);
-    square = (square + 2 * k + 1) % (2 * length);
-  }
-  std::copy_n(plan.TransformSmooth(buffer, buffer + size), size, filter);
-  plan.chirp_ = chirp;
-  plan.filter_ = filter;
-  return plan;
+int64_t SmoothLength(int64_t length) {
+  int64_t rest = length;
+  while (NextRadix(rest) != 0) rest /= NextRadix(rest);
+  return rest == 1 ? length
+                   : static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(2 * length - 1)));
 }
 
 template <typename R>
 Complex<R>* FourierPlan<R>::TransformSmooth(Complex<R>* data, Complex<R>* spare) const {
-  for (int64_t lines = 1, part = smooth_length_; part > 1;) {
+  for (int64_t lines = 1, part = smooth_length; part > 1;) {
     const int radix = NextRadix(part);
     part /= radix;
-    Split<R>({lines, part, roots_, data, spare}, radix);
+    Split<R>({lines, part, tables, data, spare}, radix);
     lines *= radix;
     std::swap(data, spare);
   }
@@ -186,21 +130,21 @@ Complex<R>* FourierPlan<R>::TransformSmooth(Complex<R>* data, Complex<R>* spare)
 
 template <typename R>
 Complex<R>* FourierPlan<R>::Transform(Complex<R>* buffer) const {
-  const int64_t size = smooth_length_;
-  if (chirp_ == nullptr) return TransformSmooth(buffer, buffer + size);
-  for (int64_t k = 0; k < length_; ++k) buffer[k] = buffer[k] * chirp_[k];
-  std::fill(buffer + length_, buffer + size, R{0});
+  const int64_t size = smooth_length;
+  if (size == length) return TransformSmooth(buffer, buffer + size);
+  const Complex<R>* chirp = tables + size;
+  const Complex<R>* filter = chirp + length;
+  for (int64_t k = 0; k < length; ++k) buffer[k] = buffer[k] * chirp[k];
+  std::fill(buffer + length, buffer + size, R{0});
   // The inverse transform is the conjugate of the transform of the conjugate.
   const Complex<R>* spectrum = TransformSmooth(buffer, buffer + size);
-  for (int64_t k = 0; k < size; ++k) buffer[k] = Conj(spectrum[k] * filter_[k]);
+  for (int64_t k = 0; k < size; ++k) buffer[k] = Conj(spectrum[k] * filter[k]);
   Complex<R>* result = TransformSmooth(buffer, buffer + size);
-  for (int64_t k = 0; k < length_; ++k) result[k] = Conj(result[k]) * chirp_[k];
+  for (int64_t k = 0; k < length; ++k) result[k] = Conj(result[k]) * chirp[k];
   return result;
 }
 
-template const Complex<float>* NewRootsOfUnity(int64_t, int64_t, Arena&);
-template const Complex<double>* NewRootsOfUnity(int64_t, int64_t, Arena&);
-template class FourierPlan<float>;
-template class FourierPlan<double>;
+template struct FourierPlan<float>;
+template struct FourierPlan<double>;
 
 }  // namespace picohlo::linalg

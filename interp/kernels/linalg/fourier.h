@@ -7,36 +7,27 @@
 
 #include <cstdint>
 
-#include "hlo/base/arena.h"
 #include "interp/kernels/linalg/scalar.h"
 
 namespace picohlo::linalg {
 
-// exp(-2 pi i k / n) for each k below `count`, with the same bits on every platform; or null.
+// The length that the passes transform: `length` itself if it has only small prime factors.
+int64_t SmoothLength(int64_t length);
+
+// A length, with the tables that lowering has computed for it.
 template <typename R>
-const Complex<R>* NewRootsOfUnity(int64_t n, int64_t count, Arena& arena);
-
-template <typename R>
-class FourierPlan {
- public:
-  // The length is positive. It is of no use if either arena runs out.
-  static FourierPlan Create(int64_t length, Arena& tables, Arena& temp);
-
-  int64_t length() const { return length_; }
-  int64_t buffer_size() const { return 2 * smooth_length_; }
-
-  // Transforms the line at the start of `buffer`, and gives where in the buffer the result is.
+struct FourierPlan {
+  // Transforms the line at the start of `buffer`, which has room for twice the smooth length, and
+  // gives where in the buffer the result is.
   Complex<R>* Transform(Complex<R>* buffer) const;
-
- private:
+  // Transforms a line of the smooth length, and gives which of the two arrays the result is in.
   Complex<R>* TransformSmooth(Complex<R>* data, Complex<R>* spare) const;
 
-  int64_t length_ = 0;
-  int64_t smooth_length_ = 0;
-  const Complex<R>* roots_ = nullptr;
-  // For Bluestein's method: exp(-pi i k^2 / n), and the scaled transform of its conjugate.
-  const Complex<R>* chirp_ = nullptr;
-  const Complex<R>* filter_ = nullptr;
+  int64_t length = 0;
+  int64_t smooth_length = 0;
+  // The tables start with the smooth length's roots of unity. For Bluestein's method they go on
+  // with the chirp, exp(-pi i k^2 / length), and then the scaled transform of its conjugate.
+  const Complex<R>* tables = nullptr;
 };
 
 }  // namespace picohlo::linalg

@@ -10,7 +10,7 @@
 
 namespace picohlo::linalg {
 
-// A view.
+// It views its elements, and owns nothing.
 template <typename T>
 struct Matrix {
   Matrix() = default;
@@ -27,13 +27,13 @@ struct Matrix {
     if (row_count > 0 && column_count > 0) block.data = column(col, row);
     return block;
   }
-  // All from this element on.
+  // The block from this element to the last.
   Matrix From(int64_t row, int64_t col) const { return Block(row, col, rows - row, cols - col); }
 
   T* data = nullptr;
   int64_t rows = 0;
   int64_t cols = 0;
-  // From one column to the next.
+  // The distance from one column to the next.
   int64_t stride = 0;
 };
 

@@ -77,7 +77,7 @@ Real<T> Abs1(T x) {
   return kIsComplex<T> ? std::abs(Re(x)) + std::abs(Im(x)) : std::abs(Re(x));
 }
 
-// With no needless overflow or underflow.
+// Gives sqrt(a^2 + b^2) with no needless overflow or underflow.
 template <typename R>
 R Hypot(R a, R b) {
   const R scale = std::abs(a) > std::abs(b) ? std::abs(a) : std::abs(b);
@@ -92,7 +92,7 @@ Real<T> Abs(T x) {
   return kIsComplex<T> ? Hypot(Re(x), Im(x)) : std::abs(Re(x));
 }
 
-// In both parts, if it has two.
+// A complex number gets NaN in both parts.
 template <typename T>
 T NotANumber() {
   return T(1) * std::numeric_limits<Real<T>>::quiet_NaN();

@@ -6,36 +6,39 @@
 #include <cstdint>
 
 #include "hlo/types/element_type.h"
+#include "interp/runtime/image_parts.h"
 
 namespace picohlo::linalg {
 
 struct CholeskyProblem {
-  ElementType type = ElementType::kInvalid;
   int64_t size = 0;
+  ElementType type = ElementType::kInvalid;
   // The triangle that is read, and that the factor takes.
   bool lower = false;
-  // As LAPACK, leave as they were the other triangle and, after a failure, the columns not reached.
-  // Otherwise, as XLA, that triangle is zero and a failure makes all of the result NaN.
+  // If it is set, as in LAPACK, the other triangle and the columns after a failure are kept.
+  // Otherwise, as in XLA, that triangle is zero and a failure makes all of the result NaN.
   bool keep_rest = false;
+  Padding<5> padding;
 };
 
 // Gives 0, or the order of the first leading minor that is not positive.
 int64_t Cholesky(const CholeskyProblem& problem, const void* a, void* factor, void* scratch);
 
-// op(a) x = b, or x op(a) = b.
+// It solves op(a) x = b, or x op(a) = b.
 struct TriangularProblem {
   int64_t size() const { return left_side ? rows : cols; }
 
-  ElementType type = ElementType::kInvalid;
-  // Of b and x.
+  // These are the dimensions of b and of x.
   int64_t rows = 0;
   int64_t cols = 0;
+  ElementType type = ElementType::kInvalid;
   bool left_side = false;
   bool lower = false;
   bool unit_diagonal = false;
-  // What op does.
+  // These say what op does.
   bool transposed = false;
   bool conjugated = false;
+  Padding<2> padding;
 };
 
 void SolveTriangular(const TriangularProblem& problem, const void* a, const void* b, void* x,

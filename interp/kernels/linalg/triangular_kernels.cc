@@ -13,8 +13,6 @@ void ForEachMatrix(const MatrixBatch& batch, const Frame& frame,
   });
 }
 
-}  // namespace
-
 void RunCholesky(const CholeskyParams& params, Frame& frame) {
   const MatrixBatch& batch = params.batch;
   ForEachMatrix(batch, frame, [&](int64_t item, std::byte* scratch) {
@@ -31,5 +29,10 @@ void RunTriangularSolve(const TriangularSolveParams& params, Frame& frame) {
                             frame.At(batch.result) + item * batch.result_bytes, scratch);
   });
 }
+
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kCholeskyKernel, RunCholesky);
+PICOHLO_DEFINE_STEP(kTriangularSolveKernel, RunTriangularSolve);
 
 }  // namespace picohlo

@@ -12,7 +12,8 @@ namespace picohlo {
 struct MatrixBatch {
   int64_t count = 0;
   int tasks = 1;
-  // Of one matrix of `a`, of one of `result`, and of one task's scratch.
+  Padding<4> padding;
+  // These are the sizes of one matrix of `a`, of one of `result`, and of one task's scratch.
   int64_t a_bytes = 0;
   int64_t result_bytes = 0;
   int64_t scratch_bytes = 0;
@@ -25,14 +26,14 @@ struct CholeskyParams {
   linalg::CholeskyProblem problem;
   MatrixBatch batch;
 };
-void RunCholesky(const CholeskyParams& params, Frame& frame);
+extern const StepKernel<CholeskyParams> kCholeskyKernel;
 
 struct TriangularSolveParams {
   linalg::TriangularProblem problem;
   MatrixBatch batch;
   Address b;
 };
-void RunTriangularSolve(const TriangularSolveParams& params, Frame& frame);
+extern const StepKernel<TriangularSolveParams> kTriangularSolveKernel;
 
 }  // namespace picohlo
 

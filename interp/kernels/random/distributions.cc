@@ -24,10 +24,10 @@ class Source {
     return block_.low;
   }
 
-  // In [0, 1).
+  // Gives a number in [0, 1).
   double Fraction() { return static_cast<double>(Bits() >> 11) * 0x1p-53; }
 
-  // In [0, range), for range > 0.
+  // Gives a number in [0, range), for range > 0.
   uint64_t Below(uint64_t range) {
     const uint64_t biased = (0 - range) % range;
     uint64_t bits = Bits();
@@ -42,7 +42,7 @@ class Source {
   bool has_spare_ = false;
 };
 
-// Of a positive normal number. That of libm differs from one platform to the next.
+// The logarithm of a positive normal number. That of libm differs from one platform to the next.
 double Log(double x) {
   constexpr uint64_t kMantissa = (uint64_t{1} << 52) - 1;
   const auto bits = std::bit_cast<uint64_t>(x);

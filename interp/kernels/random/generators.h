@@ -9,9 +9,9 @@
 
 namespace picohlo {
 
-// `rng-bit-generator`, with XLA:CPU's bits; its default algorithm is Philox. A state is a key and a
-// counter, in `state_words` (2 or 3) u64s. `output` is dense, of any type of at most 64 bits.
-// Addresses need no alignment, and `new_state` may be `state`.
+// These give the bits of XLA:CPU's `rng-bit-generator`, whose default algorithm is Philox. A state
+// is a key and a counter, in `state_words` (2 or 3) u64s. `output` is dense, of any type of at most
+// 64 bits. Addresses need no alignment, and `new_state` may be `state`.
 void ThreeFryBits(const void* state, int state_words, ElementType type, Dims dims, void* new_state,
                   void* output);
 void PhiloxBits(const void* state, int state_words, ElementType type, Dims dims, void* new_state,
@@ -23,10 +23,11 @@ struct RngStream {
   uint64_t call = 0;
 };
 
-// `count` preds, integers or floats in [*low, *high). If that range is empty, they are all *low.
+// Draws `count` preds, integers or floats in [*low, *high). If that range is empty, they are all
+// *low.
 void RngUniform(RngStream stream, ElementType type, const void* low, const void* high,
                 int64_t count, void* output);
-// `count` floats.
+// Draws `count` floats.
 void RngNormal(RngStream stream, ElementType type, const void* mean, const void* deviation,
                int64_t count, void* output);
 

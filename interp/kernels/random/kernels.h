@@ -1,36 +1,36 @@
-// The generators as steps.
+// The steps that call the generators.
 #ifndef PICOHLO_INTERP_KERNELS_RANDOM_KERNELS_H_
 #define PICOHLO_INTERP_KERNELS_RANDOM_KERNELS_H_
 
 #include <cstdint>
 
-#include "hlo/base/list.h"
-#include "interp/kernels/random/generators.h"
 #include "interp/runtime/frame.h"
 
 namespace picohlo {
 
 struct RandomBitsParams {
-  decltype(&PhiloxBits) generate = nullptr;
   int state_words = 0;
   ElementType type = ElementType::kInvalid;
-  Dims dims;
+  Padding<3> padding;
+  ImageList<int64_t> dims;
   Address state;
   Address new_state;
   Address output;
 };
-void RunRandomBits(const RandomBitsParams& params, Frame& frame);
+extern const StepKernel<RandomBitsParams> kThreeFryKernel;
+extern const StepKernel<RandomBitsParams> kPhiloxKernel;
 
 struct RngParams {
-  decltype(&RngUniform) draw = nullptr;
   ElementType type = ElementType::kInvalid;
+  Padding<7> padding;
   int64_t count = 0;
-  // The bounds, or the mean and the deviation.
+  // These are the two bounds, or the mean and the deviation.
   Address first;
   Address second;
   Address output;
 };
-void RunRng(const RngParams& params, Frame& frame);
+extern const StepKernel<RngParams> kRngUniformKernel;
+extern const StepKernel<RngParams> kRngNormalKernel;
 
 }  // namespace picohlo
 

@@ -21,7 +21,7 @@ void LoadCodes(ElementType type, const std::byte* elements, int64_t stride, int6
   }
 }
 
-// From sign and magnitude.
+// Turns a sign and a magnitude into an unsigned key.
 void OrderFloatCodes(KeyOrder order, uint64_t sign, int64_t count, uint64_t* codes) {
   const uint64_t all = order.mask();
   const bool minus_zero_is_nan = Info(order.type).encoding == FloatEncoding::kMinusZeroNan;

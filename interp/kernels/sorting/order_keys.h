@@ -10,11 +10,12 @@
 namespace picohlo {
 
 enum class FloatOrder : uint8_t {
-  // IEEE's total order.
+  // This is IEEE's total order.
   kTotal,
   // The zeros are equal; NaNs are equal, and greatest.
   kNanGreatest,
-  // That of `<`. The keys are those of kNanGreatest, but NanKey() is neither above nor below any.
+  // This is the order of `<`. Its keys are those of kNanGreatest, but NanKey() is neither above nor
+  // below any.
   kPartial,
 };
 
@@ -24,10 +25,11 @@ struct KeyOrder {
 
   bool operator==(const KeyOrder&) const = default;
 
-  // Not complex.
+  // It is not complex.
   ElementType type = ElementType::kInvalid;
   FloatOrder floats = FloatOrder::kTotal;
   bool descending = false;
+  uint8_t padding = 0;
 };
 
 // One of a sort's arrays, and the order that it is compared in.

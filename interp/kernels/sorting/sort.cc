@@ -58,7 +58,7 @@ int64_t LineStart(const SortParams& params, int64_t line) {
 
 void Permute(const SortParams& params, int64_t start, int64_t length, const uint64_t* positions,
              const Frame& frame) {
-  for (const SortArray& array : params.arrays) {
+  for (const SortArray& array : frame.Get(params.arrays)) {
     const std::byte* input = frame.At(array.input) + start * array.width;
     std::byte* result = frame.At(array.result) + start * array.width;
     const int64_t step = params.inner * array.width;
@@ -75,14 +75,15 @@ void Permute(const SortParams& params, int64_t start, int64_t length, const uint
 
 void MakeKeys(const SortParams& params, const SortKey& key, int64_t start, int64_t length,
               const Frame& frame, uint64_t* keys) {
-  const SortArray& array = params.arrays[key.array];
+  const SortArray& array = frame.Get(params.arrays)[key.array];
   MakeOrderKeys(key.order, frame.At(array.input) + start * array.width, params.inner, length, keys);
 }
 
 const uint64_t* SortPositions(const SortParams& params, int64_t start, int64_t length,
                               const Frame& frame, uint64_t* items) {
-  if (params.key_fits_beside_position()) {
-    MakeKeys(params, params.keys[0], start, length, frame, items);
+  const List<SortKey> sort_keys = frame.Get(params.keys);
+  if (params.packs_key) {
+    MakeKeys(params, sort_keys[0], start, length, frame, items);
     for (int64_t i = 0; i < length; ++i) items[i] = items[i] << 32 | i;
     // Below this, clearing and adding up the counts takes longer than merging.
     constexpr int64_t kFewestForRadix = 128;
@@ -95,9 +96,9 @@ const uint64_t* SortPositions(const SortParams& params, int64_t start, int64_t l
   uint64_t* keys = items + 2 * length;
   std::iota(items, items + length, uint64_t{0});
   // Each sort is stable, so it keeps the order of the less significant keys among its ties.
-  for (int i = params.keys.size() - 1; i >= 0; --i) {
-    const KeyOrder order = params.keys[i].order;
-    MakeKeys(params, params.keys[i], start, length, frame, keys);
+  for (int i = sort_keys.size() - 1; i >= 0; --i) {
+    const KeyOrder order = sort_keys[i].order;
+    MakeKeys(params, sort_keys[i], start, length, frame, keys);
     const auto less = [keys](uint64_t a, uint64_t b) { return keys[a] < keys[b]; };
     const auto partial_less = [keys, nan = order.NanKey()](uint64_t a, uint64_t b) {
       return (keys[a] != nan) & (keys[b] != nan) & (keys[a] < keys[b]);
@@ -112,7 +113,7 @@ const uint64_t* SortPositions(const SortParams& params, int64_t start, int64_t l
 
 bool CallComparator(const SortParams& params, int64_t a, int64_t b, Frame& frame) {
   const Address* parameter = frame.Get(params.comparator.parameters).data();
-  for (const SortArray& array : params.arrays) {
+  for (const SortArray& array : frame.Get(params.arrays)) {
     std::memcpy(frame.At(*parameter++), frame.At(array.input) + a * array.width, array.width);
     std::memcpy(frame.At(*parameter++), frame.At(array.input) + b * array.width, array.width);
   }
@@ -120,14 +121,12 @@ bool CallComparator(const SortParams& params, int64_t a, int64_t b, Frame& frame
          *frame.At(frame.Get(params.comparator.results)[0]) != std::byte{0};
 }
 
-}  // namespace
-
 void RunSortByKey(const SortParams& params, Frame& frame) {
   const int64_t lines = params.outer * params.inner;
   const int64_t length =
       params.has_size ? std::clamp<int64_t>(*frame.At<int32_t>(params.size), 0, params.length)
                       : params.length;
-  for (const SortArray& array : params.keeps_rest ? params.arrays : List<SortArray>()) {
+  for (const SortArray& array : params.keeps_rest ? frame.Get(params.arrays) : List<SortArray>()) {
     std::memcpy(frame.At(array.result), frame.At(array.input),
                 static_cast<size_t>(lines * params.length * array.width));
   }
@@ -153,5 +152,10 @@ void RunSortByCall(const SortParams& params, Frame& frame) {
     Permute(params, start, params.length, MergeSort(items, params.length, less), frame);
   }
 }
+
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kSortByKeyKernel, RunSortByKey);
+PICOHLO_DEFINE_STEP(kSortByCallKernel, RunSortByCall);
 
 }  // namespace picohlo

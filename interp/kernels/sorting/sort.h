@@ -14,40 +14,36 @@ namespace picohlo {
 
 struct SortArray {
   int width = 0;
+  Padding<4> padding;
   Address input;
   Address result;
 };
 
 struct SortParams {
-  // The u64s that each task needs.
-  int64_t scratch_words() const {
-    return (keys.empty() || key_fits_beside_position() ? 2 : 3) * length;
-  }
-  bool key_fits_beside_position() const {
-    return keys.size() == 1 && BitWidth(keys[0].order.type) <= 32 && length <= UINT32_MAX &&
-           keys[0].order.floats != FloatOrder::kPartial;
-  }
+  // The number of u64s that each task needs.
+  int64_t scratch_words() const { return (keys.empty() || packs_key ? 2 : 3) * length; }
 
   int64_t outer = 0;
   int64_t length = 0;
   int64_t inner = 0;
-  List<SortArray> arrays;
+  ImageList<SortArray> arrays;
   int tasks = 1;
-  Address scratch;
+  // There is one key, a total order of at most 32 bits, and it shares a u64 with its position.
+  bool packs_key = false;
   // With a size, which is an s32, only so many elements of each line are sorted. The rest stay
   // where they are, or go unwritten if nothing needs them.
   bool has_size = false;
   bool keeps_rest = false;
+  Padding<1> padding;
   Address size;
+  Address scratch;
 
-  // For RunSortByKey(), the most significant first.
-  List<SortKey> keys;
-  // For RunSortByCall().
+  // A sort has either keys, the most significant first, or a comparator to call.
+  ImageList<SortKey> keys;
   Callee comparator;
 };
-
-void RunSortByKey(const SortParams& params, Frame& frame);
-void RunSortByCall(const SortParams& params, Frame& frame);
+extern const StepKernel<SortParams> kSortByKeyKernel;
+extern const StepKernel<SortParams> kSortByCallKernel;
 
 }  // namespace picohlo
 

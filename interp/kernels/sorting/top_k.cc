@@ -30,8 +30,6 @@ void SelectFirst(const TopKParams& params, const std::byte* row, TopKEntry* best
   std::sort_heap(best, best + size, kComesFirst);
 }
 
-}  // namespace
-
 void RunTopK(const TopKParams& params, Frame& frame) {
   const int width = ByteWidth(params.order.type);
   frame.Parallel(params.tasks, [&](int task) {
@@ -48,5 +46,9 @@ void RunTopK(const TopKParams& params, Frame& frame) {
     }
   });
 }
+
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kTopKKernel, RunTopK);
 
 }  // namespace picohlo

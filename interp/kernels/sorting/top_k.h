@@ -16,19 +16,19 @@ struct TopKEntry {
 struct TopKParams {
   int64_t rows = 0;
   int64_t length = 0;
-  // From 1 to `length`.
+  // It is from 1 to `length`.
   int64_t k = 0;
   KeyOrder order;
   int tasks = 1;
   Address input;
   Address values;
   Address positions;
-  // `k` entries for each task.
+  // It has `k` entries for each task.
   Address scratch;
 };
 
-// The first `k` of each row in `order`, and their s32 positions. Of equals the earlier comes first.
-void RunTopK(const TopKParams& params, Frame& frame);
+// Gives the first `k` of each row in `order`, and their s32 positions. Ties keep their order.
+extern const StepKernel<TopKParams> kTopKKernel;
 
 }  // namespace picohlo
 

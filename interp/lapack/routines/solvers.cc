@@ -64,7 +64,7 @@ void PerturbedGtsv(Call& call) {
 void Potrf(Call& call) {
   const int64_t n = call.operand_dim(0, 0);
   const CholeskyProblem problem = {
-      .type = call.type(), .size = n, .lower = call.Letter("uplo", "LU") == 'L', .keep_rest = true};
+      .size = n, .type = call.type(), .lower = call.Letter("uplo", "LU") == 'L', .keep_rest = true};
   void* scratch = NewElements(call, n * n);
   const ArraySpec matrix = {call.type(), {n, n}};
   if (!call.Declare({matrix}, {matrix, {kS32}})) return;
@@ -73,9 +73,9 @@ void Potrf(Call& call) {
 
 void Trsm(Call& call) {
   const char transpose = call.Letter("trans_x", "NTC");
-  const TriangularProblem problem = {.type = call.type(),
-                                     .rows = call.operand_dim(1, 0),
+  const TriangularProblem problem = {.rows = call.operand_dim(1, 0),
                                      .cols = call.operand_dim(1, 1),
+                                     .type = call.type(),
                                      .left_side = call.Letter("side", "LR") == 'L',
                                      .lower = call.Letter("uplo", "LU") == 'L',
                                      .unit_diagonal = call.Letter("diag", "NU") == 'U',

@@ -10,6 +10,7 @@ picohlo_library(
     ],
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
+        "//hlo/analysis",
         "//hlo/base",
         "//hlo/clone:instruction_map",
         "//hlo/dynamic:size_calls",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "hlo/analysis/dimensions.h"
 #include "hlo/dynamic/size_calls.h"
 
 namespace picohlo {
@@ -22,6 +23,11 @@ bool IsRunTimeSize(const Instruction* value) {
 
 Demand OnDim(Dims dims, int64_t dim, const Instruction* size, int64_t at_least = 0) {
   return {size, at_least, Product(dims.from(static_cast<int>(dim) + 1)), dims[dim]};
+}
+
+// Forgetting a demand is safe, since kernels then only compute more than is needed.
+void KeepWhatFits(List<Demand> more, Demands& demands) {
+  for (int i = 0; i < more.size() && !demands.full(); ++i) demands.push_back(more[i]);
 }
 
 // Where the elements along one dimension of a result come from: its first n need at most the first
@@ -92,7 +98,7 @@ Demand WithoutAddends(const Demand& demand) {
                                                                                         : demand;
 }
 
-// Where a predicate can be true.
+// The prefixes within which a predicate can be true.
 Demands MaskOf(const Instruction* predicate, int depth = kMaxMaskDepth) {
   if (depth == 0 || predicate->operand_count() == 0) return {};
   const Instruction* first = predicate->operand(0);
@@ -104,7 +110,7 @@ Demands MaskOf(const Instruction* predicate, int depth = kMaxMaskDepth) {
                    Unmoved(predicate->dimensions()));
     case Opcode::kAnd: {
       Demands both = MaskOf(first, depth - 1);
-      both.append(MaskOf(predicate->operand(1), depth - 1));
+      KeepWhatFits(MaskOf(predicate->operand(1), depth - 1), both);
       return both;
     }
     case Opcode::kCompare: {
@@ -126,10 +132,7 @@ bool IsCut(const Instruction& op) {
 }
 
 DimVector DotMapping(const Instruction& dot, int side) {
-  const Dims batch = dot.Get(side == 0 ? attr::kLhsBatchDims : attr::kRhsBatchDims);
-  const Dims contracting =
-      dot.Get(side == 0 ? attr::kLhsContractingDims : attr::kRhsContractingDims);
-  const DimVector free = OtherDims(dot.operand(side)->rank(), batch, contracting);
+  const auto [value, batch, contracting, free] = DotSide(dot, side);
   DimVector mapping = DimVector::Filled(dot.rank(), kNowhere);
   const int first_free = side == 0 ? batch.size() : dot.rank() - free.size();
   for (int i = 0; i < batch.size(); ++i) mapping[i] = batch[i];
@@ -200,8 +203,8 @@ Demands OfUse(const Instruction& user, int index, List<Demand> demands) {
   Demands result;
   if (IsCut(user)) {
     for (int d = 0; index == 0 && d < dims.size(); ++d) {
-      if (IsRunTimeSize(user.operand(1 + d)))
-        result.push_back(WithoutAddends(OnDim(dims, d, user.operand(1 + d))));
+      const Instruction* size = user.operand(1 + d);
+      if (IsRunTimeSize(size)) KeepWhatFits({WithoutAddends(OnDim(dims, d, size))}, result);
     }
   } else if (user.Is(Opcode::kReshape) ||
              (IsElementwise(user.opcode()) && operand->rank() == user.rank())) {
@@ -209,14 +212,14 @@ Demands OfUse(const Instruction& user, int index, List<Demand> demands) {
     if (user.Is(Opcode::kSelect) && index == 1) {
       for (const Demand& within : MaskOf(user.operand(0))) result.push_back(WithoutAddends(within));
     }
-    result.append(demands);
+    KeepWhatFits(demands, result);
   } else if (user.Is(Opcode::kGetTupleElement)) {
     result = demands;
   } else if (!user.has_side_effect()) {
     result = Moved(demands, user.dims(), dims, SourcesOf(user, index));
     for (int d = 0; user.Is(Opcode::kSlice) && d < dims.size(); ++d) {
       const int64_t limit = user.Get(attr::kSlice)[d].limit;
-      if (limit < dims[d]) result.push_back(OnDim(dims, d, nullptr, limit));
+      if (limit < dims[d]) KeepWhatFits({OnDim(dims, d, nullptr, limit)}, result);
     }
   }
   return result;

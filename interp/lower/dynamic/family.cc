@@ -31,13 +31,6 @@ void FindOutputs(const Instruction* value, const Instruction& op, int& next, Vec
   for (const Instruction* element : value->operands()) FindOutputs(element, op, next, found);
 }
 
-using ResizeKernel = void (*)(const void*, Frame&);
-
-template <void (*Kernel)(const ResizeParams&, Frame&)>
-void Erased(const void* params, Frame& frame) {
-  Kernel(*static_cast<const ResizeParams*>(params), frame);
-}
-
 // The only instruction that takes this element of a tuple, or null.
 const Instruction* SoleElement(const Instruction& tuple, int index) {
   const Instruction* found = nullptr;
@@ -62,17 +55,17 @@ bool IsPaddingNeeded(Lowering& lowering, const Instruction& pad_to_static, Shape
 
 // The regions are the operand, the result, and the sizes.
 Status AddResize(Lowering& lowering, const Instruction& op, std::string_view name,
-                 ResizeKernel kernel, Shape shape, List<Region> regions, List<int> arguments) {
-  auto* sizes = lowering.persistent().NewArray<Address>(shape.rank());
-  auto* params = lowering.AddStep<ResizeParams>(op, name, 0, kernel);
+                 const StepKernel<ResizeParams>& kernel, Shape shape, List<Region> regions,
+                 List<int> arguments) {
+  ResizeParams* params = lowering.AddStep(kernel, op, name);
   if (params == nullptr) return lowering.status();
-  params->shape = *shape.CopyTo(lowering.persistent());
-  params->sizes = sizes;
+  params->shape = lowering.image().CopyShape(shape);
   params->clears_padding = IsPaddingNeeded(lowering, op, shape);
-  params->arguments = lowering.persistent().Copy(arguments);
+  params->arguments = lowering.image().Copy(arguments);
   lowering.BindInput(params->from, regions[0]);
   lowering.BindOutput(params->to, regions[1]);
-  for (int d = 0; d < shape.rank(); ++d) lowering.BindOutput(sizes[d], regions[2 + d]);
+  Address* sizes = lowering.image().NewList(params->sizes, shape.rank());
+  for (int d = 0; d < params->sizes.size(); ++d) lowering.BindOutput(sizes[d], regions[2 + d]);
   return lowering.status();
 }
 
@@ -94,8 +87,7 @@ Status LowerPadToStatic(Lowering& lowering, const Instruction& op) {
   }
   InlineVector<Region, kMaxRank + 2> regions = {lowering.ReadDense(x)};
   for (int i = 0; i <= x->rank(); ++i) regions.push_back(lowering.NewResult(&op, i));
-  return AddResize(lowering, op, "pad-to-static", Erased<RunPadToStatic>, x->shape(), regions,
-                   {input});
+  return AddResize(lowering, op, "pad-to-static", kPadToStaticKernel, x->shape(), regions, {input});
 }
 
 Status LowerSliceToDynamic(Lowering& lowering, const Instruction& op) {
@@ -112,7 +104,7 @@ Status LowerSliceToDynamic(Lowering& lowering, const Instruction& op) {
   InlineVector<Region, kMaxRank + 2> regions;
   for (const Instruction* operand : op.operands()) regions.push_back(lowering.ReadDense(operand));
   regions.insert(1, lowering.NewResult(&op));
-  return AddResize(lowering, op, "slice-to-dynamic", Erased<RunSliceToDynamic>, op.shape(), regions,
+  return AddResize(lowering, op, "slice-to-dynamic", kSliceToDynamicKernel, op.shape(), regions,
                    outputs);
 }
 
@@ -120,12 +112,11 @@ Status LowerAssertSizes(Lowering& lowering, const Instruction& op) {
   if (!IsWellFormedAssertion(op)) return Malformed(lowering, op);
   Vector<Region> regions(lowering.temp());
   for (const Instruction* operand : op.operands()) regions.push_back(lowering.ReadDense(operand));
-  auto* operands = lowering.persistent().NewArray<Address>(regions.size());
-  auto* params = lowering.AddStep<AssertParams, RunAssertSizes>(op, "assert-sizes");
+  AssertParams* params = lowering.AddStep(kAssertSizesKernel, op, "assert-sizes");
   if (params == nullptr) return lowering.status();
-  params->message = lowering.persistent().CopyText(MessageOfAssertion(op));
-  params->operands = {operands, regions.size()};
-  for (int i = 0; i < regions.size(); ++i) lowering.BindInput(operands[i], regions[i]);
+  params->message = lowering.image().CopyText(MessageOfAssertion(op));
+  Address* operands = lowering.image().NewList(params->operands, regions.size());
+  for (int i = 0; i < params->operands.size(); ++i) lowering.BindInput(operands[i], regions[i]);
   return lowering.status();
 }
 

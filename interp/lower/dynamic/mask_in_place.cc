@@ -28,10 +28,10 @@ bool TryMaskInPlace(Lowerer& lowerer, const Instruction& select, List<NeededPref
   const View copy = lowerer.fuser().Duplicate(lowerer.fuser().Whole(view.array));
   for (const Instruction* input : select.operands()) lowerer.Consume(input);
   lowerer.Define(select, 0, {copy.array, 0, view.segments});
-  auto* step = lowerer.AddStep<ClearPadding, RunClearPadding>(select, "clear padding");
+  ClearPadding* step = lowerer.AddStep(kClearPaddingKernel, select, "clear padding");
   if (step == nullptr) return true;
-  step->runs = static_cast<size_t>(view.count() / (strides[d] * dims[d]));
-  step->run_bytes = static_cast<size_t>(strides[d] * dims[d] * ByteWidth(view.array->type));
+  step->runs = view.count() / (strides[d] * dims[d]);
+  step->run_bytes = strides[d] * dims[d] * ByteWidth(view.array->type);
   lowerer.BindOutput(step->array, copy.region());
   BindPrefix(lowerer, kept, step->kept);
   BindPrefix(lowerer, read, step->needed);

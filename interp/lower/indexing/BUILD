@@ -10,6 +10,7 @@ picohlo_library(
     ],
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
+        "//hlo/analysis",
         "//hlo/ir",
         "//hlo/types:accumulator",
         "//interp/kernels:families",

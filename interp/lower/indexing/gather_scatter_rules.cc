@@ -1,31 +1,16 @@
+#include "hlo/analysis/dimensions.h"
 #include "interp/kernels/indexing/gather.h"
 #include "interp/kernels/indexing/scatter.h"
-#include "interp/kernels/indexing/wide_totals.h"
 #include "interp/lower/indexing/rules.h"
 
 namespace picohlo {
 namespace {
 
-struct Layout {
-  Dims dims;
-  Dims strides;
-};
-
-// The dimension numbers of a gather or a scatter, in common terms.
-struct Addressing {
-  Layout operand;
-  Layout indices;
-  Layout packed;
-  ElementType index_type;
-  int64_t index_vector_dim;
-  // Of the packed array.
-  Dims window_dims;
-  // Of the operand.
-  Dims collapsed_dims;
-  Dims start_dims;
-  Dims operand_batching_dims;
-  // Of the indices.
-  Dims index_batching_dims;
+// The strides of the three arrays, in elements.
+struct Strides {
+  Dims operand;
+  Dims indices;
+  Dims packed;
 };
 
 // Appends a dimension, merged with the last if together they step evenly through all three arrays.
@@ -47,45 +32,51 @@ WalkDim TakeLast(PerDim<WalkDim>& dims) {
   return last;
 }
 
-// Walks the packed array's dimensions in `order`. Neither it nor the operand is empty.
-IndexWalk PlanWalk(const Addressing& a, Dims order, Arena& persistent) {
-  const DimVector operand_window_dims =
-      OtherDims(a.operand.dims.size(), a.collapsed_dims, a.operand_batching_dims);
-  const DimVector index_dims = OtherDims(a.indices.dims.size(), {a.index_vector_dim});
-  DimVector window = DimVector::Filled(a.operand.dims.size(), 1);
+// Walks the packed array's dimensions in `order`. Neither it nor the operand is empty. The walk's
+// lists stay here too, since a list in the image cannot be read back.
+struct WalkPlan {
+  WalkPlan(const IndexingDims& numbers, const Strides& strides, Dims order, ImageWriter& image);
+
+  IndexWalk walk;
+  PerDim<IndexComponent> components;
+};
+
+WalkPlan::WalkPlan(const IndexingDims& numbers, const Strides& strides, Dims order,
+                   ImageWriter& image) {
+  const DimVector operand_window_dims = numbers.WindowDimsOfOperand();
+  const DimVector index_dims = numbers.BatchDimsOfIndices();
+  DimVector window = DimVector::Filled(numbers.operand_sizes.size(), 1);
   PerDim<WalkDim> dims;
   int next_index_dim = 0;
   for (const int64_t i : order) {
-    WalkDim dim = {.size = a.packed.dims[i], .packed_stride = a.packed.strides[i]};
-    if (const int at = a.window_dims.IndexOf(i); at >= 0) {
+    WalkDim dim = {.size = numbers.windows_sizes[i], .packed_stride = strides.packed[i]};
+    if (const int at = numbers.window_dims.IndexOf(i); at >= 0) {
       window[operand_window_dims[at]] = dim.size;
-      dim.operand_stride = a.operand.strides[operand_window_dims[at]];
+      dim.operand_stride = strides.operand[operand_window_dims[at]];
     } else {
       const int64_t index_dim = index_dims[next_index_dim++];
-      dim.index_stride = a.indices.strides[index_dim];
-      const int batching = a.index_batching_dims.IndexOf(index_dim);
-      if (batching >= 0) dim.operand_stride = a.operand.strides[a.operand_batching_dims[batching]];
+      dim.index_stride = strides.indices[index_dim];
+      const int batching = numbers.indices_batching.IndexOf(index_dim);
+      if (batching >= 0) dim.operand_stride = strides.operand[numbers.operand_batching[batching]];
     }
     AppendMerged(dim, dims);
   }
 
-  IndexWalk walk;
   if (!dims.empty() && dims.back().index_stride == 0) walk.run = TakeLast(dims);
+  for (const WalkDim& dim : dims) walk.run_count *= dim.size;
   if (!dims.empty()) walk.line = TakeLast(dims);
-  walk.outer = persistent.Copy(dims.list());
-  PerDim<IndexComponent> components;
-  for (const int64_t dim : a.start_dims) {
-    components.push_back({a.operand.dims[dim] - window[dim], a.operand.strides[dim]});
+  walk.outer = image.Copy(dims.list());
+  for (const int64_t dim : numbers.index_map) {
+    components.push_back({numbers.operand_sizes[dim] - window[dim], strides.operand[dim]});
   }
-  walk.components = persistent.Copy(components.list());
-  if (a.index_vector_dim < a.indices.dims.size()) {
-    walk.component_stride = a.indices.strides[a.index_vector_dim];
+  walk.components = image.Copy(components.list());
+  if (numbers.vector_dim < numbers.indices->rank()) {
+    walk.component_stride = strides.indices[numbers.vector_dim];
   }
-  walk.index_type = a.index_type;
-  return walk;
+  walk.index_type = numbers.indices->type();
 }
 
-// It gives its second half of parameters, in order.
+// Whether it gives its second half of parameters, in order.
 bool IsAssignment(const Computation& combiner) {
   if (combiner.has_side_effect()) return false;
   const Instruction& root = *combiner.root();
@@ -94,69 +85,62 @@ bool IsAssignment(const Computation& combiner) {
   return count == 1 && &root == combiner.parameter(1);
 }
 
-ScatterKernel MatchArithmetic(const Computation& combiner) {
-  const auto find = [&](ScatterArithmetic arithmetic) {
-    return FindArithmeticScatter(arithmetic, combiner.root()->type());
-  };
-  if (IsJust(combiner, Opcode::kAdd)) return find(ScatterArithmetic::kAdd);
-  if (IsJust(combiner, Opcode::kMaximum)) return find(ScatterArithmetic::kMaximum);
-  return IsJust(combiner, Opcode::kMinimum) ? find(ScatterArithmetic::kMinimum) : nullptr;
-}
-
 // The most updates that can reach one element.
-int64_t MostCollisions(const Instruction& op, const Addressing& a) {
+int64_t MostCollisions(const Instruction& op, const IndexingDims& numbers) {
   if (op.Get(attr::kUniqueIndices)) return 1;
-  return Product(Pick(a.indices.dims, OtherDims(a.indices.dims.size(), {a.index_vector_dim},
-                                                a.index_batching_dims)));
+  const Dims dims = numbers.indices->dims();
+  return Product(
+      Pick(dims, OtherDims(dims.size(), {numbers.vector_dim}, numbers.indices_batching)));
 }
 
 // Whether a run repeats an element, or windows can slide along a dimension that they extend in.
-bool RunsOverlap(const Addressing& a, const IndexWalk& walk) {
-  if (walk.run.size == 1) return false;
-  for (int i = 0; i < walk.components.size(); ++i) {
-    const int64_t last_start = walk.components[i].last_start;
-    if (last_start > 0 && a.operand.dims[a.start_dims[i]] - last_start > 1) return true;
+bool RunsOverlap(const IndexingDims& numbers, const WalkPlan& plan) {
+  if (plan.walk.run.size == 1) return false;
+  for (int i = 0; i < plan.components.size(); ++i) {
+    const int64_t last_start = plan.components[i].last_start;
+    if (last_start > 0 && numbers.operand_sizes[numbers.index_map[i]] - last_start > 1) return true;
   }
-  return walk.run.operand_stride == 0;
+  return plan.walk.run.operand_stride == 0;
 }
 
 // A total for each element is fastest, unless there are far more elements than runs to sort.
 ScatterParams* AddWideStep(Lowering& lowering, const Instruction& op, const IndexWalk& walk,
-                           bool runs_overlap) {
+                           Combiner combiner, bool runs_overlap) {
   constexpr int64_t kElementsPerRun = 4;
   const int64_t count = op.shape().element_count();
-  const int64_t runs = walk.run_count() * (runs_overlap ? walk.run.size : 1);
+  const int64_t runs = walk.run_count * (runs_overlap ? walk.run.size : 1);
   const bool is_dense = count <= kElementsPerRun * runs;
   const Region scratch = lowering.NewScratch(is_dense ? count * WideTotals::WordsOf(op.type()) *
                                                             int64_t{sizeof(double)}
                                                       : runs * int64_t{sizeof(ScatterRun)});
-  auto* params =
-      is_dense
-          ? lowering.AddStep<ScatterParams, RunScatterDenseTotals>(op, "scatter_dense_totals")
-          : lowering.AddStep<ScatterParams, RunScatterSortedTotals>(op, "scatter_sorted_totals");
+  auto* params = is_dense
+                     ? lowering.AddStep(kScatterDenseTotalsKernel, op, "scatter_dense_totals")
+                     : lowering.AddStep(kScatterSortedTotalsKernel, op, "scatter_sorted_totals");
   if (params == nullptr) return nullptr;
-  params->opcode = op.callee()->root()->opcode();
+  params->combiner = combiner;
   params->runs_overlap = runs_overlap;
   params->result_count = count;
   lowering.BindOutput(params->scratch, scratch);
   return params;
 }
 
-ScatterParams* AddScatterStep(Lowering& lowering, const Instruction& op, const Addressing& a,
-                              const IndexWalk& walk) {
-  const Computation& combiner = *op.callee();
-  if (NeedsWideTotals(combiner, MostCollisions(op, a))) {
-    return AddWideStep(lowering, op, walk, RunsOverlap(a, walk));
+ScatterParams* AddScatterStep(Lowering& lowering, const Instruction& op,
+                              const IndexingDims& numbers, const WalkPlan& plan) {
+  if (IsAssignment(*op.callee()))
+    return lowering.AddStep(kScatterAssignKernel, op, "scatter_assign");
+  if (const std::optional<Combiner> combiner = FindCombiner(*op.callee())) {
+    const ElementType type = op.callee()->root()->type();
+    if (NeedsWideTotals(*combiner, type, MostCollisions(op, numbers))) {
+      return AddWideStep(lowering, op, plan.walk, *combiner, RunsOverlap(numbers, plan));
+    }
+    const uint32_t variant = ScatterVariant(*combiner, type);
+    if (kScatterArithmeticKernel.find(lowering.isa(), variant) != nullptr) {
+      return lowering.AddStep(kScatterArithmeticKernel, op, "scatter_arithmetic", 0, variant);
+    }
   }
-  if (IsAssignment(combiner)) {
-    return lowering.AddStep<ScatterParams, RunScatterAssign>(op, "scatter_assign");
-  }
-  if (const ScatterKernel kernel = MatchArithmetic(combiner)) {
-    return lowering.AddStep<ScatterParams>(op, "scatter_arithmetic", 0, kernel);
-  }
-  const Callee callee = lowering.LowerCallee(combiner);
-  auto* params = lowering.AddStep<ScatterParams, RunScatterCall>(op, "scatter_call");
-  if (params != nullptr) params->combiner = callee;
+  const Callee callee = lowering.LowerCallee(*op.callee());
+  ScatterParams* params = lowering.AddStep(kScatterCallKernel, op, "scatter_call");
+  if (params != nullptr) params->callee = callee;
   return params;
 }
 
@@ -166,23 +150,16 @@ Status LowerGather(Lowering& lowering, const Instruction& op, const Instruction&
   const StridedRegion operand = lowering.Read(op.operand(0));
   const StridedRegion indices = lowering.Read(op.operand(1));
   const Region result = lowering.NewResult(&op);
-  auto* params = lowering.AddStep<GatherParams, RunGather>(op, "gather");
+  GatherParams* params = lowering.AddStep(kGatherKernel, op, "gather");
   if (params == nullptr) return lowering.status();
-  params->walk = PlanWalk({.operand = {op.operand(0)->dims(), operand.strides},
-                           .indices = {op.operand(1)->dims(), indices.strides},
-                           .packed = {op.dims(), RowMajorStrides(op.dims())},
-                           .index_type = op.operand(1)->type(),
-                           .index_vector_dim = op.Get(attr::kIndexVectorDim),
-                           .window_dims = op.Get(attr::kOffsetDims),
-                           .collapsed_dims = op.Get(attr::kCollapsedSliceDims),
-                           .start_dims = op.Get(attr::kStartIndexMap),
-                           .operand_batching_dims = op.Get(attr::kOperandBatchingDims),
-                           .index_batching_dims = op.Get(attr::kStartIndicesBatchingDims)},
-                          Sequence(op.rank()), lowering.persistent());
+  params->walk =
+      WalkPlan(IndexingDims(op), {operand.strides, indices.strides, RowMajorStrides(op.dims())},
+               Sequence(op.rank()), lowering.image())
+          .walk;
   params->width = ByteWidth(op.type());
   params->tasks = lowering.TaskCount(op.shape().element_count());
   lowering.BindInput(params->operand, operand.first);
-  lowering.BindInput(params->indices, indices.first);
+  lowering.BindInput(params->walk.indices, indices.first);
   lowering.BindOutput(params->result, result);
   return lowering.status();
 }
@@ -197,10 +174,9 @@ Status LowerScatter(Lowering& lowering, const Instruction& op, const Instruction
     return lowering.status();
   }
 
-  auto* arrays = lowering.persistent().NewArray<ScatterArray>(count);
   auto* updates = lowering.temp().NewArray<Region>(count);
   auto* results = lowering.temp().NewArray<Region>(count);
-  if (arrays == nullptr || updates == nullptr || results == nullptr) return lowering.status();
+  if (updates == nullptr || results == nullptr) return lowering.status();
   const StridedRegion indices = lowering.Read(index_array);
   DimVector update_strides = RowMajorStrides(update_dims);
   if (count == 1) {
@@ -212,28 +188,19 @@ Status LowerScatter(Lowering& lowering, const Instruction& op, const Instruction
   }
   for (int i = 0; i < count; ++i) results[i] = lowering.NewResultFrom(&op, i, op.operand(i));
 
-  const Dims dims = op.operand(0)->dims();
-  const DimVector strides = RowMajorStrides(dims);
-  DimVector window_by_window = OtherDims(update_dims.size(), op.Get(attr::kUpdateWindowDims));
-  window_by_window.append(op.Get(attr::kUpdateWindowDims));
-  const Addressing addressing = {.operand = {dims, strides},
-                                 .indices = {index_array->dims(), indices.strides},
-                                 .packed = {update_dims, update_strides},
-                                 .index_type = index_array->type(),
-                                 .index_vector_dim = op.Get(attr::kIndexVectorDim),
-                                 .window_dims = op.Get(attr::kUpdateWindowDims),
-                                 .collapsed_dims = op.Get(attr::kInsertedWindowDims),
-                                 .start_dims = op.Get(attr::kScatterDimsToOperandDims),
-                                 .operand_batching_dims = op.Get(attr::kInputBatchingDims),
-                                 .index_batching_dims = op.Get(attr::kScatterIndicesBatchingDims)};
-  const IndexWalk walk = PlanWalk(addressing, window_by_window, lowering.persistent());
+  const IndexingDims numbers(op);
+  DimVector window_by_window = numbers.BatchDimsOfWindows();
+  window_by_window.append(numbers.window_dims);
   if (!lowering.status().ok()) return lowering.status();
-  ScatterParams* params = AddScatterStep(lowering, op, addressing, walk);
+  const WalkPlan plan(numbers,
+                      {RowMajorStrides(numbers.operand_sizes), indices.strides, update_strides},
+                      window_by_window, lowering.image());
+  ScatterParams* params = AddScatterStep(lowering, op, numbers, plan);
   if (params == nullptr) return lowering.status();
-  params->walk = walk;
-  params->arrays = {arrays, count};
-  lowering.BindInput(params->indices, indices.first);
-  for (int i = 0; i < count; ++i) {
+  params->walk = plan.walk;
+  lowering.BindInput(params->walk.indices, indices.first);
+  ScatterArray* arrays = lowering.image().NewList(params->arrays, count);
+  for (int i = 0; i < params->arrays.size(); ++i) {
     arrays[i].type = op.operand(i)->type();
     lowering.BindInput(arrays[i].updates, updates[i]);
     lowering.BindOutput(arrays[i].result, results[i]);

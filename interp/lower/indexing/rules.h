@@ -1,7 +1,11 @@
 #ifndef PICOHLO_INTERP_LOWER_INDEXING_RULES_H_
 #define PICOHLO_INTERP_LOWER_INDEXING_RULES_H_
 
+#include <optional>
+
+#include "hlo/analysis/reducers.h"
 #include "hlo/types/accumulator.h"
+#include "interp/kernels/indexing/wide_totals.h"
 #include "interp/kernels/sum_order.h"
 #include "interp/lower/lowering.h"
 
@@ -11,24 +15,24 @@ Status LowerGather(Lowering& lowering, const Instruction& op, const Instruction&
 Status LowerScatter(Lowering& lowering, const Instruction& op, const Instruction& last);
 Status LowerSelectAndScatter(Lowering& lowering, const Instruction& op, const Instruction& last);
 
-// It is one op on its two parameters, in either order.
-inline bool IsJust(const Computation& combiner, Opcode opcode) {
-  const Instruction& root = *combiner.root();
-  return root.Is(opcode) && root.operand(0)->Is(Opcode::kParameter) &&
-         root.operand(1)->Is(Opcode::kParameter) && root.operand(0) != root.operand(1) &&
-         !combiner.has_side_effect();
+// The op that a kernel can apply in place of calling this computation, if there is one.
+inline std::optional<Combiner> FindCombiner(const Computation& callee) {
+  const Instruction* op = SoleOp(callee);
+  if (op == nullptr) return std::nullopt;
+  if (op->Is(Opcode::kAdd)) return Combiner::kAdd;
+  if (op->Is(Opcode::kMaximum)) return Combiner::kMaximum;
+  if (op->Is(Opcode::kMinimum)) return Combiner::kMinimum;
+  if (op->Is(Opcode::kMultiply)) return Combiner::kMultiply;
+  if (op->Is(Opcode::kSubtract) && op->operand(0) == callee.parameter(0))
+    return Combiner::kSubtract;
+  return std::nullopt;
 }
 
 // Whether combining up to so many terms with one element, in its own type and in order, would lose
 // too much.
-inline bool NeedsWideTotals(const Computation& combiner, int64_t terms) {
-  const ElementType type = combiner.root()->type();
-  const bool sums =
-      IsJust(combiner, Opcode::kAdd) ||
-      (IsJust(combiner, Opcode::kSubtract) && combiner.root()->operand(0) == combiner.parameter(0));
-  if (IsNarrowFloat(type)) {
-    return terms > 1 && (sums || IsJust(combiner, Opcode::kMultiply));
-  }
+inline bool NeedsWideTotals(Combiner combiner, ElementType type, int64_t terms) {
+  const bool sums = combiner == Combiner::kAdd || combiner == Combiner::kSubtract;
+  if (IsNarrowFloat(type)) return terms > 1 && (sums || combiner == Combiner::kMultiply);
   return terms > kMaxSumRun && IsFloat(RealType(type)) && sums;
 }
 

@@ -1,13 +1,12 @@
 #include <algorithm>
 
 #include "interp/kernels/indexing/select_and_scatter.h"
-#include "interp/kernels/indexing/wide_totals.h"
 #include "interp/lower/indexing/rules.h"
 
 namespace picohlo {
 namespace {
 
-// 1 if it is `a >= b`, -1 if it is `a <= b`, and otherwise 0.
+// Gives 1 if it is `a >= b`, -1 if it is `a <= b`, and otherwise 0.
 int SelectionSign(const Computation& select) {
   const Instruction& root = *select.root();
   if (!root.Is(Opcode::kCompare) || root.operands() != select.parameters() ||
@@ -24,7 +23,7 @@ bool IsPointwise(const WindowDim& dim) {
          dim.base_dilation == 1;
 }
 
-void PlanWindows(const Instruction& op, Arena& persistent, SelectAndScatterParams& params) {
+void PlanWindows(const Instruction& op, ImageWriter& image, SelectAndScatterParams& params) {
   const List<WindowDim> window = op.Get(attr::kWindow);
   const Dims source_dims = op.operand(1)->dims();
   int begin = 0;
@@ -44,7 +43,7 @@ void PlanWindows(const Instruction& op, Arena& persistent, SelectAndScatterParam
                     .window_dilation = window[i].window_dilation});
   }
   params.batch = Product(op.dims().first(begin));
-  params.dims = persistent.Copy(dims.list());
+  params.dims = image.Copy(dims.list());
   params.channels = Product(op.dims().from(end));
   params.operand_count = Product(op.dims().from(begin));
   params.source_count = Product(source_dims.from(begin));
@@ -63,9 +62,9 @@ int64_t MostCollisions(const Instruction& op) {
 SelectAndScatterParams* AddStep(Lowering& lowering, const Instruction& op, bool has_totals) {
   const int sign = SelectionSign(*op.callee(0));
   const int64_t count = op.shape().element_count();
-  if (op.type() == ElementType::kF32 && sign != 0 && IsJust(*op.callee(1), Opcode::kAdd) &&
+  if (op.type() == ElementType::kF32 && sign != 0 && ReducesBy(*op.callee(1), Opcode::kAdd) &&
       count <= INT32_MAX) {
-    auto* params = lowering.AddStep<SelectAndScatterParams, RunPoolGradient>(op, "pool_gradient");
+    auto* params = lowering.AddStep(kScatterPoolGradientKernel, op, "pool_gradient");
     if (params == nullptr) return nullptr;
     params->sign = static_cast<float>(sign);
     params->tasks = lowering.TaskCount(count);
@@ -73,8 +72,7 @@ SelectAndScatterParams* AddStep(Lowering& lowering, const Instruction& op, bool 
   }
   const Callee select = lowering.LowerCallee(*op.callee(0));
   const Callee scatter = has_totals ? Callee() : lowering.LowerCallee(*op.callee(1));
-  auto* params =
-      lowering.AddStep<SelectAndScatterParams, RunSelectAndScatter>(op, "select_and_scatter");
+  auto* params = lowering.AddStep(kSelectAndScatterKernel, op, "select_and_scatter");
   if (params == nullptr) return nullptr;
   params->select = select;
   params->scatter = scatter;
@@ -89,17 +87,19 @@ Status LowerSelectAndScatter(Lowering& lowering, const Instruction& op,
   const Region source = lowering.ReadDense(op.operand(1));
   const Region initial = lowering.ReadDense(op.operand(2));
   const Region result = lowering.NewResult(&op);
-  const bool has_totals = NeedsWideTotals(*op.callee(1), MostCollisions(op));
+  const std::optional<Combiner> combiner = FindCombiner(*op.callee(1));
+  const bool has_totals =
+      combiner && NeedsWideTotals(*combiner, op.callee(1)->root()->type(), MostCollisions(op));
   const int64_t words = op.shape().element_count() * WideTotals::WordsOf(op.type());
   const Region totals =
       has_totals ? lowering.NewScratch(words * int64_t{sizeof(double)}) : Region();
   SelectAndScatterParams* params = AddStep(lowering, op, has_totals);
   if (params == nullptr) return lowering.status();
   params->has_totals = has_totals;
-  params->opcode = op.callee(1)->root()->opcode();
+  params->combiner = combiner.value_or(Combiner::kAdd);
   params->type = op.type();
   if (has_totals) lowering.BindOutput(params->totals, totals);
-  PlanWindows(op, lowering.persistent(), *params);
+  PlanWindows(op, lowering.image(), *params);
   params->tasks = static_cast<int>(std::min<int64_t>(params->tasks, params->batch));
   lowering.BindInput(params->operand, operand);
   lowering.BindInput(params->source, source);

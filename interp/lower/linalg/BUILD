@@ -2,7 +2,11 @@ load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 picohlo_library(
     name = "linalg",
-    srcs = ["family.cc"],
+    srcs = [
+        "family.cc",
+        "fft_tables.cc",
+        "fft_tables.h",
+    ],
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
         "//hlo/ir",

@@ -2,7 +2,9 @@
 
 #include "interp/kernels/families.h"
 #include "interp/kernels/linalg/fft_kernel.h"
+#include "interp/kernels/linalg/fourier.h"
 #include "interp/kernels/linalg/triangular_kernels.h"
+#include "interp/lower/linalg/fft_tables.h"
 #include "interp/lower/lowering.h"
 
 namespace picohlo {
@@ -15,49 +17,29 @@ int TaskCount(const Lowering& lowering, int64_t work, int64_t items) {
   return static_cast<int>(std::min<int64_t>(lowering.TaskCount(work), items));
 }
 
-template <typename R>
-struct FftTables {
-  const linalg::Complex<R>* pairing_roots;
-  linalg::FourierPlan<R> plan;
-};
-
-// Null if an arena runs out.
-template <typename R>
-const FftTables<R>* FindFftTables(Lowering& lowering, int64_t length, bool paired) {
-  const auto make = [&]() -> const void* {
-    Arena& arena = lowering.persistent();
-    return arena.New<FftTables<R>>(FftTables<R>{
-        paired ? linalg::NewRootsOfUnity<R>(length, length / 2, arena) : nullptr,
-        linalg::FourierPlan<R>::Create(paired ? length / 2 : length, arena, lowering.temp())});
-  };
-  const int64_t key[] = {static_cast<int64_t>(Opcode::kFft), sizeof(R), length, paired ? 1 : 0};
-  return static_cast<const FftTables<R>*>(lowering.SharedTable(key, make));
-}
-
 // Adds the step that transforms one axis. `dims` are those of the complex side.
 template <typename R>
 void AddFftStep(Lowering& lowering, const Instruction& op, Dims dims, int axis, Region input,
                 Region output) {
   const FftType type = op.Get(attr::kFftType);
-  FftParams<R> plan = {
+  FftParams plan = {
       .outer = Product(dims.first(axis)),
       .length = dims[axis],
       .inner = Product(dims.from(axis + 1)),
       .inverse = type == FftType::kIfft || type == FftType::kIrfft,
       .real = axis == dims.size() - 1 && (type == FftType::kRfft || type == FftType::kIrfft)};
   if (plan.real) plan.length = op.Get(attr::kFftLength).back();
-  const bool paired = plan.real && plan.length % 2 == 0;
-  const FftTables<R>* tables = FindFftTables<R>(lowering, plan.length, paired);
-  if (tables == nullptr) return;
-  plan.pairing_roots = tables->pairing_roots;
-  plan.plan = tables->plan;
+  plan.smooth_length = linalg::SmoothLength(plan.transformed_length());
   plan.tasks = TaskCount(lowering, Product(dims) * kFftWork, plan.outer * plan.inner);
-  const Region scratch = lowering.NewScratch(plan.tasks * plan.plan.buffer_size() *
+  const Region tables = FftTables<R>(lowering, plan);
+  if (!lowering.status().ok()) return;
+  const Region scratch = lowering.NewScratch(plan.smooth_length * 2 * plan.tasks *
                                              int64_t{sizeof(linalg::Complex<R>)});
-  auto* params = lowering.AddStep<FftParams<R>, RunFft<R>>(op, "fft");
+  FftParams* params = lowering.AddStep(sizeof(R) == 4 ? kFftF32Kernel : kFftF64Kernel, op, "fft");
   if (params == nullptr) return;
   *params = plan;
   lowering.BindInput(params->input, input);
+  lowering.BindInput(params->tables, tables);
   lowering.BindOutput(params->output, output);
   lowering.BindOutput(params->scratch, scratch);
 }
@@ -99,13 +81,13 @@ MatrixBatch PlanBatch(const Lowering& lowering, const Instruction& op) {
 }
 
 // Adds a step with `params->batch` filled in; null after an error.
-template <typename Params, void (*Kernel)(const Params&, Frame&)>
-Params* AddBatchStep(Lowering& lowering, const Instruction& op) {
+template <typename Params>
+Params* AddBatchStep(Lowering& lowering, const StepKernel<Params>& kernel, const Instruction& op) {
   const MatrixBatch batch = PlanBatch(lowering, op);
   const Region a = lowering.ReadDense(op.operand(0));
   const Region result = lowering.NewResult(&op);
   const Region scratch = lowering.NewScratch(batch.tasks * batch.scratch_bytes);
-  auto* params = lowering.AddStep<Params, Kernel>(op, Name(op.opcode()));
+  Params* params = lowering.AddStep(kernel, op, Name(op.opcode()));
   if (params == nullptr) return nullptr;
   params->batch = batch;
   lowering.BindInput(params->batch.a, a);
@@ -115,20 +97,20 @@ Params* AddBatchStep(Lowering& lowering, const Instruction& op) {
 }
 
 Status LowerCholesky(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
-  auto* params = AddBatchStep<CholeskyParams, RunCholesky>(lowering, op);
+  auto* params = AddBatchStep(lowering, kCholeskyKernel, op);
   if (params == nullptr) return lowering.status();
-  params->problem = {.type = op.type(), .size = op.dims().back(), .lower = op.Get(attr::kLower)};
+  params->problem = {.size = op.dims().back(), .type = op.type(), .lower = op.Get(attr::kLower)};
   return lowering.status();
 }
 
 Status LowerTriangularSolve(Lowering& lowering, const Instruction& op,
                             const Instruction& /*last*/) {
   const Region b = lowering.ReadDense(op.operand(1));
-  auto* params = AddBatchStep<TriangularSolveParams, RunTriangularSolve>(lowering, op);
+  auto* params = AddBatchStep(lowering, kTriangularSolveKernel, op);
   if (params == nullptr) return lowering.status();
-  params->problem = {.type = op.type(),
-                     .rows = op.dims()[op.rank() - 2],
+  params->problem = {.rows = op.dims()[op.rank() - 2],
                      .cols = op.dims().back(),
+                     .type = op.type(),
                      .left_side = op.Get(attr::kLeftSide),
                      .lower = op.Get(attr::kLower),
                      .unit_diagonal = op.Get(attr::kUnitDiagonal),

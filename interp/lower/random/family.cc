@@ -10,13 +10,12 @@ Status LowerRandomBits(Lowering& lowering, const Instruction& op, const Instruct
   const Region new_state = lowering.NewResult(&op, 0);
   const Region output = lowering.NewResult(&op, 1);
   const bool three_fry = op.Get(attr::kAlgorithm) == RngAlgorithm::kThreeFry;
-  auto* params =
-      lowering.AddStep<RandomBitsParams, RunRandomBits>(op, three_fry ? "three_fry" : "philox");
+  RandomBitsParams* params = three_fry ? lowering.AddStep(kThreeFryKernel, op, "three_fry")
+                                       : lowering.AddStep(kPhiloxKernel, op, "philox");
   if (params == nullptr) return lowering.status();
-  params->generate = three_fry ? ThreeFryBits : PhiloxBits;
   params->state_words = static_cast<int>(op.operand(0)->shape().byte_size() / 8);
   params->type = op.shape().element(1).type();
-  params->dims = lowering.persistent().Copy(op.shape().element(1).dims());
+  params->dims = lowering.image().Copy(op.shape().element(1).dims());
   lowering.BindInput(params->state, state);
   lowering.BindOutput(params->new_state, new_state);
   lowering.BindOutput(params->output, output);
@@ -27,9 +26,9 @@ Status LowerRng(Lowering& lowering, const Instruction& op, const Instruction& /*
   const Region first = lowering.ReadDense(op.operand(0));
   const Region second = lowering.ReadDense(op.operand(1));
   const Region output = lowering.NewResult(&op);
-  auto* params = lowering.AddStep<RngParams, RunRng>(op, "rng");
+  const bool uniform = op.Get(attr::kDistribution) == Distribution::kUniform;
+  RngParams* params = lowering.AddStep(uniform ? kRngUniformKernel : kRngNormalKernel, op, "rng");
   if (params == nullptr) return lowering.status();
-  params->draw = op.Get(attr::kDistribution) == Distribution::kUniform ? RngUniform : RngNormal;
   params->type = op.type();
   params->count = op.shape().element_count();
   lowering.BindInput(params->first, first);

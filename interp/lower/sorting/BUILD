@@ -10,6 +10,7 @@ picohlo_library(
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
         "//hlo/ir",
+        "//hlo/match",
         "//interp/kernels:families",
         "//interp/kernels/sorting",
         "//interp/lower:lowering",

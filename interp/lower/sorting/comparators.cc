@@ -3,6 +3,8 @@
 #include <cmath>
 #include <optional>
 
+#include "hlo/match/match.h"
+
 namespace picohlo {
 namespace {
 
@@ -17,10 +19,6 @@ const Instruction* ReplacementCondition(const Instruction& select, Comparison di
   return matches ? condition : nullptr;
 }
 
-bool IsZero(const Instruction* value) {
-  return value->Is(Opcode::kConstant) && value->literal().GetDouble() == 0;
-}
-
 bool IsPositiveNan(const Instruction* constant) {
   const uint64_t code = LoadBits(constant->type(), constant->literal().data());
   return std::isnan(constant->literal().GetDouble()) &&
@@ -33,14 +31,14 @@ const Instruction* Canonicalized(const Instruction& outer) {
   if (is_nan == nullptr || !IsPositiveNan(outer.operand(1))) return nullptr;
   const Instruction& inner = *outer.operand(2);
   const Instruction* is_zero = ReplacementCondition(inner, Comparison::kEq);
-  if (is_zero == nullptr || !IsZero(inner.operand(1))) return nullptr;
+  if (is_zero == nullptr || !IsSplatOf(inner.operand(1), 0)) return nullptr;
   const Instruction* x = inner.operand(2);
   const bool matches = is_nan->operand(0) == x && is_nan->operand(1) == x &&
-                       is_zero->operand(0) == x && IsZero(is_zero->operand(1));
+                       is_zero->operand(0) == x && IsSplatOf(is_zero->operand(1), 0);
   return matches ? x : nullptr;
 }
 
-// For `==` if `equality`, and otherwise for `<` or `>`.
+// Matches `==` if `equality` is set, and otherwise `<` or `>`.
 std::optional<SortKey> MatchKey(const Instruction& compare, bool equality) {
   if (!compare.Is(Opcode::kCompare)) return std::nullopt;
   const Comparison direction = compare.Get(attr::kDirection);

@@ -47,23 +47,23 @@ SortedPart FindSortedPart(Lowering& lowering, const Instruction& sort, List<Sort
 
 Status LowerSort(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
   const int count = op.operand_count();
-  auto* arrays = lowering.persistent().NewArray<SortArray>(count);
   auto* inputs = lowering.temp().NewArray<Region>(count);
   auto* results = lowering.temp().NewArray<Region>(count);
-  if (arrays == nullptr || inputs == nullptr || results == nullptr) return lowering.status();
+  if (inputs == nullptr || results == nullptr) return lowering.status();
   const Dims dims = op.operand(0)->dims();
   const auto axis = static_cast<int>(op.dimensions()[0]);
   SortParams plan = {.outer = Product(dims.first(axis)),
                      .length = dims[axis],
-                     .inner = Product(dims.from(axis + 1)),
-                     .arrays = {arrays, count}};
+                     .inner = Product(dims.from(axis + 1))};
   const SortKeys all_keys = MatchSortKeys(*op.callee());
   const auto [size, sorted] = FindSortedPart(lowering, op, all_keys);
   const List<SortKey> keys = all_keys.list().from(size != nullptr ? 1 : 0);
   // Sorting by one key after another is right only if each is an order.
   const auto is_order = [](const SortKey& key) { return key.order.floats != FloatOrder::kPartial; };
   if (keys.size() == 1 || std::all_of(keys.begin(), keys.end(), is_order)) {
-    plan.keys = lowering.persistent().Copy(keys);
+    plan.keys = lowering.image().Copy(keys);
+    plan.packs_key = keys.size() == 1 && is_order(keys[0]) && BitWidth(keys[0].order.type) <= 32 &&
+                     plan.length <= UINT32_MAX;
     plan.has_size = size != nullptr;
     plan.keeps_rest = plan.has_size && lowering.IsNeededPast(&op, axis, size);
   }
@@ -78,13 +78,14 @@ Status LowerSort(Lowering& lowering, const Instruction& op, const Instruction& /
   }
   const Region scratch = lowering.NewScratch(plan.tasks * plan.scratch_words() * 8);
   if (!by_key) plan.comparator = lowering.LowerCallee(*op.callee());
-  auto* params = by_key ? lowering.AddStep<SortParams, RunSortByKey>(op, "sort_by_key")
-                        : lowering.AddStep<SortParams, RunSortByCall>(op, "sort_by_call");
+  SortParams* params = by_key ? lowering.AddStep(kSortByKeyKernel, op, "sort_by_key")
+                              : lowering.AddStep(kSortByCallKernel, op, "sort_by_call");
   if (params == nullptr) return lowering.status();
   *params = plan;
   lowering.BindOutput(params->scratch, scratch);
   if (plan.has_size) lowering.BindInput(params->size, sorted.size);
-  for (int i = 0; i < count; ++i) {
+  SortArray* arrays = lowering.image().NewList(params->arrays, count);
+  for (int i = 0; i < params->arrays.size(); ++i) {
     arrays[i].width = ByteWidth(op.operand(i)->type());
     lowering.BindInput(arrays[i].input, inputs[i]);
     lowering.BindOutput(arrays[i].result, results[i]);
@@ -103,7 +104,7 @@ Status LowerTopK(Lowering& lowering, const Instruction& op, const Instruction& /
   const Region values = lowering.NewResult(&op, 0);
   const Region positions = lowering.NewResult(&op, 1);
   const Region scratch = lowering.NewScratch(plan.tasks * plan.k * int64_t{sizeof(TopKEntry)});
-  auto* params = lowering.AddStep<TopKParams, RunTopK>(op, "top_k");
+  TopKParams* params = lowering.AddStep(kTopKKernel, op, "top_k");
   if (params == nullptr) return lowering.status();
   *params = plan;
   lowering.BindInput(params->input, input);
