@@ -68,7 +68,6 @@ class Lowerer final : public Lowering {
   Region Packed(const Instruction* constant, List<int64_t> transform, int64_t bytes,
                 FunctionRef<void(std::byte*)> pack) override;
   const std::byte* ContentsOf(Region packed) const override;
-  const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make) override;
   List<NeededPrefix> NeededOf(const Instruction* value) override;
   bool IsNeededPast(const Instruction* value, int64_t dimension, const Instruction* size) override;
   List<NeededPrefix> MaskOf(const Instruction* value, Literal& fill) override;

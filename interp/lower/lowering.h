@@ -131,15 +131,13 @@ class Lowering : public KernelSource {
 
   // What `pack` makes of a constant, aligned to 64 bytes. It is called once for each `transform`, a
   // list that says all that `pack` does. A bound weight's goes to the options' store, if any.
+  // `constant` is null only for SharedTable().
   virtual Region Packed(const Instruction* constant, List<int64_t> transform, int64_t bytes,
                         FunctionRef<void(std::byte*)> pack) = 0;
 
   // The bytes of a region that Packed() gave.
   virtual const std::byte* ContentsOf(Region packed) const = 0;
 
-  // What `make` gave the first time that `key` was asked for: a table in persistent(), for all the
-  // steps that need it. The key starts with the opcode that it serves.
-  virtual const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make) = 0;
   // A constant that `fill` writes the first time that `key` is asked for, so that all the steps
   // that need it share it. The key starts with the opcode that it serves.
   Region SharedTable(List<int64_t> key, int64_t bytes, FunctionRef<void(std::byte*)> fill) {

@@ -57,10 +57,6 @@ const std::byte* Lowerer::ContentsOf(Region packed) const {
   return ok() ? constants_.ContentsOf(*packed.buffer) : nullptr;
 }
 
-const void* Lowerer::SharedTable(List<int64_t> key, FunctionRef<const void*()> make) {
-  return constants_.SharedTable(key, make);
-}
-
 List<NeededPrefix> Lowerer::PrefixesOf(List<Demand> demands) {
   Vector<NeededPrefix> needed(temp());
   for (const Demand& demand : demands) {

@@ -6,6 +6,7 @@ picohlo_library(
     hdrs = ["catalog.h"],
     visibility = ["//tools/bazel:above_interp"],
     deps = [
+        "//interp/kernels/collective",
         "//interp/kernels/contraction",
         "//interp/kernels/contraction:general",
         "//interp/kernels/dynamic",

@@ -100,6 +100,8 @@ constexpr const Kernel* kKernels[] = {
     &kRngNormalKernel,
     &kRngUniformKernel,
     &kThreeFryKernel,
+    &kCollectiveKernel,
+    &kPartitionIdKernel,
     &kAssertSizesKernel,
     &kClearPaddingKernel,
     &kPadToStaticKernel,

@@ -4,6 +4,7 @@
 
 // A build that lists only an image's kernels gets their declarations from here.
 #include "hlo/base/list.h"
+#include "interp/kernels/collective/kernels.h"
 #include "interp/kernels/dynamic/kernels.h"
 #include "interp/kernels/host/kernels.h"
 #include "interp/kernels/indexing/gather.h"

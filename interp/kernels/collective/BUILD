@@ -16,7 +16,6 @@ picohlo_library(
     ],
     deps = [
         "//hlo/base",
-        "//hlo/ir:ops",
         "//interp/api:collectives",
         "//interp/kernels:sum_order",
         "//interp/kernels/tile",

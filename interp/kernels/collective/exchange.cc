@@ -15,7 +15,10 @@ using Source = std::span<const std::byte>;
 using Target = std::span<std::byte>;
 
 int64_t TransfersBytes(const Plan& plan) {
-  return RoundUp(plan.largest_group * int64_t{sizeof(Transfer)}, kAlignment);
+  // This is its size with 64-bit pointers, so that the scratch is the same for every target.
+  constexpr int64_t kTransferBytes = 40;
+  static_assert(sizeof(Transfer) <= kTransferBytes);
+  return RoundUp(plan.largest_group * kTransferBytes, kAlignment);
 }
 
 bool IsSingleRound(const Plan& plan) {
@@ -32,7 +35,8 @@ void CopyRows(const std::byte* from, int64_t from_stride, std::byte* to, int64_t
 // One partition's part in one collective.
 class Participant {
  public:
-  Participant(const Plan& plan, const Arrays& arrays, Reducer reducer, Collectives* link, int own)
+  Participant(const Plan& plan, Dims groups, const Arrays& arrays, Reducer reducer,
+              Collectives* link, int own)
       : plan_(plan),
         arrays_(arrays),
         reducer_(reducer),
@@ -41,7 +45,7 @@ class Participant {
         piece_bytes_(plan.rows * plan.row_bytes),
         transfers_(reinterpret_cast<Transfer*>(arrays.scratch)),
         staging_(arrays.scratch + TransfersBytes(plan)) {
-    if (plan.opcode != Opcode::kCollectivePermute) FindGroup();
+    if (plan.kind != Kind::kPermute) FindGroup(groups);
   }
 
   Status AllGather() {
@@ -79,12 +83,12 @@ class Participant {
     return Exchange([&](int) { return Share(y, index_); }, [&](int i) { return Share(y, i); });
   }
 
-  Status Permute() {
+  Status Permute(Dims pairs) {
     const Source x = Piece(arrays_.operand(0), 0);
     const Target y = Piece(arrays_.result(0), 0);
     int source = -1;
     int target = -1;
-    for (Dims pair = plan_.groups; !pair.empty(); pair = pair.from(3)) {
+    for (Dims pair = pairs; !pair.empty(); pair = pair.from(3)) {
       if (pair[0] == own_) target = static_cast<int>(pair[1]);
       if (pair[1] == own_) source = static_cast<int>(pair[0]);
     }
@@ -101,17 +105,16 @@ class Participant {
   }
 
  private:
-  void FindGroup() {
-    const Dims groups = plan_.groups;
+  void FindGroup(Dims groups) {
     if (groups.empty()) {
       size_ = plan_.largest_group;
       index_ = size_ > 1 ? own_ : 0;
       return;
     }
     const int position = groups.IndexOf(own_);
-    while (index_ < position && groups[position - index_ - 1] != kGroupEnd) ++index_;
+    while (index_ < position && groups[position - index_ - 1] != kEndOfGroup) ++index_;
     members_ = groups.from(position - index_);
-    size_ = members_.IndexOf(kGroupEnd);
+    size_ = members_.IndexOf(kEndOfGroup);
   }
 
   template <typename Byte>
@@ -137,7 +140,7 @@ class Participant {
     return room;
   }
 
-  // The reverse, into the result.
+  // Undoes Separate(), into the result.
   void Interleave(const std::byte* pieces) const {
     for (int i = 0; i < size_ && plan_.rows > 1; ++i) {
       CopyRows(pieces + i * piece_bytes_, plan_.row_bytes, arrays_.result(0) + i * plan_.row_bytes,
@@ -145,7 +148,7 @@ class Participant {
     }
   }
 
-  // With each other member of the group.
+  // Exchanges with each other member of the group.
   Status Exchange(FunctionRef<Source(int)> send, FunctionRef<Target(int)> receive) {
     int count = 0;
     for (int i = 0; i < size_; ++i) {
@@ -157,7 +160,7 @@ class Participant {
     return count == 0 ? OkStatus() : link_->Exchange(tag, {transfers_, count});
   }
 
-  // The same, and with itself.
+  // Does the same, and copies this member's own piece too.
   Status Swap(FunctionRef<Source(int)> send, FunctionRef<Target(int)> receive) {
     std::memcpy(receive(index_).data(), send(index_).data(), send(index_).size());
     return Exchange(send, receive);
@@ -193,12 +196,12 @@ class Participant {
 int64_t StagingBytes(const Plan& plan) {
   const int64_t piece = plan.rows * plan.row_bytes;
   const int64_t all = plan.largest_group * piece;
-  switch (plan.opcode) {
-    case Opcode::kAllReduce:
+  switch (plan.kind) {
+    case Kind::kAllReduce:
       if (IsSingleRound(plan)) return all - piece;
       // For a group of n, n - 1 shares of 1/n, each rounded up to an element.
       return piece - piece / plan.largest_group + plan.largest_group * int64_t{plan.width};
-    case Opcode::kReduceScatter:
+    case Kind::kReduceScatter:
       return plan.rows > 1 ? 2 * all : all - piece;
     default:
       return plan.rows > 1 ? all : 0;
@@ -221,21 +224,22 @@ StatusOr<int> OwnPartition(const Collectives* link, int partitions) {
                 "the run's `collectives` do not link as many partitions as the module has");
 }
 
-Status Run(const Plan& plan, const Arrays& arrays, Reducer reducer, Collectives* link) {
+Status Run(const Plan& plan, Dims groups, const Arrays& arrays, Reducer reducer,
+           Collectives* link) {
   PICOHLO_ASSIGN_OR_RETURN(const int own, OwnPartition(link, plan.partitions));
   if (plan.rows == 0 || plan.row_bytes == 0) return OkStatus();
-  Participant participant(plan, arrays, reducer, link, own);
-  switch (plan.opcode) {
-    case Opcode::kAllGather:
+  Participant participant(plan, groups, arrays, reducer, link, own);
+  switch (plan.kind) {
+    case Kind::kAllGather:
       return participant.AllGather();
-    case Opcode::kAllReduce:
+    case Kind::kAllReduce:
       return participant.AllReduce();
-    case Opcode::kAllToAll:
+    case Kind::kAllToAll:
       return participant.AllToAll();
-    case Opcode::kReduceScatter:
+    case Kind::kReduceScatter:
       return participant.ReduceScatter();
     default:
-      return participant.Permute();
+      return participant.Permute(groups);
   }
 }
 

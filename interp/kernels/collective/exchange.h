@@ -10,23 +10,26 @@
 #include <cstdint>
 
 #include "hlo/base/function_ref.h"
-#include "hlo/ir/opcode.h"
 #include "interp/api/collectives.h"
+#include "interp/runtime/image_parts.h"
 
 namespace picohlo::collective {
 
+enum class Kind : uint8_t { kAllGather, kAllReduce, kAllToAll, kPermute, kReduceScatter };
+
+// In a list of groups or pairs, this follows the partitions of each.
+inline constexpr int64_t kEndOfGroup = -1;
+
 // What a collective does with one of its operands, or a tuple all-to-all with all of them.
 struct Plan {
-  // Aligned to 16 bytes.
+  // The scratch is aligned to 16 bytes.
   int64_t scratch_bytes() const;
 
-  Opcode opcode = Opcode::kAllReduce;
+  Kind kind = Kind::kAllReduce;
   bool is_tuple = false;
+  Padding<6> padding;
   uint32_t tag = 0;
   int partitions = 1;
-  // Partitions, with kGroupEnd after each group or pair. With no groups, all are together if
-  // `largest_group` is above 1, and otherwise each is alone.
-  Dims groups;
   int largest_group = 1;
   int width = 1;
   // What one partition sends to another is `rows` runs of `row_bytes`. In an array that has a piece
@@ -41,7 +44,7 @@ using Terms = FunctionRef<const std::byte*(int member)>;
 using Reducer = FunctionRef<Status(std::byte* sums, Terms terms, int members, int64_t count)>;
 
 struct Arrays {
-  // The index is 0, but for a tuple all-to-all.
+  // The index is always 0, except in a tuple all-to-all.
   FunctionRef<const std::byte*(int)> operand;
   FunctionRef<std::byte*(int)> result;
   std::byte* scratch = nullptr;
@@ -50,8 +53,9 @@ struct Arrays {
 // Which of `partitions` this run is. `link` may be null if there is only one.
 StatusOr<int> OwnPartition(const Collectives* link, int partitions);
 
-// No two of the arrays overlap.
-Status Run(const Plan& plan, const Arrays& arrays, Reducer reducer, Collectives* link);
+// With no groups, all partitions are together if `largest_group` is above 1, and otherwise each is
+// alone. No two of the arrays overlap.
+Status Run(const Plan& plan, Dims groups, const Arrays& arrays, Reducer reducer, Collectives* link);
 
 }  // namespace picohlo::collective
 

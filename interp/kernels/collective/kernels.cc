@@ -68,8 +68,6 @@ void ReduceByCalls(const CollectiveParams& params, std::byte* sums, const std::b
   }
 }
 
-}  // namespace
-
 void RunCollective(const CollectiveParams& params, Frame& frame) {
   std::byte* scratch = frame.At(params.scratch);
   const int width = params.plan.width;
@@ -87,16 +85,17 @@ void RunCollective(const CollectiveParams& params, Frame& frame) {
     }
     return frame.status();
   };
-  const auto operand = [&](int i) { return frame.At(params.operands[i]); };
-  const auto result = [&](int i) { return frame.At(params.results[i]); };
-  const Status status =
-      collective::Run(params.plan, {operand, result, scratch + params.register_bytes()}, reducer,
-                      frame.options().collectives);
+  const List<Address> arrays = frame.Get(params.arrays);
+  const auto operand = [&](int i) { return frame.At(arrays[i]); };
+  const auto result = [&](int i) { return frame.At(arrays[arrays.size() / 2 + i]); };
+  const Status status = collective::Run(params.plan, frame.Get(params.groups),
+                                        {operand, result, scratch + params.register_bytes()},
+                                        reducer, frame.options().collectives);
   if (status.ok()) return;
   if (params.line > 0) {
-    (void)Prefixed(frame, status, params.plan.opcode, " (line ", params.line, "): ");
+    (void)Prefixed(frame, status, frame.Get(params.name), " (line ", params.line, "): ");
   } else {
-    (void)Prefixed(frame, status, params.plan.opcode, ": ");
+    (void)Prefixed(frame, status, frame.Get(params.name), ": ");
   }
 }
 
@@ -106,5 +105,10 @@ void RunPartitionId(const PartitionIdParams& params, Frame& frame) {
   if (!own.ok()) (void)Prefixed(frame, own.status(), "partition-id: ");
   *frame.At<uint32_t>(params.result) = static_cast<uint32_t>(*own);
 }
+
+}  // namespace
+
+PICOHLO_DEFINE_STEP(kCollectiveKernel, RunCollective);
+PICOHLO_DEFINE_STEP(kPartitionIdKernel, RunPartitionId);
 
 }  // namespace picohlo

@@ -22,8 +22,9 @@ struct TileReducer {
   bool is_swapped = false;
   // Sums and products of narrow floats are rounded only at the end.
   bool rounds_once = false;
-  // A sum of floats over more members than one block holds.
+  // It is a sum of floats over more members than one block holds.
   bool is_blocked = false;
+  Padding<1> padding;
 };
 
 struct CollectiveParams {
@@ -33,24 +34,25 @@ struct CollectiveParams {
   }
 
   collective::Plan plan;
-  const Address* operands = nullptr;
-  const Address* results = nullptr;
+  ImageList<int64_t> groups;
+  // The operands come first, and then as many results.
+  ImageList<Address> arrays;
   Address scratch;
   // The callee is for a reducer that has no tile ops.
   TileReducer tiles;
   Callee callee;
-  // Of the instruction, for errors.
+  // Errors start with the op's name, and its line unless that is 0.
+  ImageText name;
   int line = 0;
 };
-
-void RunCollective(const CollectiveParams& params, Frame& frame);
+extern const StepKernel<CollectiveParams> kCollectiveKernel;
 
 struct PartitionIdParams {
   int partitions = 1;
+  Padding<4> padding;
   Address result;
 };
-
-void RunPartitionId(const PartitionIdParams& params, Frame& frame);
+extern const StepKernel<PartitionIdParams> kPartitionIdKernel;
 
 }  // namespace picohlo
 

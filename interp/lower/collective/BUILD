@@ -9,6 +9,7 @@ picohlo_library(
     ],
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
+        "//hlo/analysis",
         "//hlo/base",
         "//hlo/ir",
         "//hlo/types:accumulator",

@@ -1,3 +1,4 @@
+#include "hlo/analysis/reducers.h"
 #include "hlo/types/accumulator.h"
 #include "interp/kernels/collective/kernels.h"
 #include "interp/kernels/families.h"
@@ -9,25 +10,19 @@
 namespace picohlo {
 namespace {
 
-// No ops unless the reducer is one op on its two parameters, and there are kernels for that.
+// It gives no ops unless the reducer is one op on its two parameters, and there are kernels for
+// that.
 TileReducer SelectTiles(Lowering& lowering, const Computation& reducer, int members) {
   const Instruction& root = *reducer.root();
-  if (!IsElementwise(root.opcode()) || root.Is(Opcode::kCompare) || root.operand_count() != 2 ||
-      reducer.has_side_effect()) {
+  if (SoleOp(reducer) == nullptr || !IsElementwise(root.opcode()) || root.Is(Opcode::kCompare))
     return {};
-  }
-  const bool is_swapped = root.operand(0) == reducer.parameter(1);
-  if (root.operand(is_swapped ? 1 : 0) != reducer.parameter(0) ||
-      root.operand(is_swapped ? 0 : 1) != reducer.parameter(1)) {
-    return {};
-  }
   const ElementType type = root.type();
   const TileReducer tiles = {
       SelectElementwise(lowering, {root.opcode(), type}).Import(lowering.image()),
       SelectWiden(lowering, type).Import(lowering.image()),
       SelectRound(lowering, type).Import(lowering.image()),
       SelectNarrow(lowering, type).Import(lowering.image()),
-      is_swapped,
+      root.operand(0) == reducer.parameter(1),
       IsNarrowFloat(type) && (root.Is(Opcode::kAdd) || root.Is(Opcode::kMultiply)),
       IsFloat(RealType(type)) && root.Is(Opcode::kAdd) && members > kMaxSumRun};
   const bool can_narrow = tiles.widen.function && tiles.narrow.function &&
@@ -35,25 +30,25 @@ TileReducer SelectTiles(Lowering& lowering, const Computation& reducer, int memb
   return tiles.apply.function && (BitWidth(type) >= 32 || can_narrow) ? tiles : TileReducer();
 }
 
-// One step, for `count` operands from `first` on.
-Status AddCollective(Lowering& lowering, const Instruction& op, const collective::Plan& plan,
-                     int first, int count) {
-  auto* addresses = lowering.persistent().NewArray<Address>(int64_t{2} * count);
+// Adds one step, for `count` operands from `first` on.
+Status AddCollective(Lowering& lowering, const Instruction& op, CollectiveParams filled, int first,
+                     int count) {
   auto* regions = lowering.temp().NewArray<Region>(int64_t{2} * count);
-  if (addresses == nullptr || regions == nullptr) return lowering.status();
+  if (regions == nullptr) return lowering.status();
   for (int i = 0; i < count; ++i) regions[i] = lowering.ReadDense(op.operand(first + i));
   for (int i = 0; i < count; ++i) regions[count + i] = lowering.NewResult(&op, first + i);
 
-  CollectiveParams filled = {.plan = plan, .operands = addresses, .results = addresses + count};
-  filled.line = op.line();
-  if (!op.callees().empty()) filled.tiles = SelectTiles(lowering, *op.callee(), plan.largest_group);
-  const Region scratch = lowering.NewScratch(filled.register_bytes() + plan.scratch_bytes());
+  if (!op.callees().empty())
+    filled.tiles = SelectTiles(lowering, *op.callee(), filled.plan.largest_group);
+  const Region scratch = lowering.NewScratch(filled.register_bytes() + filled.plan.scratch_bytes());
   if (!op.callees().empty() && !filled.tiles.apply.function) {
     filled.callee = lowering.LowerCallee(*op.callee());
   }
-  auto* params = lowering.AddStep<CollectiveParams, RunCollective>(op, Name(op.opcode()));
+  CollectiveParams* params = lowering.AddStep(kCollectiveKernel, op, Name(op.opcode()));
   if (params == nullptr) return lowering.status();
   *params = filled;
+  Address* addresses = lowering.image().NewList(params->arrays, int64_t{2} * count);
+  if (addresses == nullptr) return lowering.status();
   for (int i = 0; i < count; ++i) lowering.BindInput(addresses[i], regions[i]);
   for (int i = count; i < 2 * count; ++i) lowering.BindOutput(addresses[i], regions[i]);
   lowering.BindOutput(params->scratch, scratch);
@@ -61,21 +56,25 @@ Status AddCollective(Lowering& lowering, const Instruction& op, const collective
 }
 
 Status LowerCollective(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
-  PICOHLO_ASSIGN_OR_RETURN(collective::Plan plan, collective::PlanGroups(op, lowering.temp()));
-  plan.groups = lowering.persistent().Copy(plan.groups);
+  Dims groups;
+  PICOHLO_ASSIGN_OR_RETURN(const collective::Plan plan,
+                           collective::PlanGroups(op, lowering.temp(), groups));
+  CollectiveParams params = {.groups = lowering.image().Copy(groups),
+                             .name = lowering.image().CopyText(Name(op.opcode())),
+                             .line = op.line()};
   const int count = plan.is_tuple ? op.operand_count() : 1;
   for (int i = 0; i < op.operand_count(); i += count) {
     const Shape shape = op.operand(i)->shape();
     if (shape.element_count() == 0) continue;
-    PICOHLO_RETURN_IF_ERROR(
-        AddCollective(lowering, op, collective::ForOperand(plan, op, shape), i, count));
+    params.plan = collective::ForOperand(plan, op, shape);
+    PICOHLO_RETURN_IF_ERROR(AddCollective(lowering, op, params, i, count));
   }
   return lowering.status();
 }
 
 Status LowerPartitionId(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
   const Region result = lowering.NewResult(&op);
-  auto* params = lowering.AddStep<PartitionIdParams, RunPartitionId>(op, "partition-id");
+  PartitionIdParams* params = lowering.AddStep(kPartitionIdKernel, op, "partition-id");
   if (params == nullptr) return lowering.status();
   params->partitions = op.parent()->module().num_partitions;
   lowering.BindOutput(params->result, result);

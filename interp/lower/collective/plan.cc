@@ -7,6 +7,15 @@
 namespace picohlo::collective {
 namespace {
 
+static_assert(kEndOfGroup == kGroupEnd);
+
+Kind KindOf(const Instruction& op) {
+  if (op.Is(Opcode::kAllGather)) return Kind::kAllGather;
+  if (op.Is(Opcode::kAllReduce)) return Kind::kAllReduce;
+  if (op.Is(Opcode::kAllToAll)) return Kind::kAllToAll;
+  return op.Is(Opcode::kReduceScatter) ? Kind::kReduceScatter : Kind::kPermute;
+}
+
 // It is made of what no pass changes, for each partition may be compiled with its own constants.
 uint32_t TagOf(const Instruction& op) {
   const uint64_t hash = HashCombine(static_cast<uint64_t>(op.opcode()), op.Get(attr::kChannelId));
@@ -20,36 +29,36 @@ bool ListsPartitions(const Instruction& op) {
 }
 
 // There is one replica. With a channel all its partitions take part; without, each is alone.
-StatusOr<Plan> PlanReplicas(Plan plan, const Instruction& op, const Arena& arena) {
+StatusOr<Plan> PlanReplicas(Plan plan, const Instruction& op, const Arena& arena, Dims& groups) {
   if (op.Get(attr::kUseGlobalDeviceIds)) {
     return InvalidArgument(arena, op, ": use_global_device_ids needs a channel_id");
   }
-  for (const int64_t id : plan.groups) {
+  for (const int64_t id : groups) {
     if (id <= 0) continue;
     return InvalidArgument(arena, op, ": it names replica ", id, ", but there is one replica; ",
                            "to name partitions it needs a channel_id, and where the op has it, ",
                            "use_global_device_ids=true");
   }
   // Each partition sends to itself, as in a gather among one.
-  if (op.Is(Opcode::kCollectivePermute) && !plan.groups.empty()) plan.opcode = Opcode::kAllGather;
-  plan.groups = {};
+  if (op.Is(Opcode::kCollectivePermute) && !groups.empty()) plan.kind = Kind::kAllGather;
+  groups = {};
   if (op.Get(attr::kChannelId) >= 0) plan.largest_group = plan.partitions;
   return plan;
 }
 
 }  // namespace
 
-StatusOr<Plan> PlanGroups(const Instruction& op, const Arena& arena) {
+StatusOr<Plan> PlanGroups(const Instruction& op, const Arena& arena, Dims& groups) {
   const bool is_permute = op.Is(Opcode::kCollectivePermute);
-  Plan plan = {.opcode = op.opcode(),
+  Plan plan = {.kind = KindOf(op),
                .is_tuple = op.Is(Opcode::kAllToAll) && op.dimensions().empty(),
                .tag = TagOf(op),
-               .partitions = op.parent()->module().num_partitions,
-               .groups = op.Get(is_permute ? attr::kSourceTargetPairs : attr::kReplicaGroups)};
-  if (!ListsPartitions(op)) return PlanReplicas(plan, op, arena);
+               .partitions = op.parent()->module().num_partitions};
+  groups = op.Get(is_permute ? attr::kSourceTargetPairs : attr::kReplicaGroups);
+  if (!ListsPartitions(op)) return PlanReplicas(plan, op, arena, groups);
   int listed = 0;
   int size = 0;
-  for (const int64_t id : plan.groups) {
+  for (const int64_t id : groups) {
     if (id >= plan.partitions) {
       return InvalidArgument(arena, op, ": it names partition ", id,
                              ", but the module has num_partitions=", plan.partitions);

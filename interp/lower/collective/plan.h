@@ -6,11 +6,12 @@
 
 namespace picohlo::collective {
 
-// The groups of a verified collective, which must fit the module's num_partitions. The verifier
-// cannot ask that: a module may be told its partitions later. `groups` views the instruction's.
-StatusOr<Plan> PlanGroups(const Instruction& op, const Arena& arena);
+// Plans the groups of a verified collective, which must fit the module's num_partitions. The
+// verifier cannot ask that: a module may be told its partitions later. `groups` is set to a view of
+// the instruction's.
+StatusOr<Plan> PlanGroups(const Instruction& op, const Arena& arena, Dims& groups);
 
-// `plan` with the sizes for an operand of this static shape.
+// Gives `plan` with the sizes for an operand of this static shape.
 Plan ForOperand(Plan plan, const Instruction& op, Shape operand);
 
 }  // namespace picohlo::collective

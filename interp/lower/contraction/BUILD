@@ -14,6 +14,7 @@ picohlo_library(
     ),
     deps = [
         ":common",
+        "//hlo/analysis",
         "//hlo/ir",
         "//hlo/types",
         "//interp/kernels:sum_order",

@@ -4,6 +4,7 @@
 
 #include <initializer_list>
 
+#include "hlo/analysis/dimensions.h"
 #include "hlo/base/list.h"
 #include "hlo/ir/instruction.h"
 
@@ -22,21 +23,6 @@ inline DimVector ImageOrder(Dims labels) {
 
 // Spatial..., input feature, output feature.
 inline DimVector KernelOrder(Dims labels) { return Joined({labels.from(2), labels.first(2)}); }
-
-// The dimensions of one operand of a dot.
-struct DotSide {
-  DotSide(const Instruction& dot, int operand)
-      : value(dot.operand(operand)),
-        batch(dot.Get(operand == 0 ? attr::kLhsBatchDims : attr::kRhsBatchDims)),
-        contracting(dot.Get(operand == 0 ? attr::kLhsContractingDims : attr::kRhsContractingDims)),
-        free(OtherDims(value->rank(), batch, contracting)) {}
-  int64_t SizeOf(Dims dims) const { return Product(Pick(value->dims(), dims)); }
-
-  const Instruction* value;
-  Dims batch;
-  Dims contracting;
-  DimVector free;
-};
 
 }  // namespace picohlo
 

@@ -81,13 +81,4 @@ Region Constants::Packed(Literal literal, int64_t weight_index, List<int64_t> tr
   return region;
 }
 
-const void* Constants::SharedTable(List<int64_t> key, FunctionRef<const void*()> make) {
-  const uint64_t hash = HashBytes(key.data(), key.size() * sizeof(int64_t));
-  const Table* found = tables_.Find(hash, [&](const Table& table) { return table.key == key; });
-  if (found != nullptr) return found->data;
-  const void* data = make();
-  tables_.Insert(hash, {schedule_.temp().Copy(key), data});
-  return data;
-}
-
 }  // namespace picohlo

@@ -15,8 +15,7 @@ class Constants {
         block_(block),
         start_(block != nullptr ? reinterpret_cast<uintptr_t>(block->start()) : 0),
         entries_(schedule.temp()),
-        contents_(schedule.temp()),
-        tables_(schedule.temp()) {}
+        contents_(schedule.temp()) {}
 
   // The literal's elements as they are. `weight_index` is -1 for anything but a bound weight.
   Region Plain(Literal literal, int64_t weight_index);
@@ -27,8 +26,6 @@ class Constants {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the space may start at address 0.
     return reinterpret_cast<const std::byte*>(start_ + buffer.address.offset);
   }
-  // See Lowering::SharedTable().
-  const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make);
 
  private:
   struct Entry {
@@ -43,11 +40,6 @@ class Constants {
     WeightStore::Digest digest = {};
   };
 
-  struct Table {
-    List<int64_t> key;
-    const void* data = nullptr;
-  };
-
   Region RegionAt(const std::byte* data, int64_t bytes);
   // Gives new memory, in the block or the persistent arena, that `fill` has written.
   const std::byte* Keep(int64_t bytes, size_t alignment, FunctionRef<void(std::byte*)> fill);
@@ -59,7 +51,6 @@ class Constants {
   uintptr_t start_;
   HashTable<Entry> entries_;
   HashTable<Contents> contents_;
-  HashTable<Table> tables_;
 };
 
 }  // namespace picohlo

@@ -1,4 +1,5 @@
 // The Translator's ops that put elements in new places.
+#include "hlo/analysis/dimensions.h"
 #include "interp/lower/small/translator.h"
 
 namespace picohlo::small {
@@ -8,33 +9,28 @@ namespace {
 // matches a part of the other array, the result or the updates.
 struct Windows {
   explicit Windows(const Instruction& op) : scatters(op.Is(Opcode::kScatter)) {
-    const Dims dims = op.operand(0)->dims();
-    const Dims other = scatters ? op.operand(2)->dims() : op.dims();
-    const Dims indices = op.operand(1)->dims();
-    const Dims window_dims = op.Get(scatters ? attr::kUpdateWindowDims : attr::kOffsetDims);
-    const Dims batching = op.Get(scatters ? attr::kInputBatchingDims : attr::kOperandBatchingDims);
-    const Dims index_batching =
-        op.Get(scatters ? attr::kScatterIndicesBatchingDims : attr::kStartIndicesBatchingDims);
-    const DimVector spanned = OtherDims(
-        dims.size(), op.Get(scatters ? attr::kInsertedWindowDims : attr::kCollapsedSliceDims),
-        batching);
-    const int64_t vector_dim = op.Get(attr::kIndexVectorDim);
-    const DimVector index_batch = OtherDims(indices.size(), {vector_dim});
+    const IndexingDims numbers(op);
+    const Dims dims = numbers.operand_sizes;
+    const Dims other = numbers.windows_sizes;
+    const Dims indices = numbers.indices->dims();
+    const int64_t vector_dim = numbers.vector_dim;
+    const DimVector spanned = numbers.WindowDimsOfOperand();
+    const DimVector index_batch = numbers.BatchDimsOfIndices();
     const DimVector strides = RowMajorStrides(dims);
 
-    indexed = op.Get(scatters ? attr::kScatterDimsToOperandDims : attr::kStartIndexMap);
+    indexed = numbers.index_map;
     component_stride = vector_dim < indices.size() ? RowMajorStrides(indices)[vector_dim] : 0;
-    extents = picohlo::Pick(other, window_dims);
+    extents = picohlo::Pick(other, numbers.window_dims);
     in_operand = picohlo::Pick(strides, spanned);
-    in_other = picohlo::Pick(RowMajorStrides(other), window_dims);
+    in_other = picohlo::Pick(RowMajorStrides(other), numbers.window_dims);
     sizes = scatters ? DimVector::Filled(dims.size(), 1) : DimVector(op.Get(attr::kSliceSizes));
     for (int i = 0; i < spanned.size(); ++i) sizes[spanned[i]] = extents[i];
     batch = picohlo::Pick(indices, index_batch);
     batch_in_indices = picohlo::Pick(RowMajorStrides(indices), index_batch);
-    batch_in_other = picohlo::Pick(RowMajorStrides(other), OtherDims(other.size(), window_dims));
+    batch_in_other = picohlo::Pick(RowMajorStrides(other), numbers.BatchDimsOfWindows());
     for (const int64_t dim : index_batch) {
-      const int pair = index_batching.IndexOf(dim);
-      batch_in_operand.push_back(pair >= 0 ? strides[batching[pair]] : 0);
+      const int pair = numbers.indices_batching.IndexOf(dim);
+      batch_in_operand.push_back(pair >= 0 ? strides[numbers.operand_batching[pair]] : 0);
     }
   }
 

@@ -96,9 +96,6 @@ class LayerLowering final : public Lowering {
     return real_.Packed(constant, transform, bytes, pack);
   }
   const std::byte* ContentsOf(Region packed) const override { return real_.ContentsOf(packed); }
-  const void* SharedTable(List<int64_t> key, FunctionRef<const void*()> make) override {
-    return real_.SharedTable(key, make);
-  }
   Region NewResult(const Instruction* value, int leaf) override {
     return real_.NewResult(value, leaf);
   }
