@@ -3,12 +3,12 @@ load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 picohlo_library(
     name = "target",
     srcs = ["target.cc"],
-    hdrs = [
-        "target.h",
-        "x86_features.h",
-    ],
+    hdrs = ["target.h"],
     visibility = ["//tools/bazel:above_interp"],
-    deps = ["//hlo/base"],
+    deps = [
+        "//hlo/base",
+        "//interp/simd:isa",
+    ],
 )
 
 picohlo_test(

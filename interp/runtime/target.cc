@@ -2,8 +2,6 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
-
-#include "interp/runtime/x86_features.h"
 #elif defined(__aarch64__) && defined(__linux__)
 #include <sys/auxv.h>
 #endif
@@ -11,22 +9,9 @@
 namespace picohlo {
 namespace {
 
-// Several names share a target until there are kernels for what sets them apart.
-constexpr NamedTarget kNamedTargets[] = {
-    {"x86-64", {0, 8}},
-    {"x86-64-v2", {0, 8}},
-    {"x86-64-v3", {Target::kAvx2, 8}},
-    {"x86-64-v4", {Target::kAvx2, 8}},
-    {"aarch64", {Target::kNeon, 8}},
-    {"aarch64-dotprod", {Target::kNeon | Target::kNeonDot, 8}},
-    {"cortex-m0plus", {0, 4}},
-    {"cortex-m3", {0, 4}},
-    {"cortex-m4", {0, 4}},
-    {"cortex-m7", {0, 4}},
-    {"cortex-m33", {0, 4}},
-    {"cortex-m55", {0, 4}},
-    {"wasm32", {0, 4}},
-};
+#define PICOHLO_ROW(name, ...) {name, {__VA_ARGS__}},
+constexpr NamedTarget kNamedTargets[] = {PICOHLO_NAMED_TARGETS(PICOHLO_ROW)};
+#undef PICOHLO_ROW
 
 struct TargetNames {};
 
@@ -35,36 +20,35 @@ void AppendTo(TextWriter& out, const TargetNames& /*names*/) {
   for (const NamedTarget& named : kNamedTargets) out << ", " << named.name;
 }
 
-}  // namespace
-
-Target Target::Baseline() {
-#if defined(__aarch64__)
-  return {kNeon, sizeof(void*)};
-#else
-  return {0, sizeof(void*)};
-#endif
-}
-
 // It does not use __builtin_cpu_supports(), which knows F16C only in some compilers.
-Target Target::Host() {
-  Target host = Baseline();
+cpu::Report AskCpu() {
+  cpu::Report report;
 #if defined(__x86_64__)
-  X86Features cpu;
   uint32_t eax = 0;
   uint32_t ebx = 0;
-  uint32_t ecx = 0;
   uint32_t edx = 0;
-  __cpuid(1, eax, ebx, cpu.leaf1_ecx, edx);
-  // Without it XGETBV would fault. With it the CPU has leaf 13, and so leaf 7.
-  if ((cpu.leaf1_ecx & X86Features::kOsUsesXsave) == 0) return host;
-  __cpuid_count(7, 0, eax, cpu.leaf7_ebx, ecx, edx);
-  asm volatile("xgetbv" : "=a"(cpu.xcr0), "=d"(edx) : "c"(0));
-  if (cpu.RunsAvx2Kernels()) host.features |= kAvx2;
-#elif defined(__aarch64__) && defined(__ARM_FEATURE_DOTPROD)
-  host.features |= kNeonDot;
+  __cpuid(1, eax, ebx, report.leaf1_ecx, edx);
+  // Without OSXSAVE, XGETBV would fault. With it the CPU has leaf 13, and so leaf 7.
+  if ((report.leaf1_ecx & bit_OSXSAVE) == 0) return report;
+  __cpuid_count(7, 0, eax, report.leaf7_ebx, report.leaf7_ecx, edx);
+  asm volatile("xgetbv" : "=a"(report.xcr0), "=d"(edx) : "c"(0));
 #elif defined(__aarch64__) && defined(__linux__)
-  if ((getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) host.features |= kNeonDot;
+  report.hwcap = static_cast<uint32_t>(getauxval(AT_HWCAP));
 #endif
+  return report;
+}
+
+}  // namespace
+
+Target Target::Baseline() { return {PICOHLO_BASELINE_FEATURES, sizeof(void*)}; }
+
+Target Target::Host() {
+  Target host = Baseline();
+  host.features |= PICOHLO_PROMISED_FEATURES;
+  const cpu::Report report = AskCpu();
+  for (const cpu::FeatureInfo& info : cpu::kFeatures) {
+    if (report.Has(info.report)) host.features |= info.feature;
+  }
   return host;
 }
 
@@ -80,9 +64,11 @@ StatusOr<Target> Target::Named(std::string_view name, Arena& arena) {
 List<NamedTarget> NamedTargets() { return kNamedTargets; }
 
 void AppendTo(TextWriter& out, const Target& target) {
-  constexpr std::string_view kIsaNames[] = {"scalar", "AVX2", "NEON"};
-  out << target.pointer_bytes * 8 << "-bit " << kIsaNames[static_cast<int>(target.isa())];
-  if (target.Has(Target::kNeonDot)) out << " with dot products";
+  std::string_view name = "scalar";
+  for (const cpu::FeatureInfo& info : cpu::kFeatures) {
+    if (target.Has(info.feature)) name = info.name;
+  }
+  out << target.pointer_bytes * 8 << "-bit " << name;
 }
 
 }  // namespace picohlo

@@ -8,27 +8,13 @@
 #include "hlo/base/arena.h"
 #include "hlo/base/list.h"
 #include "hlo/base/status.h"
+#include "interp/simd/instruction_sets.h"
 
 namespace picohlo {
 
-// An instruction set for which the kernels are built. A library has those of its own platform.
-enum class Isa : uint8_t {
-  // Plain C++, with no vectors.
-  kPortable,
-  kAvx2,
-  kNeon,
-};
-
 // Lowering for one target gives the same bytes on every host.
 struct Target {
-  // The features that picohlo has kernels for. Each is one bit.
-  enum Feature : uint32_t {
-    // It includes FMA and F16C.
-    kAvx2 = 1U << 0,
-    kNeon = 1U << 1,
-    // Arm's dot-product extension, which has the 4-way int8 dot `sdot`.
-    kNeonDot = 1U << 2,
-  };
+  using enum cpu::Feature;
 
   // This CPU. It is the only code that asks the processor, which is slow in a virtual machine.
   static Target Host();
@@ -39,8 +25,10 @@ struct Target {
 
   constexpr bool Has(uint32_t wanted) const { return (features & wanted) == wanted; }
   constexpr Isa isa() const {
-    if (Has(kAvx2)) return Isa::kAvx2;
-    return Has(kNeon) ? Isa::kNeon : Isa::kPortable;
+    Isa last = Isa::kPortable;
+#pragma GCC unroll 16
+    for (const cpu::FeatureInfo& info : cpu::kFeatures) last = Has(info.feature) ? info.isa : last;
+    return last;
   }
   // No array and no workspace may be larger, since kernels count in ptrdiff_t.
   constexpr int64_t max_bytes() const { return pointer_bytes < 8 ? INT32_MAX : INT64_MAX; }

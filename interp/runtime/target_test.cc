@@ -4,20 +4,25 @@
 
 #include <string>
 
-#include "interp/runtime/x86_features.h"
-
 namespace picohlo {
 namespace {
 
 TEST(TargetTest, Avx2KernelsNeedEveryFeatureAndTheOperatingSystemsSupport) {
   constexpr uint32_t kAll = ~0U;
-  EXPECT_TRUE((X86Features{kAll, kAll, kAll}.RunsAvx2Kernels()));
+  cpu::Report needed;
+  for (const cpu::FeatureInfo& info : cpu::kFeatures) {
+    if (info.feature == Target::kAvx2) needed = info.report;
+    EXPECT_FALSE(cpu::Report().Has(info.report)) << info.name;
+  }
+  const auto runs = [&](uint32_t leaf1_ecx, uint32_t leaf7_ebx, uint32_t xcr0) {
+    return cpu::Report{.leaf1_ecx = leaf1_ecx, .leaf7_ebx = leaf7_ebx, .xcr0 = xcr0}.Has(needed);
+  };
+  EXPECT_TRUE(runs(kAll, kAll, kAll));
   for (int bit = 0; bit < 32; ++bit) {
     const uint32_t rest = ~(1U << bit);
-    EXPECT_EQ((X86Features{rest, kAll, kAll}.RunsAvx2Kernels()),
-              bit != 12 && bit != 27 && bit != 28 && bit != 29);
-    EXPECT_EQ((X86Features{kAll, rest, kAll}.RunsAvx2Kernels()), bit != 5);
-    EXPECT_EQ((X86Features{kAll, kAll, rest}.RunsAvx2Kernels()), bit != 1 && bit != 2);
+    EXPECT_EQ(runs(rest, kAll, kAll), bit != 12 && bit != 27 && bit != 28 && bit != 29);
+    EXPECT_EQ(runs(kAll, rest, kAll), bit != 5);
+    EXPECT_EQ(runs(kAll, kAll, rest), bit != 1 && bit != 2);
   }
 }
 

@@ -4,17 +4,30 @@ package(default_visibility = ["//tools/bazel:above_interp"])
 
 picohlo_library(
     name = "isa",
-    hdrs = ["isa.h"],
-    deps = ["//interp/runtime:target"],
+    hdrs = [
+        "instruction_sets.h",
+        "isa.h",
+    ],
 )
 
+# It has the header of every instruction set, of which vec.h includes one.
 picohlo_library(
     name = "vec",
-    hdrs = [
-        "private_eigen.h",
-        "vec.h",
+    hdrs = ["vec.h"],
+    textual_hdrs = glob(
+        ["*.h"],
+        exclude = [
+            "batch.h",
+            "instruction_sets.h",
+            "isa.h",
+            "vec.h",
+            "vec_float.h",
+        ],
+    ),
+    deps = [
+        ":isa",
+        "@eigen",
     ],
-    deps = ["@eigen"],
 )
 
 picohlo_library(

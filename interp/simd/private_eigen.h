@@ -3,18 +3,7 @@
 #ifndef PICOHLO_INTERP_SIMD_PRIVATE_EIGEN_H_
 #define PICOHLO_INTERP_SIMD_PRIVATE_EIGEN_H_
 
-#ifndef PICOHLO_ISA
-#define PICOHLO_ISA base
-#endif
-
-#if defined(__AVX2__) && defined(__FMA__) && defined(__F16C__)
-#define PICOHLO_SIMD_AVX2 1
-#elif defined(__aarch64__)
-#define PICOHLO_SIMD_NEON 1
-#else
-#define PICOHLO_SIMD_NONE 1
-#define EIGEN_DONT_VECTORIZE
-#endif
+#include "interp/simd/unaligned.h"
 
 #define PICOHLO_EIGEN_NAMESPACE_OF(isa) picohlo_eigen_##isa
 #define PICOHLO_EIGEN_NAMESPACE(isa) PICOHLO_EIGEN_NAMESPACE_OF(isa)
@@ -44,13 +33,10 @@
 #include <Eigen/src/Core/arch/Default/Half.h>
 #include <Eigen/src/Core/arch/Default/BFloat16.h>
 #include <Eigen/src/Core/arch/Default/GenericPacketMathFunctionsFwd.h>
-#if defined(PICOHLO_SIMD_AVX2)
-#include <Eigen/src/Core/arch/SSE/PacketMath.h>
-#include <Eigen/src/Core/arch/AVX/PacketMath.h>
-#elif defined(PICOHLO_SIMD_NEON)
-#include <Eigen/src/Core/arch/NEON/PacketMath.h>
-#endif
 #include <Eigen/src/Core/util/ReenableStupidWarnings.h>
 // clang-format on
+
+// These are Eigen's internal headers, and which of its primitives are exact was checked for 3.4.
+static_assert(EIGEN_WORLD_VERSION == 3 && EIGEN_MAJOR_VERSION == 4, "picohlo needs Eigen 3.4");
 
 #endif  // PICOHLO_INTERP_SIMD_PRIVATE_EIGEN_H_

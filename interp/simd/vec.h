@@ -1,7 +1,20 @@
-// A thin vector type for the sources of a picohlo_isa_library: 32 bytes on AVX2, 16 on NEON, and
-// one lane elsewhere. Every operation gives the same bits in each lane on all three, NaN payloads
-// aside. Fma, selects, bounds and shuffles are Eigen's packet primitives; the operators are the
-// compiler's, since Eigen 3.4 has few for AVX2 integers.
+// A thin vector type for the sources of a picohlo_isa_library. Every operation gives the same bits
+// in each lane on every instruction set, NaN payloads aside.
+//
+// The contract. The header of an instruction set (see instruction_sets.h) defines a struct `Native`
+// with these members. They take and give Raw vectors, and each does what its namesake here or in
+// vec_float.h says. None has a default, so a set that lacks one does not compile.
+//
+//   kIsa, kVectorBytes, kVectorRegisters, kUnrollsLoops
+//   kBoundsAreIeee  Whether AtLeast and AtMost already are Max and Min.
+//   Raw<T>          A vector of T that has C++'s operators.
+//   ToMask<Bits>    Makes a mask of what a comparison of two Raws gives.
+//   Lane, Convert, Select, Any, Transpose
+//   LoadPartial, StorePartial, LoadAs, StoreAs, LoadF16, StoreF16
+//   Fma, AtLeast, AtMost, Floor, Ceil, RoundToEven, Sqrt; for float and double
+//   SwapRuns; for float
+//
+// compiler_vectors.h and eigen_packets.h have those that sets can share.
 #ifndef PICOHLO_INTERP_SIMD_VEC_H_
 #define PICOHLO_INTERP_SIMD_VEC_H_
 
@@ -9,64 +22,55 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "interp/simd/private_eigen.h"
-
-#define PICOHLO_INLINE inline __attribute__((always_inline))
+#include "interp/simd/instruction_sets.h"
+#include PICOHLO_SIMD_HEADER
 
 namespace picohlo::PICOHLO_ISA {
 
-namespace packet = Eigen::internal;
-
-// kVectorRegisters is how many Vec<float> fit in the register file.
-#if defined(PICOHLO_SIMD_AVX2)
-inline constexpr int kVectorBytes = 32;
-inline constexpr int kVectorRegisters = 16;
-#elif defined(PICOHLO_SIMD_NEON)
-inline constexpr int kVectorBytes = 16;
-inline constexpr int kVectorRegisters = 32;
-#else
-inline constexpr int kVectorBytes = 0;
-inline constexpr int kVectorRegisters = 16;
-#endif
+// It is 0 where a vector is one scalar.
+inline constexpr int kVectorBytes = Native::kVectorBytes;
+// How many Vec<float> fit in the register file.
+inline constexpr int kVectorRegisters = Native::kVectorRegisters;
+// Whether unrolling a short loop is worth its size.
+inline constexpr bool kUnrollsLoops = Native::kUnrollsLoops;
 
 // T is float, double, or a 32- or 64-bit integer. Addresses need only T's own alignment.
 template <typename T>
 struct Vec {
   using Element = T;
-#if defined(PICOHLO_SIMD_NONE)
-  static constexpr int kLanes = 1;
-  using Raw = T;
-  using Packet = T;
-#else
-  static constexpr int kLanes = kVectorBytes / sizeof(T);
-  // NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias.
-  typedef T Raw __attribute__((vector_size(kVectorBytes)));
-  // The float packet with lanes of this width.
-  using Packet =
-      typename packet::packet_traits<std::conditional_t<sizeof(T) == 4, float, double>>::type;
-#endif
+  using Raw = Native::Raw<T>;
+  static constexpr int kLanes = sizeof(Raw) / sizeof(T);
 
   PICOHLO_INLINE static Vec Zero() { return {Raw{}}; }
   // Subtracting +0 changes nothing, not even -0, and is compiled to a broadcast.
   PICOHLO_INLINE static Vec Splat(T value) { return {value - Raw{}}; }
-  PICOHLO_INLINE static Vec Load(const T* from);
-  PICOHLO_INLINE void Store(T* to) const;
+  PICOHLO_INLINE static Vec Load(const T* from) { return {Read<Raw>(from)}; }
+  PICOHLO_INLINE void Store(T* to) const { Write(to, raw); }
   // These touch only the first n elements, 0 <= n <= kLanes. The other lanes are loaded as zero.
-  PICOHLO_INLINE static Vec LoadPartial(const T* from, ptrdiff_t n);
-  PICOHLO_INLINE void StorePartial(T* to, ptrdiff_t n) const;
-  // 0, 1, 2...
-  PICOHLO_INLINE static Vec LaneIndices();
-
-  PICOHLO_INLINE T Lane([[maybe_unused]] int index) const {
-#if defined(PICOHLO_SIMD_NONE)
-    return raw;
-#else
-    return raw[index];
-#endif
+  PICOHLO_INLINE static Vec LoadPartial(const T* from, ptrdiff_t n) {
+    return {Native::LoadPartial(from, n)};
+  }
+  PICOHLO_INLINE void StorePartial(T* to, ptrdiff_t n) const {
+    Native::StorePartial<T>(raw, to, n);
   }
 
-  PICOHLO_INLINE static Vec FromPacket(Packet p) { return {__builtin_bit_cast(Raw, p)}; }
-  PICOHLO_INLINE Packet ToPacket() const { return __builtin_bit_cast(Packet, raw); }
+  // These move kLanes elements of a type that is no wider, converted as by static_cast. With
+  // uint8_t or uint16_t, T is uint32_t and a lane that is stored fits.
+  template <typename Stored>
+  PICOHLO_INLINE static Vec LoadAs(const void* from) {
+    return {Native::LoadAs<Stored, T>(from)};
+  }
+  template <typename Stored>
+  PICOHLO_INLINE void StoreAs(void* to) const {
+    Native::StoreAs<Stored, T>(to, raw);
+  }
+
+  // Gives 0, 1, 2 and so on.
+  PICOHLO_INLINE static Vec LaneIndices() {
+    static constexpr T kIndices[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return Load(kIndices);
+  }
+  PICOHLO_INLINE T Lane(int index) const { return Native::Lane(raw, index); }
 
   Raw raw;
 };
@@ -93,11 +97,7 @@ PICOHLO_INLINE Vec<To> BitCast(Vec<From> x) {
 // static_cast of each lane, between types of one width. A float must be in the integer's range.
 template <typename To, typename From>
 PICOHLO_INLINE Vec<To> Convert(Vec<From> x) {
-#if defined(PICOHLO_SIMD_NONE)
-  return {static_cast<To>(x.raw)};
-#else
-  return {__builtin_convertvector(x.raw, typename Vec<To>::Raw)};
-#endif
+  return {Native::Convert<To>(x.raw)};
 }
 
 // The right operand of an operator may be a scalar. Integer +, -, * and << wrap; a shift count must
@@ -120,15 +120,11 @@ PICOHLO_INLINE Vec<To> Convert(Vec<From> x) {
     return BitCast<T>(Vec<U>{BitCast<U>(a).raw op BitCast<U>(b).raw});       \
   }                                                                          \
   PICOHLO_SCALAR_OPERAND(op)
-#define PICOHLO_COMPARISON(op)                                            \
-  template <typename T>                                                   \
-  PICOHLO_INLINE Mask<T> operator op(Vec<T> a, Vec<T> b) {                \
-    if constexpr (Vec<T>::kLanes == 1) {                                  \
-      return {a.raw op b.raw ? -1 : 0};                                   \
-    } else {                                                              \
-      return {__builtin_bit_cast(typename Mask<T>::Raw, a.raw op b.raw)}; \
-    }                                                                     \
-  }                                                                       \
+#define PICOHLO_COMPARISON(op)                              \
+  template <typename T>                                     \
+  PICOHLO_INLINE Mask<T> operator op(Vec<T> a, Vec<T> b) {  \
+    return {Native::ToMask<SignedBits<T>>(a.raw op b.raw)}; \
+  }                                                         \
   PICOHLO_SCALAR_OPERAND(op)
 
 PICOHLO_WRAPPING_OPERATOR(+)
@@ -168,22 +164,13 @@ PICOHLO_INLINE Vec<T> operator~(Vec<T> x) {
 
 template <typename T>
 PICOHLO_INLINE Vec<T> Select(Mask<T> mask, Vec<T> on_true, Vec<T> on_false) {
-#if defined(PICOHLO_SIMD_NONE)
-  return mask.raw != 0 ? on_true : on_false;
-#else
-  return Vec<T>::FromPacket(
-      packet::pselect(mask.ToPacket(), on_true.ToPacket(), on_false.ToPacket()));
-#endif
+  return {Native::Select(mask.raw, on_true.raw, on_false.raw)};
 }
 
 // Whether any lane of a mask is set.
 template <typename T>
 PICOHLO_INLINE bool Any(Vec<T> mask) {
-#if defined(PICOHLO_SIMD_NONE)
-  return mask.raw != 0;
-#else
-  return packet::predux_any(BitCast<float>(mask).ToPacket());
-#endif
+  return Native::Any(mask.raw);
 }
 
 // a * b + c, rounded once.
@@ -191,166 +178,63 @@ template <typename T>
 PICOHLO_INLINE Vec<T> Fma(Vec<T> a, Vec<T> b, Vec<T> c) {
   if constexpr (std::is_integral_v<T>) {
     return a * b + c;
-#if defined(PICOHLO_SIMD_NONE)
-  } else if constexpr (sizeof(T) == 4) {
-    return {__builtin_fmaf(a.raw, b.raw, c.raw)};
   } else {
-    return {__builtin_fma(a.raw, b.raw, c.raw)};
-#else
-  } else {
-    return Vec<T>::FromPacket(packet::pmadd(a.ToPacket(), b.ToPacket(), c.ToPacket()));
-#endif
+    return {Native::Fma(a.raw, b.raw, c.raw)};
   }
 }
 
-// One instruction each. A NaN `x` stays NaN; `bound` is not NaN. Where both are zero the sign
-// depends on the target, so ReLU is AtLeast(x, zero) + zero.
+// These are one instruction each. A NaN `x` stays NaN; `bound` is not NaN. Where both are zero the
+// sign depends on the target, so ReLU is AtLeast(x, zero) + zero.
 template <typename T>
 PICOHLO_INLINE Vec<T> AtLeast(Vec<T> x, Vec<T> bound) {
-#if !defined(PICOHLO_SIMD_NONE)
-  if constexpr (!std::is_integral_v<T>) {
-    return Vec<T>::FromPacket(packet::pmax(x.ToPacket(), bound.ToPacket()));
-  }
-#endif
+  if constexpr (!std::is_integral_v<T>) return {Native::AtLeast(x.raw, bound.raw)};
   return {x.raw < bound.raw ? bound.raw : x.raw};
 }
 
 template <typename T>
 PICOHLO_INLINE Vec<T> AtMost(Vec<T> x, Vec<T> bound) {
-#if !defined(PICOHLO_SIMD_NONE)
-  if constexpr (!std::is_integral_v<T>) {
-    return Vec<T>::FromPacket(packet::pmin(x.ToPacket(), bound.ToPacket()));
-  }
-#endif
+  if constexpr (!std::is_integral_v<T>) return {Native::AtMost(x.raw, bound.raw)};
   return {bound.raw < x.raw ? bound.raw : x.raw};
 }
 
-// NaN if either is NaN, and -0 < +0. NEON does that itself. Elsewhere a NaN or a tie gives the
-// first operand, so both orders are merged.
+// These give NaN if either operand is NaN, and take -0 to be less than +0. Unless the bounds do
+// that themselves, a NaN or a tie gives their first operand, so both orders are merged.
 template <typename T>
 PICOHLO_INLINE Vec<T> Min(Vec<T> a, Vec<T> b) {
-#if !defined(PICOHLO_SIMD_NEON)
-  if constexpr (!std::is_integral_v<T>) {
+  if constexpr (!std::is_integral_v<T> && !Native::kBoundsAreIeee) {
     using Bits = SignedBits<T>;
     return BitCast<T>(BitCast<Bits>(AtMost(a, b)) | BitCast<Bits>(AtMost(b, a)));
   }
-#endif
   return AtMost(a, b);
 }
 
 template <typename T>
 PICOHLO_INLINE Vec<T> Max(Vec<T> a, Vec<T> b) {
-#if !defined(PICOHLO_SIMD_NEON)
-  if constexpr (!std::is_integral_v<T>) {
+  if constexpr (!std::is_integral_v<T> && !Native::kBoundsAreIeee) {
     using Bits = SignedBits<T>;
     const Vec<Bits> one = BitCast<Bits>(AtLeast(a, b));
     const Vec<Bits> other = BitCast<Bits>(AtLeast(b, a));
     // Zeros of both signs give -0 - -0, which is +0.
     return BitCast<T>(one | other) - BitCast<T>(one ^ other);
   }
-#endif
   return AtLeast(a, b);
 }
 
 // Transposes a square of kLanes rows.
 template <typename T>
-PICOHLO_INLINE void Transpose([[maybe_unused]] Vec<T> (&rows)[Vec<T>::kLanes]) {
-#if !defined(PICOHLO_SIMD_NONE)
-  packet::PacketBlock<typename Vec<T>::Packet, Vec<T>::kLanes> block;
-#pragma GCC unroll 8
-  for (int i = 0; i < Vec<T>::kLanes; ++i) block.packet[i] = rows[i].ToPacket();
-  packet::ptranspose(block);
-#pragma GCC unroll 8
-  for (int i = 0; i < Vec<T>::kLanes; ++i) rows[i] = Vec<T>::FromPacket(block.packet[i]);
-#endif
+PICOHLO_INLINE void Transpose(Vec<T> (&rows)[Vec<T>::kLanes]) {
+  Native::Transpose(rows);
 }
 
-// Copies of a fixed size are single moves that may alias anything.
-template <typename T>
-PICOHLO_INLINE Vec<T> Vec<T>::Load(const T* from) {
-  Raw loaded;
-  __builtin_memcpy(&loaded, from, sizeof(loaded));
-  return {loaded};
+// Exchanges each run of kBytes with its neighbour. A run is from one lane to half a vector.
+template <int kBytes, typename T>
+PICOHLO_INLINE Vec<T> SwapRuns(Vec<T> x) {
+  return BitCast<T>(VecF32{Native::SwapRuns<kBytes>(BitCast<float>(x).raw)});
 }
 
-template <typename T>
-PICOHLO_INLINE void Vec<T>::Store(T* to) const {
-  const Raw stored = raw;
-  __builtin_memcpy(to, &stored, sizeof(stored));
-}
-
-template <typename T>
-PICOHLO_INLINE Vec<T> Vec<T>::LaneIndices() {
-  static constexpr T kIndices[8] = {0, 1, 2, 3, 4, 5, 6, 7};
-  return Load(kIndices);
-}
-
-#if defined(PICOHLO_SIMD_NEON)
-// NEON has no masks, and these inline would be half of a ragged tile's code. They are static so
-// that the compiler knows which registers a call leaves alone.
-[[gnu::noinline, maybe_unused]] static float32x4_t LoadWords(const void* from, ptrdiff_t n) {
-  if (n == 4) return vld1q_f32(static_cast<const float*>(from));
-  float32x2_t pair = vdup_n_f32(0);
-  float last = 0;
-  if ((n & 2) != 0) __builtin_memcpy(&pair, from, sizeof(pair));
-  if ((n & 1) != 0) __builtin_memcpy(&last, static_cast<const float*>(from) + n - 1, sizeof(last));
-  const float32x2_t single = vset_lane_f32(last, vdup_n_f32(0), 0);
-  return (n & 2) != 0 ? vcombine_f32(pair, single) : vcombine_f32(single, pair);
-}
-
-[[gnu::noinline, maybe_unused]] static void StoreWords(float32x4_t words, void* to, ptrdiff_t n) {
-  if (n == 4) return vst1q_f32(static_cast<float*>(to), words);
-  const float32x2_t pair = vget_low_f32(words);
-  const float last = n == 1 ? vgetq_lane_f32(words, 0) : vgetq_lane_f32(words, 2);
-  if ((n & 2) != 0) __builtin_memcpy(to, &pair, sizeof(pair));
-  if ((n & 1) != 0) __builtin_memcpy(static_cast<float*>(to) + n - 1, &last, sizeof(last));
-}
-#endif
-
-template <typename T>
-PICOHLO_INLINE Vec<T> Vec<T>::LoadPartial(const T* from, ptrdiff_t n) {
-#if defined(PICOHLO_SIMD_AVX2)
-  const VecS32 wanted = VecS32::LaneIndices() < static_cast<int32_t>(n * (sizeof(T) / 4));
-  return BitCast<T>(VecF32{_mm256_maskload_ps(reinterpret_cast<const float*>(from),
-                                              __builtin_bit_cast(__m256i, wanted.raw))});
-#elif defined(PICOHLO_SIMD_NEON)
-  if (__builtin_constant_p(n) && n == kLanes) return Load(from);
-  return {__builtin_bit_cast(Raw, LoadWords(from, n * static_cast<ptrdiff_t>(sizeof(T) / 4)))};
-#else
-  return n == kLanes ? Load(from) : Zero();
-#endif
-}
-
-template <typename T>
-PICOHLO_INLINE void Vec<T>::StorePartial(T* to, ptrdiff_t n) const {
-#if defined(PICOHLO_SIMD_AVX2)
-  if (n == kLanes) return Store(to);
-  // Masked stores are microcoded on AMD, and slower than these three.
-  const ptrdiff_t words = n * static_cast<ptrdiff_t>(sizeof(T) / 4);
-  auto* at = reinterpret_cast<float*>(to);
-  const __m256 all = BitCast<float>(*this).raw;
-  __m128 rest = _mm256_castps256_ps128(all);
-  if ((words & 4) != 0) {
-    _mm_storeu_ps(at, rest);
-    rest = _mm256_extractf128_ps(all, 1);
-    at += 4;
-  }
-  if ((words & 2) != 0) {
-    _mm_storeu_si64(at, _mm_castps_si128(rest));
-    rest = _mm_movehl_ps(rest, rest);
-    at += 2;
-  }
-  if ((words & 1) != 0) {
-    const float last = _mm_cvtss_f32(rest);
-    __builtin_memcpy(at, &last, sizeof(last));
-  }
-#elif defined(PICOHLO_SIMD_NEON)
-  if (__builtin_constant_p(n) && n == kLanes) return Store(to);
-  StoreWords(__builtin_bit_cast(float32x4_t, raw), to, n * static_cast<ptrdiff_t>(sizeof(T) / 4));
-#else
-  if (n == kLanes) Store(to);
-#endif
-}
+// These move a vector's worth of f16. Storing rounds to nearest even.
+PICOHLO_INLINE VecF32 LoadF16(const void* from) { return {Native::LoadF16(from)}; }
+PICOHLO_INLINE void StoreF16(void* to, VecF32 x) { Native::StoreF16(to, x.raw); }
 
 }  // namespace picohlo::PICOHLO_ISA
 

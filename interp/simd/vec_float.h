@@ -21,35 +21,13 @@ PICOHLO_INLINE V<T> FlipSign(V<T> value, V<T> sign) {
   return BitCast<T>(BitCast<Bits>(value) ^ (BitCast<Bits>(sign) & kSignBit<T>));
 }
 
-#if defined(PICOHLO_SIMD_NONE)
-#define PICOHLO_FLOAT_FUNCTIONS(Function, builtin, packet_function)                    \
-  PICOHLO_INLINE VecF32 Function(VecF32 x) { return {__builtin_##builtin##f(x.raw)}; } \
-  PICOHLO_INLINE VecF64 Function(VecF64 x) { return {__builtin_##builtin(x.raw)}; }
-#else
-#define PICOHLO_FLOAT_FUNCTIONS(Function, builtin, packet_function) \
-  PICOHLO_INLINE VecF32 Function(VecF32 x) {                        \
-    return VecF32::FromPacket(packet_function(x.ToPacket()));       \
-  }                                                                 \
-  PICOHLO_INLINE VecF64 Function(VecF64 x) {                        \
-    return VecF64::FromPacket(packet_function(x.ToPacket()));       \
-  }
-#endif
-
-PICOHLO_FLOAT_FUNCTIONS(Floor, floor, packet::pfloor)
-PICOHLO_FLOAT_FUNCTIONS(Ceil, ceil, packet::pceil)
-PICOHLO_FLOAT_FUNCTIONS(RoundToEven, rint, packet::print)
-
-// Eigen's psqrt is an approximation.
-#if defined(PICOHLO_SIMD_AVX2)
-PICOHLO_INLINE VecF32 Sqrt(VecF32 x) { return {_mm256_sqrt_ps(x.raw)}; }
-PICOHLO_INLINE VecF64 Sqrt(VecF64 x) { return {_mm256_sqrt_pd(x.raw)}; }
-#elif defined(PICOHLO_SIMD_NEON)
-PICOHLO_INLINE VecF32 Sqrt(VecF32 x) { return VecF32::FromPacket(vsqrtq_f32(x.ToPacket())); }
-PICOHLO_INLINE VecF64 Sqrt(VecF64 x) { return VecF64::FromPacket(vsqrtq_f64(x.ToPacket())); }
-#else
-PICOHLO_FLOAT_FUNCTIONS(Sqrt, sqrt, )
-#endif
-
+#define PICOHLO_FLOAT_FUNCTIONS(Function)                                        \
+  PICOHLO_INLINE VecF32 Function(VecF32 x) { return {Native::Function(x.raw)}; } \
+  PICOHLO_INLINE VecF64 Function(VecF64 x) { return {Native::Function(x.raw)}; }
+PICOHLO_FLOAT_FUNCTIONS(Floor)
+PICOHLO_FLOAT_FUNCTIONS(Ceil)
+PICOHLO_FLOAT_FUNCTIONS(RoundToEven)
+PICOHLO_FLOAT_FUNCTIONS(Sqrt)
 #undef PICOHLO_FLOAT_FUNCTIONS
 
 }  // namespace picohlo::PICOHLO_ISA

@@ -35,9 +35,14 @@ _LIGHTER_SANITIZERS = select({
     "//conditions:default": [],
 })
 
+# The copies of the kernels besides the baseline's: for each namespace, its CPU and its flags. They
+# match PICOHLO_FURTHER_COPIES in interp/simd/instruction_sets.h.
+#
 # Each function starts a cache line, so that its speed does not depend on what is linked before it.
 # A dispatch loop that straddled two lines has taken half as long again.
-_AVX2 = ["-mavx2", "-mfma", "-mf16c", "-falign-functions=64"]
+FURTHER_COPIES = {
+    "avx2": ("@platforms//cpu:x86_64", ["-mavx2", "-mfma", "-mf16c", "-falign-functions=64"]),
+}
 
 # Kernels are optimised for speed in any build: unoptimised, Eigen gains a static initializer that
 # would run AVX2 code on any CPU. Firmware has no such copy, and keeps the level that it chose.
@@ -63,26 +68,25 @@ def picohlo_isa_library(name, srcs, hdrs = [], deps = [], **kwargs):
       **kwargs: for the target `name`.
     """
     deps = deps + [Label("//interp/simd:isa")]
-    for isa, flags, cpu in [
-        ("base", [], []),
-        ("avx2", _AVX2 + _LIGHTER_SANITIZERS, ["@platforms//cpu:x86_64"]),
-    ]:
+    copies = [("base", [], [])]
+    by_cpu = {"//conditions:default": []}
+    for isa, (cpu, flags) in FURTHER_COPIES.items():
+        copies.append((isa, flags + _LIGHTER_SANITIZERS, [cpu]))
+        by_cpu.setdefault(cpu, []).append(name + "_" + isa)
+    for isa, flags, cpus in copies:
         picohlo_library(
             name = name + "_" + isa,
             srcs = srcs + hdrs,
             copts = _KERNEL_OPTIMISATION + ["-Wno-ignored-attributes"] + flags,
             local_defines = ["PICOHLO_ISA=" + isa],
-            target_compatible_with = cpu,
+            target_compatible_with = cpus,
             visibility = ["//visibility:private"],
             deps = deps,
         )
     picohlo_library(
         name = name,
         hdrs = hdrs,
-        deps = deps + [name + "_base"] + select({
-            "@platforms//cpu:x86_64": [name + "_avx2"],
-            "//conditions:default": [],
-        }),
+        deps = deps + [name + "_base"] + select(by_cpu),
         **kwargs
     )
 

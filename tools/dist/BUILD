@@ -1,5 +1,5 @@
 # Consumers never load this package, so it may use rules that only Bazel 7 has built in.
-load("//tools/bazel:defs.bzl", "picohlo_host_library")
+load("//tools/bazel:defs.bzl", "FURTHER_COPIES", "picohlo_host_library", "picohlo_isa_library")
 
 exports_files(["picohlo.pc"])
 
@@ -77,4 +77,37 @@ picohlo_host_library(
     name = "planted",
     testonly = True,
     srcs = ["planted.cc"],
+)
+
+# buildifier: disable=native-sh-test
+sh_test(
+    name = "no_isa_leaks_test",
+    size = "small",
+    srcs = ["no_isa_leaks_test.sh"],
+    args = [
+        "$(rootpath no_isa_leaks.sh)",
+        "$(NM)",
+        "$(rootpath :picohlo)",
+        "$(rootpath :planted_isa_archive)",
+    ] + FURTHER_COPIES.keys(),
+    data = [
+        "no_isa_leaks.sh",
+        ":picohlo",
+        ":planted_isa_archive",
+    ],
+    tags = ["no-sanitizer"],
+    target_compatible_with = ["@platforms//cpu:x86_64"],
+    toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+)
+
+cc_static_library(
+    name = "planted_isa_archive",
+    testonly = True,
+    deps = [":planted_isa"],
+)
+
+picohlo_isa_library(
+    name = "planted_isa",
+    testonly = True,
+    srcs = ["planted_isa.cc"],
 )

@@ -11,9 +11,7 @@
 
 namespace picohlo::PICOHLO_ISA {
 
-inline constexpr Isa kIsa = kVectorBytes == 32   ? Isa::kAvx2
-                            : kVectorBytes == 16 ? Isa::kNeon
-                                                 : Isa::kPortable;
+inline constexpr Isa kIsa = Native::kIsa;
 
 template <typename T>
 PICOHLO_INLINE Vec<T> FmaInOrder(Vec<T> a, Vec<T> b, Vec<T> sum) {

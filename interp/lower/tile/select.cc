@@ -50,7 +50,8 @@ TileChoice Select(KernelSource& kernels, Candidates families, TileVariant varian
     if (table == nullptr || (reduces && table->row_reduce == nullptr)) break;
     for (const Kernel* kernel :
          reduces ? List<const Kernel*>(&table->row_reduce, 1) : table->elementwise) {
-      if (kernel == nullptr || kernel->find(kernels.isa(), number) == nullptr) continue;
+      // Every instruction set has the same variants, and this host may not run the target's code.
+      if (kernel == nullptr || kernel->find(Isa::kPortable, number) == nullptr) continue;
       return {kernel,
               number,
               {Info(variant.type).bits, static_cast<uint8_t>(variant.relation)},

@@ -105,10 +105,10 @@ class Loop {
   static constexpr ptrdiff_t kBatchLanes = 4 * kLanes;
   static constexpr std::index_sequence_for<In...> kInputs = {};
   static constexpr bool kInterleaves = !std::is_null_pointer_v<decltype(kBatched)>;
-  // Unrolling is not worth its size for the f64 ops, nor on NEON, where size counts for more.
+  // Unrolling is never worth its size for the f64 ops.
   static constexpr bool kHasBatches = kLanes > 1 &&
                                       (kInterleaves ||
-                                       (kVectorBytes == 32 && sizeof(typename Out::Lane) == 4));
+                                       (kUnrollsLoops && sizeof(typename Out::Lane) == 4));
   static constexpr bool kHasPartials = kLanes > 2 && kIsPlain<Out> && (kIsPlain<In> && ...);
   // A lone input never repeats.
   template <typename>
@@ -120,7 +120,7 @@ class Loop {
 
   PICOHLO_INLINE static Result Apply([[maybe_unused]] uint32_t immediate,
                                      Vec<typename In::Lane>... x) {
-    if constexpr (kInterleaves && kVectorBytes == 16) {
+    if constexpr (kInterleaves && kLanes > 1 && !kUnrollsLoops) {
       // Batches do the bulk of a long function, so scalars and the ends of rows share one copy.
       return ApplyOutOfLine(x...);
     } else if constexpr (std::is_invocable_v<decltype(kFunction), decltype(x)..., uint32_t>) {

@@ -14,22 +14,6 @@ namespace {
 
 constexpr int kLogicalBytes = 128;
 
-// Exchanges each run of kBytes with its neighbour.
-template <int kBytes, typename T>
-PICOHLO_INLINE Vec<T> SwapRuns(Vec<T> x) {
-#if defined(PICOHLO_SIMD_AVX2)
-  const __m256 lanes = BitCast<float>(x).raw;
-  if constexpr (kBytes == 16) return BitCast<T>(VecF32{_mm256_permute2f128_ps(lanes, lanes, 1)});
-  return BitCast<T>(VecF32{_mm256_permute_ps(lanes, kBytes == 8 ? 0x4e : 0xb1)});
-#elif defined(PICOHLO_SIMD_NEON)
-  const float32x4_t lanes = BitCast<float>(x).ToPacket();
-  return BitCast<T>(
-      VecF32::FromPacket(kBytes == 8 ? vextq_f32(lanes, lanes, 2) : vrev64q_f32(lanes)));
-#else
-  return x;
-#endif
-}
-
 template <typename T, auto kCombine, UnsignedBits<T> kIdentityBits>
 class RowReducer {
  public:
@@ -61,8 +45,9 @@ class RowReducer {
     }
   }
 
-#if defined(PICOHLO_SIMD_NONE)
-  PICOHLO_INLINE static V FoldVectors(const T* elements, ptrdiff_t count, V /*identity*/) {
+  // Scalars take one logical lane at a time, since there are too few registers for them all.
+  PICOHLO_INLINE static V FoldVectors(const T* elements, ptrdiff_t count,
+                                      V /*identity*/) requires(kLanes == 1) {
     V sums[kVectors] = {};
     int used = count < kVectors ? static_cast<int>(count) : kVectors;
     for (int i = 0; i < used; ++i) {
@@ -79,13 +64,14 @@ class RowReducer {
     }
     return sums[0];
   }
-#else
+
   PICOHLO_INLINE static V LoadPadded(const T* elements, ptrdiff_t count, V identity) {
     const Mask<T> present = Mask<T>::LaneIndices() < static_cast<SignedBits<T>>(count);
     return Select(present, V::LoadPartial(elements, count), identity);
   }
 
-  PICOHLO_INLINE static V FoldVectors(const T* elements, ptrdiff_t count, V identity) {
+  PICOHLO_INLINE static V FoldVectors(const T* elements, ptrdiff_t count,
+                                      V identity) requires(kLanes > 1) {
     if (count <= kLanes) return LoadPadded(elements, count, identity);
     V sums[kVectors];
 #pragma GCC unroll 8
@@ -117,7 +103,6 @@ class RowReducer {
       return FoldHalves<kHalf / 2>(sums);
     }
   }
-#endif
 };
 
 template <typename T, auto kCombine, UnsignedBits<T> kIdentityBits>
