@@ -139,7 +139,7 @@ picohlo_host_library(
     ],
     deps = [
         "//interp/api",
-        "//interp/simd:isa",
+        "//interp/runtime:target",
         "//tools/cli/support",
     ],
 )

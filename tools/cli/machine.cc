@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "hlo/base/function_ref.h"
-#include "interp/simd/isa.h"
+#include "interp/runtime/target.h"
 #include "tools/cli/support/stopwatch.h"
 
 namespace picohlo::cli {
