@@ -462,9 +462,9 @@ void RunGemm(const void* params, Frame& frame) {
 
 template <typename T, TileKind kKind>
 StepFunction GemmFunction() {
-  if constexpr (MicrokernelOf(kIsa, kKind, kSumType<T>).mr != 0) {
-    return RunGemm<RegisterTile<T, kKind>>;
-  }
+  constexpr bool kHasRow = MicrokernelOf(kIsa, kKind, kSumType<T>).mr != 0;
+  static_assert(kHasRow || kKind >= TileKind::kInt8Dot, "only the int8 dots are optional");
+  if constexpr (kHasRow) return RunGemm<RegisterTile<T, kKind>>;
   return nullptr;
 }
 

@@ -326,11 +326,6 @@ struct Tiles {
             StorePoints(row, to, stride);
           });
     }
-    // The gaps between the matrices are never read, but are part of a stored image.
-    const ptrdiff_t used = p.steps * kPanel;
-    for (int point = 0; point < Y::kPoints * X::kPoints; ++point) {
-      __builtin_memset(panel + point * stride + used, 0, (stride - used) * sizeof(T));
-    }
   }
 
   // Where the tile's inputs are, line by line. Padding is `zeros`.

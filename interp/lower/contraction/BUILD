@@ -68,8 +68,10 @@ picohlo_test(
     name = "contraction_test",
     srcs = glob(["tests/*"]),
     deps = [
+        "//:picohlo",
         "//hlo/base",
         "//hlo/ir",
+        "//interp/kernels/contraction",
         "//interp/lower:compiled",
         "//interp/simd:isa",
         "//tools/arrays",

@@ -23,17 +23,13 @@ Status LowerContraction(Lowering& lowering, const Instruction& op, const Instruc
   const Weights weights(lowering, contraction);
   if (contraction.IsSmall()) return LowerSmallGemm(lowering, contraction, weights, last);
   if (IsMatVec(contraction, weights)) return LowerMatVec(lowering, contraction, weights, last);
-  if (WinogradTileSize(lowering, contraction, weights) != 0) {
-    const auto* table = static_cast<const WinogradTable*>(lowering.RequireFamily("winograd"));
-    return table != nullptr ? table->lower(lowering, contraction, weights, last)
-                            : lowering.status();
+  const auto* winograd = static_cast<const WinogradTable*>(lowering.FindFamily("winograd"));
+  if (winograd != nullptr && winograd->choose_tile(lowering, contraction, weights) != 0) {
+    return winograd->lower(lowering, contraction, weights, last);
   }
-  if (IsMatmul(contraction, weights, last)) {
-    const auto* table = static_cast<const MatmulTable*>(lowering.FindFamily("matmul"));
-    if (table != nullptr && table->lower(lowering, contraction, weights, last)) {
-      return lowering.status();
-    }
-  }
+  const auto* matmul = static_cast<const MatmulTable*>(lowering.FindFamily("matmul"));
+  if (matmul != nullptr && matmul->lower(lowering, contraction, weights, last))
+    return lowering.status();
   return LowerGemm(lowering, contraction, weights, last);
 }
 

@@ -35,8 +35,12 @@ struct GemmFamily {
   const StepKernel<Stage>* stage = nullptr;
   const StepKernel<RoundSums>* round_sums = nullptr;
   const Kernel* pack = nullptr;
-  // These two are PackNarrowPanels() and ChooseInt8Dot().
+  // Packs known narrow weights for MatVec without widening or scaling them; 4-bit ones take half a
+  // byte. The strides of `panels` count the units that are stored. It gives false if they are
+  // better read where they lie.
   bool (*pack_narrow)(Lowering& lowering, const Weights& weights, Placed& panels) = nullptr;
+  // Gives the first 4-way int8 dot among the rows that the target allows, and that is exact for all
+  // values that the operands can take. There may be none. The contraction is not depthwise.
   GemmChoice (*choose_int8_dot)(Lowering&, const Contraction&, List<Microkernel>) = nullptr;
 };
 

@@ -13,42 +13,31 @@ inline int64_t EvenBlockLength(int64_t count, int64_t most) {
   return CeilDiv(count, CeilDiv(count, most));
 }
 
-Status LowerSmallGemm(Lowering& lowering, const Contraction& contraction, const Weights& weights,
-                      const Instruction& last);
+using ContractionRule = Status(Lowering& lowering, const Contraction& contraction,
+                               const Weights& weights, const Instruction& last);
 
-// Whether it is a GEMM of two arrays that is a result of the program, and would pack one of
-// them.
-bool IsMatmul(const Contraction& contraction, const Weights& weights, const Instruction& last);
-// A Gemm with no scratch. False if the operands do not lie as it needs.
-bool LowerMatmul(Lowering& lowering, const Contraction& contraction, const Weights& weights,
-                 const Instruction& last);
+// LowerGemm() takes every contraction for which ChoosePadding() is true.
+ContractionRule LowerGemm, LowerSmallGemm, LowerMatVec;
+bool IsMatVec(const Contraction& contraction, const Weights& weights);
 
+// The table of the family "matmul". It gives false, and adds no GEMM, if another kernel is better.
 struct MatmulTable {
-  decltype(&LowerMatmul) lower;
+  bool (*lower)(Lowering&, const Contraction&, const Weights&, const Instruction& last);
 };
 
-bool IsMatVec(const Contraction& contraction, const Weights& weights);
-Status LowerMatVec(Lowering& lowering, const Contraction& contraction, const Weights& weights,
-                   const Instruction& last);
-
-// The outputs along each side of a tile, or 0 if a direct convolution is faster or more accurate,
-// or if the family is not listed.
-int WinogradTileSize(Lowering& lowering, const Contraction& contraction, const Weights& weights);
-// The same for a convolution whose window and types allow Winograd.
-int ChooseWinogradTile(Lowering& lowering, const Contraction& contraction, const Weights& weights);
-Status LowerWinograd(Lowering& lowering, const Contraction& contraction, const Weights& weights,
-                     const Instruction& last);
-
-// The table of the family "winograd", which alone refers to the last two functions.
+// The table of the family "winograd".
 struct WinogradTable {
-  decltype(&ChooseWinogradTile) choose_tile;
-  decltype(&LowerWinograd) lower;
+  int (*choose_tile)(Lowering& lowering, const Contraction& contraction, const Weights& weights);
+  ContractionRule* lower;
   const Kernel* band_kernel;
 };
 
-// Takes every contraction for which ChoosePadding() is true.
-Status LowerGemm(Lowering& lowering, const Contraction& contraction, const Weights& weights,
-                 const Instruction& last);
+// The outputs along each side of a tile, or 0 if a direct convolution is faster or more accurate,
+// or if the family is not listed.
+inline int WinogradTileSize(Lowering& lowering, const Contraction& c, const Weights& weights) {
+  const auto* table = static_cast<const WinogradTable*>(lowering.FindFamily("winograd"));
+  return table != nullptr ? table->choose_tile(lowering, c, weights) : 0;
+}
 
 }  // namespace picohlo
 
