@@ -80,10 +80,9 @@ void CutLongSums(Patch& patch) {
   }
 }
 
-Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& strides,
-                const Box& box, NeededPlaces::Origin* origin) {
+void FillPatch(const Contraction& c, const PanelLayout& layout, const Strides& strides,
+               const Box& box, NeededPlaces::Origin* origin, Patch& patch) {
   const auto& [a, b, out] = strides;
-  Patch patch;
   PairLoop by_axis[kAxisCount];
   const int64_t per_step = layout.kr;
   by_axis[kDepthAxis] = {CeilDiv(c.b.sizes[kDepthAxis], per_step), a[kDepthAxis] * per_step,
@@ -107,7 +106,7 @@ Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& 
     by_axis[axis] = {span.tap_count, span.input_step_per_tap * a_stride, span.tap_step * b[axis]};
   }
   for (int i = 0; i < kNestLoops; ++i) {
-    patch.row_count *= patch.rows[i].count;
+    patch.row_count = patch.row_count * patch.rows[i].count;
     if (has_taps) patch.depth[i] = by_axis[layout.order[i]];
   }
   patch.first_line = box[1].first_output;
@@ -118,19 +117,22 @@ Patch MakePatch(const Contraction& c, const PanelLayout& layout, const Strides& 
   JoinLoops(patch.depth, kNestLoops);
   if (c.sum_type != ElementType::kS32) CutLongSums(patch);
   if (!has_taps) patch.depth[0].count = 0;
-  return patch;
 }
 
+struct WorkSplit {
+  int tasks;
+  bool by_rows;
+};
+
 // Tasks share out whichever of rows and panels divides evenly; if both do, the larger operand.
-void SplitWork(const Contraction& c, const PanelLayout& layout, const ProductStep& step, int mr,
-               bool packs, Gemm& gemm) {
+WorkSplit SplitWork(const Contraction& c, const PanelLayout& layout, const ProductStep& step,
+                    int mr, bool packs) {
   const int64_t panels = layout.panel_count * (c.depthwise ? 1 : c.groups());
   const int64_t row_tiles = CeilDiv(c.rows(), mr);
   const int tasks = step.TaskCount(std::max(panels, row_tiles));
   const auto is_even = [&](int64_t count) { return RoundUp(count, tasks) * 7 <= count * 8; };
   const bool prefers_panels = !c.depthwise && (packs || c.groups() > 1 || c.columns() > c.rows());
-  gemm.operands.tasks = tasks;
-  gemm.split_rows = is_even(panels) ? !prefers_panels && is_even(row_tiles) : row_tiles > panels;
+  return {tasks, is_even(panels) ? !prefers_panels && is_even(row_tiles) : row_tiles > panels};
 }
 
 int64_t BlockPanels(const Lowering& lowering, const Contraction& c, const PanelLayout& layout,
@@ -223,26 +225,29 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   const List<NeededPrefix> needed = lowering.NeededOf(&last);
   ProductStep step(lowering, c, last);
 
-  Gemm plan = {.b_in_place = in_place,
-               .panel_stride = in_place ? layout.panel_columns : layout.panel_stride,
-               .block_panels = BlockPanels(lowering, c, layout, packs)};
-  SplitWork(c, layout, step, tile.mr, packs, plan);
-  const int64_t block_bytes = plan.block_panels * layout.panel_stride * ByteWidth(c.sum_type);
-  const Region scratch = packs ? lowering.NewScratch(plan.operands.tasks * block_bytes) : Region();
-  ImageWriter& image = lowering.image();
-  Patch* patches = image.NewList(plan.patches, ForEachBox(c, padding, {}));
-  Gemm* gemm =
-      step.Add(*tile.kernel, plan, choice.step_name, a, b, static_cast<uint32_t>(tile.kind));
-  if (gemm == nullptr || patches == nullptr) return lowering.status();
+  const WorkSplit split = SplitWork(c, layout, step, tile.mr, packs);
+  const int64_t block_panels = BlockPanels(lowering, c, layout, packs);
+  const int64_t block_bytes = block_panels * layout.panel_stride * ByteWidth(c.sum_type);
+  const Region scratch = packs ? lowering.NewScratch(split.tasks * block_bytes) : Region();
+  Gemm* gemm = step.Add(*tile.kernel, choice.step_name, a, b, static_cast<uint32_t>(tile.kind));
+  if (gemm == nullptr) return lowering.status();
+  gemm->operands.tasks = split.tasks;
+  gemm->split_rows = split.by_rows;
+  gemm->b_in_place = in_place;
+  gemm->panel_stride = in_place ? layout.panel_columns : layout.panel_stride;
+  gemm->block_panels = block_panels;
 
+  ImageWriter& image = lowering.image();
+  Patch* patches = image.NewList(gemm->patches, ForEachBox(c, padding, {}));
+  if (patches == nullptr) return lowering.status();
   const Strides strides = {a.strides, in_place ? b.strides : layout.strides, step.out_strides()};
   NeededPlaces* places = BindNeededPlaces(lowering, c, needed, gemm->needed_places);
   NeededPlaces::Origin* origins =
-      places != nullptr ? image.NewList(places->origins, plan.patches.size()) : nullptr;
+      places != nullptr ? image.NewList(places->origins, gemm->patches.size()) : nullptr;
   int count = 0;
   ForEachBox(c, padding, [&](const Box& box) {
-    patches[count] =
-        MakePatch(c, layout, strides, box, origins != nullptr ? origins + count : nullptr);
+    FillPatch(c, layout, strides, box, origins != nullptr ? origins + count : nullptr,
+              patches[count]);
     ++count;
   });
   const NeededPrefix* rows = NeededAlong(c, needed, kRowAxis);

@@ -59,7 +59,7 @@ Status LowerSmallGemm(Lowering& lowering, const Contraction& c, const Weights& w
   const Placed a = Place(lowering, c.a);
   const Placed b = weights.Read();
   ProductStep step(lowering, c, last);
-  auto* params = step.Add(*family->small_gemm, {}, "small gemm", a, b);
+  auto* params = step.Add(*family->small_gemm, "small gemm", a, b);
   if (params == nullptr) return lowering.status();
   params->operands.tasks = step.TaskCount(c.groups());
   params->rows = {c.rows(), a.strides[kRowAxis], step.out_strides()[kRowAxis]};
@@ -109,7 +109,7 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
 
   const List<NeededPrefix> needed = lowering.NeededOf(&last);
   ProductStep step(lowering, c, last);
-  auto* params = step.Add(*family->matvec, {}, skips_zeros ? "sparse matvec" : "matvec", a, b);
+  auto* params = step.Add(*family->matvec, skips_zeros ? "sparse matvec" : "matvec", a, b);
   if (params == nullptr) return lowering.status();
   params->operands.tasks = static_cast<int>(std::min<int64_t>(
       lowering.TaskCount(c.multiply_adds() * kCostOfWeight), c.groups() * layout.panel_count));

@@ -50,15 +50,20 @@ class ProductStep {
   // How many tasks the work deserves, of at most `most`.
   int TaskCount(int64_t most) const;
 
-  // Adds a step like `plan`, and fills in all its ProductOperands but `tasks`. Null after an error.
+  // Adds a step, and fills in all its ProductOperands but `tasks`. It gives null after an error.
+  template <typename Params>
+  Params* Add(const StepKernel<Params>& kernel, std::string_view name, const Placed& a,
+              const Placed& b, uint32_t variant = 0) {
+    Params* params = lowering_.AddStep(kernel, *contraction_.op, name, flops(), variant);
+    if (params != nullptr) Fill(params->operands, a, b);
+    return params;
+  }
+  // The same for a step whose parameters start as `plan`.
   template <typename Params>
   Params* Add(const StepKernel<Params>& kernel, const Params& plan, std::string_view name,
-              const Placed& a, const Placed& b, uint32_t variant = 0) {
-    Params* params = lowering_.AddStep(kernel, *contraction_.op, name,
-                                       2 * contraction_.multiply_adds(), variant);
-    if (params == nullptr) return nullptr;
-    *params = plan;
-    Fill(params->operands, a, b);
+              const Placed& a, const Placed& b) {
+    Params* params = lowering_.AddStep(kernel, *contraction_.op, name, flops());
+    if (params != nullptr) Fill((*params = plan).operands, a, b);
     return params;
   }
   // TRANSITIONAL
@@ -81,6 +86,7 @@ class ProductStep {
   Status Finish();
 
  private:
+  int64_t flops() const { return 2 * contraction_.multiply_adds(); }
   void Fill(ProductOperands& operands, const Placed& a, const Placed& b);
 
   Lowering& lowering_;
