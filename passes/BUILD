@@ -34,6 +34,8 @@ pass_registry(
         registered_pass("kLoopHoisting", "//passes:loop_hoisting"),
         registered_pass("kInlining", "//passes:inlining"),
         registered_pass("PadderPass()", "//passes/dynamic:padder"),
+        registered_pass("kEpilogueRaising", "//passes/raising:epilogues"),
+        registered_pass("kLayerGroupRaising", "//passes/raising:layer_groups"),
         registered_pass("kRankClustering", "//passes/unranked:clustering"),
         registered_pass("RankSpecializationPass()", "//passes/unranked:specialization"),
         registered_pass("kScanProducts", "//passes:scan_products"),

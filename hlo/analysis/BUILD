@@ -16,6 +16,31 @@ picohlo_library(
     deps = ["//hlo/ir"],
 )
 
+picohlo_library(
+    name = "call_graph",
+    srcs = ["call_graph.cc"],
+    hdrs = ["call_graph.h"],
+    visibility = [
+        "//interp/lower:__subpackages__",
+        "//passes/raising:__pkg__",
+    ],
+    deps = [
+        ":analysis",
+        "//hlo/ir",
+    ],
+)
+
+picohlo_library(
+    name = "epilogue",
+    srcs = ["epilogue.cc"],
+    hdrs = ["epilogue.h"],
+    visibility = [
+        "//interp/lower:__subpackages__",
+        "//passes/raising:__pkg__",
+    ],
+    deps = ["//hlo/ir"],
+)
+
 picohlo_test(
     name = "analysis_test",
     srcs = ["analysis_test.cc"],

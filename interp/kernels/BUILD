@@ -23,7 +23,7 @@ load("//tools/bazel:defs.bzl", "picohlo_library")
     "gelu": "//interp/kernels/transformer:gelu",
     "general_products": "//interp/lower/contraction:general_products",
     "host": "//interp/lower/host",
-    "image": "//interp/kernels/image:family",
+    "image": "//interp/lower/image",
     "indexing": "//interp/lower/indexing",
     "int32": "//interp/lower/tile:int32",
     "int64": "//interp/lower/tile:int64",

@@ -29,7 +29,7 @@ extern const KernelFamily kConvertAnyKernels;
 
 // `dot` and `convolution`, with up to three spatial dimensions.
 
-// Faster f32 pooling and depthwise convolution, and chains of layers that need less workspace. List
+// Faster f32 pooling and depthwise convolution, and layer groups that need less workspace. List
 // it before the families of products, which it needs too, and before kIndexingKernels. With
 // `weights_in_place` it changes no result.
 extern const KernelFamily kImageKernels;

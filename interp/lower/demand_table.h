@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "hlo/clone/instruction_map.h"
-#include "hlo/ir/computation.h"
+#include "hlo/ir/module.h"
 
 namespace picohlo {
 
@@ -31,7 +31,7 @@ using Demands = InlineVector<Demand, 4>;
 
 // Only that family links these functions. Without it every element is computed.
 struct DemandTable {
-  void (*find)(const Computation&, Arena&, InstructionMap<const Demands*>&);
+  void (*find)(const Module&, Arena&, InstructionMap<const Demands*>&);
   Demands (*where_true)(const Instruction* predicate);
   bool (*ends_within)(List<Demand>, Dims, int64_t dimension, const Instruction* size);
   bool (*mask_in_place)(Lowerer&, const Instruction& select, List<NeededPrefix>);

@@ -3,6 +3,7 @@
 #ifndef PICOHLO_INTERP_LOWER_KERNEL_FAMILY_H_
 #define PICOHLO_INTERP_LOWER_KERNEL_FAMILY_H_
 
+#include <cstdint>
 #include <string_view>
 
 #include "hlo/base/list.h"
@@ -13,6 +14,10 @@ namespace picohlo {
 
 class Module;
 struct LoweringRule;
+
+// Patterns are raised in this order, whatever that of the families. An epilogue could take the ops
+// of a larger pattern apart, and a layer group is made of contractions with their epilogues.
+enum class RaiseOrder : uint8_t { kPatterns, kEpilogues, kLayerGroups };
 
 struct KernelFamily {
   // Earlier families, and their earlier rules, are asked first, and all before the built-in
@@ -25,6 +30,7 @@ struct KernelFamily {
   // The pass that raises the patterns that the family has kernels for, to the ops that its rules
   // take. Lower() runs those of the listed families first, and each says if it changed the module.
   StatusOr<bool> (*raise)(Module& module) = nullptr;
+  RaiseOrder raise_order = RaiseOrder::kPatterns;
 };
 
 // The families that the caller listed.

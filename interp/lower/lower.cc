@@ -145,8 +145,16 @@ Status CheckAddressable(const Module& module, Target target) {
 }
 
 Status Raise(Module& module, List<const KernelFamily*> families) {
-  for (const KernelFamily* family : families) {
-    if (family->raise != nullptr) PICOHLO_RETURN_IF_ERROR(family->raise(module).status());
+  // Several families may name one pass.
+  StatusOr<bool> (*latest)(Module&) = nullptr;
+  using enum RaiseOrder;
+  for (const RaiseOrder order : {kPatterns, kEpilogues, kLayerGroups}) {
+    for (const KernelFamily* family : families) {
+      if (family->raise == nullptr || family->raise == latest || family->raise_order != order)
+        continue;
+      latest = family->raise;
+      PICOHLO_RETURN_IF_ERROR(latest(module).status());
+    }
   }
   return OkStatus();
 }

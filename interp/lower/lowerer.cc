@@ -59,9 +59,11 @@ Lowerer::Lowerer(const Module& module, List<const KernelFamily*> families,
       schedule_.NewBufferAt(Buffer::Home::kReadOnly, {Address::kWorkspace, 0}, 0, 1)};
   for (const KernelFamily* family : families) {
     if (family->name == "dynamic") demand_table_ = static_cast<const DemandTable*>(family->table);
+    if (family->name == kImage) image_table_ = static_cast<const ImageTable*>(family->table);
     if (family->name != kSmallArrays || !options.unroll_small_arrays) continue;
     small_arrays_ = static_cast<const SmallArraysTable*>(family->table);
   }
+  if (demand_table_ != nullptr) demand_table_->find(module, temp, demands_);
 }
 
 View* Lowerer::NewLeaves(int count) { return temp().NewArray<View>(count, Nothing()); }
@@ -136,7 +138,8 @@ List<View> Lowerer::LowerComputation(const Computation& computation, List<View> 
   }
 
   const Instruction* caller = schedule_.source();
-  if (demand_table_ != nullptr) demand_table_->find(computation, temp(), demands_);
+  const bool has_layers = image_table_ != nullptr && caller != nullptr &&
+                          caller->Is(Opcode::kLayerGroup) && caller->callee() == &computation;
   LowerFreeViews(computation);
   ClaimPatterns(computation);
   const Instruction* considered = nullptr;
@@ -146,6 +149,8 @@ List<View> Lowerer::LowerComputation(const Computation& computation, List<View> 
       considered = small_arrays_->lower_run(*this, *instruction, small_arrays_work_);
     }
     if (instruction == considered) considered = nullptr;
+    if (ok() && has_layers && !IsLowered(instruction))
+      image_table_->lower_layers(*this, *instruction);
     if (ok() && !IsLowered(instruction)) LowerInstruction(*instruction);
   }
   if (caller != nullptr) schedule_.set_source(caller);

@@ -40,6 +40,12 @@ struct SmallArraysTable {
   const Instruction* (*lower_run)(Lowerer& lowerer, const Instruction& first, int64_t& work_left);
 };
 
+inline constexpr std::string_view kImage = "image";
+struct ImageTable {
+  // In the computation of a `layer-group`, it may lower some layers from `first` on as one step.
+  void (*lower_layers)(Lowerer& lowerer, const Instruction& first);
+};
+
 class Lowerer final : public Lowering {
  public:
   Lowerer(const Module& module, List<const KernelFamily*> families, const LowerOptions& options,
@@ -148,6 +154,7 @@ class Lowerer final : public Lowering {
   const DemandTable* demand_table_ = nullptr;
   InstructionMap<const Demands*> demands_;
   int lowered_count_ = 0;
+  const ImageTable* image_table_ = nullptr;
   const SmallArraysTable* small_arrays_ = nullptr;
   // What is left for the whole module, so that unrolling keeps the time to compile linear.
   int64_t small_arrays_work_;

@@ -11,6 +11,7 @@ picohlo_library(
         "//interp/kernels/contraction:general",
         "//interp/kernels/dynamic",
         "//interp/kernels/host",
+        "//interp/kernels/image",
         "//interp/kernels/indexing",
         "//interp/kernels/linalg",
         "//interp/kernels/loop",

@@ -77,6 +77,12 @@ constexpr const Kernel* kKernels[] = {
     &kGeneralContractionKernel,
 
     // For image layers.
+    &kSlidingDepthwiseKernel,
+    &kSlidingDepthwiseBandKernel,
+    &kPoolKernel,
+    &kPoolBandKernel,
+    &kPoolGradientKernel,
+    &kLayerGroupKernel,
 
     // For transformers.
 

@@ -7,6 +7,8 @@
 #include "interp/kernels/collective/kernels.h"
 #include "interp/kernels/dynamic/kernels.h"
 #include "interp/kernels/host/kernels.h"
+#include "interp/kernels/image/kernels.h"
+#include "interp/kernels/image/layer_group.h"
 #include "interp/kernels/indexing/gather.h"
 #include "interp/kernels/indexing/scatter.h"
 #include "interp/kernels/indexing/select_and_scatter.h"

@@ -124,7 +124,7 @@ struct Patch {
   Word rows_per_line = 1;
 };
 
-// Some lines of one image of a result, for a kernel that runs as one of several fused layers. Its
+// Some lines of one image of a result, for a kernel that runs in a layer group. Its
 // input and its result may be held only in part.
 struct LineBand {
   ptrdiff_t image = 0;

@@ -1,35 +1,35 @@
 load("//tools/bazel:defs.bzl", "picohlo_isa_library", "picohlo_library")
 
 picohlo_library(
-    name = "family",
+    name = "image",
     srcs = [
-        "chain.cc",
-        "chain.h",
-    ] + glob(["rules/*"]),
-    visibility = ["//interp/kernels:__pkg__"],
+        "layer_group.cc",
+        "records.cc",
+    ],
+    hdrs = [
+        "kernels.h",
+        "layer_group.h",
+    ],
+    visibility = [
+        "//interp/kernels/catalog:__pkg__",
+        "//interp/lower/image:__pkg__",
+    ],
     deps = [
         ":compute",
-        "//hlo/base",
-        "//hlo/ir",
-        "//interp/kernels:families",
-        "//interp/kernels:sum_order",
-        "//interp/kernels/contraction:compute",
-        "//interp/kernels/tile",
-        "//interp/lower:lowering",
-        "//interp/lower/contraction:common",
-        "//interp/lower/contraction:rules",
-        "//interp/lower/tile:select",
+        "//interp/kernels/contraction",
+        "//interp/kernels/loop",
         "//interp/runtime:frame",
     ],
 )
 
 picohlo_isa_library(
     name = "compute",
-    srcs = glob(
-        ["compute/*"],
-        exclude = ["compute/kernels.h"],
-    ),
-    hdrs = ["compute/kernels.h"],
+    srcs = [
+        "depthwise.cc",
+        "lines.h",
+        "pool.cc",
+    ],
+    hdrs = ["kernels.h"],
     deps = [
         "//interp/kernels/contraction:compute",
         "//interp/kernels/contraction:output",

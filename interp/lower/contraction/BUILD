@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
+load("//tools/bazel:defs.bzl", "picohlo_host_library", "picohlo_library", "picohlo_test")
 
 package(default_visibility = ["//interp:__subpackages__"])
 
@@ -15,12 +15,14 @@ picohlo_library(
     deps = [
         ":common",
         "//hlo/analysis",
+        "//hlo/analysis:epilogue",
         "//hlo/ir",
         "//hlo/types",
         "//interp/kernels:sum_order",
         "//interp/kernels/contraction",
         "//interp/lower:lowering",
         "//interp/runtime:frame",
+        "//passes/raising:epilogues",
     ],
 )
 
@@ -64,10 +66,22 @@ picohlo_library(
     deps = ["//hlo/ir"],
 )
 
+picohlo_host_library(
+    name = "test_modules",
+    testonly = True,
+    srcs = ["tests/modules.cc"],
+    hdrs = ["tests/modules.h"],
+    deps = [
+        "//hlo/ir",
+        "//tools/arrays",
+    ],
+)
+
 picohlo_test(
     name = "contraction_test",
-    srcs = glob(["tests/*"]),
+    srcs = glob(["tests/*_test.cc"]),
     deps = [
+        ":test_modules",
         "//:picohlo",
         "//hlo/base",
         "//hlo/ir",

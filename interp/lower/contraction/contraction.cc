@@ -10,9 +10,8 @@ namespace {
 
 using enum ElementType;
 
-// Within these no offset overflows on the target, even in a padded or packed copy.
+// Within this no offset overflows, even in a padded or packed copy.
 constexpr int64_t kMaxWindowField = int64_t{1} << 18;
-int64_t MaxElements(Target target) { return target.pointer_bytes < 8 ? 1 << 24 : int64_t{1} << 36; }
 
 // Fewer columns than this leave most of a vector idle.
 constexpr int64_t kFewColumns = 8;
@@ -52,8 +51,8 @@ void DescribeDot(const Instruction& dot, bool swapped, Contraction& c) {
   const DimVector result = Sequence(dot.rank());
   const Dims free = result.list().from(a.batch.size());
   const int lhs_rank = (swapped ? b : a).free.size();
-  c.a = {a.value, Joined({a.batch, a.free, a.contracting}), kDotA};
-  c.b = {b.value, Joined({b.batch, b.contracting, b.free}), kDotB};
+  c.a = {c.result->operand(swapped ? 1 : 0), Joined({a.batch, a.free, a.contracting}), kDotA};
+  c.b = {c.result->operand(swapped ? 0 : 1), Joined({b.batch, b.contracting, b.free}), kDotB};
   c.out = {&dot, result, kDotOut};
   if (swapped) {
     c.out.order =
@@ -77,9 +76,9 @@ bool DescribeConvolution(const Instruction& conv, Contraction& c) {
   if (rank > kSpatialAxes) return false;
   const int64_t batch_groups = conv.Get(attr::kBatchGroupCount);
   const int64_t groups = batch_groups * conv.Get(attr::kFeatureGroupCount);
-  c.a = {conv.operand(0), ImageOrder(labels.input),
+  c.a = {c.result->operand(0), ImageOrder(labels.input),
          batch_groups > 1 ? kBatchGroupedA : kFeatureGroupedA};
-  c.b = {conv.operand(1), KernelOrder(labels.kernel), kConvolutionB};
+  c.b = {c.result->operand(1), KernelOrder(labels.kernel), kConvolutionB};
   c.out = {&conv, ImageOrder(labels.output), kConvolutionOut};
   const Dims kernel = c.b.value->dims();
   c.a.sizes[kGroupAxis] = c.b.sizes[kGroupAxis] = c.out.sizes[kGroupAxis] = groups;
@@ -101,6 +100,10 @@ bool DescribeConvolution(const Instruction& conv, Contraction& c) {
   c.depthwise = groups > c.columns() &&
                 (c.columns() == 1 || (c.columns() < kFewColumns && c.a.sizes[kDepthAxis] <= 4));
   return true;
+}
+
+const Instruction* ConstantOf(Lowering& lowering, const Instruction* value) {
+  return lowering.Known(value).constant;
 }
 
 }  // namespace
@@ -166,8 +169,11 @@ const Instruction* BeforeWidening(const Instruction* value, ElementType sum_type
   return exact && KernelsWiden(from, sum_type) ? value->operand(0) : value;
 }
 
-bool Describe(const Instruction& op, Target target, Contraction& c) {
-  c.op = &op;
+bool DescribeWithoutEpilogue(const Instruction& result, Target target, Contraction& c) {
+  c.result = &result;
+  c.op = ContractionOf(result);
+  if (c.op == nullptr) return false;
+  const Instruction& op = *c.op;
   c.sum_type = op.type() == kBf16 || op.type() == kF16 ? kF32 : op.type();
   if (c.sum_type != kF32 && c.sum_type != kF64 && c.sum_type != kS32) return false;
   for (const Shape shape : {op.shape(), op.operand(0)->shape(), op.operand(1)->shape()}) {
@@ -177,7 +183,8 @@ bool Describe(const Instruction& op, Target target, Contraction& c) {
     DescribeDot(op, false, c);
     const bool is_small = IsSmallGemm(c.rows(), c.terms(), c.columns());
     const bool is_narrow = c.columns() < kFewColumns / 2 && c.rows() > c.columns();
-    const bool weights_are_lhs = IsDerivedFromConstant(op.operand(0)) && c.rows() >= kFewColumns;
+    const bool weights_are_lhs =
+        IsDerivedFromConstant(result.operand(0)) && c.rows() >= kFewColumns;
     if (!is_small && (is_narrow || weights_are_lhs)) DescribeDot(op, true, c);
   } else if (!DescribeConvolution(op, c)) {
     return false;
@@ -188,18 +195,17 @@ bool Describe(const Instruction& op, Target target, Contraction& c) {
   return KernelsWiden(c.a.value->type(), c.sum_type) && KernelsWiden(c.b.value->type(), c.sum_type);
 }
 
-const Instruction* BroadcastAlong(const Instruction* value, Dims dims) {
-  if (!value->Is(Opcode::kBroadcast)) return nullptr;
-  const Instruction* operand = value->operand(0);
-  DimVector varying;
-  for (int i = 0; i < operand->rank(); ++i) {
-    if (operand->dims()[i] != 1) varying.push_back(value->dimensions()[i]);
-  }
-  DimVector wanted;
-  for (int64_t dim : dims) {
-    if (value->dims()[dim] != 1) wanted.push_back(dim);
-  }
-  return varying == wanted ? operand : nullptr;
+bool Describe(Lowering& lowering, const Instruction& op, Contraction& c) {
+  if (!DescribeWithoutEpilogue(op, lowering.target(), c)) return false;
+  if (c.op == &op) return true;
+  const auto constants = [&](const Instruction* value) { return ConstantOf(lowering, value); };
+  c.epilogue = MatchEpilogue(*c.op, c.out.LastDims(c.channel_dims), constants, &op);
+  return c.epilogue.last->is_root();
+}
+
+bool IsSplat(Lowering& lowering, const Instruction* value, double& number) {
+  return IsKnownNumber(
+      value, [&](const Instruction* array) { return ConstantOf(lowering, array); }, number);
 }
 
 bool IsDense(Dims dims, Dims strides) {

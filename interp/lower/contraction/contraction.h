@@ -5,9 +5,11 @@
 #include <array>
 #include <cstdint>
 
+#include "hlo/analysis/epilogue.h"
 #include "hlo/base/list.h"
 #include "hlo/ir/instruction.h"
 #include "interp/kernels/contraction/kernels.h"
+#include "interp/lower/lowering.h"
 
 namespace picohlo {
 
@@ -25,6 +27,11 @@ enum Axis : uint8_t {
 };
 
 inline constexpr int kSpatialAxes = 3;
+
+// In an array of at most this many elements no offset overflows, even in a padded or packed copy.
+inline int64_t MaxElements(Target target) {
+  return target.pointer_bytes < 8 ? 1 << 24 : int64_t{1} << 36;
+}
 
 using PerAxis = std::array<int64_t, kAxisCount>;
 
@@ -44,6 +51,8 @@ struct AxisView {
   PerAxis sizes = {1, 1, 1, 1, 1, 1, 1, 1};
 };
 
+struct GroupedLayer;
+
 struct Contraction {
   bool is_convolution() const { return op->Is(Opcode::kConvolution); }
   int64_t groups() const { return out.sizes[kOuterGroupAxis] * out.sizes[kGroupAxis]; }
@@ -57,7 +66,13 @@ struct Contraction {
   // Whether it is for the SmallGemm kernel.
   bool IsSmall() const;
 
+  // `op` is the dot or convolution, and `result` is that or the `fused-contraction` that holds it.
+  // Operands are those of `result`.
   const Instruction* op = nullptr;
+  const Instruction* result = nullptr;
+  EpilogueOps epilogue;
+  // If it is set, the kernel is to run as a layer of a group, and not as a step of its own.
+  GroupedLayer* layer = nullptr;
   AxisView a;
   AxisView b;
   AxisView out;
@@ -73,13 +88,15 @@ struct Contraction {
 
 // False if the fast kernels do not take the op's types or sizes. Converts that lose nothing are
 // looked through, for the kernels widen.
-bool Describe(const Instruction& op, Target target, Contraction& contraction);
+bool DescribeWithoutEpilogue(const Instruction& result, Target target, Contraction& contraction);
+// It also gives false for a `fused-contraction` that holds anything but an epilogue.
+bool Describe(Lowering& lowering, const Instruction& op, Contraction& contraction);
 
 // What `value` is converted from without loss, if the kernels can widen that; else `value`.
 const Instruction* BeforeWidening(const Instruction* value, ElementType sum_type);
 
-// The operand of a broadcast that varies along exactly these dimensions, in order; else null.
-const Instruction* BroadcastAlong(const Instruction* value, Dims dims);
+// Whether every element is one known number, other than NaN.
+bool IsSplat(Lowering& lowering, const Instruction* value, double& number);
 
 // Whether these are the strides of a row-major array.
 bool IsDense(Dims dims, Dims strides);

@@ -1,44 +1,55 @@
 // Chooses among the fast kernels.
 #include "interp/lower/contraction/contraction.h"
-#include "interp/lower/contraction/epilogue.h"
 #include "interp/lower/contraction/gemm_family.h"
 #include "interp/lower/contraction/patches.h"
 #include "interp/lower/contraction/products.h"
 #include "interp/lower/contraction/weights.h"
+#include "passes/raising/epilogues.h"
 
 namespace picohlo {
 namespace {
 
-const Instruction* Claim(Lowering& lowering, const Instruction& op) {
-  Contraction contraction;
+bool FindChannels(const Instruction& op, DimVector& channels) {
+  Contraction c;
   InputPadding padding;
-  if (!Describe(op, lowering.target(), contraction) || !ChoosePadding(contraction, padding))
-    return nullptr;
-  return ClaimEpilogue(lowering, contraction);
+  // An op that is too large for the target is lowered as a call.
+  if (!DescribeWithoutEpilogue(op, Target(), c) || !ChoosePadding(c, padding)) return false;
+  channels = c.out.LastDims(c.channel_dims);
+  return true;
 }
 
-Status LowerContraction(Lowering& lowering, const Instruction& op, const Instruction& last) {
+const Instruction* Takes(Lowering& lowering, const Instruction& op) {
   Contraction contraction;
-  Describe(op, lowering.target(), contraction);
+  InputPadding padding;
+  return Describe(lowering, op, contraction) && ChoosePadding(contraction, padding) ? &op : nullptr;
+}
+
+Status LowerContraction(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+  Contraction contraction;
+  Describe(lowering, op, contraction);
   const Weights weights(lowering, contraction);
-  if (contraction.IsSmall()) return LowerSmallGemm(lowering, contraction, weights, last);
-  if (IsMatVec(contraction, weights)) return LowerMatVec(lowering, contraction, weights, last);
+  if (contraction.IsSmall()) return LowerSmallGemm(lowering, contraction, weights);
+  if (IsMatVec(contraction, weights)) return LowerMatVec(lowering, contraction, weights);
   const auto* winograd = static_cast<const WinogradTable*>(lowering.FindFamily("winograd"));
   if (winograd != nullptr && winograd->choose_tile(lowering, contraction, weights) != 0) {
-    return winograd->lower(lowering, contraction, weights, last);
+    return winograd->lower(lowering, contraction, weights);
   }
   const auto* matmul = static_cast<const MatmulTable*>(lowering.FindFamily("matmul"));
-  if (matmul != nullptr && matmul->lower(lowering, contraction, weights, last))
-    return lowering.status();
-  return LowerGemm(lowering, contraction, weights, last);
+  if (matmul != nullptr && matmul->lower(lowering, contraction, weights)) return lowering.status();
+  return LowerGemm(lowering, contraction, weights);
 }
 
 }  // namespace
 
-constinit const LoweringRule kContractionRules[2] = {
-    {Opcode::kDot, LowerContraction, Claim},
-    {Opcode::kConvolution, LowerContraction, Claim},
+constinit const LoweringRule kContractionRules[3] = {
+    {Opcode::kFusedContraction, LowerContraction, Takes},
+    {Opcode::kDot, LowerContraction, Takes},
+    {Opcode::kConvolution, LowerContraction, Takes},
 };
+
+StatusOr<bool> RaiseContractions(Module& module) {
+  return RaiseEpiloguesWith(module, FindChannels);
+}
 
 const Microkernel& GemmFamily::Find(Target target, TileKind kind) const {
   const Microkernel* row = microkernels.begin();

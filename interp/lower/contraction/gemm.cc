@@ -204,8 +204,7 @@ GemmChoice ChooseMicrokernel(Lowering& lowering, const GemmFamily& family, const
 
 }  // namespace
 
-Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weights,
-                 const Instruction& last) {
+Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weights) {
   const GemmFamily* family = RequireGemmFamily(lowering, c.sum_type, c.sum_type);
   const GemmFamily* weights_family = weights.RequireFamily();
   if (family == nullptr || weights_family == nullptr) return lowering.status();
@@ -222,8 +221,8 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   const bool packs = !ahead && !in_place;
   const bool scales = packs && weights.scale().value != nullptr;
   const Region scale = scales ? ReadScale(lowering, weights.scale()) : Region();
-  const List<NeededPrefix> needed = lowering.NeededOf(&last);
-  ProductStep step(lowering, c, last);
+  ProductStep step(lowering, c);
+  const List<NeededPrefix> needed = step.needed();
 
   const WorkSplit split = SplitWork(c, layout, step, tile.mr, packs);
   const int64_t block_panels = BlockPanels(lowering, c, layout, packs);

@@ -16,7 +16,9 @@ namespace picohlo {
 class Weights;
 struct Placed;
 
-extern const LoweringRule kContractionRules[2];
+extern const LoweringRule kContractionRules[3];
+// Fuses the epilogues that those rules can apply.
+StatusOr<bool> RaiseContractions(Module& module);
 
 // A row of the microkernels, and the name of a step that runs it.
 struct GemmChoice {

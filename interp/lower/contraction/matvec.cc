@@ -16,13 +16,15 @@ constexpr int64_t kCostOfWeight = 4;
 // Below this, finding the zeros of a vector costs more than skipping them saves.
 constexpr int64_t kMinSparseSide = 64;
 
+// A wrong guess costs only time.
 bool IsRelu(Lowering& lowering, const Instruction* value) {
   if (value->Is(Opcode::kReshape)) value = value->operand(0);
-  if (!value->Is(Opcode::kMaximum) || value->type() != ElementType::kF32) return false;
-  return std::any_of(value->operands().begin(), value->operands().end(), [&](const auto* bound) {
-    const KnownArray known = lowering.Known(bound);
-    return known.data != nullptr && known.constant->shape().element_count() == 1 &&
-           known.constant->literal().GetDouble() == 0;
+  if (value->Is(Opcode::kLayerGroup)) value = value->callee()->root();
+  const Instruction* last = value->Is(Opcode::kFusedContraction) ? value->callee()->root() : value;
+  if (!last->Is(Opcode::kMaximum) || last->type() != ElementType::kF32) return false;
+  return std::any_of(value->operands().begin(), value->operands().end(), [&](const auto* operand) {
+    double bound = 1;
+    return operand->type() == ElementType::kF32 && IsSplat(lowering, operand, bound) && bound == 0;
   });
 }
 
@@ -52,13 +54,12 @@ int64_t BlockDepth(const MatVec& matvec) {
 
 }  // namespace
 
-Status LowerSmallGemm(Lowering& lowering, const Contraction& c, const Weights& weights,
-                      const Instruction& last) {
+Status LowerSmallGemm(Lowering& lowering, const Contraction& c, const Weights& weights) {
   const GemmFamily* family = weights.RequireFamily();
   if (family == nullptr) return lowering.status();
   const Placed a = Place(lowering, c.a);
   const Placed b = weights.Read();
-  ProductStep step(lowering, c, last);
+  ProductStep step(lowering, c);
   auto* params = step.Add(*family->small_gemm, "small gemm", a, b);
   if (params == nullptr) return lowering.status();
   params->operands.tasks = step.TaskCount(c.groups());
@@ -74,8 +75,7 @@ bool IsMatVec(const Contraction& c, const Weights& weights) {
   return c.rows() <= (weights.ShouldPackAhead() ? 1 : kMaxRowsForUnpackedWeights);
 }
 
-Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weights,
-                   const Instruction& last) {
+Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weights) {
   const GemmFamily* family = weights.RequireFamily();
   if (family == nullptr) return lowering.status();
   const NeededPrefix* depth = LimitDepth(lowering, c);
@@ -107,8 +107,8 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
   const Placed unscaled = is_staged ? StageInput(lowering, c, input, c.sum_type) : input;
   const Placed a = scales_vector ? StageInput(lowering, c, input, c.sum_type, {}, scale) : unscaled;
 
-  const List<NeededPrefix> needed = lowering.NeededOf(&last);
-  ProductStep step(lowering, c, last);
+  ProductStep step(lowering, c);
+  const List<NeededPrefix> needed = step.needed();
   auto* params = step.Add(*family->matvec, skips_zeros ? "sparse matvec" : "matvec", a, b);
   if (params == nullptr) return lowering.status();
   params->operands.tasks = static_cast<int>(std::min<int64_t>(

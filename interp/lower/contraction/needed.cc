@@ -6,9 +6,9 @@ namespace picohlo {
 namespace {
 
 // The prefix of an operand's major contracting dimension past which it is zero.
-const NeededPrefix* NonzeroTerms(Lowering& lowering, const Instruction& dot, int side) {
-  const Instruction* x = dot.operand(side);
-  const Dims summed = dot.Get(side == 0 ? attr::kLhsContractingDims : attr::kRhsContractingDims);
+const NeededPrefix* NonzeroTerms(Lowering& lowering, const Contraction& c, int side) {
+  const Instruction* x = c.result->operand(side);
+  const Dims summed = c.op->Get(side == 0 ? attr::kLhsContractingDims : attr::kRhsContractingDims);
   Literal fill;
   const List<NeededPrefix> kept = summed.empty() ? List<NeededPrefix>() : lowering.MaskOf(x, fill);
   return fill.data() != nullptr && fill.GetDouble() == 0 ? FindPrefix(kept, x->dims(), summed[0])
@@ -48,8 +48,8 @@ const NeededPrefix* NeededAlong(const Contraction& c, List<NeededPrefix> prefixe
 
 const NeededPrefix* LimitDepth(Lowering& lowering, const Contraction& c) {
   if (c.is_convolution() || c.sum_type == ElementType::kS32) return nullptr;
-  const NeededPrefix* lhs = NonzeroTerms(lowering, *c.op, 0);
-  const NeededPrefix* rhs = lhs != nullptr ? NonzeroTerms(lowering, *c.op, 1) : nullptr;
+  const NeededPrefix* lhs = NonzeroTerms(lowering, c, 0);
+  const NeededPrefix* rhs = lhs != nullptr ? NonzeroTerms(lowering, c, 1) : nullptr;
   if (rhs == nullptr || lhs->prefix.extent != rhs->prefix.extent ||
       lhs->size.buffer != rhs->size.buffer || lhs->size.byte_offset != rhs->size.byte_offset) {
     return nullptr;
@@ -62,8 +62,13 @@ const NeededPrefix* LimitDepth(Lowering& lowering, const Contraction& c) {
     parts[side].prefix.at_least = 1;
   }
   // One array may be summed along two of its dimensions.
-  if (c.op->operand(0) == c.op->operand(1) && lhs->period != rhs->period) return parts;
-  for (int side = 0; side < 2; ++side) lowering.UsesOnly(*c.op, c.op->operand(side), parts[side]);
+  const List<Instruction*> operands = c.result->operands();
+  if (operands[0] == operands[1] && lhs->period != rhs->period) return parts;
+  for (int side = 0; side < 2; ++side) {
+    // The epilogue may read the rest of it.
+    if (operands.from(2).Contains(operands[side])) continue;
+    lowering.UsesOnly(*c.result, operands[side], parts[side]);
+  }
   return parts;
 }
 

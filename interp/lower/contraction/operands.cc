@@ -9,7 +9,8 @@ namespace {
 
 // How the result is stored: as its sole user transposes it, or as it is declared, provided that the
 // channels are then adjacent; else in the kernels' own order.
-DimVector ResultOrder(const Contraction& c, const Instruction& last, PerAxis& strides) {
+DimVector ResultOrder(const Contraction& c, PerAxis& strides) {
+  const Instruction& last = *c.result;
   const Instruction* user = last.sole_user();
   const DimVector declared = Sequence(last.rank());
   const bool transposed = user != nullptr && user->Is(Opcode::kTranspose);
@@ -85,26 +86,43 @@ Placed StageInput(Lowering& lowering, const Contraction& c, const Placed& a, Ele
   return staged;
 }
 
-ProductStep::ProductStep(Lowering& lowering, const Contraction& contraction,
-                         const Instruction& last)
-    : lowering_(lowering),
-      contraction_(contraction),
-      match_(ClaimedEpilogue(lowering, contraction, last)) {
-  const DimVector order = ResultOrder(contraction, last, out_.strides);
-  if (match_.bias != nullptr) bias_ = lowering.ReadDense(match_.bias);
-  for (int i = 0; i < match_.epilogue.residual_count; ++i) {
-    residuals_[i] = lowering.ReadTransposed(match_.residuals[i], order);
+ProductStep::ProductStep(Lowering& lowering, const Contraction& c)
+    : lowering_(lowering), contraction_(c) {
+  if (c.layer == nullptr) needed_ = lowering.NeededOf(c.result);
+  const EpilogueOps& ops = c.epilogue;
+  const DimVector order = ResultOrder(c, out_.strides);
+  if (ops.bias != nullptr) bias_ = lowering.ReadDense(ops.bias);
+  for (int i = 0; i < ops.residual_count; ++i) {
+    residuals_[i] = lowering.ReadTransposed(ops.residuals[i], order);
   }
-  if (match_.channel_scales != nullptr) channel_scales_ = lowering.ReadDense(match_.channel_scales);
-  result_ = lowering.NewTransposedResult(&last, order);
-  out_.first = contraction.op->type() == contraction.sum_type
+  if (ops.channel_scales != nullptr) channel_scales_ = lowering.ReadDense(ops.channel_scales);
+  const bool is_held = c.layer != nullptr && c.layer->result.buffer != nullptr;
+  result_ = is_held ? c.layer->result : lowering.NewTransposedResult(c.result, order);
+  out_.first = c.op->type() == c.sum_type
                    ? result_
-                   : lowering.NewScratch(last.shape().WithType(contraction.sum_type).byte_size());
+                   : lowering.NewScratch(c.op->shape().WithType(c.sum_type).byte_size());
 }
 
 int ProductStep::TaskCount(int64_t most) const {
+  if (contraction_.layer != nullptr) return 1;
   return static_cast<int>(
       std::min<int64_t>(lowering_.TaskCount(contraction_.multiply_adds()), most));
+}
+
+Region ProductStep::NewScratch(int64_t bytes, int tasks) const {
+  const GroupedLayer* layer = contraction_.layer;
+  return lowering_.NewScratch(bytes * (layer != nullptr ? layer->tasks : tasks));
+}
+
+void ProductStep::Bind(Address& address, Region region, bool is_output) {
+  if (region.buffer == nullptr) return;
+  if (contraction_.layer != nullptr) {
+    contraction_.layer->operands->push_back({&address, region, is_output});
+  } else if (is_output) {
+    lowering_.BindOutput(address, region);
+  } else {
+    lowering_.BindInput(address, region);
+  }
 }
 
 void ProductStep::Fill(ProductOperands& operands, const Placed& a, const Placed& b) {
@@ -116,21 +134,31 @@ void ProductStep::Fill(ProductOperands& operands, const Placed& a, const Placed&
                              out_.strides[axis]};
   }
   if (c.is_convolution()) operands.groups[kGroupAxis].channel = operands.columns;
-  operands.epilogue = match_.epilogue;
-  lowering_.BindInput(operands.a, a.first);
-  lowering_.BindInput(operands.b, b.first);
-  if (match_.bias != nullptr) lowering_.BindInput(operands.epilogue.bias, bias_);
-  for (int i = 0; i < match_.epilogue.residual_count; ++i) {
-    lowering_.BindInput(operands.epilogue.residuals[i], residuals_[i]);
-  }
-  if (match_.channel_scales != nullptr) {
-    lowering_.BindInput(operands.epilogue.channel_scales, channel_scales_);
-  }
-  lowering_.BindOutput(operands.out, out_.first);
+  const EpilogueOps& ops = c.epilogue;
+  Epilogue& epilogue = operands.epilogue;
+  static_assert(Epilogue::kMaxResiduals == EpilogueOps::kMaxResiduals);
+  epilogue.has_scale = ops.has_scale;
+  epilogue.has_bias = ops.bias != nullptr;
+  epilogue.requantize = ops.requantize;
+  epilogue.has_channel_scales = ops.channel_scales != nullptr;
+  epilogue.has_low = ops.has_low;
+  epilogue.has_high = ops.has_high;
+  epilogue.residual_count = static_cast<int16_t>(ops.residual_count);
+  epilogue.uniform_scale = ops.uniform_scale;
+  epilogue.low = ops.low;
+  epilogue.high = ops.high;
+  BindInput(operands.a, a.first);
+  BindInput(operands.b, b.first);
+  BindInput(epilogue.bias, bias_);
+  for (int i = 0; i < ops.residual_count; ++i) BindInput(epilogue.residuals[i], residuals_[i]);
+  BindInput(epilogue.channel_scales, channel_scales_);
+  BindOutput(operands.out, out_.first);
 }
 
 void ProductStep::AllowOverwritingResiduals(const Placed& a, const Placed& b) {
-  for (int i = 0; i < match_.epilogue.residual_count; ++i) {
+  // An earlier layer of the group, or another task, may yet read the residual.
+  if (contraction_.layer != nullptr) return;
+  for (int i = 0; i < contraction_.epilogue.residual_count; ++i) {
     const Buffer* residual = residuals_[i].buffer;
     int reads = 0;
     for (const Region read :

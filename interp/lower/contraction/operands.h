@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <string_view>
 
+#include "hlo/base/vector.h"
 #include "interp/kernels/contraction/kernels.h"
 #include "interp/lower/contraction/contraction.h"
-#include "interp/lower/contraction/epilogue.h"
 #include "interp/lower/contraction/patches.h"
 #include "interp/lower/lowering.h"
 
@@ -41,20 +41,50 @@ Region ReadScale(Lowering& lowering, const Scale& scale);
 Placed StageInput(Lowering& lowering, const Contraction& contraction, const Placed& a,
                   ElementType type, const InputPadding& padding = {}, const Scale& scale = {});
 
+// A rule describes its kernel here, and adds no step, if the kernel is a layer of a group. It plans
+// for one task that needs the whole result, and for operands that it need not copy.
+struct GroupedLayer {
+  struct Operand {
+    Address* address;
+    Region region;
+    bool is_output;
+  };
+
+  // Adds the kernel's parameters to the image. It gives null if there is no room.
+  template <ImagePart Params>
+  Params* New(ImageWriter& image) {
+    ImageRef<Params> ref;
+    Params* params = image.New(ref);
+    parameters = {ref.offset};
+    return params;
+  }
+
+  // The group gives these two. Unless the layer is the last, it writes to `result`.
+  int tasks = 1;
+  Region result;
+  ImageRef<void> parameters;
+  // The group binds them once it has added its step.
+  Vector<Operand>* operands = nullptr;
+};
+
 // The result and the epilogue's operands, from asking for them to adding the step.
 class ProductStep {
  public:
-  ProductStep(Lowering& lowering, const Contraction& contraction, const Instruction& last);
+  ProductStep(Lowering& lowering, const Contraction& contraction);
 
   const PerAxis& out_strides() const { return out_.strides; }
+  // These are the prefixes of the result that a run needs.
+  List<NeededPrefix> needed() const { return needed_; }
   // How many tasks the work deserves, of at most `most`.
   int TaskCount(int64_t most) const;
+  // Gives scratch of this size for each of the tasks.
+  Region NewScratch(int64_t bytes, int tasks) const;
 
   // Adds a step, and fills in all its ProductOperands but `tasks`. It gives null after an error.
   template <typename Params>
   Params* Add(const StepKernel<Params>& kernel, std::string_view name, const Placed& a,
               const Placed& b, uint32_t variant = 0) {
-    Params* params = lowering_.AddStep(kernel, *contraction_.op, name, flops(), variant);
+    Params* params = New(kernel, name, variant);
     if (params != nullptr) Fill(params->operands, a, b);
     return params;
   }
@@ -62,21 +92,13 @@ class ProductStep {
   template <typename Params>
   Params* Add(const StepKernel<Params>& kernel, const Params& plan, std::string_view name,
               const Placed& a, const Placed& b) {
-    Params* params = lowering_.AddStep(kernel, *contraction_.op, name, flops());
+    Params* params = New(kernel, name, 0);
     if (params != nullptr) Fill((*params = plan).operands, a, b);
     return params;
   }
-  // TRANSITIONAL
-  template <typename Params>
-  Params* Add(const Params& plan, std::string_view name, void (*run)(const void*, Frame&),
-              const Placed& a, const Placed& b) {
-    auto* params =
-        lowering_.AddStep<Params>(*contraction_.op, name, 2 * contraction_.multiply_adds(), run);
-    if (params == nullptr) return nullptr;
-    *params = plan;
-    Fill(params->operands, a, b);
-    return params;
-  }
+  // These two are for the step's other operands.
+  void BindInput(Address& address, Region region) { Bind(address, region, false); }
+  void BindOutput(Address& address, Region region) { Bind(address, region, true); }
 
   // For a float kernel with no scale, which reads a residual's element only before it writes that
   // of the result.
@@ -86,12 +108,18 @@ class ProductStep {
   Status Finish();
 
  private:
-  int64_t flops() const { return 2 * contraction_.multiply_adds(); }
+  template <typename Params>
+  Params* New(const StepKernel<Params>& kernel, std::string_view name, uint32_t variant) {
+    if (contraction_.layer != nullptr) return contraction_.layer->New<Params>(lowering_.image());
+    return lowering_.AddStep(kernel, *contraction_.op, name, 2 * contraction_.multiply_adds(),
+                             variant);
+  }
+  void Bind(Address& address, Region region, bool is_output);
   void Fill(ProductOperands& operands, const Placed& a, const Placed& b);
 
   Lowering& lowering_;
   const Contraction& contraction_;
-  EpilogueMatch match_;
+  List<NeededPrefix> needed_;
   Region bias_;
   Region residuals_[Epilogue::kMaxResiduals];
   Region channel_scales_;

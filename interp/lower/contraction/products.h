@@ -14,7 +14,7 @@ inline int64_t EvenBlockLength(int64_t count, int64_t most) {
 }
 
 using ContractionRule = Status(Lowering& lowering, const Contraction& contraction,
-                               const Weights& weights, const Instruction& last);
+                               const Weights& weights);
 
 // LowerGemm() takes every contraction for which ChoosePadding() is true.
 ContractionRule LowerGemm, LowerSmallGemm, LowerMatVec;
@@ -22,7 +22,7 @@ bool IsMatVec(const Contraction& contraction, const Weights& weights);
 
 // The table of the family "matmul". It gives false, and adds no GEMM, if another kernel is better.
 struct MatmulTable {
-  bool (*lower)(Lowering&, const Contraction&, const Weights&, const Instruction& last);
+  bool (*lower)(Lowering&, const Contraction&, const Weights&);
 };
 
 // The table of the family "winograd".

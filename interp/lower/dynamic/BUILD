@@ -11,6 +11,7 @@ picohlo_library(
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
         "//hlo/analysis",
+        "//hlo/analysis:call_graph",
         "//hlo/base",
         "//hlo/clone:instruction_map",
         "//hlo/dynamic:size_calls",

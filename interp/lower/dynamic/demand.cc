@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <optional>
 
+#include "hlo/analysis/call_graph.h"
 #include "hlo/analysis/dimensions.h"
 #include "hlo/dynamic/size_calls.h"
 
@@ -252,6 +254,45 @@ bool HasRunTimeSizes(const Computation& computation) {
   return false;
 }
 
+// What all the uses of a value need of it.
+Demands OfUses(const Instruction& value, const InstructionMap<const Demands*>& demands) {
+  const auto of = [&](const Instruction* op) {
+    const Demands* found = demands.Get(op);
+    return found != nullptr ? found->list() : List<Demand>();
+  };
+  Demands needed;
+  bool is_first = true;
+  for (const Use* use : value.uses()) {
+    const Instruction& user = *use->user();
+    // A root has demands only if Propagate() has followed its caller's into the computation.
+    const bool is_followed = IsCall(user.opcode()) && !of(user.callee()->root()).empty();
+    const Demands more = is_followed ? Demands(of(user.callee()->parameter(use->operand_index())))
+                                     : OfUse(user, use->operand_index(), of(&user));
+    needed = is_first ? more : Either(needed, more);
+    is_first = false;
+  }
+  return needed;
+}
+
+void Propagate(const Computation& computation, const CallGraph& calls, Arena& arena,
+               InstructionMap<const Demands*>& demands) {
+  for (const Instruction* op : computation.reversed_instructions()) {
+    const Shape shape = op->Is(Opcode::kSort) ? op->operand(0)->shape() : op->shape();
+    if (!shape.is_array() || !shape.is_static() || shape.element_count() < 2) continue;
+    if (!op->is_root()) {
+      const Demands needed = OfUses(*op, demands);
+      if (!needed.empty()) demands.Set(op, arena.New<Demands>(needed));
+    }
+    // Sizes that are computed inside the call would mean nothing to its operands.
+    const Demands* needed = demands.Get(op);
+    if (needed != nullptr && IsCall(op->opcode()) && !op->has_side_effect() &&
+        calls.SoleCaller(*op->callee()) == op && !HasRunTimeSizes(*op->callee())) {
+      demands.Set(op->callee()->root(), needed);
+      Propagate(*op->callee(), calls, arena, demands);
+    }
+  }
+}
+
 }  // namespace
 
 Demands WhereTrue(const Instruction* predicate) { return MaskOf(predicate); }
@@ -264,24 +305,12 @@ bool EndsWithin(List<Demand> demands, Dims dims, int64_t dimension, const Instru
   });
 }
 
-void FindDemands(const Computation& computation, Arena& arena,
-                 InstructionMap<const Demands*>& demands) {
-  if (!HasRunTimeSizes(computation)) return;
-  for (const Instruction* op : computation.reversed_instructions()) {
-    const Shape shape = op->Is(Opcode::kSort) ? op->operand(0)->shape() : op->shape();
-    if (op->is_root() || !shape.is_array() || !shape.is_static() || shape.element_count() < 2) {
-      continue;
-    }
-    Demands needed;
-    bool is_first = true;
-    for (const Use* use : op->uses()) {
-      const Demands* of_user = demands.Get(use->user());
-      const Demands more =
-          OfUse(*use->user(), use->operand_index(), of_user ? of_user->list() : List<Demand>());
-      needed = is_first ? more : Either(needed, more);
-      is_first = false;
-    }
-    if (!needed.empty()) demands.Set(op, arena.New<Demands>(needed));
+void FindDemands(const Module& module, Arena& arena, InstructionMap<const Demands*>& demands) {
+  std::optional<CallGraph> calls;
+  for (const Computation* computation : module.computations()) {
+    if (!HasRunTimeSizes(*computation)) continue;
+    if (!calls) calls.emplace(module, arena);
+    Propagate(*computation, *calls, arena, demands);
   }
 }
 

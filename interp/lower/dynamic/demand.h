@@ -18,10 +18,9 @@ Demands WhereTrue(const Instruction* predicate);
 // Whether they leave nothing needed past the s32[] `size` along that dimension of an array.
 bool EndsWithin(List<Demand> demands, Dims dims, int64_t dimension, const Instruction* size);
 
-// Sets the demands of the computation's instructions that have any. Those of a sort hold for each
+// Sets the demands of the module's instructions that have any. Those of a sort hold for each
 // of its results.
-void FindDemands(const Computation& computation, Arena& arena,
-                 InstructionMap<const Demands*>& demands);
+void FindDemands(const Module& module, Arena& arena, InstructionMap<const Demands*>& demands);
 
 // Lowers a `select` that masks an array in memory with zeros, if nothing else reads that array, and
 // only a prefix of the result is needed. It then writes just the zeros. Says whether it was that.

@@ -49,7 +49,11 @@ List<const Instruction*> FindRun(Lowerer& lowerer, const Instruction& first, Gra
 bool IsWorthTrying(List<const Instruction*> run) {
   int ops = 0;
   for (const Instruction* instruction : run) {
-    ops += instruction->Is(Opcode::kWhile) ? kMinOps : IsView(*instruction) ? 0 : 1;
+    if (instruction->Is(Opcode::kFusedContraction)) {
+      ops += instruction->callee()->instruction_count() - instruction->operand_count();
+    } else if (!IsView(*instruction)) {
+      ops += instruction->Is(Opcode::kWhile) ? kMinOps : 1;
+    }
   }
   return ops >= kMinOps;
 }

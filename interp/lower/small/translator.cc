@@ -169,7 +169,8 @@ List<Value> Translator::Joined(List<Instruction*> values) {
 
 void Translator::Translate(const Instruction& instruction) {
   if (!graph_.Spend(1)) return;
-  if (!IsView(instruction)) {
+  // The ops inside a fused contraction count for it.
+  if (!IsView(instruction) && !instruction.Is(Opcode::kFusedContraction)) {
     cost_as_steps_ += IsElementwise(instruction.opcode()) ? kCostOfFusedOp : kCostOfStep;
   }
   static constexpr Value kEmptyTuple;

@@ -74,7 +74,7 @@ void CheckPartition(const Case& source, const Compiled& alone, const Compiled& t
                     Collectives* link, Outcome& outcome) {
   const int partition = link != nullptr ? link->partition() : 0;
   const bool uses_winograd =
-      source.chains_winograd || std::ranges::any_of(outcome.paths, [](const std::string& path) {
+      source.groups_winograd || std::ranges::any_of(outcome.paths, [](const std::string& path) {
         return path.starts_with("winograd");
       });
   const Ball want = Enclose(source, uses_winograd, link);

@@ -198,7 +198,7 @@ Case Writer::Finish(const Value& result) {
   Case made = {.arguments = std::vector<std::vector<Array>>(partitions),
                .weights = binds_weights ? static_cast<int>(weights_.size()) : 0,
                .folds_scales = folds_scales,
-               .chains_winograd = chains_winograd,
+               .groups_winograd = groups_winograd,
                .largest = largest_};
   made.hlo =
       Text("HloModule m, num_partitions=", partitions, "\n\n", computations_, "ENTRY main {\n");

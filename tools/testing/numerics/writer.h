@@ -34,8 +34,8 @@ struct Case {
   int weights = 0;
   // Whether a scale may be folded into the weights, so that sums of whole numbers are not exact.
   bool folds_scales = false;
-  // Whether a chain of layers may hide a Winograd convolution, which no step then names.
-  bool chains_winograd = false;
+  // Whether a layer group may hide a Winograd convolution, which no step then names.
+  bool groups_winograd = false;
   // The element count of the largest array.
   int64_t largest = 0;
 };
@@ -112,7 +112,7 @@ class Writer {
   bool binds_weights;
   bool has_trained_weights = false;
   bool folds_scales = false;
-  bool chains_winograd = false;
+  bool groups_winograd = false;
   int partitions = 1;
 
  private:

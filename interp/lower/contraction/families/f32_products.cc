@@ -14,6 +14,7 @@ constexpr GemmFamily kTable = {
 
 }  // namespace
 
-constinit const KernelFamily kF32ProductsKernels = {kContractionRules, "f32_products", &kTable};
+constinit const KernelFamily kF32ProductsKernels = {kContractionRules, "f32_products", &kTable,
+                                                    RaiseContractions, RaiseOrder::kEpilogues};
 
 }  // namespace picohlo

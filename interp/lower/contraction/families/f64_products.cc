@@ -14,6 +14,7 @@ constexpr GemmFamily kTable = {
 
 }  // namespace
 
-constinit const KernelFamily kF64ProductsKernels = {kContractionRules, "f64_products", &kTable};
+constinit const KernelFamily kF64ProductsKernels = {kContractionRules, "f64_products", &kTable,
+                                                    RaiseContractions, RaiseOrder::kEpilogues};
 
 }  // namespace picohlo

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "interp/kernels/families.h"
-#include "interp/lower/contraction/epilogue.h"
 #include "interp/lower/contraction/gemm_family.h"
 
 namespace picohlo {
@@ -33,6 +32,12 @@ Range RangeOf(Lowering& lowering, const Instruction* value, int links) {
     case Opcode::kSlice:
     case Opcode::kTranspose:
       return operand(0);
+    case Opcode::kFusedContraction: {
+      Contraction c;
+      if (!Describe(lowering, *value, c)) return any;
+      return {c.epilogue.has_low ? c.epilogue.low : any.low,
+              c.epilogue.has_high ? c.epilogue.high : any.high};
+    }
     case Opcode::kRoundNearestEven: {
       const Range range = operand(0);
       return {std::floor(range.low), std::ceil(range.high)};
@@ -123,6 +128,7 @@ constexpr GemmFamily kTable = {
 
 }  // namespace
 
-constinit const KernelFamily kInt8ProductsKernels = {kContractionRules, "int8_products", &kTable};
+constinit const KernelFamily kInt8ProductsKernels = {kContractionRules, "int8_products", &kTable,
+                                                     RaiseContractions, RaiseOrder::kEpilogues};
 
 }  // namespace picohlo

@@ -46,24 +46,23 @@ void ChooseBlocks(const Contraction& c, int64_t task_rows, int mr, Matmul& matmu
   matmul.lent_rows = lent_rows + (task_rows - lent_rows) % mr;
 }
 
-bool IsMatmul(const Contraction& c, const Weights& weights, const Instruction& last) {
-  return !c.is_convolution() && last.type() == ElementType::kF32 &&
+bool IsMatmul(const Contraction& c, const Weights& weights) {
+  return !c.is_convolution() && c.result->type() == ElementType::kF32 &&
          c.a.value->type() == ElementType::kF32 && weights.type() == ElementType::kF32 &&
          !weights.ShouldPackAhead() && weights.scale().value == nullptr && c.rows() >= kMinRows &&
          c.terms() >= kMinTerms && c.terms() <= kMaxSumRun && c.columns() >= kMinColumns &&
-         c.out.order == Sequence(last.rank()) && IsOutput(&last);
+         c.out.order == Sequence(c.result->rank()) && IsOutput(c.result);
 }
 
-bool LowerMatmul(Lowering& lowering, const Contraction& c, const Weights& weights,
-                 const Instruction& last) {
-  if (!IsMatmul(c, weights, last)) return false;
+bool LowerMatmul(Lowering& lowering, const Contraction& c, const Weights& weights) {
+  if (!IsMatmul(c, weights)) return false;
   const GemmFamily* family = weights.RequireFamily();
   if (family == nullptr) return false;
   const int mr = family->Find(lowering.target(), TileKind::kDense).mr;
   const Placed a = Place(lowering, c.a);
   if (a.strides[kDepthAxis] != 1) return false;
   const Placed b = weights.Read();
-  ProductStep step(lowering, c, last);
+  ProductStep step(lowering, c);
   Matmul plan;
   const int64_t all_rows = c.groups() * c.rows();
   plan.operands.tasks = step.TaskCount(all_rows / mr);

@@ -102,7 +102,7 @@ constexpr GemmFamily kTable = {
 
 }  // namespace
 
-constinit const KernelFamily kNarrowProductsKernels = {kContractionRules, "narrow_products",
-                                                       &kTable};
+constinit const KernelFamily kNarrowProductsKernels = {
+    kContractionRules, "narrow_products", &kTable, RaiseContractions, RaiseOrder::kEpilogues};
 
 }  // namespace picohlo

@@ -157,8 +157,7 @@ int ChooseTile(Lowering& lowering, const Contraction& c, const Weights& weights)
   return SurveyWeights(lowering, c, weights).suits_winograd ? size : 0;
 }
 
-Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& weights,
-                     const Instruction& last) {
+Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& weights) {
   const GemmFamily* family = weights.RequireFamily();
   if (family == nullptr) return lowering.status();
   const bool is_float = c.sum_type == ElementType::kF32;
@@ -179,8 +178,8 @@ Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& we
   });
   const Survey survey = is_float ? SurveyWeights(lowering, c, weights) : Survey();
 
-  const List<NeededPrefix> needed = lowering.NeededOf(&last);
-  ProductStep step(lowering, c, last);
+  ProductStep step(lowering, c);
+  const List<NeededPrefix> needed = step.needed();
   SplitWork(c, step, tile.mr, plan);
   const PerAxis& out = step.out_strides();
   plan.batch = {plan.batch.count, a.strides[kRowAxis], out[kRowAxis]};
@@ -189,17 +188,17 @@ Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& we
   plan.y.out_stride = out[kYAxis];
   plan.x.out_stride = out[kXAxis];
   const Region scratch =
-      lowering.NewScratch(int64_t{plan.task_stride} * plan.operands.tasks * int64_t{sizeof(float)});
+      step.NewScratch(int64_t{plan.task_stride} * int64_t{sizeof(float)}, plan.operands.tasks);
   Winograd* params = step.Add(is_float ? kF32WinogradKernel : kIntegerWinogradKernel, plan,
                               plan.x.outputs == 4 ? "winograd 4" : "winograd 2", a, b);
   if (params == nullptr) return lowering.status();
-  lowering.BindOutput(params->scratch, scratch);
+  step.BindOutput(params->scratch, scratch);
   BindPrefix(lowering, NeededAlong(c, needed, kRowAxis), params->needed_images);
   BindPrefix(lowering, NeededAlong(c, needed, kYAxis), params->y.needed);
   BindPrefix(lowering, NeededAlong(c, needed, kXAxis), params->x.needed);
   if (is_float) {
-    lowering.BindInput(params->direct_weights, survey.direct_weights);
-    lowering.BindInput(params->importances, survey.importances);
+    step.BindInput(params->direct_weights, survey.direct_weights);
+    step.BindInput(params->importances, survey.importances);
     step.AllowOverwritingResiduals(a, b);
   }
   return step.Finish();

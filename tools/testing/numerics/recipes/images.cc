@@ -149,7 +149,7 @@ Value IntegerWinograd(Writer& w) {
 }
 
 // The image after the first layer is large enough to be made a band at a time.
-Value Chain(Writer& w) {
+Value LayerGroup(Writer& w) {
   w.binds_weights = true;
   Value x = w.Input(kF32, {1, w.Size(48, 64), w.Size(36, 44), 3});
   x = w.With("maximum", Convolve(w, x, {3, 3}, 16), "0");
@@ -158,10 +158,10 @@ Value Chain(Writer& w) {
   return Convolve(w, x, {1, 1}, 8);
 }
 
-Value ChainWithWinograd(Writer& w) {
+Value GroupWithWinograd(Writer& w) {
   w.binds_weights = true;
   w.has_trained_weights = true;
-  w.chains_winograd = true;
+  w.groups_winograd = true;
   const Value x = w.Input(kF32, {1, w.Size(48, 64), w.Size(32, 40), 16});
   return Pool(w, "maximum", w.With("maximum", Convolve(w, x, {3, 3}, 16), "0"), {2, 2, 2});
 }
@@ -210,8 +210,8 @@ std::vector<Recipe> ImageRecipes() {
       {"winograd 1x4", "winograd 4", CausalWinograd},
       {"integer convolution", "integer convolution", IntegerConvolution},
       {"integer winograd", "winograd 2", IntegerWinograd},
-      {"chain of layers", "chain of layers", Chain},
-      {"chain with winograd", "chain of layers", ChainWithWinograd},
+      {"layer group", "layer group", LayerGroup},
+      {"layer group with winograd", "layer group", GroupWithWinograd},
       {"pool", "pool", AnyPool},
       {"large windows", "reduce", LargePool, false},
       {"pool gradient", "pool gradient", PoolGradient},

@@ -1,7 +1,7 @@
 // Depthwise convolution that slides along a line: each pixel of the input is loaded once, and goes
 // into all the sums that are in flight.
-#include "interp/kernels/image/compute/kernels.h"
-#include "interp/kernels/image/compute/lines.h"
+#include "interp/kernels/image/kernels.h"
+#include "interp/kernels/image/lines.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace {
@@ -16,12 +16,12 @@ constexpr float kZeros[kPanel] = {};
 // One line of the result, and the lines of the input that it reads.
 struct Line {
   const float* in[kMaxLineTaps];
-  // From pixel to pixel, and from channel to channel. Both are 0 for padding.
+  // These lead from pixel to pixel, and from channel to channel. Both are 0 for padding.
   ptrdiff_t pixel_step[kMaxLineTaps];
   ptrdiff_t channel_step[kMaxLineTaps];
   float* out;
   const float* weights;
-  // The same for all channels if `scales` is null.
+  // It is the scale of all the channels if `scales` is null.
   float uniform_scale;
   const float* scales;
   float zero;
@@ -111,7 +111,7 @@ class Slider {
   ptrdiff_t steps_[kLines];
   VecF32 scale_[kVectors];
   VecF32 bias_[kVectors];
-  // Entry d is of the output that started d turns ago.
+  // Entry d holds the sums of the output that started d turns ago.
   VecF32 sums_[kDelay + 1][kVectors];
 };
 
@@ -139,7 +139,7 @@ auto* LineKernel(const ImageAxis& across, const ImageAxis& along) {
 }  // namespace
 
 void RunSlidingDepthwiseBand(const void* params, const Frame& frame, const LineBand& band) {
-  const auto& [operands, window, turned] = *static_cast<const SlidingDepthwise*>(params);
+  const auto& [operands, window, turned, padding] = *static_cast<const SlidingDepthwise*>(params);
   ptrdiff_t in = band.a_shift + band.image * window.images.first;
   ptrdiff_t out = band.out_shift + band.image * window.images.second;
   ImageAxis lines = window.lines;
@@ -161,7 +161,7 @@ void RunSlidingDepthwiseBand(const void* params, const Frame& frame, const LineB
       const ptrdiff_t from = i * across.stride - across.pad_low + l;
       const bool inside = from >= 0 && from < across.input_size;
       line.in[l] = inside ? frame.At<float>(operands.a) + (in + from * across.in_stride) : kZeros;
-      line.pixel_step[l] = inside ? along.in_stride : 0;
+      line.pixel_step[l] = inside ? ptrdiff_t{along.in_stride} : 0;
       line.channel_step[l] = inside ? 1 : 0;
     }
     line.out = frame.At<float>(operands.out) + (out + i * across.out_stride);

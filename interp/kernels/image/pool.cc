@@ -1,6 +1,6 @@
 // Pooling and its gradient, with vectors across the channels.
-#include "interp/kernels/image/compute/kernels.h"
-#include "interp/kernels/image/compute/lines.h"
+#include "interp/kernels/image/kernels.h"
+#include "interp/kernels/image/lines.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace {
@@ -83,7 +83,8 @@ void PoolLines(const Pool& p, const Frame& frame, const LineBand& band) {
   }
 }
 
-// One window. A minimum is found as the maximum of `sign` times the input.
+// It routes the gradient of one window. A minimum is found as the maximum of `sign` times the
+// input.
 template <bool kRagged, int kVectors>
 PICOHLO_INLINE void RouteChannels(const float* in, const Taps& lines, const Taps& pixels,
                                   VecF32 sign, ptrdiff_t channels, const float* source,

@@ -1,4 +1,4 @@
-// The family of image kernels: sliding depthwise, pooling and chains of layers.
+// The family of image kernels: sliding depthwise, pooling and layer groups.
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -125,13 +125,13 @@ class Network {
   int count_ = 0;
 };
 
-void ExpectOneChain(const Network& network, uint64_t seed) {
+void ExpectOneGroup(const Network& network, uint64_t seed) {
   ExpectEnginesAgree(network.Hlo(),
                      {.weights = network.weights(),
                       .values = Values::kModerate,
                       .seed = seed,
                       .tolerance = {.of_largest = 5e-6},
-                      .kernels = {"chain"},
+                      .kernels = {"layer group"},
                       .absent_kernels = {"convolution", "depthwise", "pool", "wino"}});
 }
 
@@ -188,7 +188,7 @@ TEST(ImageTest, PoolsAreSplitAmongTasks) {
   ExpectEnginesAgree(network.Hlo(), {.kernels = {"pool gradient"}});
 }
 
-TEST(ImageTest, ChainsOfRandomLayers) {
+TEST(ImageTest, GroupsOfRandomLayers) {
   Random random(3);
   for (int i = 0; i < 12; ++i) {
     Network network(i % 4 == 0 ? 2 : 1, random.Between(75, 80), random.Between(22, 25), 2,
@@ -210,23 +210,23 @@ TEST(ImageTest, ChainsOfRandomLayers) {
       const WindowDim dilated = {2, random.Between(1, 3), 1, 2, 1, random.Between(2, 3)};
       network.Convolve(random.Between(2, 19), random.OneIn(2) ? dilated : WindowDim(), {});
     }
-    ExpectOneChain(network, random.Bits());
+    ExpectOneGroup(network, random.Bits());
   }
 }
 
-TEST(ImageTest, ChainEndsWithAResidualOfItsInput) {
+TEST(ImageTest, GroupEndsWithAResidualOfItsInput) {
   Network network(1, 31, 21, 3, true);
   network.Convolve(40, {}, {});
   network.Activate(0);
   network.Convolve(40, {3, 1, 1, 1}, {3, 1, 1, 1}, 40);
   network.Convolve(3, {}, {});
   network.Add({"$ add(@, x)"});
-  ExpectOneChain(network, 1);
+  ExpectOneGroup(network, 1);
   ExpectSurvivesAllocationFailures(network.Hlo(), {.weights = network.weights()});
 }
 
 // The runs with one thread and with three must have the same bits.
-TEST(ImageTest, SmallImagesAreChainedOnlyAmongTasks) {
+TEST(ImageTest, SmallImagesAreGroupedOnlyAmongTasks) {
   Network network(1, 70, 5, 3, true);
   network.Convolve(40, {3, 1, 1, 1}, {3, 1, 1, 1});
   network.Activate(2);
@@ -235,25 +235,25 @@ TEST(ImageTest, SmallImagesAreChainedOnlyAmongTasks) {
   ExpectEnginesAgree(network.Hlo(), {.weights = network.weights(),
                                      .values = Values::kModerate,
                                      .tolerance = {.of_largest = 5e-6},
-                                     .absent_kernels = {"chain"}});
+                                     .absent_kernels = {"layer group"}});
 }
 
-TEST(ImageTest, ChainOfNarrowImages) {
+TEST(ImageTest, GroupOfNarrowImages) {
   Network network(1, 150, 7, 2, true);
   network.Convolve(24, {}, {});
   network.Convolve(24, {5, 2, 1, 2}, {5, 2, 2, 2}, 24);
-  ExpectOneChain(network, 1);
+  ExpectOneGroup(network, 1);
 }
 
-TEST(ImageTest, ChainOfWinogradLayers) {
+TEST(ImageTest, GroupOfWinogradLayers) {
   Network network(1, 121, 14, 16, true);
   network.Convolve(16, {3, 1, 1, 1}, {3, 1, 1, 1});
   network.Activate(0);
   network.Convolve(16, {3, 1, 2, 0}, {3, 1, 1, 1});
-  ExpectOneChain(network, 1);
+  ExpectOneGroup(network, 1);
 }
 
-TEST(ImageTest, AnImageThatIsUsedAgainEndsTheChain) {
+TEST(ImageTest, AnImageThatIsUsedAgainEndsTheGroup) {
   Network network(1, 80, 24, 2, true);
   network.Convolve(16, {}, {});
   network.Add({"$ tanh(@)", "f32[] constant(0)",
@@ -262,7 +262,7 @@ TEST(ImageTest, AnImageThatIsUsedAgainEndsTheChain) {
   ExpectEnginesAgree(network.Hlo(), {.weights = 2,
                                      .tolerance = {.of_largest = 5e-6},
                                      .kernels = {"pool"},
-                                     .absent_kernels = {"chain"}});
+                                     .absent_kernels = {"layer group"}});
 }
 
 }  // namespace

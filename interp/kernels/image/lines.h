@@ -1,9 +1,9 @@
 // Shares the lines of a result among tasks.
-#ifndef PICOHLO_INTERP_KERNELS_IMAGE_COMPUTE_LINES_H_
-#define PICOHLO_INTERP_KERNELS_IMAGE_COMPUTE_LINES_H_
+#ifndef PICOHLO_INTERP_KERNELS_IMAGE_LINES_H_
+#define PICOHLO_INTERP_KERNELS_IMAGE_LINES_H_
 
 #include "interp/kernels/contraction/output.h"
-#include "interp/kernels/image/compute/kernels.h"
+#include "interp/kernels/image/kernels.h"
 
 namespace picohlo::PICOHLO_ISA {
 
@@ -43,4 +43,4 @@ inline void RunInBands(BandKernel run, const void* params, ImageWindow& window, 
 
 }  // namespace picohlo::PICOHLO_ISA
 
-#endif  // PICOHLO_INTERP_KERNELS_IMAGE_COMPUTE_LINES_H_
+#endif  // PICOHLO_INTERP_KERNELS_IMAGE_LINES_H_

@@ -1,27 +1,31 @@
-#include "interp/kernels/image/rules/layers.h"
+#include "interp/lower/image/layers.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "interp/kernels/sum_order.h"
-#include "interp/lower/contraction/epilogue.h"
 #include "interp/lower/contraction/operands.h"
 
 namespace picohlo {
 namespace {
 
-// Within these no offset overflows.
+// Within this no offset overflows.
 constexpr int64_t kMaxWindowField = 1 << 12;
-constexpr int64_t kMaxPooledElements = sizeof(ptrdiff_t) == 8 ? int64_t{1} << 36 : 1 << 24;
 
 // Fewer leave most of a vector idle.
 constexpr int64_t kFewestPooledChannels = 4;
 
 ImageAxis MakeAxis(const WindowDim& window, int64_t input_size, int64_t output_size,
                    int64_t in_stride, int64_t out_stride) {
-  const auto narrow = [](int64_t value) { return static_cast<ptrdiff_t>(value); };
-  return {narrow(input_size),     narrow(output_size), narrow(window.size), narrow(window.stride),
-          narrow(window.pad_low), narrow(in_stride),   narrow(out_stride)};
+  return {input_size,     output_size, window.size, window.stride,
+          window.pad_low, in_stride,   out_stride};
+}
+
+// Whether the window is one for an ImageAxis.
+bool IsPlainWindow(const WindowDim& window) {
+  return window.base_dilation == 1 && window.window_dilation == 1 &&
+         window.size <= kMaxWindowField && window.stride <= kMaxWindowField &&
+         std::min(window.pad_low, window.pad_high) >= 0 &&
+         std::max(window.pad_low, window.pad_high) < window.size;
 }
 
 bool IsPointwise(const WindowDim& window) {
@@ -40,7 +44,7 @@ const Instruction* SoleOp(const Computation& computation) {
 
 // The windows mostly cover all the input, as in a cumulative reduction, which has a faster way.
 bool RepeatsWholeAxis(const ImageAxis& axis) {
-  constexpr ptrdiff_t kFewTaps = 16;
+  constexpr int64_t kFewTaps = 16;
   return axis.taps > kFewTaps && axis.taps >= axis.input_size && axis.output_size > 1;
 }
 
@@ -113,7 +117,7 @@ void BindNeeded(Lowering& lowering, List<NeededPrefix> needed, Dims dims, Dims o
 }
 
 int PoolTasks(const Lowering& lowering, const Instruction& op, int64_t parts) {
-  // In multiply-adds of the register tile.
+  // It is counted in multiply-adds of the register tile.
   constexpr int64_t kCostOfElement = 4;
   const int64_t work = op.operand(0)->shape().element_count() * kCostOfElement;
   return static_cast<int>(std::min<int64_t>(lowering.TaskCount(work), parts));
@@ -123,8 +127,7 @@ Status LowerPoolGradient(Lowering& lowering, const Instruction& op, const PoolMa
   const Region in = lowering.ReadTransposed(op.operand(0), match.order);
   const Region source = lowering.ReadTransposed(op.operand(1), match.order);
   const Region result = lowering.NewTransposedResult(&op, match.order);
-  auto* params = lowering.AddStep<PoolGradient>(op, "pool gradient", 0,
-                                                PICOHLO_FOR_ISA(lowering.isa(), RunPoolGradient));
+  PoolGradient* params = lowering.AddStep(kPoolGradientKernel, op, "pool gradient");
   if (params == nullptr) return lowering.status();
   params->pool = match.pool;
   params->pool.tasks = PoolTasks(lowering, op, match.pool.window.images.count);
@@ -134,16 +137,21 @@ Status LowerPoolGradient(Lowering& lowering, const Instruction& op, const PoolMa
   return lowering.status();
 }
 
-}  // namespace
-
-bool IsPlainWindow(const WindowDim& window) {
-  return window.base_dilation == 1 && window.window_dilation == 1 &&
-         window.size <= kMaxWindowField && window.stride <= kMaxWindowField &&
-         std::min(window.pad_low, window.pad_high) >= 0 &&
-         std::max(window.pad_low, window.pad_high) < window.size;
+Status DescribePool(Lowering& lowering, const Instruction& op, const PoolMatch& match, Region in,
+                    GroupedLayer& layer) {
+  const Region out = layer.result.buffer != nullptr
+                         ? layer.result
+                         : lowering.NewTransposedResult(&op, match.order);
+  if (Pool* params = layer.New<Pool>(lowering.image())) {
+    *params = match.pool;
+    layer.operands->append({{&params->in, in, false}, {&params->out, out, true}});
+  }
+  return lowering.status();
 }
 
-bool IsSlidingDepthwise(Lowering& lowering, const Contraction& c, const Weights& weights) {
+}  // namespace
+
+bool IsSlidingDepthwise(const Contraction& c, const Weights& weights) {
   const auto& [z, y, x] = c.window;
   const bool has_channels = c.depthwise && c.columns() == 1 && c.a.sizes[kDepthAxis] == 1 &&
                             c.a.axes[0] == kRowAxis &&
@@ -152,12 +160,10 @@ bool IsSlidingDepthwise(Lowering& lowering, const Contraction& c, const Weights&
                           IsPlainWindow(x) && SlidingDepthwise::Takes(y.size, x.size, x.stride);
   return has_channels && has_window && c.op->type() == ElementType::kF32 &&
          c.a.value->type() == ElementType::kF32 && weights.ShouldPackAhead() &&
-         weights.scale().axis != ScaleAxis::kDepth &&
-         LongestEpilogue(lowering, c).epilogue.residual_count == 0;
+         weights.scale().axis != ScaleAxis::kDepth && c.epilogue.residual_count == 0;
 }
 
-Status LowerSlidingDepthwise(Lowering& lowering, const Contraction& c, const Weights& weights,
-                             const Instruction& last) {
+Status LowerSlidingDepthwise(Lowering& lowering, const Contraction& c, const Weights& weights) {
   // Along a shorter one, starting and stopping would take most of the time.
   constexpr int64_t kShortLine = 8;
   constexpr DepthOrder kTurned = {kXAxis, kZAxis, kDepthAxis, kYAxis};
@@ -167,8 +173,7 @@ Status LowerSlidingDepthwise(Lowering& lowering, const Contraction& c, const Wei
   Placed a = Place(lowering, c.a);
   if (a.strides[kGroupAxis] != 1) a = PlaceTransposed(lowering, c.a);
   const Placed b = weights.PackAhead(PanelLayout(c, turns ? kTurned : kChannelsInnermost));
-  const List<NeededPrefix> needed = lowering.NeededOf(&last);
-  ProductStep step(lowering, c, last);
+  ProductStep step(lowering, c);
 
   const PerAxis& out = step.out_strides();
   const auto axis = [&](Axis along) {
@@ -181,10 +186,9 @@ Status LowerSlidingDepthwise(Lowering& lowering, const Contraction& c, const Wei
                  .pixels = axis(kXAxis)};
   plan.turned = turns;
   plan.operands.tasks = step.TaskCount(c.out.sizes[kRowAxis] * plan.window.lines.output_size);
-  auto* params = step.Add(plan, "sliding depthwise",
-                          PICOHLO_FOR_ISA(lowering.isa(), RunSlidingDepthwise), a, b);
+  SlidingDepthwise* params = step.Add(kSlidingDepthwiseKernel, plan, "sliding depthwise", a, b);
   if (params == nullptr) return lowering.status();
-  BindNeeded(lowering, needed, c.op->dims(), c.out.order, params->window);
+  BindNeeded(lowering, step.needed(), c.op->dims(), c.out.order, params->window);
   return step.Finish();
 }
 
@@ -194,7 +198,8 @@ bool MatchPool(Lowering& lowering, const Instruction& op, PoolMatch& match) {
   const Shape in = op.operand(0)->shape();
   const Shape out = is_gradient ? op.operand(1)->shape() : op.shape();
   for (const Shape shape : {in, out}) {
-    if (shape.element_count() == 0 || shape.element_count() > kMaxPooledElements) return false;
+    if (shape.element_count() == 0 || shape.element_count() > MaxElements(lowering.target()))
+      return false;
   }
   const KnownArray initial = lowering.Known(op.operands().back());
   const List<WindowDim> window = op.Get(attr::kWindow);
@@ -203,7 +208,7 @@ bool MatchPool(Lowering& lowering, const Instruction& op, PoolMatch& match) {
     return false;
   }
   match.pool.initial = *reinterpret_cast<const float*>(initial.data);
-  match.pool.channels = static_cast<ptrdiff_t>(in.dims()[match.order.back()]);
+  match.pool.channels = in.dims()[match.order.back()];
   match.pool.window = PoolWindow(window, match.order, in.dims(), out.dims());
   if (is_gradient) return MatchSelection(op, match.pool);
   // A firmware that lacks this family is to have the same sums.
@@ -211,14 +216,15 @@ bool MatchPool(Lowering& lowering, const Instruction& op, PoolMatch& match) {
          (match.pool.pooling != Pooling::kSum || !lowering.options().weights_in_place);
 }
 
-Status LowerPool(Lowering& lowering, const Instruction& op) {
+Status LowerPool(Lowering& lowering, const Instruction& op, GroupedLayer* layer) {
   PoolMatch match;
   if (!MatchPool(lowering, op, match)) return lowering.status();
   if (op.Is(Opcode::kSelectAndScatter)) return LowerPoolGradient(lowering, op, match);
   const Region in = lowering.ReadTransposed(op.operand(0), match.order);
+  if (layer != nullptr) return DescribePool(lowering, op, match, in, *layer);
   const List<NeededPrefix> needed = lowering.NeededOf(&op);
   const Region out = lowering.NewTransposedResult(&op, match.order);
-  auto* params = lowering.AddStep<Pool>(op, "pool", 0, PICOHLO_FOR_ISA(lowering.isa(), RunPool));
+  Pool* params = lowering.AddStep(kPoolKernel, op, "pool");
   if (params == nullptr) return lowering.status();
   *params = match.pool;
   params->tasks =

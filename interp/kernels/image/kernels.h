@@ -1,6 +1,6 @@
 // Kernels that make f32 images a line at a time. Channels are adjacent, and strides count elements.
-#ifndef PICOHLO_INTERP_KERNELS_IMAGE_COMPUTE_KERNELS_H_
-#define PICOHLO_INTERP_KERNELS_IMAGE_COMPUTE_KERNELS_H_
+#ifndef PICOHLO_INTERP_KERNELS_IMAGE_KERNELS_H_
+#define PICOHLO_INTERP_KERNELS_IMAGE_KERNELS_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -15,18 +15,18 @@ namespace picohlo {
 // One spatial axis of an undilated window. Each padding is from 0 to `taps` - 1, so that every
 // window meets the input.
 struct ImageAxis {
-  ptrdiff_t input_size = 1;
-  ptrdiff_t output_size = 1;
-  ptrdiff_t taps = 1;
-  ptrdiff_t stride = 1;
-  ptrdiff_t pad_low = 0;
-  ptrdiff_t in_stride = 0;
-  ptrdiff_t out_stride = 0;
+  Word input_size = 1;
+  Word output_size = 1;
+  Word taps = 1;
+  Word stride = 1;
+  Word pad_low = 0;
+  Word in_stride = 0;
+  Word out_stride = 0;
   Prefix needed;
 };
 
 struct ImageWindow {
-  // Strides in the input and the output.
+  // The strides are those in the input and the output.
   PairLoop images;
   Prefix needed_images;
   ImageAxis lines;
@@ -48,6 +48,7 @@ struct SlidingDepthwise {
   ProductOperands operands;
   ImageWindow window;
   bool turned = false;
+  Padding<7> padding;
 };
 
 enum class Pooling : uint8_t { kMaximum, kMinimum, kSum };
@@ -57,8 +58,9 @@ struct Pool {
   Address in;
   Address out;
   ImageWindow window;
-  ptrdiff_t channels = 1;
+  Word channels = 1;
   Pooling pooling = Pooling::kMaximum;
+  Padding<7> padding;
   float initial = 0;
   int tasks = 1;
 };
@@ -70,7 +72,13 @@ struct PoolGradient {
   Address result;
 };
 
-// Each takes the parameters that it is named after.
+extern const StepKernel<SlidingDepthwise> kSlidingDepthwiseKernel;
+extern const StepKernel<Pool> kPoolKernel;
+extern const StepKernel<PoolGradient> kPoolGradientKernel;
+// These are the BandKernels of the first two, for a layer group.
+extern const Kernel kSlidingDepthwiseBandKernel, kPoolBandKernel;
+
+// These are the functions behind those records.
 PICOHLO_DECLARE_PER_ISA(void RunSlidingDepthwise(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunPool(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunPoolGradient(const void* params, Frame& frame))
@@ -81,4 +89,4 @@ PICOHLO_DECLARE_PER_ISA(void RunPoolBand(const void* params, const Frame& frame,
 
 }  // namespace picohlo
 
-#endif  // PICOHLO_INTERP_KERNELS_IMAGE_COMPUTE_KERNELS_H_
+#endif  // PICOHLO_INTERP_KERNELS_IMAGE_KERNELS_H_

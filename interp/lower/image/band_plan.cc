@@ -1,12 +1,12 @@
-#include "interp/kernels/image/rules/chain_plan.h"
+#include "interp/lower/image/band_plan.h"
 
 #include <algorithm>
 
-#include "interp/kernels/image/rules/layers.h"
-#include "interp/lower/contraction/epilogue.h"
 #include "interp/lower/contraction/patches.h"
 #include "interp/lower/contraction/products.h"
 #include "interp/lower/contraction/work.h"
+#include "interp/lower/fusion/fuser.h"
+#include "interp/lower/image/layers.h"
 
 namespace picohlo {
 namespace {
@@ -16,10 +16,11 @@ constexpr int64_t kChannelsSecond[] = {0, 2, 3, 1};
 
 // Smaller images stay in the cache as they are.
 constexpr int64_t kSmallestBandedBytes = int64_t{96} * 1024;
-// What a task's bands should take, and the most that they may: parts of any L2 cache.
+// A task's bands should take the first, and may take the second. Both fit in any L2 cache.
 constexpr int64_t kWantedHeldBytes = int64_t{160} * 1024;
 constexpr int64_t kMostHeldBytes = int64_t{384} * 1024;
-// Of a band of each layer: enough to repay fetching its weights, and enough to stop growing.
+// A band of each layer needs the first to repay fetching its weights, and stops growing at the
+// second.
 constexpr int64_t kFewestPixels = 40;
 constexpr int64_t kEnoughPixels = 192;
 
@@ -39,18 +40,17 @@ bool DescribePool(Lowering& lowering, PlannedLayer& layer) {
   if (!MatchPool(lowering, *layer.op, match)) return false;
   const ImageAxis& lines = match.pool.window.lines;
   layer.kind = LayerKind::kPool;
-  layer.last = layer.op;
   layer.window = {lines.taps, lines.stride, lines.pad_low};
   return SetShape(match.order, layer);
 }
 
-// The kernel that the convolution has outside a chain, if that can make a band.
+// Chooses the kernel that the convolution has as a step, if that can make a band.
 bool ChooseKind(Lowering& lowering, const Contraction& c, PlannedLayer& layer) {
   const Weights weights(lowering, c);
   if (!weights.ShouldPackAhead()) return false;
   if (c.depthwise) {
     layer.kind = LayerKind::kDepthwise;
-    return IsSlidingDepthwise(lowering, c, weights);
+    return IsSlidingDepthwise(c, weights);
   }
   if (const int tile_size = WinogradTileSize(lowering, c, weights); tile_size != 0) {
     layer.kind = LayerKind::kWinograd;
@@ -63,9 +63,9 @@ bool ChooseKind(Lowering& lowering, const Contraction& c, PlannedLayer& layer) {
 
 bool DescribeConvolution(Lowering& lowering, PlannedLayer& layer) {
   Contraction c;
-  if (layer.op->type() != ElementType::kF32 || !Describe(*layer.op, lowering.target(), c) ||
-      c.a.value->type() != ElementType::kF32 || c.a.order != c.out.order ||
-      c.a.axes[0] != kRowAxis || !SetShape(c.out.order, layer)) {
+  if (!Describe(lowering, *layer.op, c) || !c.is_convolution() ||
+      c.op->type() != ElementType::kF32 || c.a.value->type() != ElementType::kF32 ||
+      c.a.order != c.out.order || c.a.axes[0] != kRowAxis || !SetShape(c.out.order, layer)) {
     return false;
   }
   const WindowDim& window = c.window[kYAxis - kZAxis];
@@ -75,19 +75,16 @@ bool DescribeConvolution(Lowering& lowering, PlannedLayer& layer) {
       std::max(window.pad_low, window.pad_high) >= span) {
     return false;
   }
-  const EpilogueMatch epilogue = LongestEpilogue(lowering, c);
-  layer.last = epilogue.last;
-  layer.has_residual = epilogue.epilogue.residual_count > 0;
+  layer.has_residual = c.epilogue.residual_count > 0;
   layer.multiply_adds = c.multiply_adds();
-  layer.window = {static_cast<ptrdiff_t>(span), static_cast<ptrdiff_t>(window.stride),
-                  static_cast<ptrdiff_t>(window.pad_low)};
+  layer.window = {span, window.stride, window.pad_low};
   return ChooseKind(lowering, c, layer);
 }
 
-bool Append(Lowering& lowering, const Instruction& op, ChainPlan& plan) {
+bool Append(Lowering& lowering, const Instruction& op, BandPlan& plan) {
   PlannedLayer layer = {&op};
-  const bool is_layer = op.Is(Opcode::kConvolution) ? DescribeConvolution(lowering, layer)
-                                                    : DescribePool(lowering, layer);
+  const bool is_layer = op.Is(Opcode::kReduceWindow) ? DescribePool(lowering, layer)
+                                                     : DescribeConvolution(lowering, layer);
   if (is_layer) plan.layers.push_back(layer);
   return is_layer;
 }
@@ -101,14 +98,14 @@ struct BandCost {
   int64_t fewest_pixels = INT64_MAX;
   // Each layer holds a small part of its result.
   bool saves = true;
-  // Of a task's first band, the multiply-adds that the task before it does too.
+  // The task before also does so many of the multiply-adds of a task's first band.
   double repeated_work = 0;
 };
 
-BandCost SetBand(int64_t band_lines, ChainPlan& plan) {
+BandCost SetBand(int64_t band_lines, BandPlan& plan) {
   plan.band_lines = band_lines;
   BandCost cost;
-  // What a layer makes of the first band, and of each later one.
+  // A layer makes so many lines for the first band, and for each later one.
   int64_t first_lines = band_lines;
   int64_t later_lines = band_lines;
   for (int i = plan.layers.size() - 1;; --i) {
@@ -138,7 +135,7 @@ BandCost SetBand(int64_t band_lines, ChainPlan& plan) {
 
 // Small images save no memory, but with one band for each task, the tasks need not wait for each
 // other between the layers, nor read each other's lines.
-bool TryOneBandPerTask(const Lowering& lowering, ChainPlan& plan) {
+bool TryOneBandPerTask(const Lowering& lowering, BandPlan& plan) {
   constexpr double kMostRepeated = 0.2;
   const int64_t work = plan.multiply_adds();
   const int tasks = lowering.TaskCount(work);
@@ -155,8 +152,8 @@ bool TryOneBandPerTask(const Lowering& lowering, ChainPlan& plan) {
          cost.repeated_work * (tasks - 1) <= kMostRepeated * static_cast<double>(work);
 }
 
-// False if no band suits.
-bool ChooseBand(const Lowering& lowering, ChainPlan& plan) {
+// It gives false if no band suits.
+bool ChooseBand(const Lowering& lowering, BandPlan& plan) {
   constexpr int64_t kMostRuns = 24;
   const int64_t granule = plan.layers.back().window.granule;
   int64_t best = 0;
@@ -171,84 +168,64 @@ bool ChooseBand(const Lowering& lowering, ChainPlan& plan) {
   return true;
 }
 
-// Calls `visit` with the ops after a layer's own, up to and with the next layer's.
-template <typename Visitor>
-void ForEachLink(const PlannedLayer& layer, const ActivationOps& activation, Visitor visit) {
-  for (const Instruction* at = layer.op; at != layer.last;) visit(at = at->sole_user());
-  for (const Instruction* op : activation.list().from(1)) visit(op);
-  visit(activation.back()->sole_user());
-}
-
-bool Extend(Lowering& lowering, ChainPlan& plan) {
-  const PlannedLayer layer = plan.layers.back();
-  ActivationOps activation;
-  if (plan.layers.size() == LayerChain::kMaxLayers || layer.has_residual ||
-      !MatchActivation(lowering, layer.last, activation)) {
+// Whether it is a short function of each element of `image` alone.
+bool IsActivation(Lowering& lowering, const Instruction& op, const Instruction& image) {
+  if (!op.Is(Opcode::kFusion) || op.shape() != image.shape() || !Fuser::CanInline(*op.callee()) ||
+      !IsElementwise(op.callee()->root()->opcode())) {
     return false;
   }
-  bool is_free = true;
-  ForEachLink(layer, activation,
-              [&](const Instruction* op) { is_free &= !lowering.IsClaimed(op); });
-  const Instruction& next = *activation.back()->sole_user();
-  if (!is_free || next.operand(0) != activation.back() || !Append(lowering, next, plan)) {
+  return std::all_of(op.operands().begin(), op.operands().end(), [&](const Instruction* operand) {
+    const Instruction* constant = lowering.Known(operand).constant;
+    return operand == &image || (constant != nullptr && constant->shape().element_count() == 1);
+  });
+}
+
+// Gives the next instruction, if nothing else uses this one.
+const Instruction* Successor(const Instruction& op) {
+  return op.sole_user() == op.next() ? op.next() : nullptr;
+}
+
+// Adds the next layer to the plan if that pays. Otherwise the plan's bands need choosing again.
+bool Extend(Lowering& lowering, BandPlan& plan) {
+  PlannedLayer& layer = plan.layers.back();
+  const Instruction* input = layer.op;
+  const Instruction* next = Successor(*input);
+  if (next != nullptr && IsActivation(lowering, *next, *input)) {
+    input = next;
+    next = Successor(*input);
+  }
+  if (plan.layers.full() || layer.has_residual || next == nullptr || next->operand(0) != input ||
+      !Append(lowering, *next, plan)) {
     return false;
   }
   if (plan.layers.back().channels_are_last != layer.channels_are_last ||
       !ChooseBand(lowering, plan)) {
+    plan.layers.pop_back();
     return false;
   }
-  ForEachLink(layer, activation, [&](const Instruction* op) { lowering.Claim(op); });
+  if (input != layer.op) layer.activation = input;
   return true;
-}
-
-// Whether `last` is the layer's op, or one of its longest epilogue.
-bool EndsIn(const PlannedLayer& layer, const Instruction& last) {
-  const Instruction* at = layer.op;
-  while (at != &last && at != layer.last) at = at->sole_user();
-  return at == &last;
 }
 
 }  // namespace
 
 Dims PlannedLayer::order() const { return channels_are_last ? kChannelsLast : kChannelsSecond; }
 
-int64_t ChainPlan::multiply_adds() const {
+int64_t BandPlan::multiply_adds() const {
   int64_t sum = 0;
   for (const PlannedLayer& layer : layers) sum = MultiplyAdds(sum + layer.multiply_adds, 1);
   return sum;
 }
 
-const Instruction* ClaimChain(Lowering& lowering, const Instruction& first) {
-  if (first.shape().byte_size() < kSmallestBandedBytes && lowering.options().threads == 1)
-    return nullptr;
-  ChainPlan plan;
-  if (!Append(lowering, first, plan)) return nullptr;
-  const Instruction* op = &first;
-  while (Extend(lowering, plan)) op = plan.layers.back().op;
-  if (op == &first) return nullptr;
-  Contraction contraction;
-  return op->Is(Opcode::kConvolution) && Describe(*op, lowering.target(), contraction)
-             ? ClaimEpilogue(lowering, contraction)
-             : op;
-}
-
-Status PlanClaimedChain(Lowering& lowering, const Instruction& first, const Instruction& last,
-                        ChainPlan& plan) {
-  ActivationOps activation;
-  for (const Instruction* op = &first; Append(lowering, *op, plan);
-       op = activation.back()->sole_user()) {
-    PlannedLayer& layer = plan.layers.back();
-    if (EndsIn(layer, last)) {
-      layer.last = &last;
-      ChooseBand(lowering, plan);
-      return lowering.status();
-    }
-    if (plan.layers.size() == LayerChain::kMaxLayers ||
-        !MatchActivation(lowering, layer.last, activation)) {
-      break;
-    }
+bool PlanBands(Lowering& lowering, const Instruction& first, BandPlan& plan) {
+  if (ContractionOf(first) == nullptr || !first.shape().is_array() ||
+      (first.shape().byte_size() < kSmallestBandedBytes && lowering.options().threads == 1) ||
+      !Append(lowering, first, plan)) {
+    return false;
   }
-  return lowering.Fail(StatusCode::kInternal, {first, ": its chain of layers has changed"});
+  while (Extend(lowering, plan)) {
+  }
+  return plan.layers.size() > 1 && ChooseBand(lowering, plan);
 }
 
 }  // namespace picohlo

@@ -1,0 +1,47 @@
+#include "interp/kernels/families.h"
+#include "interp/lower/image/layer_group.h"
+#include "interp/lower/image/layers.h"
+#include "passes/raising/layer_groups.h"
+
+namespace picohlo {
+namespace {
+
+const Instruction* TakesDepthwise(Lowering& lowering, const Instruction& op) {
+  Contraction c;
+  return Describe(lowering, op, c) && c.depthwise && IsSlidingDepthwise(c, Weights(lowering, c))
+             ? &op
+             : nullptr;
+}
+
+Status LowerDepthwise(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+  lowering.FindFamily(kImage);
+  Contraction c;
+  Describe(lowering, op, c);
+  return LowerSlidingDepthwise(lowering, c, Weights(lowering, c));
+}
+
+const Instruction* TakesPool(Lowering& lowering, const Instruction& op) {
+  PoolMatch match;
+  return MatchPool(lowering, op, match) ? &op : nullptr;
+}
+
+Status LowerLonePool(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+  lowering.FindFamily(kImage);
+  return LowerPool(lowering, op);
+}
+
+constexpr LoweringRule kRules[] = {
+    {Opcode::kConvolution, LowerDepthwise, TakesDepthwise},
+    {Opcode::kFusedContraction, LowerDepthwise, TakesDepthwise},
+    {Opcode::kReduceWindow, LowerLonePool, TakesPool},
+    {Opcode::kSelectAndScatter, LowerLonePool, TakesPool},
+};
+
+constexpr ImageTable kTable = {LowerLayers};
+
+}  // namespace
+
+constinit const KernelFamily kImageKernels = {kRules, kImage, &kTable, RaiseLayerGroups,
+                                              RaiseOrder::kLayerGroups};
+
+}  // namespace picohlo
