@@ -63,7 +63,10 @@ picohlo_library(
         "dim_orders.h",
         "work.h",
     ],
-    deps = ["//hlo/ir"],
+    deps = [
+        "//hlo/analysis",
+        "//hlo/ir",
+    ],
 )
 
 picohlo_host_library(
