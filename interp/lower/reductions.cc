@@ -12,7 +12,7 @@ namespace {
 
 // Up to this length a row is one tile, so that what follows its reduction can stay in the loop.
 constexpr int64_t kMaxFusedRow = 4096;
-// For FoldParts(): a few vectors' worth.
+// FoldParts() cuts a row into enough parts to fill a few vectors.
 constexpr int64_t kParts = 32;
 
 ImageList<Apply::Operand> BindOperands(Lowerer& lowerer, List<View> views, Dims extents) {

@@ -1,4 +1,4 @@
-load("//tools/bazel:defs.bzl", "picohlo_binary", "picohlo_host_library", "picohlo_library", "picohlo_test")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 package(default_visibility = ["//tools/bazel:above_interp"])
 
@@ -53,28 +53,16 @@ picohlo_library(
     ],
 )
 
-picohlo_host_library(
-    name = "accuracy",
-    srcs = ["accuracy.cc"],
-    hdrs = ["accuracy.h"],
-    deps = [
-        "//hlo/ir:ops",
-        "//interp/lower/tile:all_tile_ops",
-        "//tools/arrays",
-    ],
-)
-
-picohlo_binary(
+# The name that docs/ops.md shows.
+alias(
     name = "accuracy_sweep",
-    srcs = ["accuracy_sweep.cc"],
-    deps = [":accuracy"],
+    actual = "//tools/accuracy:accuracy_sweep",
 )
 
 picohlo_test(
     name = "math_test",
     srcs = ["math_test.cc"],
     deps = [
-        ":accuracy",
         ":scalar",
         "//tools/arrays",
     ],

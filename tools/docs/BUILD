@@ -7,7 +7,7 @@ picohlo_host_library(
     deps = [
         "//hlo/ir:ops",
         "//hlo/types",
-        "//interp/math:accuracy",
+        "//tools/accuracy",
     ],
 )
 

@@ -6,7 +6,7 @@
 
 #include "hlo/ir/opcode.h"
 #include "hlo/types/element_type.h"
-#include "interp/math/accuracy.h"
+#include "tools/accuracy/accuracy.h"
 
 namespace picohlo::docs {
 namespace {

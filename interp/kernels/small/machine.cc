@@ -144,10 +144,10 @@ PICOHLO_INLINE Words CallTile(const Tables& program, const Frame* frame, const C
   return call.out_width == 4 ? Splat(Read<uint32_t>(result)) : Bits(Splat(Read<uint64_t>(result)));
 }
 
-#define A at.Get<T, kChained == Chained::kA>(at.op->a)
-#define B at.Get<T, kChained == Chained::kB>(at.op->b)
-#define C at.Get<T, kChained == Chained::kC>(at.op->c)
-#define FACTOR Splat<T>(kChained == Chained::kA ? A[0] : at.Lane<T>(at.op->a))
+#define A at.Get<T, kForwarded == Forwarded::kA>(at.op->a)
+#define B at.Get<T, kForwarded == Forwarded::kB>(at.op->b)
+#define C at.Get<T, kForwarded == Forwarded::kC>(at.op->c)
+#define FACTOR Splat<T>(kForwarded == Forwarded::kA ? A[0] : at.Lane<T>(at.op->a))
 
 // Each op ends with a jump of its own to the next, which the processor learns to predict.
 #define PICOHLO_GO goto* kLabels[at.op->selector]
@@ -156,9 +156,9 @@ PICOHLO_INLINE Words CallTile(const Tables& program, const Frame* frame, const C
   label : { __VA_ARGS__; }          \
   ++at.op;                          \
   PICOHLO_GO;
-#define PICOHLO_RESULT(label, Type, chained, ...)                                 \
-  PICOHLO_HANDLER(label, using T [[maybe_unused]] = Type;                         \
-                  [[maybe_unused]] constexpr Chained kChained = Chained::chained; \
+#define PICOHLO_RESULT(label, Type, forwarded, ...)                                       \
+  PICOHLO_HANDLER(label, using T [[maybe_unused]] = Type;                                 \
+                  [[maybe_unused]] constexpr Forwarded kForwarded = Forwarded::forwarded; \
                   at.Set(__VA_ARGS__))
 #define PICOHLO_RESULTS(name, Type, ...)           \
   PICOHLO_RESULT(name, Type, kNone, __VA_ARGS__)   \
@@ -170,22 +170,22 @@ PICOHLO_INLINE Words CallTile(const Tables& program, const Frame* frame, const C
 void Execute(const Tables& program, std::byte* registers, Frame* frame) {
   static const void* const kLabels[] = {
 #define PICOHLO_SINGLE(name, ...) &&name, &&name, &&name, &&name,
-#define PICOHLO_CHAINED(name, ...) &&name, &&name##OnA, &&name##OnB, &&name##OnC,
+#define PICOHLO_FORWARDED(name, ...) &&name, &&name##OnA, &&name##OnB, &&name##OnC,
 #define PICOHLO_EFFECT PICOHLO_SINGLE
 #define PICOHLO_PAIR(name, ...) PICOHLO_SINGLE(name, ) PICOHLO_SINGLE(name##Wide, )
-#define PICOHLO_CHAINED_PAIR(name, ...) PICOHLO_CHAINED(name, ) PICOHLO_CHAINED(name##Wide, )
+#define PICOHLO_FORWARDED_PAIR(name, ...) PICOHLO_FORWARDED(name, ) PICOHLO_FORWARDED(name##Wide, )
 #include "interp/kernels/small/ops.inc"
   };
   Cursor at = {program.ops, registers};
   PICOHLO_GO;
 
 #define PICOHLO_SINGLE(name, ...) PICOHLO_RESULT(name, uint32_t, kNone, __VA_ARGS__)
-#define PICOHLO_CHAINED(name, ...) PICOHLO_RESULTS(name, uint32_t, __VA_ARGS__)
+#define PICOHLO_FORWARDED(name, ...) PICOHLO_RESULTS(name, uint32_t, __VA_ARGS__)
 #define PICOHLO_EFFECT PICOHLO_HANDLER
 #define PICOHLO_PAIR(name, Narrow, Broad, ...)     \
   PICOHLO_RESULT(name, Narrow, kNone, __VA_ARGS__) \
   PICOHLO_RESULT(name##Wide, Broad, kNone, __VA_ARGS__)
-#define PICOHLO_CHAINED_PAIR(name, Narrow, Broad, ...) \
+#define PICOHLO_FORWARDED_PAIR(name, Narrow, Broad, ...) \
   PICOHLO_RESULTS(name, Narrow, __VA_ARGS__) PICOHLO_RESULTS(name##Wide, Broad, __VA_ARGS__)
 #include "interp/kernels/small/ops.inc"
 }

@@ -19,8 +19,8 @@ inline constexpr int kRegisterBytes = 16;
 enum class Code : uint8_t {
 #define PICOHLO_PAIR(name, ...) k##name, k##name##Wide,
 #define PICOHLO_SINGLE(name, ...) k##name,
-#define PICOHLO_CHAINED_PAIR PICOHLO_PAIR
-#define PICOHLO_CHAINED PICOHLO_SINGLE
+#define PICOHLO_FORWARDED_PAIR PICOHLO_PAIR
+#define PICOHLO_FORWARDED PICOHLO_SINGLE
 #define PICOHLO_EFFECT PICOHLO_SINGLE
 #include "interp/kernels/small/ops.inc"
 };
@@ -32,10 +32,10 @@ constexpr Code ForWidth(Code code, int width) {
 
 // An op may be told that its operand a, b or c is the previous result, which spares it the wait for
 // that to pass through memory.
-enum class Chained : uint8_t { kNone, kA, kB, kC };
+enum class Forwarded : uint8_t { kNone, kA, kB, kC };
 
-constexpr uint16_t Selector(Code code, Chained chained = Chained::kNone) {
-  return static_cast<uint16_t>(4 * static_cast<int>(code) + static_cast<int>(chained));
+constexpr uint16_t Selector(Code code, Forwarded forwarded = Forwarded::kNone) {
+  return static_cast<uint16_t>(4 * static_cast<int>(code) + static_cast<int>(forwarded));
 }
 
 // Operands are byte offsets among the registers.

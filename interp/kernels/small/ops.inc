@@ -1,21 +1,21 @@
 // The small machine's ops. A, B and C are whole registers of T, and FACTOR is the lane `a`, repeated.
 //
 // A pair is an op on 4-byte lanes and its twin on 8-byte lanes, with the type T of each and its
-// result. One that is chained can take an operand straight from the op before it.
+// result. A forwarded op can take an operand straight from the op before it.
 // clang-format off
-PICOHLO_CHAINED_PAIR(Add, float, double, A + B)
-PICOHLO_CHAINED_PAIR(Subtract, float, double, A - B)
-PICOHLO_CHAINED_PAIR(Multiply, float, double, A * B)
-PICOHLO_CHAINED_PAIR(Divide, float, double, A / B)
-PICOHLO_CHAINED_PAIR(Maximum, float, double, Maximum(A, B))
-PICOHLO_CHAINED_PAIR(Minimum, float, double, Minimum(A, B))
-PICOHLO_CHAINED_PAIR(Scale, float, double, FACTOR * B)
-PICOHLO_CHAINED_PAIR(MultiplyAdd, float, double, C + A * B)
-PICOHLO_CHAINED_PAIR(ScaleAdd, float, double, C + FACTOR * B)
-PICOHLO_CHAINED_PAIR(MultiplySubtract, float, double, C - A * B)
-PICOHLO_CHAINED_PAIR(ScaleSubtract, float, double, C - FACTOR * B)
-PICOHLO_CHAINED_PAIR(IntegerAdd, uint32_t, uint64_t, A + B)
-// If this were chained, g++ would take the root of every result ahead of the jump.
+PICOHLO_FORWARDED_PAIR(Add, float, double, A + B)
+PICOHLO_FORWARDED_PAIR(Subtract, float, double, A - B)
+PICOHLO_FORWARDED_PAIR(Multiply, float, double, A * B)
+PICOHLO_FORWARDED_PAIR(Divide, float, double, A / B)
+PICOHLO_FORWARDED_PAIR(Maximum, float, double, Maximum(A, B))
+PICOHLO_FORWARDED_PAIR(Minimum, float, double, Minimum(A, B))
+PICOHLO_FORWARDED_PAIR(Scale, float, double, FACTOR * B)
+PICOHLO_FORWARDED_PAIR(MultiplyAdd, float, double, C + A * B)
+PICOHLO_FORWARDED_PAIR(ScaleAdd, float, double, C + FACTOR * B)
+PICOHLO_FORWARDED_PAIR(MultiplySubtract, float, double, C - A * B)
+PICOHLO_FORWARDED_PAIR(ScaleSubtract, float, double, C - FACTOR * B)
+PICOHLO_FORWARDED_PAIR(IntegerAdd, uint32_t, uint64_t, A + B)
+// If this were forwarded, g++ would take the root of every result ahead of the jump.
 PICOHLO_PAIR(Sqrt, float, double, Sqrt(A))
 PICOHLO_PAIR(IntegerSubtract, uint32_t, uint64_t, A - B)
 PICOHLO_PAIR(IntegerMultiply, uint32_t, uint64_t, A * B)
@@ -34,7 +34,7 @@ PICOHLO_PAIR(ShiftRight, uint32_t, uint64_t, A >> at.op->extra)
 // The s32 c + clamp(a, 0, limit) * stride, where b has those two.
 PICOHLO_PAIR(Offset, int32_t, int64_t, Offset<T>(at))
 PICOHLO_PAIR(Splat, uint32_t, uint64_t, FACTOR)
-// Of the lanes a, b, c and `extra`; or a and b.
+// It packs the lanes a, b, c and `extra`, or the wide lanes a and b.
 PICOHLO_PAIR(Pack, uint32_t, uint64_t, Pack<T>(at))
 // Loads and stores are at the pointer a + the s32 b + `extra`.
 PICOHLO_PAIR(Load, uint32_t, uint64_t, Splat(Read<T>(at.Memory())))
@@ -49,13 +49,13 @@ PICOHLO_SINGLE(LoadAll, Read<Words>(at.Memory()))
 PICOHLO_SINGLE(LoadPred, Splat<int32_t>(Read<uint8_t>(at.Memory()) != 0 ? -1 : 0))
 PICOHLO_EFFECT(StoreAll, std::memcpy(at.Memory(), at.registers + at.op->c, kRegisterBytes))
 PICOHLO_EFFECT(StorePred, *at.Memory() = at.registers[at.op->c] & std::byte{1})
-PICOHLO_CHAINED(And, A & B)
-PICOHLO_CHAINED(Or, A | B)
-PICOHLO_CHAINED(Xor, A ^ B)
-PICOHLO_CHAINED(Select, (A & B) | (~A & C))
+PICOHLO_FORWARDED(And, A & B)
+PICOHLO_FORWARDED(Or, A | B)
+PICOHLO_FORWARDED(Xor, A ^ B)
+PICOHLO_FORWARDED(Select, (A & B) | (~A & C))
 PICOHLO_SINGLE(Move, A)
 PICOHLO_SINGLE(Tile, CallTile(program, frame, at))
-// Nothing is chained across a call or a jump, so no vector has to be saved for it.
+// Nothing is forwarded across a call or a jump, so no vector has to be saved for it.
 PICOHLO_EFFECT(Call, if (!frame->Call(program.callees[at.op->extra])) return; at.last = Words{})
 // Jumps go to the op numbered `extra`. A Repeat counts as an iteration.
 PICOHLO_EFFECT(Jump, PICOHLO_JUMP)
@@ -63,8 +63,8 @@ PICOHLO_EFFECT(JumpUnless, if (at.Lane<uint32_t>(at.op->a) == 0) PICOHLO_JUMP)
 PICOHLO_EFFECT(Repeat, if (!frame->CountIteration()) return; at.last = Words{}; PICOHLO_JUMP)
 PICOHLO_EFFECT(End, return)
 // clang-format on
-#undef PICOHLO_CHAINED_PAIR
+#undef PICOHLO_FORWARDED_PAIR
 #undef PICOHLO_PAIR
-#undef PICOHLO_CHAINED
+#undef PICOHLO_FORWARDED
 #undef PICOHLO_SINGLE
 #undef PICOHLO_EFFECT

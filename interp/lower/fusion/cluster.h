@@ -16,7 +16,7 @@ struct Node {
   enum class Kind : uint8_t {
     kLoad,
     kElementwise,
-    // Of inputs[0] along each row, starting from inputs[1].
+    // It reduces inputs[0] along each row, starting from inputs[1].
     kRowReduce,
   };
 
@@ -30,22 +30,22 @@ struct Node {
   // Some step has needed it.
   bool is_needed = false;
   InlineVector<Node*, 3> inputs;
-  // For its attributes.
+  // The op takes its attributes from this.
   const Instruction* instruction = nullptr;
-  // Of a load: an element for each of the cluster's, even if it is per_row.
+  // What a load reads. It has an element for each of the cluster's, even if the load is per_row.
   View view;
   // The value that it is, if any.
   Array* array = nullptr;
   Cluster* cluster = nullptr;
-  // In the cluster.
+  // Its position among the cluster's nodes.
   int index = 0;
 };
 
 struct Store {
   Node* node = nullptr;
-  // An element for each of the cluster's. Where several are the same one, it is a reduction.
+  // It has an element for each of the cluster's. Where several are the same one, it is a reduction.
   View to;
-  // For a reduction: combines the node's value with what is there. kCopy overwrites it.
+  // A reduction combines the node's value with what is there. kCopy overwrites it.
   Opcode combiner = Opcode::kCopy;
   // `to` is all of an array that no earlier step has written.
   bool is_fresh = false;
@@ -61,7 +61,7 @@ struct Cluster {
   int64_t count;
   // If not 0, the length of the rows that kRowReduce nodes reduce.
   int64_t row_length = 0;
-  // Inputs before their users.
+  // Inputs come before their users.
   Vector<Node*> nodes;
   // The periods at which some view's stride changes. Of any two, one divides the other, so that
   // they split the elements into dimensions along which every view has one stride.

@@ -16,10 +16,10 @@ ElementType CombinerType(ElementType type) {
 }
 
 struct NodeState {
-  // By other nodes, and by stores.
+  // It counts the uses by other nodes and by stores.
   int uses = 0;
   bool is_ready = false;
-  // In its compute type.
+  // The value lies here in its compute type.
   Place place;
 };
 

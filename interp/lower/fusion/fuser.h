@@ -21,7 +21,7 @@ class Fuser {
  public:
   Fuser(Schedule& schedule, Constants& constants) : schedule_(schedule), constants_(constants) {}
 
-  // Never null. The first has no elements yet, and the second a buffer of its own.
+  // They never give null. The first has no elements yet, and the second a buffer of its own.
   Array* NewArray(ElementType type, int64_t count);
   Array* NewStoredArray(ElementType type, int64_t count);
   View Whole(Array* array) { return WholeView(schedule_.temp(), array); }

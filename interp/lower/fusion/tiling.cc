@@ -61,7 +61,7 @@ NeededPrefix CommonPrefix(const Cluster& cluster, List<Store> stores) {
   return common.value_or(NeededPrefix());
 }
 
-// From the views that are really used, so that unrelated cuts do not shorten the rows.
+// It looks only at the views that are really used, so that unrelated cuts do not shorten the rows.
 LoopDims FindExtents(const Cluster& cluster, List<Node*> nodes, List<Store> stores,
                      int64_t period) {
   LoopDims cuts;

@@ -31,9 +31,9 @@ struct Tiling {
   // The loop may stop short along `needed_dim`.
   NeededPrefix needed;
   int needed_dim = kNone;
-  // Of the widest type in a register.
+  // The width in bytes of the widest type in a register.
   int max_width = 1;
-  // For a long sum of floats: how many registers its Cascade has, and that cascade's period.
+  // A long sum of floats has a Cascade with this many registers and this period.
   int partial_sums = 0;
   int64_t carry_period = 1;
   // The dimensions that take more than one tile, in loop order: those that are reduced come last.

@@ -25,11 +25,11 @@ struct Array {
   bool is_iota = false;
   // The instruction whose whole value `literal` is, if there is one.
   const Instruction* constant = nullptr;
-  // For an unranked or unbounded array, whose views mean nothing.
+  // Only an unranked or unbounded array has one, and its views mean nothing.
   LateShape* late_shape = nullptr;
-  // Of a fused loop's value.
+  // Only these prefixes of a fused loop's value are needed.
   List<NeededPrefix> needed;
-  // For an accumulator: the prefixes of its operand outside which no term changes it.
+  // If it is an accumulator, no term outside these prefixes of its operand changes it.
   List<NeededPrefix> terms;
   // Uses that are yet to be lowered. A fused loop stores the values that have any.
   int pending_uses = 0;
@@ -61,7 +61,7 @@ struct View {
 
   Array* array = nullptr;
   int64_t offset = 0;
-  // Outermost first. None has extent 1, and no two neighbours could be one.
+  // The outermost comes first. None has extent 1, and no two neighbours could be one.
   List<Segment> segments;
 };
 

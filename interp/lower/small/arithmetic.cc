@@ -149,7 +149,7 @@ Node* Arithmetic::OnPreds(Opcode opcode, Node* a, Node* b) {
   }
 }
 
-// Null for what is left to a tile op.
+// It gives null for what is left to a tile op.
 Node* Arithmetic::OnFloats(Opcode opcode, int width, Node* a, Node* b) {
   const auto binary = [&](Code code) { return graph_.Pure(ForWidth(code, width), a, b); };
   switch (opcode) {
@@ -254,7 +254,7 @@ Node* Arithmetic::Apply(const ElementwiseSpec& spec, ElementType result, List<La
   const int count = operands[0].size();
   Node* value = CallTile(SelectElementwise(lowering_, spec), type, result, count, a, b);
   if (!compares) return value;
-  // From 0 or 1 to a mask as wide as the operands.
+  // This turns 0 or 1 into a mask as wide as the operands.
   Node* mask = graph_.Pure(Code::kIntegerSubtract, graph_.Splat(0, 4), value);
   return width == 4 ? mask : graph_.Gather({{mask, 0}, {mask, 1}}, 8, true);
 }

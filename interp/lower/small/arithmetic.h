@@ -12,7 +12,7 @@ namespace picohlo::small {
 
 // The elements of an array in row-major order.
 using Lanes = List<Lane>;
-// Of elements in a dense array.
+// The positions of elements in a dense array.
 using Positions = List<int64_t>;
 
 inline bool HasLanes(ElementType type) {

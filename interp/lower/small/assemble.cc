@@ -146,12 +146,12 @@ uint16_t OffsetOf(Lane lane) {
   return lane.node != nullptr ? lane.node->reg * kRegisterBytes + lane.word * 4 : 0;
 }
 
-Chained ChainedOperand(const Node& node, Node* previous) {
+Forwarded ForwardedOperand(const Node& node, Node* previous) {
   // A sum waits for its addend, and its product can be made meanwhile.
   for (const int i : {2, 1, 0}) {
-    if (previous != nullptr && node.in[i] == Lane{previous}) return static_cast<Chained>(i + 1);
+    if (previous != nullptr && node.in[i] == Lane{previous}) return static_cast<Forwarded>(i + 1);
   }
-  return Chained::kNone;
+  return Forwarded::kNone;
 }
 
 // Leaves the index of its op in the `reg` of each label and jump.
@@ -160,7 +160,7 @@ void Encode(List<Node*> nodes, Registers& registers, Vector<Op>& ops) {
   for (Node* node : nodes) {
     // Every op reads all that it needs before it writes.
     registers.Expire(node->position);
-    Op op = {Selector(node->code, ChainedOperand(*node, previous)),
+    Op op = {Selector(node->code, ForwardedOperand(*node, previous)),
              0,
              OffsetOf(node->in[0]),
              OffsetOf(node->in[1]),

@@ -11,7 +11,7 @@ namespace {
 constexpr int64_t kMaxUnrolled = 400;
 // State above this size is worth leaving in memory, if it is only updated a window at a time.
 constexpr int64_t kMaxStateInRegisters = 16;
-// In nanoseconds: the jumps of a trip, and the copies of its state.
+// The jumps of a trip and the copies of its state take this many nanoseconds.
 constexpr int kCostOfTrip = 40;
 
 // How many trips are worth peeling off, going by the bound in a condition such as `i < 6`.
@@ -28,7 +28,8 @@ int64_t TripsToUnroll(const Instruction& loop) {
   return bound <= kMaxUnrolled / loop.callee(1)->instruction_count() ? bound : 0;
 }
 
-// As the stacked results of a scan are.
+// Whether the body only updates this element of its state, as it does the stacked results of a
+// scan.
 bool IsOnlyUpdated(const Computation& body, int element) {
   if (!body.root()->Is(Opcode::kTuple)) return false;
   const Instruction* update = body.root()->operand(element);

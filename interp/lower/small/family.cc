@@ -16,9 +16,9 @@ constexpr int kMaxWork = 30'000;
 constexpr int kMinOps = 3;
 constexpr int kMaxOverwritesCompared = 1024;
 
-// In nanoseconds, where any other op takes one.
+// Costs are in nanoseconds, and any other op takes one.
 constexpr int kCostOfTileCall = 6;
-// Of writing a result from a step.
+// A step of its own would take this long to write a result.
 constexpr int kCostOfResult = 15;
 
 // It would go into the loop that reduces the rows of a large array, and keep that loop open.

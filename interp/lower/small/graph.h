@@ -48,7 +48,7 @@ struct Scope {
   // When it closes, its nodes join its parent's.
   Node* first = nullptr;
   Node* last = nullptr;
-  // For assembling: the position of a jump that may leave it.
+  // Assembling notes here the position of a jump that may leave it.
   int latest_exit = -1;
 };
 
@@ -82,7 +82,7 @@ struct Node {
   Scope* scope = nullptr;
   Node* next = nullptr;
 
-  // For assembling.
+  // Assembling fills in the rest.
   int uses = 0;
   int position = -1;
   int last_use = -1;

@@ -38,7 +38,7 @@ struct Windows {
   // The operand's dimension for each component of an index vector.
   Dims indexed;
   int64_t component_stride = 0;
-  // Of a window, along each of the operand's dimensions.
+  // The size of a window along each of the operand's dimensions.
   DimVector sizes;
   // Loops over a window, and their strides.
   DimVector extents, in_operand, in_other;

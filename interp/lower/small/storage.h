@@ -22,7 +22,7 @@ struct Memory {
     // An operand or a result of a call to another kernel.
     kArgument,
     kCallResult,
-    // Written after everything has been read.
+    // It is written after everything has been read.
     kOutput,
   };
 
@@ -46,7 +46,7 @@ struct Value {
 // Where a window begins in an array: at a fixed position, and perhaps a run-time offset from there.
 struct Origin {
   int64_t fixed = 0;
-  // In bytes; null if there is none.
+  // It counts bytes, and is null if there is no such offset.
   Node* offset = nullptr;
   // It is a sum of a multiple of each stride, below its extent.
   DimVector extents;

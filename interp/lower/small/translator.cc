@@ -15,7 +15,7 @@ constexpr int kMaxDepth = 6;
 // See SelectRowReduce(), whose order of sums is kept.
 constexpr int kReductionBytes = 128;
 
-// In nanoseconds, as measured on x86-64.
+// Costs are in nanoseconds, as measured on x86-64.
 constexpr int kCostOfStep = 20;
 constexpr int kCostOfFusedOp = 7;
 

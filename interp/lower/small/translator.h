@@ -27,7 +27,7 @@ class Translator {
 
   // Its operands have been translated, or else lowered.
   void Translate(const Instruction& instruction);
-  // One for each leaf; none once the graph has given up.
+  // It gives a value for each leaf, or none once the graph has given up.
   List<Value> ValuesOf(const Instruction* value);
 
   Storage& storage() { return storage_; }

@@ -38,7 +38,7 @@ picohlo_library(
 picohlo_library(
     name = "all_tile_ops",
     hdrs = ["all_tile_ops.h"],
-    visibility = ["//tools/bazel:above_interp"],
+    visibility = ["//tools/accuracy:__pkg__"],
     deps = _FAMILIES + [
         ":select",
         "//interp/kernels:families",
@@ -51,6 +51,8 @@ picohlo_test(
     deps = [
         ":all_tile_ops",
         "//hlo/text:parser",
+        "//interp/kernels:small_arrays",
+        "//interp/lower",
         "//interp/reference:evaluator",
         "//tools/arrays",
         "//tools/testing:arenas",

@@ -52,7 +52,7 @@ TileFunction Compare(Relation relation) {
 template <typename T, Vec<T> (*kFunction)(Vec<T>)>
 constexpr TileFunction kUnary = kMap<kFunction>;
 
-// For the ops that models spend their time in.
+// Models spend their time in these ops, so they get the faster and larger loop.
 template <typename T, auto kFunction>
 constexpr TileFunction Arithmetic() {
   if constexpr (sizeof(T) == 4 && kVectorBytes > 0) {

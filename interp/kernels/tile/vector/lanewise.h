@@ -60,7 +60,7 @@ struct Comparisons {
     return relation == Relation::kEq ? Run<Eq> : Run<Ne>;
   }
 
-  // Null for kEq and kNe.
+  // It gives null for kEq and kNe.
   static TileFunction Ordering(Relation relation) {
     if (relation == Relation::kLt) return Run<Lt>;
     if (relation == Relation::kLe) return Run<Le>;

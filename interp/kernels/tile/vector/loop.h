@@ -86,7 +86,7 @@ class Loop {
     RunTile<kUnknown<In>...>(op, slots, rows, cols, kInputs);
   }
 
-  // Faster and larger, for a function of two inputs.
+  // This one is faster and larger, and takes a function of two inputs.
   static void RunSpecialized(const TileOp& op, const TileSlot* slots, ptrdiff_t rows,
                              ptrdiff_t cols) {
     if ((rows | cols) == 1) return RunScalar(op, slots, kInputs);
@@ -237,7 +237,7 @@ class Loop {
 template <auto kFunction, typename Out, typename... In>
 inline constexpr TileFunction kMapThrough = Loop<kFunction, nullptr, Out, In...>::Run;
 
-// For a function whose operands and result are stored as they are computed.
+// This serves a function whose operands and result are stored as they are computed.
 template <auto kFunction>
 inline constexpr TileFunction kMap = nullptr;
 template <typename Out, typename... In, Vec<Out> (*kFunction)(Vec<In>...)>

@@ -129,7 +129,7 @@ void RunBlocks(const Stage* stages, ptrdiff_t cols) {
   ptrdiff_t col = 0;
   for (const Stage* next = stages;;) {
     const Stage* stage = next++;
-    // In integers, since a repeated operand has no such element.
+    // It is computed in integers, since a repeated operand has no such element.
     auto* const operand =
         reinterpret_cast<float*>(reinterpret_cast<uintptr_t>(stage->operand) + col * sizeof(float));
     switch (stage->action) {

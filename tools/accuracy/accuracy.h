@@ -1,6 +1,6 @@
 // Measures the f32 functions against the C library's double ones.
-#ifndef PICOHLO_INTERP_MATH_ACCURACY_H_
-#define PICOHLO_INTERP_MATH_ACCURACY_H_
+#ifndef PICOHLO_TOOLS_ACCURACY_ACCURACY_H_
+#define PICOHLO_TOOLS_ACCURACY_ACCURACY_H_
 
 #include <cstdint>
 #include <span>
@@ -32,4 +32,4 @@ WorstError Sweep(const MeasuredFunction& function, uint32_t stride);
 
 }  // namespace picohlo::math
 
-#endif  // PICOHLO_INTERP_MATH_ACCURACY_H_
+#endif  // PICOHLO_TOOLS_ACCURACY_ACCURACY_H_

@@ -1,4 +1,4 @@
-#include "interp/math/accuracy.h"
+#include "tools/accuracy/accuracy.h"
 
 #include <algorithm>
 #include <bit>

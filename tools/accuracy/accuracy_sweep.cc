@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "interp/math/accuracy.h"
+#include "tools/accuracy/accuracy.h"
 
 int main(int argc, char** argv) {
   const int64_t stride = argc > 1 ? std::strtoll(argv[1], nullptr, 10) : 0;
