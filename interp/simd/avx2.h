@@ -14,8 +14,6 @@
 #include "interp/simd/eigen_packets.h"
 // clang-format on
 
-#define PICOHLO_SIMD_AVX2 1
-
 namespace picohlo::PICOHLO_ISA {
 
 struct Native : EigenPackets<32> {
@@ -68,6 +66,12 @@ struct Native : EigenPackets<32> {
       return __builtin_bit_cast(Raw<uint32_t>, _mm256_cvtepu8_epi32(_mm_loadu_si64(from)));
     } else if constexpr (std::is_same_v<Stored, uint16_t>) {
       return __builtin_bit_cast(Raw<uint32_t>, _mm256_cvtepu16_epi32(Read<__m128i>(from)));
+    } else if constexpr (std::is_same_v<Stored, int8_t> && sizeof(T) == 2) {
+      return __builtin_bit_cast(Raw<T>, _mm256_cvtepi8_epi16(Read<__m128i>(from)));
+    } else if constexpr (std::is_same_v<Stored, int8_t>) {
+      return __builtin_bit_cast(Raw<int32_t>, _mm256_cvtepi8_epi32(_mm_loadu_si64(from)));
+    } else if constexpr (std::is_same_v<Stored, int16_t>) {
+      return __builtin_bit_cast(Raw<int32_t>, _mm256_cvtepi16_epi32(Read<__m128i>(from)));
     } else if constexpr (std::is_same_v<Stored, float> && std::is_same_v<T, double>) {
       return _mm256_cvtps_pd(Read<__m128>(from));
     } else {
@@ -81,10 +85,13 @@ struct Native : EigenPackets<32> {
       CompilerVectors::StoreAs<Stored, T>(to, x);
     } else {
       const auto words = __builtin_bit_cast(__m256i, x);
-      const __m128i halfwords =
-          _mm_packus_epi32(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1));
+      const __m128i low = _mm256_castsi256_si128(words);
+      const __m128i high = _mm256_extracti128_si256(words, 1);
+      constexpr bool kSigned = std::is_signed_v<Stored>;
+      const __m128i halfwords = kSigned ? _mm_packs_epi32(low, high) : _mm_packus_epi32(low, high);
       if constexpr (sizeof(Stored) == 2) return Write(to, halfwords);
-      _mm_storeu_si64(to, _mm_packus_epi16(halfwords, halfwords));
+      _mm_storeu_si64(to, kSigned ? _mm_packs_epi16(halfwords, halfwords)
+                                  : _mm_packus_epi16(halfwords, halfwords));
     }
   }
 
@@ -93,6 +100,61 @@ struct Native : EigenPackets<32> {
   }
   PICOHLO_INLINE static void StoreF16(void* to, Raw<float> x) {
     Write(to, _mm256_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT));
+  }
+
+  // These are assembly because g++ would reorder an unrolled tile until it had to spill the sums.
+  template <typename V>
+  PICOHLO_INLINE static V TileFma(V a, V b, V sum) {
+    if constexpr (sizeof(sum[0]) == 4) {
+      asm volatile("vfmadd231ps %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
+    } else {
+      asm volatile("vfmadd231pd %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
+    }
+    return sum;
+  }
+  using Lanes = Raw<int32_t>;
+  PICOHLO_INLINE static Lanes Int16Dot(Lanes a, Lanes b, Lanes sum) {
+    Lanes products;
+    asm volatile("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0"
+                 : "+x"(sum), "=&x"(products)
+                 : "x"(a), "x"(b));
+    return sum;
+  }
+  // It is read from memory, since a tile has no register left for it.
+  static constexpr Lanes kInt16Ones = Lanes{} + 0x10001;
+  PICOHLO_INLINE static Lanes Int8Dot(Lanes a, Lanes b, Lanes sum) {
+    Lanes products;
+    asm volatile("vpmaddubsw %3, %2, %1\n\tvpmaddwd %4, %1, %1\n\tvpaddd %1, %0, %0"
+                 : "+x"(sum), "=&x"(products)
+                 : "x"(a), "x"(b), "m"(kInt16Ones));
+    return sum;
+  }
+  PICOHLO_INLINE static Lanes PairedInt8Dot(Lanes a0, Lanes b0, Lanes a1, Lanes b1, Lanes sum) {
+    Lanes first;
+    Lanes second;
+    asm volatile(
+        "vpmaddubsw %4, %3, %1\n\tvpmaddubsw %6, %5, %2\n\tvpaddw %2, %1, %1\n\t"
+        "vpmaddwd %7, %1, %1\n\tvpaddd %1, %0, %0"
+        : "+x"(sum), "=&x"(first), "=&x"(second)
+        : "x"(a0), "x"(b0), "x"(a1), "x"(b1), "m"(kInt16Ones));
+    return sum;
+  }
+  // On AMD the integer broadcast takes a vector unit, and the float one does not.
+  PICOHLO_INLINE static Lanes LoadSplat(const void* from) {
+    Raw<float> bits = Read<float>(from) - Raw<float>{};
+    asm volatile("" : "+x"(bits));
+    return __builtin_bit_cast(Lanes, bits);
+  }
+
+  // The packs saturate, and so does the conversion of what is too negative.
+  PICOHLO_INLINE static void RoundRowsToS8(const Raw<float> (&x)[2][2], int8_t low, int8_t* first,
+                                           int8_t* second) {
+    const __m256i bytes = _mm256_packs_epi16(
+        _mm256_packs_epi32(_mm256_cvtps_epi32(x[0][0]), _mm256_cvtps_epi32(x[0][1])),
+        _mm256_packs_epi32(_mm256_cvtps_epi32(x[1][0]), _mm256_cvtps_epi32(x[1][1])));
+    _mm256_storeu2_m128i(reinterpret_cast<__m128i*>(second), reinterpret_cast<__m128i*>(first),
+                         _mm256_permutevar8x32_epi32(_mm256_max_epi8(bytes, _mm256_set1_epi8(low)),
+                                                     _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
   }
 };
 

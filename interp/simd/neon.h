@@ -13,8 +13,6 @@
 #include "interp/simd/eigen_packets.h"
 // clang-format on
 
-#define PICOHLO_SIMD_NEON 1
-
 namespace picohlo::PICOHLO_ISA {
 
 // NEON has no masks, and these inline would be half of a ragged tile's code. They are static so
@@ -36,6 +34,11 @@ namespace picohlo::PICOHLO_ISA {
   if ((n & 2) != 0) __builtin_memcpy(to, &pair, sizeof(pair));
   if ((n & 1) != 0) __builtin_memcpy(static_cast<float*>(to) + n - 1, &last, sizeof(last));
 }
+
+// This gives Int8Dot() the number of each register.
+asm(".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
+    ".set .Lnumber_of_v\\n, \\n\n"
+    ".endr");
 
 struct Native : EigenPackets<16> {
   static constexpr Isa kIsa = Isa::kNeon;
@@ -73,6 +76,13 @@ struct Native : EigenPackets<16> {
       return __builtin_bit_cast(Raw<uint32_t>, vmovl_u16(vget_low_u16(vmovl_u8(bytes))));
     } else if constexpr (std::is_same_v<Stored, uint16_t>) {
       return __builtin_bit_cast(Raw<uint32_t>, vmovl_u16(Read<uint16x4_t>(from)));
+    } else if constexpr (std::is_same_v<Stored, int8_t> && sizeof(T) == 2) {
+      return __builtin_bit_cast(Raw<T>, vmovl_s8(Read<int8x8_t>(from)));
+    } else if constexpr (std::is_same_v<Stored, int8_t>) {
+      const int8x8_t bytes = vreinterpret_s8_u32(vdup_n_u32(Read<uint32_t>(from)));
+      return __builtin_bit_cast(Raw<int32_t>, vmovl_s16(vget_low_s16(vmovl_s8(bytes))));
+    } else if constexpr (std::is_same_v<Stored, int16_t>) {
+      return __builtin_bit_cast(Raw<int32_t>, vmovl_s16(Read<int16x4_t>(from)));
     } else if constexpr (std::is_same_v<Stored, float> && std::is_same_v<T, double>) {
       return vcvt_f64_f32(Read<float32x2_t>(from));
     } else {
@@ -95,6 +105,25 @@ struct Native : EigenPackets<16> {
     return vcvt_f32_f16(Read<float16x4_t>(from));
   }
   PICOHLO_INLINE static void StoreF16(void* to, Raw<float> x) { Write(to, vcvt_f16_f32(x)); }
+
+  template <typename V>
+  PICOHLO_INLINE static V TileFma(V a, V b, V sum) {
+    return Fma(a, b, sum);
+  }
+  using Lanes = Raw<int32_t>;
+  PICOHLO_INLINE static Lanes Int16Dot(Lanes a, Lanes b, Lanes sum) {
+    const int16x8_t pair = vreinterpretq_s16_s32(a);
+    return vmlal_laneq_s16(vmlal_laneq_s16(sum, vmovn_s32(b), pair, 0), vshrn_n_s32(b, 16), pair,
+                           1);
+  }
+  // This is `sdot`, which the assembler refuses in a file for CPUs that may lack it.
+  PICOHLO_INLINE static Lanes Int8Dot(Lanes a, Lanes b, Lanes sum) {
+    asm(".inst 0x4e809400 | (.Lnumber_of_%2 << 16) | (.Lnumber_of_%1 << 5) | .Lnumber_of_%0"
+        : "+w"(sum)
+        : "w"(a), "w"(b));
+    return sum;
+  }
+  PICOHLO_INLINE static Lanes LoadSplat(const void* from) { return Read<int32_t>(from) - Lanes{}; }
 };
 
 }  // namespace picohlo::PICOHLO_ISA

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#define PICOHLO_SIMD_NONE 1
 #define EIGEN_DONT_VECTORIZE
 #include "interp/simd/private_eigen.h"
 
@@ -89,6 +88,18 @@ struct Native {
     return static_cast<float>(Read<Eigen::half>(from));
   }
   PICOHLO_INLINE static void StoreF16(void* to, float x) { Write(to, Eigen::half(x)); }
+
+  template <typename T>
+  PICOHLO_INLINE static T TileFma(T a, T b, T sum) {
+    return Fma(a, b, sum);
+  }
+  PICOHLO_INLINE static int32_t Int16Dot(int32_t a, int32_t b, int32_t sum) {
+    // The sum wraps.
+    return static_cast<int32_t>(static_cast<uint32_t>(sum) +
+                                static_cast<int16_t>(a) * static_cast<int16_t>(b) +
+                                (a >> 16) * (b >> 16));
+  }
+  PICOHLO_INLINE static int32_t LoadSplat(const void* from) { return Read<int32_t>(from); }
 };
 
 }  // namespace picohlo::PICOHLO_ISA

@@ -14,6 +14,14 @@
 //   Fma, AtLeast, AtMost, Floor, Ceil, RoundToEven, Sqrt; for float and double
 //   SwapRuns; for float
 //
+// The GEMM microkernels use these, in which every lane of `a` is the same. The int8 dots are needed
+// only by a set that has their rows in contraction/microkernels.h, which say when they are exact.
+//
+//   TileFma         It is Fma, but may also keep the compiler from reordering a tile.
+//   Int16Dot, Int8Dot, PairedInt8Dot  Add the products of each lane's s16s or bytes to its s32.
+//   LoadSplat       Loads 32 bits into every lane.
+//   RoundRowsToS8   It is optional. It rounds two rows of two vectors, and raises them to `low`.
+//
 // compiler_vectors.h and eigen_packets.h have those that sets can share.
 #ifndef PICOHLO_INTERP_SIMD_VEC_H_
 #define PICOHLO_INTERP_SIMD_VEC_H_
@@ -55,7 +63,8 @@ struct Vec {
   }
 
   // These move kLanes elements of a type that is no wider, converted as by static_cast. With
-  // uint8_t or uint16_t, T is uint32_t and a lane that is stored fits.
+  // uint8_t or uint16_t, T is uint32_t; with int8_t or int16_t it is int32_t. A lane that is stored
+  // fits.
   template <typename Stored>
   PICOHLO_INLINE static Vec LoadAs(const void* from) {
     return {Native::LoadAs<Stored, T>(from)};

@@ -462,7 +462,7 @@ void RunGemm(const void* params, Frame& frame) {
 
 template <typename T, TileKind kKind>
 StepFunction GemmFunction() {
-  constexpr bool kHasRow = MicrokernelOf(kIsa, kKind, kSumType<T>).mr != 0;
+  constexpr bool kHasRow = MicrokernelOf(Native::kIsa, kKind, kSumType<T>).mr != 0;
   static_assert(kHasRow || kKind >= TileKind::kInt8Dot, "only the int8 dots are optional");
   if constexpr (kHasRow) return RunGemm<RegisterTile<T, kKind>>;
   return nullptr;

@@ -318,7 +318,7 @@ PICOHLO_INLINE void AddSparseRows(const float* const (&rows)[kSparseRows],
     ptrdiff_t count = 0;
     for (ptrdiff_t k = 0, end = Least(kBand, chunk.depth - band); k < end; ++k) {
       used[count] = static_cast<uint8_t>(k);
-      count += LoadUnaligned<uint32_t>(a + k) << 1 != 0 ? 1 : 0;
+      count += Read<uint32_t>(a + k) << 1 != 0 ? 1 : 0;
     }
     for (ptrdiff_t i = 0; i < count; i += kSparseRows) {
       const float* rows[kSparseRows];

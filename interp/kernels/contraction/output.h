@@ -70,12 +70,12 @@ PICOHLO_INLINE T Opaque(T value) {
 // NaN stays NaN, and a zero that ties with a bound keeps its own sign, as NEON's would not.
 template <typename T>
 PICOHLO_INLINE Vec<T> Raise(Vec<T> x, Vec<T> low) {
-  return kVectorBytes == 16 ? Select(x < low, low, x) : AtLeast(x, low);
+  return Native::kBoundsAreIeee ? Select(x < low, low, x) : AtLeast(x, low);
 }
 
 template <typename T>
 PICOHLO_INLINE Vec<T> Cap(Vec<T> x, Vec<T> high) {
-  return kVectorBytes == 16 ? Select(high < x, high, x) : AtMost(x, high);
+  return Native::kBoundsAreIeee ? Select(high < x, high, x) : AtMost(x, high);
 }
 
 // What to add to a scaled sum. A negative scale makes -0 of a zero, which Raise() would keep, so
@@ -125,7 +125,7 @@ class Output {
   PICOHLO_INLINE void Write(Vec<T> (&sums)[kRows][kVectors], const ptrdiff_t* rows,
                             ptrdiff_t column, ptrdiff_t columns, ptrdiff_t shift = 0) const {
     // Partial loads and stores take too much code to have one for each vector of a tile.
-    constexpr bool kAreLong = kVectorBytes == 16 || (kVectorBytes != 0 && std::is_integral_v<T>);
+    constexpr bool kAreLong = kVectorBytes != 0 && (!kUnrollsLoops || std::is_integral_v<T>);
     if constexpr (kRagged && kAreLong && kRows * kVectors > 1) {
       Vec<T> stored[kRows * kVectors];
       Each(sums, [&](Vec<T>& sum, int r, int v)
@@ -217,7 +217,7 @@ class Output {
     }
   }
 
-  template <bool kRagged, int kRows, int kVectors>
+  template <bool kRagged, int kRows, int kVectors, typename Set = Native>
   PICOHLO_INLINE void Requantize(Vec<T> (&sums)[kRows][kVectors], const ptrdiff_t* rows,
                                  ptrdiff_t column, ptrdiff_t columns, ptrdiff_t shift) const {
     // Adding 1.5 * 2^23 rounds to an integer, and leaves it in the low bits.
@@ -228,26 +228,19 @@ class Output {
     const VecF32 low = VecF32::Splat(static_cast<float>(low_));
     const VecF32 high = VecF32::Splat(static_cast<float>(high_));
     int8_t* out = reinterpret_cast<int8_t*>(out_) + column + shift;
-#if defined(PICOHLO_SIMD_AVX2)
-    if constexpr (!kRagged && kVectors == 2 && kRows % 2 == 0) {
-      // The packs saturate, and so does the conversion of what is too negative.
-      const auto words = [&](int r) PICOHLO_INLINE_LAMBDA {
-        return _mm256_packs_epi32(
-            _mm256_cvtps_epi32(AtMost(Convert<float>(sums[r][0]) * scales[0], high).raw),
-            _mm256_cvtps_epi32(AtMost(Convert<float>(sums[r][1]) * scales[1], high).raw));
+    if constexpr (!kRagged && kVectors == 2 && kRows % 2 == 0 &&
+                  requires { &Set::RoundRowsToS8; }) {
+      const auto scaled = [&](int r, int v) PICOHLO_INLINE_LAMBDA {
+        return AtMost(Convert<float>(sums[r][v]) * scales[v], high).raw;
       };
-      const __m256i low_bytes = _mm256_set1_epi8(static_cast<char>(low_));
+      const auto low_byte = static_cast<int8_t>(low_);
       PICOHLO_UNROLL
       for (int r = 0; r < kRows; r += 2) {
-        const __m256i bytes = _mm256_permutevar8x32_epi32(
-            _mm256_max_epi8(_mm256_packs_epi16(words(r), words(r + 1)), low_bytes),
-            _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
-        _mm256_storeu2_m128i(reinterpret_cast<__m128i*>(out + rows[r + 1]),
-                             reinterpret_cast<__m128i*>(out + rows[r]), bytes);
+        Set::RoundRowsToS8({{scaled(r, 0), scaled(r, 1)}, {scaled(r + 1, 0), scaled(r + 1, 1)}},
+                           low_byte, out + rows[r], out + rows[r + 1]);
       }
       return;
     }
-#endif
     Each(sums, [&](Vec<T>& sum, int r, int v) PICOHLO_INLINE_LAMBDA {
       const VecF32 scaled = AtMost(AtLeast(Convert<float>(sum) * scales[v], low), high);
       const ptrdiff_t at = v * kLanes;

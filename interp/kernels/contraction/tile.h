@@ -11,75 +11,6 @@
 
 namespace picohlo::PICOHLO_ISA {
 
-inline constexpr Isa kIsa = Native::kIsa;
-
-template <typename T>
-PICOHLO_INLINE Vec<T> FmaInOrder(Vec<T> a, Vec<T> b, Vec<T> sum) {
-#if defined(PICOHLO_SIMD_AVX2)
-  // Left to itself, g++ reorders an unrolled loop until it has to move and spill the sums.
-  if constexpr (sizeof(T) == 4) {
-    asm volatile("vfmadd231ps %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
-  } else {
-    asm volatile("vfmadd231pd %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
-  }
-  return sum;
-#else
-  return Fma(a, b, sum);
-#endif
-}
-
-PICOHLO_INLINE VecS32 Int16Dot(VecS32 a, VecS32 b, VecS32 sum) {
-#if defined(PICOHLO_SIMD_AVX2)
-  __m256i products;
-  asm volatile("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0"
-               : "+x"(sum.raw), "=&x"(products)
-               : "x"(a.raw), "x"(b.raw));
-  return sum;
-#elif defined(PICOHLO_SIMD_NEON)
-  const int16x8_t pair = vreinterpretq_s16_s32(a.raw);
-  const int32x4_t even = vmlal_laneq_s16(sum.raw, vmovn_s32(b.raw), pair, 0);
-  return {vmlal_laneq_s16(even, vshrn_n_s32(b.raw, 16), pair, 1)};
-#else
-  return sum + (a << 16 >> 16) * (b << 16 >> 16) + (a >> 16) * (b >> 16);
-#endif
-}
-
-#if defined(PICOHLO_SIMD_NEON)
-asm(".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
-    ".set .Lnumber_of_v\\n, \\n\n"
-    ".endr");
-
-// This is `sdot`, which the assembler refuses in a file for CPUs that may lack it.
-PICOHLO_INLINE VecS32 Int8Dot(VecS32 a, VecS32 b, VecS32 sum) {
-  asm(".inst 0x4e809400 | (.Lnumber_of_%2 << 16) | (.Lnumber_of_%1 << 5) | .Lnumber_of_%0"
-      : "+w"(sum.raw)
-      : "w"(a.raw), "w"(b.raw));
-  return sum;
-}
-#elif defined(PICOHLO_SIMD_AVX2)
-// A GEMM has no register left for it.
-inline constexpr VecS32::Raw kInt16Ones = VecS32::Raw{} + 0x10001;
-
-PICOHLO_INLINE VecS32 Int8Dot(VecS32 a, VecS32 b, VecS32 sum) {
-  __m256i products;
-  asm volatile("vpmaddubsw %3, %2, %1\n\tvpmaddwd %4, %1, %1\n\tvpaddd %1, %0, %0"
-               : "+x"(sum.raw), "=&x"(products)
-               : "x"(a.raw), "x"(b.raw), "m"(kInt16Ones));
-  return sum;
-}
-
-PICOHLO_INLINE VecS32 PairedInt8Dot(VecS32 a0, VecS32 b0, VecS32 a1, VecS32 b1, VecS32 sum) {
-  __m256i first;
-  __m256i second;
-  asm volatile(
-      "vpmaddubsw %4, %3, %1\n\tvpmaddubsw %6, %5, %2\n\tvpaddw %2, %1, %1\n\t"
-      "vpmaddwd %7, %1, %1\n\tvpaddd %1, %0, %0"
-      : "+x"(sum.raw), "=&x"(first), "=&x"(second)
-      : "x"(a0.raw), "x"(b0.raw), "x"(a1.raw), "x"(b1.raw), "m"(kInt16Ones));
-  return sum;
-}
-#endif
-
 template <typename T>
 inline constexpr ElementType kSumType = std::is_integral_v<T> ? ElementType::kS32
                                         : sizeof(T) == 4      ? ElementType::kF32
@@ -87,14 +18,15 @@ inline constexpr ElementType kSumType = std::is_integral_v<T> ? ElementType::kS3
 
 // Tiles have two heights. A short one still has enough sums to hide the latency of a multiply-add,
 // so a shorter one would be no faster.
-inline constexpr int kTallTile = MicrokernelOf(kIsa, TileKind::kDense, ElementType::kF32).mr;
+inline constexpr int kTallTile =
+    MicrokernelOf(Native::kIsa, TileKind::kDense, ElementType::kF32).mr;
 inline constexpr int kShortTile = kTallTile - 2;
 
 // The tile of this instruction set's row in the table of microkernels. T is the type of the sums.
 template <typename T, TileKind kTileKind>
 struct RegisterTile {
   static constexpr TileKind kKind = kTileKind;
-  static constexpr Microkernel kRow = MicrokernelOf(kIsa, kKind, kSumType<T>);
+  static constexpr Microkernel kRow = MicrokernelOf(Native::kIsa, kKind, kSumType<T>);
   static constexpr bool kDepthwise = kKind == TileKind::kDepthwise;
   static constexpr int kRows = kRow.mr;
   static constexpr int kVectors = kRow.nr / Vec<T>::kLanes;
@@ -108,15 +40,17 @@ struct RegisterTile {
                 "nr must be whole vectors, and divide a panel");
   static_assert(kRow.kr * sizeof(A) == sizeof(T), "kr elements of `a` must fill a lane");
 
+  // `Set` is a parameter so that only what a row uses needs to exist.
+  template <typename Set = Native>
   PICOHLO_INLINE static Vec<T> MultiplyAdd(Vec<T> a, Vec<T> b, Vec<T> sum) {
     if constexpr (kKind == TileKind::kDense) {
-      return FmaInOrder(a, b, sum);
+      return {Set::TileFma(a.raw, b.raw, sum.raw)};
     } else if constexpr (kDepthwise) {
       return Fma(a, b, sum);
     } else if constexpr (kKind == TileKind::kInt16Dot) {
-      return Int16Dot(a, b, sum);
+      return {Set::Int16Dot(a.raw, b.raw, sum.raw)};
     } else {
-      return Int8Dot(a, b, sum);
+      return {Set::Int8Dot(a.raw, b.raw, sum.raw)};
     }
   }
 };
@@ -127,15 +61,8 @@ inline constexpr int kTileVectors = Dense<float>::kVectors;
 
 template <typename T>
 PICOHLO_INLINE Vec<T> Broadcast(const void* from) {
-#if defined(PICOHLO_SIMD_AVX2)
-  if constexpr (std::is_integral_v<T>) {
-    // On AMD the integer broadcast takes a vector unit, and the float one does not.
-    VecF32 bits = VecF32::Splat(LoadUnaligned<float>(from));
-    asm volatile("" : "+x"(bits.raw));
-    return BitCast<T>(bits);
-  }
-#endif
-  return Vec<T>::Splat(LoadUnaligned<T>(from));
+  if constexpr (std::is_integral_v<T>) return {Native::LoadSplat(from)};
+  return Vec<T>::Splat(Read<T>(from));
 }
 
 // Brings what is read next into the cache, a little on each step along the depth.
@@ -159,7 +86,7 @@ PICOHLO_INLINE void AddStep(const typename Kind::A* const (&a)[kRows], ptrdiff_t
   PICOHLO_UNROLL
   for (int r = 0; r < kRows; ++r) {
     // NEON has registers for only half the rows' elements, and g++ would load them all first.
-    if (kVectorBytes == 16 && r == kTallTile / 2) asm volatile("");
+    if (Native::kIsa == Isa::kNeon && r == kTallTile / 2) asm volatile("");
     Vec<T> x;
     if constexpr (!Kind::kDepthwise) x = Broadcast<T>(a[r] + a_offset);
     PICOHLO_UNROLL
@@ -171,7 +98,7 @@ PICOHLO_INLINE void AddStep(const typename Kind::A* const (&a)[kRows], ptrdiff_t
 }
 
 // The same for the two steps of a paired int8 dot.
-template <typename Kind, int kRows, int kVectors, typename T>
+template <typename Set = Native, int kRows, int kVectors, typename T>
 PICOHLO_INLINE void AddTwoSteps(const int8_t* const (&a)[kRows], ptrdiff_t a_offset, const T* b,
                                 Vec<T> (&sums)[kRows][kVectors]) {
   Vec<T> weights[2][kVectors];
@@ -186,7 +113,8 @@ PICOHLO_INLINE void AddTwoSteps(const int8_t* const (&a)[kRows], ptrdiff_t a_off
     const Vec<T> second = Broadcast<T>(a[r] + a_offset + sizeof(T));
     PICOHLO_UNROLL
     for (int v = 0; v < kVectors; ++v) {
-      sums[r][v] = PairedInt8Dot(first, weights[0][v], second, weights[1][v], sums[r][v]);
+      sums[r][v] = {Set::PairedInt8Dot(first.raw, weights[0][v].raw, second.raw, weights[1][v].raw,
+                                       sums[r][v].raw)};
     }
   }
 }
@@ -226,8 +154,6 @@ PICOHLO_INLINE void AddAdjacentRun(const typename Kind::A* const (&a)[kRows], pt
                                    Lookahead& lookahead) {
   using A = typename Kind::A;
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
-  // NEON's steps are twice as long, and it has no registers to spare.
-  constexpr bool kUnrolls = kVectorBytes == 32;
   constexpr int kStepsAtOnce = Kind::kKind == TileKind::kPairedInt8Dot ? 2 : 1;
   // In bytes, and hidden below with the other counters, or the compiler would derive more of them.
   ptrdiff_t at = a_offset * ptrdiff_t{sizeof(A)};
@@ -238,7 +164,7 @@ PICOHLO_INLINE void AddAdjacentRun(const typename Kind::A* const (&a)[kRows], pt
       rows[r] = reinterpret_cast<const A*>(reinterpret_cast<const std::byte*>(a[r]) + at);
     }
     if constexpr (kStepsAtOnce == 2) {
-      AddTwoSteps<Kind>(rows, i * kStepElements<Kind>, b + i * kPanel, sums);
+      AddTwoSteps(rows, i * kStepElements<Kind>, b + i * kPanel, sums);
     } else {
       AddStep<Kind, false>(rows, i * kStepElements<Kind>, b + i * kPanel, 0, sums);
     }
@@ -248,7 +174,7 @@ PICOHLO_INLINE void AddAdjacentRun(const typename Kind::A* const (&a)[kRows], pt
     b += count * kPanel;
     asm("" : "+r"(at), "+r"(b), "+r"(lookahead.address));
   };
-  if constexpr (kUnrolls) {
+  if constexpr (kUnrollsLoops) {
     for (ptrdiff_t groups = steps >> 2; groups != 0; --groups) {
       PICOHLO_UNROLL
       for (int i = 0; i < 4; i += kStepsAtOnce) add_step(i);
@@ -261,7 +187,7 @@ PICOHLO_INLINE void AddAdjacentRun(const typename Kind::A* const (&a)[kRows], pt
   }
   for (; steps != 0; steps -= kStepsAtOnce) {
     add_step(0);
-    if constexpr (!kUnrolls && kVectorBytes != 0) {
+    if constexpr (!kUnrollsLoops && kVectorBytes != 0) {
       Prefetch(lookahead.address);
       lookahead.address += lookahead.step;
     }

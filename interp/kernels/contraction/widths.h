@@ -15,7 +15,7 @@
 
 namespace picohlo::PICOHLO_ISA {
 
-// In the low bits of a byte.
+// An S4 is in the low bits of a byte.
 enum class S4 : uint8_t {};
 enum class F16 : uint16_t {};
 enum class Bf16 : uint16_t {};
@@ -28,40 +28,11 @@ PICOHLO_INLINE ptrdiff_t LanesWithin(ptrdiff_t count) {
   return count < 0 ? 0 : Least(count, Vec<T>::kLanes);
 }
 
-template <typename T>
-PICOHLO_INLINE T LoadUnaligned(const void* from) {
-  T value;
-  __builtin_memcpy(&value, from, sizeof(value));
-  return value;
-}
-
 // Stored is an 8- or 16-bit integer.
 template <typename Stored>
 PICOHLO_INLINE VecS32 LoadIntegers(const void* from) {
-#if defined(PICOHLO_SIMD_AVX2)
-  __m256i wide;
-  if constexpr (sizeof(Stored) == 1) {
-    const __m128i bytes = _mm_loadl_epi64(static_cast<const __m128i*>(from));
-    wide = std::is_signed_v<Stored> ? _mm256_cvtepi8_epi32(bytes) : _mm256_cvtepu8_epi32(bytes);
-  } else {
-    const __m128i words = _mm_loadu_si128(static_cast<const __m128i*>(from));
-    wide = std::is_signed_v<Stored> ? _mm256_cvtepi16_epi32(words) : _mm256_cvtepu16_epi32(words);
-  }
-  return {__builtin_bit_cast(VecS32::Raw, wide)};
-#elif defined(PICOHLO_SIMD_NEON)
-  if constexpr (sizeof(Stored) == 1) {
-    const uint8x8_t bytes = vreinterpret_u8_u32(vdup_n_u32(LoadUnaligned<uint32_t>(from)));
-    const int16x8_t words = std::is_signed_v<Stored> ? vmovl_s8(vreinterpret_s8_u8(bytes))
-                                                     : vreinterpretq_s16_u16(vmovl_u8(bytes));
-    return {vmovl_s16(vget_low_s16(words))};
-  } else if constexpr (std::is_signed_v<Stored>) {
-    return {vmovl_s16(LoadUnaligned<int16x4_t>(from))};
-  } else {
-    return {vreinterpretq_s32_u32(vmovl_u16(LoadUnaligned<uint16x4_t>(from)))};
-  }
-#else
-  return {LoadUnaligned<Stored>(from)};
-#endif
+  using Wide = std::conditional_t<std::is_signed_v<Stored>, int32_t, uint32_t>;
+  return BitCast<int32_t>(Vec<Wide>::template LoadAs<Stored>(from));
 }
 
 // A whole vector of T, from elements that T holds exactly.
@@ -74,14 +45,7 @@ PICOHLO_INLINE Vec<T> LoadWidened(const Stored* from) {
   } else if constexpr (std::is_same_v<Stored, Bf16>) {
     return BitCast<float>(LoadIntegers<uint16_t>(from) << 16);
   } else if constexpr (std::is_same_v<Stored, F16>) {
-#if defined(PICOHLO_SIMD_AVX2)
-    return {_mm256_cvtph_ps(LoadUnaligned<__m128i>(from))};
-#elif defined(PICOHLO_SIMD_NEON)
-    return {vcvt_f32_f16(LoadUnaligned<float16x4_t>(from))};
-#else
-    return {Eigen::half_impl::half_to_float(
-        Eigen::half_impl::raw_uint16_to_half(LoadUnaligned<uint16_t>(from)))};
-#endif
+    return LoadF16(from);
   } else {
     return Convert<T>(LoadIntegers<Stored>(from));
   }
@@ -104,7 +68,7 @@ PICOHLO_INLINE Vec<T> LoadSome(const Stored* from, ptrdiff_t stride, ptrdiff_t c
     return lanes;
   }
   Stored gathered[Vec<T>::kLanes] = {};
-  for (ptrdiff_t i = 0; i < count; ++i) gathered[i] = LoadUnaligned<Stored>(from + i * stride);
+  for (ptrdiff_t i = 0; i < count; ++i) gathered[i] = Read<Stored>(from + i * stride);
   return LoadWidened<T>(gathered);
 }
 
@@ -135,23 +99,8 @@ PICOHLO_INLINE void VisitWidening(ElementType stored, Visitor visit) {
 // The first `count` lanes, each in the range of Narrow, which is int8_t or int16_t.
 template <typename Narrow>
 PICOHLO_INLINE void StoreNarrowed(VecS32 x, Narrow* to, ptrdiff_t count) {
-  if (count != VecS32::kLanes) {
-    for (int i = 0; i < count; ++i) to[i] = static_cast<Narrow>(x.Lane(i));
-    return;
-  }
-#if defined(PICOHLO_SIMD_AVX2)
-  const auto wide = __builtin_bit_cast(__m256i, x.raw);
-  __m128i narrow = _mm_packs_epi32(_mm256_castsi256_si128(wide), _mm256_extracti128_si256(wide, 1));
-  if constexpr (sizeof(Narrow) == 1) narrow = _mm_packs_epi16(narrow, narrow);
-#elif defined(PICOHLO_SIMD_NEON)
-  int16x4_t narrow = vmovn_s32(x.raw);
-  if constexpr (sizeof(Narrow) == 1) {
-    narrow = vreinterpret_s16_s8(vmovn_s16(vcombine_s16(narrow, narrow)));
-  }
-#else
-  const auto narrow = static_cast<Narrow>(x.raw);
-#endif
-  __builtin_memcpy(to, &narrow, VecS32::kLanes * sizeof(Narrow));
+  if (count == VecS32::kLanes) return x.StoreAs<Narrow>(to);
+  for (int i = 0; i < count; ++i) to[i] = static_cast<Narrow>(x.Lane(i));
 }
 
 }  // namespace picohlo::PICOHLO_ISA

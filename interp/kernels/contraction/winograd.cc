@@ -15,24 +15,13 @@ PICOHLO_INLINE VecF32 AddScaled(VecF32 sum, float factor, VecF32 x) {
 }
 
 // Transformed s8 inputs fit in 16 bits, so a vector holds twice as many.
-#if defined(PICOHLO_SIMD_NONE)
-using Words = int32_t;
-constexpr ptrdiff_t kWordLanes = 1;
-#else
-// NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias.
-typedef int16_t Words __attribute__((vector_size(kVectorBytes)));
-constexpr ptrdiff_t kWordLanes = kVectorBytes / sizeof(int16_t);
-#endif
+using ShortLane = std::conditional_t<kVectorBytes == 0, int32_t, int16_t>;
+using Shorts = Native::Raw<ShortLane>;
+constexpr ptrdiff_t kShortLanes = kVectorBytes == 0 ? 1 : kVectorBytes / sizeof(int16_t);
 
 PICOHLO_INLINE VecF32 LoadPoint(const float* from) { return VecF32::Load(from); }
-PICOHLO_INLINE Words LoadPoint(const int8_t* from) {
-#if defined(PICOHLO_SIMD_AVX2)
-  return __builtin_bit_cast(Words, _mm256_cvtepi8_epi16(LoadUnaligned<__m128i>(from)));
-#elif defined(PICOHLO_SIMD_NEON)
-  return vmovl_s8(vld1_s8(from));
-#else
-  return *from;
-#endif
+PICOHLO_INLINE Shorts LoadPoint(const int8_t* from) {
+  return Native::LoadAs<int8_t, ShortLane>(from);
 }
 
 // The three transforms along one axis, for tiles of kOutputs outputs.
@@ -63,7 +52,7 @@ struct Filter<2, T> {
       for (int i = 0; i < kPoints; ++i) u[i] = u[i] * 0.5F;
     }
   }
-  using Point = std::conditional_t<std::is_integral_v<T>, Words, Vec<T>>;
+  using Point = std::conditional_t<std::is_integral_v<T>, Shorts, Vec<T>>;
   PICOHLO_INLINE static void Input(const Point* d, Point* v) {
     v[0] = d[0] - d[2];
     v[1] = d[2] + d[1];
@@ -122,11 +111,8 @@ struct Filter<4, float> {
 };
 
 // Portable code, with one lane, is kept small instead.
-#if defined(PICOHLO_SIMD_NONE)
-#define PICOHLO_UNROLL_LINES _Pragma("GCC unroll 1")
-#else
-#define PICOHLO_UNROLL_LINES PICOHLO_UNROLL
-#endif
+constexpr int kUnrolledLines = kVectorBytes == 0 ? 1 : 16;
+#define PICOHLO_UNROLL_LINES _Pragma("GCC unroll kUnrolledLines")
 
 // Applies kAlongY to the columns that `load(y, x)` gives, then kAlongX to each row, and hands
 // that to `store(y, row)`.
@@ -161,7 +147,7 @@ PICOHLO_INLINE void StorePoints(const V (&row)[kCount], Element*& to, ptrdiff_t 
     asm("" : "+r"(to));
     if constexpr (sizeof(Element) != 2) {
       row[x].Store(to);
-    } else if constexpr (kWordLanes == 1) {
+    } else if constexpr (kShortLanes == 1) {
       *to = static_cast<Element>(row[x]);
     } else {
       __builtin_memcpy(to, &row[x], sizeof(V));
@@ -359,7 +345,7 @@ struct Tiles {
   static void TransformInput(const Winograd& p, const Pixels& pixels, T* inputs) {
     const ptrdiff_t stride = p.inputs_point_stride * (kInteger ? 2 : 1);
     const ptrdiff_t depth = p.depth;
-    constexpr ptrdiff_t kAtOnce = kInteger ? kWordLanes : kLanes;
+    constexpr ptrdiff_t kAtOnce = kInteger ? kShortLanes : kLanes;
     for (ptrdiff_t next = 0; next < depth; next += kAtOnce) {
       // The last vector may overlap the one before.
       const ptrdiff_t k = Least(next, depth - kAtOnce);

@@ -164,7 +164,7 @@ ptrdiff_t KeptPrefix(const Matrix<const uint8_t>& mask, bool keeps_if, ptrdiff_t
     const uint8_t* row = mask.first + r * mask.row;
     ptrdiff_t end = keys;
     while (mask.column == 1 && end >= prefix + 8 &&
-           LoadUnaligned<uint64_t>(row + end - 8) == eight_dropped) {
+           Read<uint64_t>(row + end - 8) == eight_dropped) {
       end -= 8;
     }
     while (end > prefix && (row[(end - 1) * mask.column] != 0) != keeps_if) --end;
