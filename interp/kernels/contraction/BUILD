@@ -29,6 +29,7 @@ picohlo_isa_library(
         ],
     ),
     hdrs = _HEADERS,
+    visibility = ["//visibility:private"],
     deps = [
         "//hlo/types",
         "//interp/kernels:sum_order",

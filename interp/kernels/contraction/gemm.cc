@@ -400,7 +400,7 @@ using PatchFunction = void (*)(BlockOf<A, T>&, const Patch&, Share, size_t, cons
 template <typename A, typename T>
 [[gnu::noinline]] void RunTask(PatchFunction<A, T> run_patch, const Gemm& p, const Frame& frame,
                                int task, const LineBand* band) {
-  const ProductOperands& operands = p.operands;
+  const GemmOperands& operands = p.operands;
   const auto needed_columns = static_cast<ptrdiff_t>(p.needed_columns.Of(operands.columns, frame));
   const ptrdiff_t panels = (needed_columns + kPanelColumns<T> - 1) / kPanelColumns<T>;
   const int row_tasks = p.split_rows ? operands.tasks : 1;

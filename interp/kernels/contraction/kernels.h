@@ -65,7 +65,7 @@ struct Epilogue {
 };
 
 // The parameters that all these kernels have.
-struct ProductOperands {
+struct GemmOperands {
   Address a;
   Address b;
   Address out;
@@ -157,7 +157,7 @@ struct NeededPlaces {
 // A GEMM or a direct convolution. A block of a sum runs through its depth in order. The formats of
 // `a` and of packed `b` are those of the step's Microkernel.
 struct Gemm {
-  ProductOperands operands;
+  GemmOperands operands;
   ImageList<Patch> patches;
   // Tasks share out rows; otherwise groups and panels.
   bool split_rows = false;
@@ -187,7 +187,7 @@ struct Gemm {
 // An f32 Gemm of one patch that packs `b` as it runs, and has no scratch. The depth of `a` is
 // adjacent and is one block of a sum, and `out` is dense and shares no memory with a residual.
 struct Matmul {
-  ProductOperands operands;
+  GemmOperands operands;
   // The strides are those in `a` and `out`.
   PairLoop rows;
   PanelSource source;
@@ -206,7 +206,7 @@ struct MatVec {
   // The interleaved partial sums of a column whose depth is adjacent take so many bytes.
   static constexpr int kPartialSumBytes = 32;
 
-  ProductOperands operands;
+  GemmOperands operands;
   // The strides are those in `a` and `out`. The depth of `a` is adjacent.
   PairLoop rows;
   ElementType b_type = ElementType::kF32;
@@ -244,7 +244,7 @@ struct MatVec {
 struct SmallGemm {
   static constexpr int kMaxDepth = 16;
 
-  ProductOperands operands;
+  GemmOperands operands;
   // The strides are those in `a` and `out`, and in `a` and `b`.
   PairLoop rows;
   PairLoop depth;

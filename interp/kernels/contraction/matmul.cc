@@ -102,7 +102,7 @@ void RunBlock(const Block& block, Share rows, ptrdiff_t columns, Lookahead next_
 // Makes some rows of one group.
 void MultiplyGroup(const Matmul& p, const Frame& frame, ptrdiff_t group_index, Share rows,
                    const BlockSpace& space) {
-  const ProductOperands& operands = p.operands;
+  const GemmOperands& operands = p.operands;
   const GroupOffsets group(operands.groups, group_index);
   const Output<float> output(operands, frame, group);
   PanelSource source = p.source;
@@ -146,7 +146,7 @@ void MultiplyRows(const Matmul& p, const Frame& frame, ptrdiff_t begin, ptrdiff_
 }
 
 void RunTask(const Matmul& p, const Frame& frame, int task) {
-  const ProductOperands& operands = p.operands;
+  const GemmOperands& operands = p.operands;
   const Share share(operands.groups[0].count * operands.groups[1].count * p.rows.count, task,
                     operands.tasks);
   const ptrdiff_t first_lent = share.end - p.lent_rows;

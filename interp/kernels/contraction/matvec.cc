@@ -153,7 +153,7 @@ void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
   using T = SumOf<kTypes>;
   constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
-  const ProductOperands& operands = p.operands;
+  const GemmOperands& operands = p.operands;
   const ptrdiff_t panels =
       (Needed(p.needed_columns, operands.columns, frame) + kPanel - 1) / kPanel;
   const ptrdiff_t groups = operands.groups[0].count * operands.groups[1].count;

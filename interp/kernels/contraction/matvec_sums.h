@@ -60,7 +60,7 @@ PICOHLO_INLINE void AddRows(const MatVec& p, const T* a, const Stored* b, ptrdif
   for (int v = 0; v < kChains; ++v) chains[v].Store(sums + columns[v]);
 }
 
-// For a `b` whose columns are adjacent.
+// Sums a `b` whose columns are adjacent.
 template <typename T, typename Stored>
 void SumAcross(const MatVec& p, const T* a, const Stored* b, ptrdiff_t depth, ptrdiff_t columns,
                T* sums) {
@@ -93,7 +93,7 @@ template <typename T, typename Stored>
   return at < count ? LoadSome<T>(from + at, 1, LanesWithin<T>(count - at)) : Vec<T>::Zero();
 }
 
-// For a `b` whose depth is adjacent.
+// Sums a `b` whose depth is adjacent.
 template <typename T, typename Stored>
 void SumAlong(const MatVec& p, const T* a, const Stored* b, ptrdiff_t depth, ptrdiff_t columns,
               T* sums) {
@@ -109,7 +109,7 @@ void SumAlong(const MatVec& p, const T* a, const Stored* b, ptrdiff_t depth, ptr
     for (int c = 0; c < kLanes; ++c) {
       from[c] = b + Least(column + c * share, columns - 1) * p.column_stride;
       PICOHLO_UNROLL
-      for (int part = 0; part < kPartialVectors<T>; ++part) partial[part][c] = Vec<T>::Zero();
+      for (int v = 0; v < kPartialVectors<T>; ++v) partial[v][c] = Vec<T>::Zero();
     }
     for (ptrdiff_t k = 0; k < whole; k += kPartialSums<T>) {
       if constexpr (sizeof(Stored) < sizeof(T)) {
@@ -119,23 +119,23 @@ void SumAlong(const MatVec& p, const T* a, const Stored* b, ptrdiff_t depth, ptr
         }
       }
       PICOHLO_UNROLL
-      for (int part = 0; part < kPartialVectors<T>; ++part) {
-        const ptrdiff_t at = k + part * kLanes;
+      for (int v = 0; v < kPartialVectors<T>; ++v) {
+        const ptrdiff_t at = k + v * kLanes;
         const Vec<T> x = Vec<T>::Load(a + at);
         PICOHLO_UNROLL
         for (int c = 0; c < kLanes; ++c) {
-          partial[part][c] = Fma(x, LoadWidened<T>(from[c] + at), partial[part][c]);
+          partial[v][c] = Fma(x, LoadWidened<T>(from[c] + at), partial[v][c]);
         }
       }
     }
     if (whole != depth) {
       PICOHLO_UNROLL
-      for (int part = 0; part < kPartialVectors<T>; ++part) {
-        const ptrdiff_t at = whole + part * kLanes;
+      for (int v = 0; v < kPartialVectors<T>; ++v) {
+        const ptrdiff_t at = whole + v * kLanes;
         const Vec<T> x = LoadTail<T>(a, at, depth);
         PICOHLO_UNROLL
         for (int c = 0; c < kLanes; ++c) {
-          partial[part][c] = Fma(x, LoadTail<T>(from[c], at, depth), partial[part][c]);
+          partial[v][c] = Fma(x, LoadTail<T>(from[c], at, depth), partial[v][c]);
         }
       }
     }
@@ -166,10 +166,10 @@ struct PanelRow<Nibbles<kSigned>> {
   static constexpr ptrdiff_t kUnitsPer16 = 8;
   template <typename T>
   PICOHLO_INLINE static Vec<T> Load(const Nibbles<kSigned>* row, int column) {
-    const VecS32 pairs =
+    const VecS32 bytes =
         LoadIntegers<std::conditional_t<kSigned, int8_t, uint8_t>>(row + column % kUnitsPer16);
-    if (column >= kUnitsPer16) return Convert<T>(pairs >> 4);
-    return Convert<T>(kSigned ? pairs << 28 >> 28 : pairs & 15);
+    if (column >= kUnitsPer16) return Convert<T>(bytes >> 4);
+    return Convert<T>(kSigned ? bytes << 28 >> 28 : bytes & 15);
   }
 };
 
@@ -229,7 +229,7 @@ template <typename T>
   }
 }
 
-// For a packed `b`. Each stream has a run of the panels, since memory is fastest for a few long
+// Sums a packed `b`. Each stream has a run of the panels, since memory is fastest for a few long
 // streams.
 template <typename T, typename Stored>
 void SumPanels(const MatVec& p, const Chunk<T>& chunk, const Stored* b) {
@@ -271,7 +271,7 @@ void SumPanels(const MatVec& p, const Chunk<T>& chunk, const Stored* b) {
   }
 }
 
-// For a `b` as it is stored.
+// Sums a `b` as it is stored.
 template <typename T, typename Stored>
 void SumInPlace(const MatVec& p, const Chunk<T>& chunk, const Stored* b) {
   const auto sum = p.column_stride == 1 ? SumAcross<T, Stored> : SumAlong<T, Stored>;

@@ -88,7 +88,7 @@ PICOHLO_INLINE float ZeroAfterScale(const Epilogue& epilogue) {
 template <typename T>
 class Output {
  public:
-  PICOHLO_INLINE Output(const ProductOperands& p, const Frame& frame, const GroupOffsets& group)
+  PICOHLO_INLINE Output(const GemmOperands& p, const Frame& frame, const GroupOffsets& group)
       : out_(frame.At(p.out) + group.out * (p.epilogue.requantize ? 1 : ptrdiff_t{sizeof(T)})),
         low_(static_cast<T>(p.epilogue.low)),
         high_(static_cast<T>(p.epilogue.high)),

@@ -22,13 +22,13 @@ PICOHLO_INLINE Vec<T> Totals(Vec<T> (&partial)[kPartialVectors<T>][Vec<T>::kLane
   using Bits = std::conditional_t<std::is_integral_v<T>, float, T>;
   Vec<T> terms[kPartialSums<T>];
   PICOHLO_UNROLL
-  for (int part = 0; part < kPartialVectors<T>; ++part) {
+  for (int v = 0; v < kPartialVectors<T>; ++v) {
     Vec<Bits> square[kLanes];
     PICOHLO_UNROLL
-    for (int c = 0; c < kLanes; ++c) square[c] = BitCast<Bits>(partial[part][c]);
+    for (int c = 0; c < kLanes; ++c) square[c] = BitCast<Bits>(partial[v][c]);
     Transpose(square);
     PICOHLO_UNROLL
-    for (int c = 0; c < kLanes; ++c) terms[part * kLanes + c] = BitCast<T>(square[c]);
+    for (int c = 0; c < kLanes; ++c) terms[v * kLanes + c] = BitCast<T>(square[c]);
   }
   if constexpr (kPartialSums<T> == 8) {
     PICOHLO_UNROLL

@@ -30,7 +30,7 @@ PICOHLO_INLINE void MultiplySmall(const SmallGemm& p, const T* a, const T* b,
 
 template <typename T>
 void RunSmallTask(const SmallGemm& p, const Frame& frame, int task) {
-  const ProductOperands& operands = p.operands;
+  const GemmOperands& operands = p.operands;
   const GroupLoop inner = operands.groups[1];
   const Output<T> output(operands, frame, GroupOffsets(operands.groups, 0));
   const Share share(operands.groups[0].count * inner.count, task, operands.tasks);

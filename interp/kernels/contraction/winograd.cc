@@ -431,7 +431,7 @@ struct Tiles {
   // It uses only the shifts and the task of `band`.
   static void Run(const Winograd& p, const Frame& frame, const Share& tiles, const Share& panels,
                   const LineBand& band) {
-    const ProductOperands& operands = p.operands;
+    const GemmOperands& operands = p.operands;
     const Stored* a = frame.At<Stored>(operands.a);
     const float* importances = frame.At<float>(p.importances);
     T* inputs = frame.At<T>(p.scratch) + band.task * p.task_stride;

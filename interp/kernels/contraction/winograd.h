@@ -37,7 +37,7 @@ struct Winograd {
   // The register tiles that cover so many Winograd tiles have this many rows.
   static constexpr ptrdiff_t RowsFor(ptrdiff_t tiles) { return tiles < 4 ? 4 : tiles + tiles % 2; }
 
-  ProductOperands operands;
+  GemmOperands operands;
   // The strides are those in `a` and `out`.
   PairLoop batch;
   Prefix needed_images;

@@ -37,14 +37,13 @@ PICOHLO_INLINE VecF32 PixelMagnitudes(const float* const* pixels, int count,
     // The last channels may count twice.
     const ptrdiff_t first = Least(next, depth - kPartialSums<float>);
     PICOHLO_UNROLL
-    for (int part = 0; part < kPartialVectors<float>; ++part) {
-      const ptrdiff_t k = first + ptrdiff_t{part} * kLanes;
+    for (int v = 0; v < kPartialVectors<float>; ++v) {
+      const ptrdiff_t k = first + ptrdiff_t{v} * kLanes;
       const VecF32 importance = VecF32::Load(importances + k);
       PICOHLO_UNROLL
       for (int i = 0; i < kLanes; ++i) {
         if (i >= count) continue;
-        partial[part][i] =
-            Fma(Magnitude(VecF32::Load(pixels[i] + k)), importance, partial[part][i]);
+        partial[v][i] = Fma(Magnitude(VecF32::Load(pixels[i] + k)), importance, partial[v][i]);
       }
     }
   }

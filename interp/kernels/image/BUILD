@@ -31,7 +31,7 @@ picohlo_isa_library(
     ],
     hdrs = ["kernels.h"],
     deps = [
-        "//interp/kernels/contraction:compute",
+        "//interp/kernels/contraction",
         "//interp/kernels/contraction:output",
         "//interp/runtime:frame",
     ],

@@ -45,7 +45,7 @@ struct SlidingDepthwise {
                               : line_taps == pixel_taps && pixel_stride == 2);
   }
 
-  ProductOperands operands;
+  GemmOperands operands;
   ImageWindow window;
   bool turned = false;
   Padding<7> padding;

@@ -37,7 +37,8 @@ using PerAxis = std::array<int64_t, kAxisCount>;
 
 // `value`, transposed by `order` and then reshaped, has the axes `axes`.
 struct AxisView {
-  // The strides of the axes, given those of the dimensions. False if some axis has no single one.
+  // The strides of the axes, given those of the dimensions. It gives false if some axis has no
+  // single one.
   bool StridesFrom(Dims dim_strides, PerAxis& strides) const;
   // The strides of the axes of the dense transpose.
   PerAxis TransposedStrides() const;
@@ -86,8 +87,8 @@ struct Contraction {
   bool depthwise = false;
 };
 
-// False if the fast kernels do not take the op's types or sizes. Converts that lose nothing are
-// looked through, for the kernels widen.
+// It gives false if the fast kernels do not take the op's types or sizes. Converts that lose
+// nothing are looked through, for the kernels widen.
 bool DescribeWithoutEpilogue(const Instruction& result, Target target, Contraction& contraction);
 // It also gives false for a `fused-contraction` that holds anything but an epilogue.
 bool Describe(Lowering& lowering, const Instruction& op, Contraction& contraction);

@@ -2,7 +2,7 @@
 #include "interp/lower/contraction/contraction.h"
 #include "interp/lower/contraction/gemm_family.h"
 #include "interp/lower/contraction/patches.h"
-#include "interp/lower/contraction/products.h"
+#include "interp/lower/contraction/rules.h"
 #include "interp/lower/contraction/weights.h"
 #include "passes/raising/epilogues.h"
 

@@ -5,7 +5,7 @@
 #include "interp/lower/contraction/needed.h"
 #include "interp/lower/contraction/operands.h"
 #include "interp/lower/contraction/patches.h"
-#include "interp/lower/contraction/products.h"
+#include "interp/lower/contraction/rules.h"
 
 namespace picohlo {
 namespace {
@@ -125,7 +125,7 @@ struct WorkSplit {
 };
 
 // Tasks share out whichever of rows and panels divides evenly; if both do, the larger operand.
-WorkSplit SplitWork(const Contraction& c, const PanelLayout& layout, const ProductStep& step,
+WorkSplit SplitWork(const Contraction& c, const PanelLayout& layout, const ContractionStep& step,
                     int mr, bool packs) {
   const int64_t panels = layout.panel_count * (c.depthwise ? 1 : c.groups());
   const int64_t row_tiles = CeilDiv(c.rows(), mr);
@@ -221,7 +221,7 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   const bool packs = !ahead && !in_place;
   const bool scales = packs && weights.scale().value != nullptr;
   const Region scale = scales ? ReadScale(lowering, weights.scale()) : Region();
-  ProductStep step(lowering, c);
+  ContractionStep step(lowering, c);
   const List<NeededPrefix> needed = step.needed();
 
   const WorkSplit split = SplitWork(c, layout, step, tile.mr, packs);

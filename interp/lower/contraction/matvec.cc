@@ -3,7 +3,7 @@
 #include "interp/kernels/sum_order.h"
 #include "interp/lower/contraction/needed.h"
 #include "interp/lower/contraction/operands.h"
-#include "interp/lower/contraction/products.h"
+#include "interp/lower/contraction/rules.h"
 
 namespace picohlo {
 namespace {
@@ -59,7 +59,7 @@ Status LowerSmallGemm(Lowering& lowering, const Contraction& c, const Weights& w
   if (family == nullptr) return lowering.status();
   const Placed a = Place(lowering, c.a);
   const Placed b = weights.Read();
-  ProductStep step(lowering, c);
+  ContractionStep step(lowering, c);
   auto* params = step.Add(*family->small_gemm, "small gemm", a, b);
   if (params == nullptr) return lowering.status();
   params->operands.tasks = step.TaskCount(c.groups());
@@ -107,7 +107,7 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
   const Placed unscaled = is_staged ? StageInput(lowering, c, input, c.sum_type) : input;
   const Placed a = scales_vector ? StageInput(lowering, c, input, c.sum_type, {}, scale) : unscaled;
 
-  ProductStep step(lowering, c);
+  ContractionStep step(lowering, c);
   const List<NeededPrefix> needed = step.needed();
   auto* params = step.Add(*family->matvec, skips_zeros ? "sparse matvec" : "matvec", a, b);
   if (params == nullptr) return lowering.status();

@@ -55,21 +55,21 @@ const NeededPrefix* LimitDepth(Lowering& lowering, const Contraction& c) {
     return nullptr;
   }
   // The kernels take at least one term.
-  auto* parts = lowering.temp().NewArray<NeededPrefix>(2);
-  if (parts == nullptr) return nullptr;
+  auto* used = lowering.temp().NewArray<NeededPrefix>(2);
+  if (used == nullptr) return nullptr;
   for (int side = 0; side < 2; ++side) {
-    parts[side] = side == 0 ? *lhs : *rhs;
-    parts[side].prefix.at_least = 1;
+    used[side] = side == 0 ? *lhs : *rhs;
+    used[side].prefix.at_least = 1;
   }
   // One array may be summed along two of its dimensions.
   const List<Instruction*> operands = c.result->operands();
-  if (operands[0] == operands[1] && lhs->period != rhs->period) return parts;
+  if (operands[0] == operands[1] && lhs->period != rhs->period) return used;
   for (int side = 0; side < 2; ++side) {
     // The epilogue may read the rest of it.
     if (operands.from(2).Contains(operands[side])) continue;
-    lowering.UsesOnly(*c.result, operands[side], parts[side]);
+    lowering.UsesOnly(*c.result, operands[side], used[side]);
   }
-  return parts;
+  return used;
 }
 
 }  // namespace picohlo

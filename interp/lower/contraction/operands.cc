@@ -86,7 +86,7 @@ Placed StageInput(Lowering& lowering, const Contraction& c, const Placed& a, Ele
   return staged;
 }
 
-ProductStep::ProductStep(Lowering& lowering, const Contraction& c)
+ContractionStep::ContractionStep(Lowering& lowering, const Contraction& c)
     : lowering_(lowering), contraction_(c) {
   if (c.layer == nullptr) needed_ = lowering.NeededOf(c.result);
   const EpilogueOps& ops = c.epilogue;
@@ -103,18 +103,18 @@ ProductStep::ProductStep(Lowering& lowering, const Contraction& c)
                    : lowering.NewScratch(c.op->shape().WithType(c.sum_type).byte_size());
 }
 
-int ProductStep::TaskCount(int64_t most) const {
+int ContractionStep::TaskCount(int64_t most) const {
   if (contraction_.layer != nullptr) return 1;
   return static_cast<int>(
       std::min<int64_t>(lowering_.TaskCount(contraction_.multiply_adds()), most));
 }
 
-Region ProductStep::NewScratch(int64_t bytes, int tasks) const {
+Region ContractionStep::NewScratch(int64_t bytes, int tasks) const {
   const GroupedLayer* layer = contraction_.layer;
   return lowering_.NewScratch(bytes * (layer != nullptr ? layer->tasks : tasks));
 }
 
-void ProductStep::Bind(Address& address, Region region, bool is_output) {
+void ContractionStep::Bind(Address& address, Region region, bool is_output) {
   if (region.buffer == nullptr) return;
   if (contraction_.layer != nullptr) {
     contraction_.layer->operands->push_back({&address, region, is_output});
@@ -125,7 +125,7 @@ void ProductStep::Bind(Address& address, Region region, bool is_output) {
   }
 }
 
-void ProductStep::Fill(ProductOperands& operands, const Placed& a, const Placed& b) {
+void ContractionStep::Fill(GemmOperands& operands, const Placed& a, const Placed& b) {
   const Contraction& c = contraction_;
   operands.sum_type = c.sum_type;
   operands.columns = c.columns() * (c.depthwise ? c.groups() : 1);
@@ -155,7 +155,7 @@ void ProductStep::Fill(ProductOperands& operands, const Placed& a, const Placed&
   BindOutput(operands.out, out_.first);
 }
 
-void ProductStep::AllowOverwritingResiduals(const Placed& a, const Placed& b) {
+void ContractionStep::AllowOverwritingResiduals(const Placed& a, const Placed& b) {
   // An earlier layer of the group, or another task, may yet read the residual.
   if (contraction_.layer != nullptr) return;
   for (int i = 0; i < contraction_.epilogue.residual_count; ++i) {
@@ -169,7 +169,7 @@ void ProductStep::AllowOverwritingResiduals(const Placed& a, const Placed& b) {
   }
 }
 
-Status ProductStep::Finish() {
+Status ContractionStep::Finish() {
   const Instruction& op = *contraction_.op;
   if (op.type() == contraction_.sum_type) return lowering_.status();
   const GemmFamily* family = RequireGemmFamily(lowering_, op.type(), contraction_.sum_type);

@@ -19,7 +19,7 @@ struct Placed {
   PerAxis strides = {};
 };
 
-// Where it lies, if every axis has a stride there; else a transposed copy.
+// Gives the array where it lies if every axis has a stride there, or else a transposed copy.
 Placed Place(Lowering& lowering, const AxisView& view);
 Placed PlaceTransposed(Lowering& lowering, const AxisView& view);
 
@@ -33,7 +33,7 @@ struct Scale {
   bool columns_first = false;
 };
 
-// Dense, with the columns last.
+// Gives the scale as a dense array with the columns last.
 Region ReadScale(Lowering& lowering, const Scale& scale);
 
 // Adds a step that copies `a` to scratch as `type`, padded and scaled, with its depth adjacent, or
@@ -68,19 +68,19 @@ struct GroupedLayer {
 };
 
 // The result and the epilogue's operands, from asking for them to adding the step.
-class ProductStep {
+class ContractionStep {
  public:
-  ProductStep(Lowering& lowering, const Contraction& contraction);
+  ContractionStep(Lowering& lowering, const Contraction& contraction);
 
   const PerAxis& out_strides() const { return out_.strides; }
   // These are the prefixes of the result that a run needs.
   List<NeededPrefix> needed() const { return needed_; }
-  // How many tasks the work deserves, of at most `most`.
+  // Gives as many tasks as the work deserves, but no more than `most`.
   int TaskCount(int64_t most) const;
   // Gives scratch of this size for each of the tasks.
   Region NewScratch(int64_t bytes, int tasks) const;
 
-  // Adds a step, and fills in all its ProductOperands but `tasks`. It gives null after an error.
+  // Adds a step, and fills in all its GemmOperands but `tasks`. It gives null after an error.
   template <typename Params>
   Params* Add(const StepKernel<Params>& kernel, std::string_view name, const Placed& a,
               const Placed& b, uint32_t variant = 0) {
@@ -100,8 +100,8 @@ class ProductStep {
   void BindInput(Address& address, Region region) { Bind(address, region, false); }
   void BindOutput(Address& address, Region region) { Bind(address, region, true); }
 
-  // For a float kernel with no scale, which reads a residual's element only before it writes that
-  // of the result.
+  // Lets the result reuse a residual's buffer. The kernel must be a float one with no scale, which
+  // reads a residual's element only before it writes that of the result.
   void AllowOverwritingResiduals(const Placed& a, const Placed& b);
 
   // Call it last. It rounds the sums, if the result is narrower.
@@ -115,7 +115,7 @@ class ProductStep {
                              variant);
   }
   void Bind(Address& address, Region region, bool is_output);
-  void Fill(ProductOperands& operands, const Placed& a, const Placed& b);
+  void Fill(GemmOperands& operands, const Placed& a, const Placed& b);
 
   Lowering& lowering_;
   const Contraction& contraction_;

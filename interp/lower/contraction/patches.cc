@@ -72,7 +72,7 @@ bool ForEachSpan(const Contraction& c, const InputPadding& padding, int axis,
   return true;
 }
 
-// In multiply-adds of a row of a tile, or negative if there are too many boxes.
+// The cost counts multiply-adds of a row of a tile. It is negative if there are too many boxes.
 double Cost(const Contraction& c, const InputPadding& padding) {
   constexpr int64_t kShortestTile = 4;
   constexpr double kTermsPerFinish = 4;

@@ -36,7 +36,8 @@ using Box = std::array<Span, kSpatialAxes>;
 int ForEachBox(const Contraction& contraction, const InputPadding& padding,
                FunctionRef<void(const Box&)> visit);
 
-// Pads where the edges would otherwise make many small boxes. False if neither way is practical.
+// Pads where the edges would otherwise make many small boxes. It gives false if neither way is
+// practical.
 bool ChoosePadding(const Contraction& contraction, InputPadding& padding);
 
 }  // namespace picohlo

@@ -57,10 +57,10 @@ class Weights {
   Region TableOf(const PanelLayout& layout, int64_t bytes,
                  FunctionRef<void(std::byte*)> make) const;
 
-  // Where they lie, unscaled, with the window's reversal undone. For a depthwise kernel the columns
-  // run across all the groups.
+  // Gives them where they lie, unscaled, with the window's reversal undone. For a depthwise kernel
+  // the columns run across all the groups.
   Placed Read() const;
-  // For packing what Read() gives.
+  // Describes, for the packer, weights that lie with these strides.
   PanelSource Source(const PanelLayout& layout, const PerAxis& strides) const;
 
  private:

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "interp/lower/contraction/patches.h"
-#include "interp/lower/contraction/products.h"
+#include "interp/lower/contraction/rules.h"
 #include "interp/lower/contraction/work.h"
 #include "interp/lower/fusion/fuser.h"
 #include "interp/lower/image/layers.h"

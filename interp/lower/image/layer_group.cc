@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "interp/lower/contraction/operands.h"
-#include "interp/lower/contraction/products.h"
+#include "interp/lower/contraction/rules.h"
 #include "interp/lower/image/band_plan.h"
 #include "interp/lower/image/layers.h"
 

@@ -173,7 +173,7 @@ Status LowerSlidingDepthwise(Lowering& lowering, const Contraction& c, const Wei
   Placed a = Place(lowering, c.a);
   if (a.strides[kGroupAxis] != 1) a = PlaceTransposed(lowering, c.a);
   const Placed b = weights.PackAhead(PanelLayout(c, turns ? kTurned : kChannelsInnermost));
-  ProductStep step(lowering, c);
+  ContractionStep step(lowering, c);
 
   const PerAxis& out = step.out_strides();
   const auto axis = [&](Axis along) {

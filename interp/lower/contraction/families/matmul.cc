@@ -4,7 +4,7 @@
 #include "interp/kernels/families.h"
 #include "interp/kernels/sum_order.h"
 #include "interp/lower/contraction/operands.h"
-#include "interp/lower/contraction/products.h"
+#include "interp/lower/contraction/rules.h"
 
 namespace picohlo {
 namespace {
@@ -62,7 +62,7 @@ bool LowerMatmul(Lowering& lowering, const Contraction& c, const Weights& weight
   const Placed a = Place(lowering, c.a);
   if (a.strides[kDepthAxis] != 1) return false;
   const Placed b = weights.Read();
-  ProductStep step(lowering, c);
+  ContractionStep step(lowering, c);
   Matmul plan;
   const int64_t all_rows = c.groups() * c.rows();
   plan.operands.tasks = step.TaskCount(all_rows / mr);

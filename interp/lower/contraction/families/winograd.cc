@@ -6,7 +6,7 @@
 #include "interp/kernels/sum_order.h"
 #include "interp/lower/contraction/needed.h"
 #include "interp/lower/contraction/operands.h"
-#include "interp/lower/contraction/products.h"
+#include "interp/lower/contraction/rules.h"
 
 namespace picohlo {
 namespace {
@@ -79,7 +79,7 @@ bool HasWinogradChannels(const Contraction& c, const Weights& weights) {
 }
 
 // Blocks are large enough to pay for streaming the weights, and small enough for the L2 cache.
-void SplitWork(const Contraction& c, const ProductStep& step, int mr, Winograd& plan) {
+void SplitWork(const Contraction& c, const ContractionStep& step, int mr, Winograd& plan) {
   constexpr int64_t kCachedWeights = int64_t{48} * 1024;
   const int64_t tiles = TileCount(plan);
   const int64_t panels = CeilDiv(c.columns(), kPanel);
@@ -178,7 +178,7 @@ Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& we
   });
   const Survey survey = is_float ? SurveyWeights(lowering, c, weights) : Survey();
 
-  ProductStep step(lowering, c);
+  ContractionStep step(lowering, c);
   const List<NeededPrefix> needed = step.needed();
   SplitWork(c, step, tile.mr, plan);
   const PerAxis& out = step.out_strides();

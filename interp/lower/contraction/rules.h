@@ -1,6 +1,6 @@
-// One lowering for each fast kernel. `last` ends the claimed epilogue.
-#ifndef PICOHLO_INTERP_LOWER_CONTRACTION_PRODUCTS_H_
-#define PICOHLO_INTERP_LOWER_CONTRACTION_PRODUCTS_H_
+// There is one rule for each fast kernel, and family.cc chooses among them.
+#ifndef PICOHLO_INTERP_LOWER_CONTRACTION_RULES_H_
+#define PICOHLO_INTERP_LOWER_CONTRACTION_RULES_H_
 
 #include "interp/lower/contraction/contraction.h"
 #include "interp/lower/contraction/weights.h"
@@ -41,4 +41,4 @@ inline int WinogradTileSize(Lowering& lowering, const Contraction& c, const Weig
 
 }  // namespace picohlo
 
-#endif  // PICOHLO_INTERP_LOWER_CONTRACTION_PRODUCTS_H_
+#endif  // PICOHLO_INTERP_LOWER_CONTRACTION_RULES_H_
