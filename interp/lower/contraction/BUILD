@@ -90,7 +90,7 @@ picohlo_test(
         "//hlo/ir",
         "//interp/kernels/contraction",
         "//interp/lower:compiled",
-        "//interp/simd:isa",
+        "//interp/runtime:target",
         "//tools/arrays",
         "//tools/testing:engines",
     ],

@@ -3,7 +3,7 @@
 
 #include "gtest/gtest.h"
 #include "interp/lower/contraction/tests/modules.h"
-#include "interp/simd/isa.h"
+#include "interp/runtime/target.h"
 #include "tools/testing/engines.h"
 
 namespace picohlo::test {
