@@ -43,9 +43,3 @@ picohlo_library(
         ":term",
     ],
 )
-
-picohlo_library(
-    name = "erfc_coefficients",
-    hdrs = ["erfc_coefficients.h"],
-    visibility = ["//tools/bazel:project"],
-)

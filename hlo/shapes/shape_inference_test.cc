@@ -278,6 +278,38 @@ TEST(ShapeInferenceTest, Dot) {
   Refuses("s8[] dot(s8[1,1,1,1,1,1,1,1,1,1]; s8[1,1,1,1,1,1,1,1,1,1])", "rank is above");
 }
 
+TEST(ShapeInferenceTest, AttentionAndGelu) {
+  Gives("f32[3,6] attention(f32[3,5]; f32[4,5]; f32[4,6])");
+  Gives("f32[2,7,8,3,6] attention(f32[2,1,1,3,5]; f32[1,7,1,4,5]; f32[2,7,8,4,6])");
+  Refuses("f32[3] attention(f32[3]; f32[3]; f32[3])", "rank of 2 to 6");
+  Refuses("f32[3,6] attention(f32[3,5]; f32[1,4,5]; f32[4,6])", "operand 1");
+  Refuses("f32[3,6] attention(f32[1,1,1,1,1,3,5]; f32[4,5]; f32[4,6])", "rank of 2 to 6");
+  Refuses("f32[3,6] attention(f32[3,5]; f32[4,4]; f32[4,6])", "operand 1");
+  Refuses("f32[3,6] attention(f32[3,5]; f32[4,5]; f32[5,6])", "operand 2");
+  Refuses("f32[2,3,6] attention(f32[1,3,5]; f32[2,4,5]; f32[3,4,6])", "operand 2");
+  Refuses("f32[3,6] attention(f16[3,5]; f32[4,5]; f32[4,6])", "operand 0");
+  Refuses("f32[3,6] attention(f32[3,5]; f32[4,5]; f64[4,6])", "operand 2");
+  Refuses("f32[3,6] attention(f32[3,5]; f32[4,5])", "expected 3");
+  Refuses("f32[33554432,1] attention(f32[33554432,1]; f32[33554432,1]; f32[33554432,1])", "limit");
+
+  const std::string op = "f32[3,6] attention(f32[3,5]; f32[4,5]; f32[4,6]";
+  Gives(op + R"(; f32[]; f32[3,4]; pred[3,4]; f32[]; s32[]),
+                steps="divide-queries tanh add keep-if first-keys")");
+  Gives(op + R"(), steps="tanh tanh tanh tanh tanh tanh")");
+  Refuses(op + R"(), steps="tanh tanh tanh tanh tanh tanh tanh")", "too many");
+  Refuses(op + R"(), steps="sine")", "unknown");
+  Refuses(op + R"(; f32[]), steps="tanh divide-queries")", "misplaced");
+  Refuses(op + R"(; s32[]), steps="first-keys tanh")", "misplaced");
+  Refuses(op + R"(), steps="multiply")", "expected 4");
+  Refuses(op + R"(; f32[1]), steps="multiply")", "operand 3");
+  Refuses(op + R"(; f32[4,3]), steps="add")", "operand 3");
+  Refuses(op + R"(; f32[3,4]; f32[]), steps="keep-unless")", "operand 3");
+  Refuses(op + R"(; s64[]), steps="first-keys")", "operand 3");
+
+  Gives("f32[<=4,2] gelu(f32[<=4,2]), approximate=true");
+  Refuses("bf16[2] gelu(bf16[2])", "expected f32[2]");
+}
+
 TEST(ShapeInferenceTest, Convolution) {
   const std::string rest = "), dim_labels=b0f_0io->fb0, window={size=3}";
   Gives("s32[6,<=2,7] convolution(s8[<=2,9,4]; u8[3,2,6]" + rest + ", feature_group_count=2");

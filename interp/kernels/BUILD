@@ -7,7 +7,7 @@ load("//tools/bazel:defs.bzl", "picohlo_library")
     visibility = ["//visibility:public"],
     deps = [rules],
 ) for name, rules in {
-    "attention": "//interp/kernels/transformer:attention",
+    "attention": "//interp/lower/transformer:attention",
     "collectives": "//interp/lower/collective",
     "complex": "//interp/lower/tile:complex",
     "convert": "//interp/lower/tile:convert",
@@ -20,7 +20,7 @@ load("//tools/bazel:defs.bzl", "picohlo_library")
     "f32_rare_math": "//interp/lower/tile:f32_rare_math",
     "f64": "//interp/lower/tile:f64",
     "f64_products": "//interp/lower/contraction:f64_products",
-    "gelu": "//interp/kernels/transformer:gelu",
+    "gelu": "//interp/lower/transformer:gelu",
     "general_products": "//interp/lower/contraction:general_products",
     "host": "//interp/lower/host",
     "image": "//interp/lower/image",

@@ -49,9 +49,9 @@ extern const KernelFamily kGeneralProductsKernels;
 // Single kernels for patterns of f32 ops. Without them the other families take those ops one by
 // one, and the last bits differ.
 
-// Two dots with a softmax between them.
+// `attention`, to which it raises two dots with a softmax between them.
 extern const KernelFamily kAttentionKernels;
-// `jax.nn.gelu`, exact or approximate.
+// `gelu`, to which it raises the arithmetic of `jax.nn.gelu`, exact or approximate.
 extern const KernelFamily kGeluKernels;
 
 // Other ops, for every element type.

@@ -141,7 +141,6 @@ List<View> Lowerer::LowerComputation(const Computation& computation, List<View> 
   const bool has_layers = image_table_ != nullptr && caller != nullptr &&
                           caller->Is(Opcode::kLayerGroup) && caller->callee() == &computation;
   LowerFreeViews(computation);
-  ClaimPatterns(computation);
   const Instruction* considered = nullptr;
   for (const Instruction* instruction : computation.instructions()) {
     if (ok() && small_arrays_ != nullptr && considered == nullptr && !IsLowered(instruction)) {
@@ -180,23 +179,6 @@ void Lowerer::LowerFreeViews(const Computation& computation) {
   }
 }
 
-void Lowerer::ClaimPatterns(const Computation& computation) {
-  for (const KernelFamily* family : schedule_.families()) {
-    for (const LoweringRule& rule : family->rules) {
-      if (rule.claim_before == nullptr || !ok()) continue;
-      for (const Instruction* op : computation.reversed_instructions()) {
-        Value& value = values_[op->id()];
-        if (!op->Is(rule.opcode) || value.is_claimed || !HasElements(op->shape())) continue;
-        if (!rule.claim_before(*this, *op)) continue;
-        FindFamily(family->name);
-        value.rule = &rule;
-        value.anchor = op;
-        value.is_claimed = true;
-      }
-    }
-  }
-}
-
 void Lowerer::LowerInstruction(const Instruction& instruction) {
   Value& value = values_[instruction.id()];
   schedule_.set_source(&instruction);
@@ -220,7 +202,7 @@ void Lowerer::LowerInstruction(const Instruction& instruction) {
 bool Lowerer::LowerWithFamily(const Instruction& instruction) {
   for (const KernelFamily* family : schedule_.families()) {
     for (const LoweringRule& rule : family->rules) {
-      if (rule.opcode != instruction.opcode() || rule.claim_before != nullptr) continue;
+      if (rule.opcode != instruction.opcode()) continue;
       const Instruction* last = rule.claim ? rule.claim(*this, instruction) : &instruction;
       if (last == nullptr) continue;
       // The rules of a family with a table ask for what they need.

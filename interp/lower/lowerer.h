@@ -137,7 +137,6 @@ class Lowerer final : public Lowering {
   bool Append(Step step, const Instruction& source, std::string_view kernel_name,
               int64_t flops) override;
   void LowerFreeViews(const Computation& computation);
-  void ClaimPatterns(const Computation& computation);
   void LowerInstruction(const Instruction& instruction);
   bool LowerWithFamily(const Instruction& instruction);
   void ApplyRule(const LoweringRule& rule, const Instruction& anchor, const Instruction& last);

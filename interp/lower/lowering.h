@@ -83,10 +83,6 @@ struct LoweringRule {
   // Only that one's value is made, when its turn comes. Null leaves `anchor` to a later family's
   // rule.
   const Instruction* (*claim)(Lowering& lowering, const Instruction& anchor) = nullptr;
-  // In place of `claim`, for a pattern that is found from its last op. It is called before anything
-  // but constants is lowered, users first. If it gives true it has claimed the pattern's other ops,
-  // which nothing else uses, and `lower` gets that op as both `anchor` and `last`.
-  bool (*claim_before)(Lowering& lowering, const Instruction& last) = nullptr;
 };
 
 class Lowering : public KernelSource {

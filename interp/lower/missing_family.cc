@@ -33,6 +33,10 @@ std::string_view MissingFamily(const Instruction& op, List<const KernelFamily*> 
     case Opcode::kConvolution:
     case Opcode::kDot:
       return ProductFamily(op, listed);
+    case Opcode::kAttention:
+      return "attention";
+    case Opcode::kGelu:
+      return "gelu";
     case Opcode::kGather:
     case Opcode::kScatter:
     case Opcode::kSelectAndScatter:

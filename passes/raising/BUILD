@@ -47,3 +47,57 @@ picohlo_test(
         "//passes/tests:pass_test",
     ],
 )
+
+picohlo_library(
+    name = "private_ops",
+    srcs = ["private_ops.cc"],
+    hdrs = ["private_ops.h"],
+    visibility = ["//visibility:private"],
+    deps = ["//hlo/match"],
+)
+
+picohlo_library(
+    name = "attention",
+    srcs = [
+        "attention.cc",
+        "attention_match.cc",
+        "attention_match.h",
+    ],
+    hdrs = ["attention.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":private_ops",
+        "//hlo/analysis",
+        "//hlo/ir",
+        "//hlo/ir:attention",
+        "//hlo/match",
+        "//passes:pass",
+        "//passes/support:rewriter",
+    ],
+)
+
+picohlo_library(
+    name = "gelu",
+    srcs = ["gelu.cc"],
+    hdrs = ["gelu.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":private_ops",
+        "//hlo/match",
+        "//passes:pass",
+        "//passes/support:rewriter",
+    ],
+)
+
+picohlo_test(
+    name = "transformer_test",
+    srcs = [
+        "attention_test.cc",
+        "gelu_test.cc",
+    ],
+    deps = [
+        ":attention",
+        ":gelu",
+        "//passes/tests:pass_test",
+    ],
+)

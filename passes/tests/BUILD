@@ -1,12 +1,36 @@
-load("//tools/bazel:defs.bzl", "picohlo_test")
+load("//tools/bazel:defs.bzl", "picohlo_host_library", "picohlo_test")
+
+picohlo_host_library(
+    name = "pass_test",
+    testonly = True,
+    srcs = ["pass_test.cc"],
+    hdrs = ["pass_test.h"],
+    copts = [
+        "-O0",
+        "-U_FORTIFY_SOURCE",
+    ],
+    visibility = ["//passes:__subpackages__"],
+    deps = [
+        "//hlo/clone",
+        "//hlo/text:parser",
+        "//interp/reference:evaluator",
+        "//passes:bind_weights",
+        "//passes:pass",
+        "//passes:pipeline",
+        "//tools/arrays",
+        "//tools/testing:arenas",
+        "@googletest//:gtest",
+    ],
+)
 
 picohlo_test(
     name = "passes_test",
-    srcs = glob([
-        "*.cc",
-        "*.h",
-    ]),
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["pass_test.cc"],
+    ),
     deps = [
+        ":pass_test",
         "//hlo/build:builder",
         "//hlo/clone",
         "//hlo/match",

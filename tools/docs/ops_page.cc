@@ -34,7 +34,8 @@ constexpr char kOps[] = R"(
 ## Ops by type
 
 The columns are the kinds of the operands. `complex` takes only `f32` and `f64`. Collectives have
-[a page of their own](partitions.md).
+[a page of their own](partitions.md), and so do [`attention` and `gelu`](transformers.md), which compute
+only in `f32`.
 
 )";
 
@@ -77,6 +78,8 @@ random. `./bazelw run //interp/math:accuracy_sweep -- STRIDE [OPCODE...]` repeat
 )";
 
 constexpr char kOtherTypes[] = R"(
+`erfc` has no fixed bound: it rounds `x²` before it takes `exp(-x²)`, so its error grows as `x²` ULP.
+
 The `f64` and complex functions are built on the platform's C library, so their accuracy and their last
 bits are that library's. `c64` functions and division are computed in `c128` and rounded.
 )";

@@ -58,8 +58,8 @@ Fault FindRoundTripFault(const Module& module, const std::string& text) {
 bool IsApproximate(const Instruction& x) {
   using enum Opcode;
   if (x.Is(kGetTupleElement)) return IsApproximate(*x.operand(0));
-  return List<Opcode>({kBatchNormGrad, kBatchNormInference, kBatchNormTraining, kCholesky, kFft,
-                       kTriangularSolve})
+  return List<Opcode>({kAttention, kBatchNormGrad, kBatchNormInference, kBatchNormTraining,
+                       kCholesky, kFft, kGelu, kTriangularSolve})
       .Contains(x.opcode());
 }
 

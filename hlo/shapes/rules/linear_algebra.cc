@@ -108,7 +108,10 @@ StatusOr<Shape> InferAttention(const Inference& in) {
   PICOHLO_RETURN_IF_ERROR(in.ExpectOperandType(0, ElementType::kF32));
   dims.back() = in.operand(1).dim(batch);
   // The scores are never stored, but they are counted, so they keep to the limits of an array.
-  PICOHLO_RETURN_IF_ERROR(in.Array(ElementType::kF32, extents).status());
+  for (int64_t room = kMaxElements; const int64_t size : dims) {
+    if (size > room) return in.Invalid({"its scores, ", dims.list(), ", are above the limit"});
+    if (size > 0) room /= size;
+  }
   for (const AttentionStep& step : steps.list) {
     PICOHLO_RETURN_IF_ERROR(ExpectArray(in, step.array, Info(step.kind).array, dims));
     PICOHLO_RETURN_IF_ERROR(ExpectArray(in, step.scalar, Info(step.kind).scalar, {}));

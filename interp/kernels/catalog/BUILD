@@ -19,6 +19,8 @@ picohlo_library(
         "//interp/kernels/small:machine",
         "//interp/kernels/sorting",
         "//interp/kernels/tile",
+        "//interp/kernels/transformer:attention",
+        "//interp/kernels/transformer:gelu",
         "//interp/kernels/unranked:kernels",
         "//interp/runtime:image",
     ],

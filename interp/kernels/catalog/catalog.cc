@@ -85,6 +85,8 @@ constexpr const Kernel* kKernels[] = {
     &kLayerGroupKernel,
 
     // For transformers.
+    &kAttentionKernel,
+    &kGeluKernel,
 
     // For indexing, sorting, linear algebra, random numbers, collectives and dynamic sizes.
     &kGatherKernel,

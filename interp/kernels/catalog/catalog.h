@@ -24,6 +24,8 @@
 #include "interp/kernels/sorting/top_k.h"
 #include "interp/kernels/tile/kernels.h"
 #include "interp/kernels/tile/register_chain.h"
+#include "interp/kernels/transformer/attention.h"
+#include "interp/kernels/transformer/gelu.h"
 #include "interp/kernels/unranked/dispatch.h"
 #include "interp/runtime/kernel.h"
 

@@ -5,6 +5,7 @@ picohlo_test(
     srcs = ["families_test.cc"],
     deps = [
         "//hlo/text:parser",
+        "//interp/kernels:attention",
         "//interp/kernels:complex",
         "//interp/kernels:convert",
         "//interp/kernels:convert_any",
@@ -14,6 +15,7 @@ picohlo_test(
         "//interp/kernels:f32_rare_math",
         "//interp/kernels:f64",
         "//interp/kernels:f64_products",
+        "//interp/kernels:gelu",
         "//interp/kernels:general_products",
         "//interp/kernels:int32",
         "//interp/kernels:int64",

@@ -1,23 +1,12 @@
 load("//tools/bazel:defs.bzl", "picohlo_isa_library", "picohlo_library")
 
-picohlo_library(
-    name = "pattern",
-    srcs = ["pattern.cc"],
-    hdrs = ["pattern.h"],
-    deps = [
-        "//hlo/ir",
-        "//hlo/match",
-        "//interp/lower:lowering",
-    ],
-)
-
 picohlo_isa_library(
-    name = "attention_kernel",
+    name = "attention_isa",
     srcs = [
-        "attention/kernel.cc",
+        "attention_isa.cc",
         "widest.h",
     ],
-    hdrs = ["attention/kernel.h"],
+    hdrs = ["attention.h"],
     deps = [
         "//interp/kernels:sum_order",
         "//interp/kernels/contraction:tile",
@@ -28,29 +17,22 @@ picohlo_isa_library(
 
 picohlo_library(
     name = "attention",
-    srcs = [
-        "attention/family.cc",
-        "attention/match.cc",
-        "attention/match.h",
+    srcs = ["attention.cc"],
+    hdrs = ["attention.h"],
+    visibility = [
+        "//interp/kernels/catalog:__pkg__",
+        "//interp/lower/transformer:__pkg__",
     ],
-    visibility = ["//interp/kernels:__pkg__"],
-    deps = [
-        ":attention_kernel",
-        ":pattern",
-        "//hlo/match",
-        "//interp/kernels:families",
-        "//interp/lower:lowering",
-        "//interp/lower/contraction:common",
-    ],
+    deps = [":attention_isa"],
 )
 
 picohlo_isa_library(
-    name = "gelu_kernel",
+    name = "gelu_isa",
     srcs = [
-        "gelu/kernel.cc",
+        "gelu_isa.cc",
         "widest.h",
     ],
-    hdrs = ["gelu/kernel.h"],
+    hdrs = ["gelu.h"],
     deps = [
         "//interp/math:vector_math",
         "//interp/runtime:frame",
@@ -59,14 +41,11 @@ picohlo_isa_library(
 
 picohlo_library(
     name = "gelu",
-    srcs = ["gelu/family.cc"],
-    visibility = ["//interp/kernels:__pkg__"],
-    deps = [
-        ":gelu_kernel",
-        ":pattern",
-        "//hlo/expand:erfc_coefficients",
-        "//hlo/match",
-        "//interp/kernels:families",
-        "//interp/lower:lowering",
+    srcs = ["gelu.cc"],
+    hdrs = ["gelu.h"],
+    visibility = [
+        "//interp/kernels/catalog:__pkg__",
+        "//interp/lower/transformer:__pkg__",
     ],
+    deps = [":gelu_isa"],
 )

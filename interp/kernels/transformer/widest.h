@@ -7,7 +7,7 @@
 
 namespace picohlo::PICOHLO_ISA {
 
-// What long chains of f32 arithmetic work on. Without vectors a batch would only be more code.
+// Long chains of f32 arithmetic work on this type. Without vectors a batch would only be more code.
 using Widest = std::conditional_t<kVectorBytes == 0, VecF32, Batch<float>>;
 
 template <typename V = Widest>

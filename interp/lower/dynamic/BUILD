@@ -16,6 +16,7 @@ picohlo_library(
         "//hlo/clone:instruction_map",
         "//hlo/dynamic:size_calls",
         "//hlo/ir",
+        "//hlo/ir:attention",
         "//interp/kernels:families",
         "//interp/kernels/dynamic",
         "//interp/lower:lowerer",

@@ -7,6 +7,7 @@
 #include "hlo/analysis/call_graph.h"
 #include "hlo/analysis/dimensions.h"
 #include "hlo/dynamic/size_calls.h"
+#include "hlo/ir/attention.h"
 
 namespace picohlo {
 namespace {
@@ -198,6 +199,32 @@ Sources SourcesOf(const Instruction& op, int operand) {
   return sources;
 }
 
+// The result's demands hold for the scores, and the scores' for the operands that they are made of.
+Demands OfAttention(const Instruction& op, int index, List<Demand> demands) {
+  const int query_dim = op.rank() - 2;
+  const int key_dim = op.rank() - 1;
+  DimVector scores = op.dims();
+  scores.back() = op.operand(1)->dims()[query_dim];
+  Demands of_scores;
+  const AttentionSteps steps(op.Get(attr::kSteps));
+  for (const AttentionStep& step : steps.list) {
+    if (step.kind == AttentionStep::Kind::kFirstKeys && IsRunTimeSize(op.operand(step.scalar))) {
+      KeepWhatFits({OnDim(scores, key_dim, op.operand(step.scalar))}, of_scores);
+    }
+    // A mask replaces scores, but the values of the keys that it drops may still have a weight.
+    if (step.kind == AttentionStep::Kind::kKeepIf && index < 2) {
+      KeepWhatFits(MaskOf(op.operand(step.array)), of_scores);
+    }
+  }
+  for (Demand& demand : of_scores) demand = WithoutAddends(demand);
+  Sources sources = Unmoved(Sequence(op.rank()));
+  sources[key_dim] = {};
+  KeepWhatFits(Moved(demands, op.dims(), scores, sources), of_scores);
+  if (index > 2) return of_scores;
+  if (index > 0) std::swap(sources[query_dim], sources[key_dim]);
+  return Moved(of_scores, scores, op.operand(index)->dims(), sources);
+}
+
 // What one use needs of its operand, given what is needed of the user.
 Demands OfUse(const Instruction& user, int index, List<Demand> demands) {
   const Instruction* operand = user.operand(index);
@@ -208,7 +235,9 @@ Demands OfUse(const Instruction& user, int index, List<Demand> demands) {
       const Instruction* size = user.operand(1 + d);
       if (IsRunTimeSize(size)) KeepWhatFits({WithoutAddends(OnDim(dims, d, size))}, result);
     }
-  } else if (user.Is(Opcode::kReshape) ||
+  } else if (user.Is(Opcode::kAttention)) {
+    result = OfAttention(user, index, demands);
+  } else if (user.Is(Opcode::kReshape) || user.Is(Opcode::kGelu) ||
              (IsElementwise(user.opcode()) && operand->rank() == user.rank())) {
     // A mask comes first, as kernels take the first that suits them, and windows widen the others.
     if (user.Is(Opcode::kSelect) && index == 1) {
@@ -250,6 +279,7 @@ Demands Either(List<Demand> a, List<Demand> b) {
 bool HasRunTimeSizes(const Computation& computation) {
   for (const Instruction* op : computation.instructions()) {
     if (IsCut(*op) || (op->Is(Opcode::kCompare) && !MaskOf(op).empty())) return true;
+    if (op->Is(Opcode::kAttention) && IsRunTimeSize(op->operands().back())) return true;
   }
   return false;
 }

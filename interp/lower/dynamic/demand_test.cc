@@ -109,6 +109,22 @@ constexpr Bounded kBounded[] = {
     {"matvec", R"(k = f32[80] parameter(0)  x = f32[<=96,80] parameter(1)
       scores = dot(x, k), lhs_contracting_dims={1}, rhs_contracting_dims={0}
       ROOT y = dot(scores, x), lhs_contracting_dims={0}, rhs_contracting_dims={0})"},
+    {"gelu", R"(k = f32[] parameter(0)  x = f32[<=96,300] parameter(1)
+      e = tanh(x)
+      ROOT y = gelu(e))"},
+    {"attention", R"(k = f32[8,200] parameter(0)  x = f32[<=96,200] parameter(1)
+      keys = tanh(x)
+      values = sine(x)
+      s = dot(k, keys), lhs_contracting_dims={1}, rhs_contracting_dims={1}
+      low = f32[] constant(-inf)
+      most = reduce(s, low), dimensions={1}, to_apply=max
+      mosts = f32[8,<=96] broadcast(most), dimensions={0}
+      centred = subtract(s, mosts)
+      e = exponential(centred)
+      total = reduce(e, zero), dimensions={1}, to_apply=sum
+      totals = f32[8,<=96] broadcast(total), dimensions={0}
+      w = divide(e, totals)
+      ROOT y = dot(w, values), lhs_contracting_dims={1}, rhs_contracting_dims={0})"},
     {"reduce", R"(k = f32[] parameter(0)  x = f32[<=96,7,100] parameter(1)
       e = tanh(x)
       ROOT y = reduce(e, zero), dimensions={0,1}, to_apply=sum)"},
@@ -119,6 +135,7 @@ constexpr Bounded kBounded[] = {
 std::string TextOf(const Bounded& module) {
   return std::string(R"(
     sum { a = f32[] parameter(0)  b = f32[] parameter(1)  ROOT r = add(a, b) }
+    max { a = f32[] parameter(0)  b = f32[] parameter(1)  ROOT r = maximum(a, b) }
     less { a = f32[] parameter(0)  b = f32[] parameter(1)  
            ROOT r = compare(a, b), direction=LT }
     ENTRY main { zero = f32[] constant(0) )") +

@@ -40,6 +40,39 @@ Instruction* DominantMatrices(Scope& s, ElementType type) {
 
 }  // namespace
 
+// The scores are exact, so only the softmax and the weighted sums round.
+void Attention(Scope& s, Opcode opcode) {
+  DimVector batch;
+  while (batch.size() < 4 && s.random.OneIn(2)) batch.push_back(s.AnySize(2));
+  const auto matrices = [&](ElementType type, int64_t rows, int64_t columns, bool may_repeat) {
+    DimVector dims = batch;
+    for (int64_t& size : dims) size = may_repeat && s.random.OneIn(3) ? 1 : size;
+    dims.append({rows, columns});
+    return type == ElementType::kPred ? s.Get(type, dims) : s.Small(type, dims);
+  };
+  const int64_t queries = s.AnySize(18);
+  const int64_t keys = s.AnySize(10);
+  const int64_t depth = s.AnySize(10);
+  std::vector<Instruction*> operands = {matrices(ElementType::kF32, queries, depth, false),
+                                        matrices(ElementType::kF32, keys, depth, true),
+                                        matrices(ElementType::kF32, keys, s.AnySize(10), true)};
+  const bool has_steps = s.random.OneIn(2);
+  if (has_steps) {
+    operands.insert(
+        operands.end(),
+        {s.b.Scalar(ElementType::kF32, 0.25), matrices(ElementType::kF32, queries, keys, false),
+         matrices(ElementType::kPred, queries, keys, false), s.Small(ElementType::kF32, {}),
+         s.Indices(ElementType::kS32, {}, keys)});
+  }
+  const std::string_view steps = has_steps ? "multiply-queries add keep-if first-keys" : "";
+  KeepApproximate(s, s.b.Op(opcode, operands, {attr::kSteps(steps)}), 8, kSmall);
+}
+
+void Gelu(Scope& s, Opcode opcode) {
+  Instruction* x = s.Small(ElementType::kF32, s.AnyDims());
+  KeepApproximate(s, s.b.Op(opcode, {x}, {attr::kApproximate(s.random.OneIn(2))}), 4, 1);
+}
+
 void BatchNorm(Scope& s, Opcode opcode) {
   using enum ElementType;
   const ElementType type = s.random.Choose({kF32, kF32, kF64, kBf16});

@@ -21,6 +21,7 @@ std::vector<Recipe> MakeRecipes() {
   std::vector<Recipe> recipes = {
       {kAdd, Elementwise, 16, kScalars},
       {kAddDependency, AddDependency, 1},
+      {kAttention, Attention, 1, kEntry},
       {kBatchNormGrad, BatchNorm, 1, kEntry},
       {kBatchNormInference, BatchNorm, 1, kEntry},
       {kBatchNormTraining, BatchNorm, 1, kEntry},
@@ -44,6 +45,7 @@ std::vector<Recipe> MakeRecipes() {
       {kFusedContraction, Call, 1},
       {kFusion, Call, 1},
       {kGather, Gather, 6},
+      {kGelu, Gelu, 1, kEntry},
       {kGetDimensionSize, GetDimensionSize, 1},
       {kInfeed, Infeed, 1, kEffects},
       {kIota, Iota, 4},

@@ -74,6 +74,8 @@ void Dot(Scope& s, Opcode opcode);
 void Convolution(Scope& s, Opcode opcode);
 
 // approximate.cc
+void Attention(Scope& s, Opcode opcode);
+void Gelu(Scope& s, Opcode opcode);
 void BatchNorm(Scope& s, Opcode opcode);
 void Fft(Scope& s, Opcode opcode);
 void Cholesky(Scope& s, Opcode opcode);

@@ -36,18 +36,18 @@ uint32_t Checksum(const Elements& values) {
 
 TEST(TileSameBitsTest, F32FunctionsHaveTheRecordedChecksums) {
   constexpr std::pair<Opcode, uint32_t> kChecksums[] = {
-      {Opcode::kAcos, 0xff4b007d},      {Opcode::kAcosh, 0x2630afc8},
-      {Opcode::kAsin, 0x84d7a892},      {Opcode::kAsinh, 0xe7b6dbc2},
-      {Opcode::kAtan2, 0x4846cdec},     {Opcode::kAtanh, 0xa6e4d159},
-      {Opcode::kCbrt, 0x8fed2b52},      {Opcode::kCos, 0x42474a94},
-      {Opcode::kCosh, 0x4396a966},      {Opcode::kErf, 0xbc99eef6},
-      {Opcode::kExp, 0xcd82efdf},       {Opcode::kExpm1, 0xd557ef48},
-      {Opcode::kLog, 0x6c856ae6},       {Opcode::kLog1p, 0x26858ed9},
-      {Opcode::kLogistic, 0x522393a1},  {Opcode::kPower, 0x5b3e2d1f},
-      {Opcode::kRemainder, 0xed435b69}, {Opcode::kRsqrt, 0xf7021ff9},
-      {Opcode::kSin, 0x29f737c2},       {Opcode::kSinh, 0xceac2421},
-      {Opcode::kSqrt, 0x806bf513},      {Opcode::kTan, 0x97bfa8cf},
-      {Opcode::kTanh, 0xcc7ae029},
+      {Opcode::kAcos, 0xff4b007d},  {Opcode::kAcosh, 0x2630afc8},
+      {Opcode::kAsin, 0x84d7a892},  {Opcode::kAsinh, 0xe7b6dbc2},
+      {Opcode::kAtan2, 0x4846cdec}, {Opcode::kAtanh, 0xa6e4d159},
+      {Opcode::kCbrt, 0x8fed2b52},  {Opcode::kCos, 0x42474a94},
+      {Opcode::kCosh, 0x4396a966},  {Opcode::kErf, 0xbc99eef6},
+      {Opcode::kErfc, 0x74e5bcac},  {Opcode::kExp, 0xcd82efdf},
+      {Opcode::kExpm1, 0xd557ef48}, {Opcode::kLog, 0x6c856ae6},
+      {Opcode::kLog1p, 0x26858ed9}, {Opcode::kLogistic, 0x522393a1},
+      {Opcode::kPower, 0x5b3e2d1f}, {Opcode::kRemainder, 0xed435b69},
+      {Opcode::kRsqrt, 0xf7021ff9}, {Opcode::kSin, 0x29f737c2},
+      {Opcode::kSinh, 0xceac2421},  {Opcode::kSqrt, 0x806bf513},
+      {Opcode::kTan, 0x97bfa8cf},   {Opcode::kTanh, 0xcc7ae029},
   };
   const Elements a = Inputs(1);
   const Elements b = Inputs(2);

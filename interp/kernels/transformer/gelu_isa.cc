@@ -1,6 +1,5 @@
 // The coefficients come from interp/math/fit_coefficients.py.
-#include "interp/kernels/transformer/gelu/kernel.h"
-
+#include "interp/kernels/transformer/gelu.h"
 #include "interp/kernels/transformer/widest.h"
 #include "interp/math/vector_math.h"
 
@@ -68,7 +67,7 @@ void Apply(bool is_exact, const float* from, float* to, ptrdiff_t count) {
 }  // namespace
 
 void RunGelu(const void* params, Frame& frame) {
-  const auto& p = *static_cast<const Gelu*>(params);
+  const auto& p = *static_cast<const GeluParams*>(params);
   const auto runs = static_cast<ptrdiff_t>(p.needed_runs.Of(p.runs, frame));
   const auto count = static_cast<ptrdiff_t>(p.needed_elements.Of(p.period, frame));
   frame.Parallel(p.tasks, [&](int task) {

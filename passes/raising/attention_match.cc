@@ -1,37 +1,37 @@
-#include "interp/kernels/transformer/attention/match.h"
+#include "passes/raising/attention_match.h"
 
 #include <algorithm>
 #include <cmath>
 
+#include "hlo/analysis/dimensions.h"
+#include "hlo/ir/computation.h"
 #include "hlo/match/match.h"
-#include "interp/kernels/transformer/pattern.h"
-#include "interp/lower/contraction/dim_orders.h"
+#include "passes/raising/private_ops.h"
 
-namespace picohlo {
+namespace picohlo::raising {
 namespace {
 
 using enum Opcode;
-using Kind = ScoreStep::Kind;
+using Kind = AttentionStep::Kind;
 
 // Fewer would leave most of a panel idle, and do better as matrix-vector products.
 constexpr int64_t kMinQueries = 8;
-// Within this no offset overflows.
-constexpr int64_t kMaxElementsOfArray = sizeof(ptrdiff_t) == 8 ? int64_t{1} << 40 : 1 << 24;
-// Of the ops between the two dots, with the softmax as one.
+// The most ops between the two dots, with the softmax counted as one.
 constexpr int kMaxLinks = 16;
 
 bool IsF32Dot(const Instruction* op) {
+  if (!op->Is(kDot)) return false;
   for (const Shape shape : {op->shape(), op->operand(0)->shape(), op->operand(1)->shape()}) {
-    const int64_t count = shape.element_count();
-    if (shape.type() != ElementType::kF32 || count == 0 || count > kMaxElementsOfArray)
-      return false;
+    if (shape.type() != ElementType::kF32 || shape.element_count() == 0) return false;
   }
   return op->Get(attr::kLhsContractingDims).size() == 1;
 }
 
 bool IsRearrangement(const Instruction* op) { return op->Is(kReshape) || op->Is(kTranspose); }
 
-using Masks = decltype(AttentionMatch::length_masks);
+// With a dynamic number of keys, the padder masks the operands of the maximum, of the sum and of
+// the second dot. These are the four broadcasts of its one pred vector.
+using Masks = InlineVector<Instruction*, 4>;
 
 // Looks through the padder's `select(broadcast(iota < size), x, fill)` along `dim`, and adds the
 // broadcast to `masks`, provided that they are all of the same comparison.
@@ -40,7 +40,7 @@ Instruction* SkipLengthMask(Instruction* value, int64_t dim, double fill, Masks&
   const auto mask = m::Op(
       kBroadcast, m::Capture(&test, m::Op(kCompare, m::Op(kIota), m::Op(kBroadcast, m::Any()))));
   if (!Match(value, m::Op(kSelect, mask, m::Any(), m::Splat(fill))) ||
-      value->operand(0)->dimensions() != Dims{dim} ||
+      value->operand(0)->dimensions() != Dims{dim} || test->dims()[0] != value->dims()[dim] ||
       test->Get(attr::kDirection) != Comparison::kLt ||
       test->operand(0)->type() != ElementType::kS32 || test->operand(1)->operand(0)->rank() != 0 ||
       (!masks.empty() && masks[0]->operand(0) != test)) {
@@ -50,7 +50,7 @@ Instruction* SkipLengthMask(Instruction* value, int64_t dim, double fill, Masks&
   return value->operand(1);
 }
 
-// The `reduce` along one dimension that `value` spreads over that dimension again; else null.
+// Gives the `reduce` along one dimension that `value` spreads over that dimension again, or null.
 const Instruction* RowReduction(const Instruction* value, Opcode combiner, double initial) {
   if (!value->Is(kBroadcast)) return nullptr;
   const Instruction* reduce = value->operand(0);
@@ -76,7 +76,7 @@ struct Softmax {
   int64_t dim = 0;
 };
 
-// e / sum(e), where e = exp(x - max(x)).
+// Whether `op` is e / sum(e), where e = exp(x - max(x)).
 bool MatchSoftmax(const Instruction* op, Softmax& softmax, Masks& masks) {
   Instruction* spread = nullptr;
   if (!op->Is(kDivide) ||
@@ -105,30 +105,33 @@ bool ComesFromDot(const Instruction* value, int depth) {
   return false;
 }
 
-// Gives the operand that has the scores, or null if `op` is no ScoreStep.
+// Gives the operand that has the scores, or null if `op` cannot be a step.
 Instruction* MatchStep(const Instruction* op, MatchedStep& step) {
-  const auto has_scores = [&](int i) { return ComesFromDot(op->operand(i), Attention::kMaxSteps); };
+  const auto takes_scalar = [&](int i) {
+    step.scalar = SplatSource(op->operand(i));
+    return step.scalar != nullptr;
+  };
   if (op->Is(kTanh)) {
     step.kind = Kind::kTanh;
     return op->operand(0);
   }
   if (op->Is(kMultiply) || op->Is(kDivide)) {
     step.kind = op->Is(kMultiply) ? Kind::kMultiply : Kind::kDivide;
-    if (IsUniform(op->operand(1), step.number)) return op->operand(0);
-    return op->Is(kMultiply) && IsUniform(op->operand(0), step.number) ? op->operand(1) : nullptr;
+    if (takes_scalar(1)) return op->operand(0);
+    return op->Is(kMultiply) && takes_scalar(0) ? op->operand(1) : nullptr;
   }
   if (op->Is(kAdd)) {
-    const int scores = has_scores(0) ? 0 : 1;
+    const int scores = ComesFromDot(op->operand(0), kMaxScoreSteps) ? 0 : 1;
     step.kind = Kind::kAdd;
-    step.operand.value = op->operand(1 - scores);
+    step.array.value = op->operand(1 - scores);
     return op->operand(scores);
   }
   if (!op->Is(kSelect) || op->operand(0)->dims() != op->dims()) return nullptr;
-  const int scores = IsUniform(op->operand(2), step.number) ? 1 : 2;
-  if (scores == 2 && !IsUniform(op->operand(1), step.number)) return nullptr;
+  const int scores = takes_scalar(2) ? 1 : 2;
+  if (scores == 2 && !takes_scalar(1)) return nullptr;
   step.kind = scores == 1 ? Kind::kKeepIf : Kind::kKeepUnless;
-  step.operand.value = op->operand(0);
-  return std::isnan(step.number) ? nullptr : op->operand(scores);
+  step.array.value = op->operand(0);
+  return std::isnan(step.scalar->literal().GetDouble()) ? nullptr : op->operand(scores);
 }
 
 class Matcher {
@@ -136,37 +139,46 @@ class Matcher {
   explicit Matcher(AttentionMatch& match) : match_(match) {}
 
   // Operand `side` of `last` has the weights.
-  bool Match(const Instruction& last, int side) {
-    const DotSide weights(last, side);
-    const DotSide values(last, 1 - side);
-    Masks& masks = match_.length_masks;
-    const Instruction* value =
-        SkipLengthMask(last.operand(1 - side), values.contracting[0], 0, masks);
+  bool Match(Instruction* last, int side) {
+    const DotSide weights(*last, side);
+    const DotSide values(*last, 1 - side);
+    match_.out.value = last;
+    match_.values.value = SkipLengthMask(last->operand(1 - side), values.contracting[0], 0, masks_);
     const Instruction* first =
-        WalkBack(SkipLengthMask(last.operand(side), weights.contracting[0], 0, masks));
+        WalkBack(SkipLengthMask(last->operand(side), weights.contracting[0], 0, masks_));
     // Keys past the length count for nothing only if they are masked everywhere.
-    if (!masks.empty() && !masks.full()) return false;
+    if (!masks_.empty() && !masks_.full()) return false;
     if (first == nullptr || !IsF32Dot(first) || !WalkForward(*first) ||
-        AxisOf(weights.contracting[0]) != match_.key_axis) {
+        AxisOf(weights.contracting[0]) != match_.key_axis || !PlaceLastDot(weights, values, side) ||
+        !PlaceFirstDot(*first)) {
       return false;
     }
-    // The scores are never stored, so nothing else that the kernel reads may be them.
-    const auto has_scores = [&](const Instruction* op) {
-      return op == first || links_.Contains(op);
-    };
-    for (const MatchedStep& step : match_.steps) {
-      if (has_scores(step.operand.value)) return false;
+    if (!masks_.empty()) {
+      const Instruction* test = masks_[0]->operand(0);
+      match_.steps.push_back({.kind = Kind::kFirstKeys, .scalar = test->operand(1)->operand(0)});
     }
-    if (has_scores(value)) return false;
-    match_.values.value = value;
-    return PlaceLastDot(last, weights, values, side) && PlaceFirstDot(*first);
+    return AreOpsPrivate(first);
   }
 
  private:
+  bool AreOpsPrivate(const Instruction* first) const {
+    InlineVector<Instruction*, 3 + kMaxScoreSteps + 4> inputs = {
+        match_.queries.value, match_.keys.value, match_.values.value};
+    for (const MatchedStep& step : match_.steps) {
+      if (step.array.value != nullptr) inputs.push_back(step.array.value);
+    }
+    // The scores are never stored, so no operand may be them.
+    for (const Instruction* input : inputs) {
+      if (input == first || links_.Contains(input)) return false;
+    }
+    inputs.append(masks_);
+    return ArePrivateOps(inputs, match_.out.value);
+  }
+
   // Lists the ops back to a dot, and gives that.
   const Instruction* WalkBack(const Instruction* op) {
     for (; IsRearrangement(op) && !links_.full(); op = op->operand(0)) links_.push_back(op);
-    if (links_.full() || !MatchSoftmax(op, softmax_, match_.length_masks)) return nullptr;
+    if (links_.full() || !MatchSoftmax(op, softmax_, masks_)) return nullptr;
     softmax_op_ = op;
     links_.push_back(op);
     for (op = softmax_.input; op != nullptr && !op->Is(kDot);) {
@@ -176,7 +188,7 @@ class Matcher {
         op = op->operand(0);
         continue;
       }
-      if (match_.steps.full()) return nullptr;
+      if (match_.steps.size() == kMaxScoreSteps) return nullptr;
       MatchedStep step;
       op = MatchStep(op, step);
       match_.steps.insert(0, step);
@@ -205,13 +217,13 @@ class Matcher {
       } else if (op == softmax_op_) {
         match_.key_axis = AxisOf(softmax_.dim);
       } else {
-        std::copy_n(places_, kMaxAxes, step++->operand.axes);
+        std::copy_n(places_, kMaxAxes, step++->array.axes);
       }
     }
     return match_.key_axis >= 0;
   }
 
-  // False if it cuts an axis.
+  // Moves the axes through a reshape, and gives false if that cuts one.
   bool Reshape(Dims from, Dims to) {
     const DimVector from_strides = RowMajorStrides(from);
     const DimVector to_strides = RowMajorStrides(to);
@@ -229,7 +241,7 @@ class Matcher {
 
   int axis_count() const { return match_.sizes.size(); }
 
-  // The only axis in a dimension of the latest link, or -1.
+  // Gives the only axis in a dimension of the latest link, or -1.
   int AxisOf(int64_t dim) const {
     int found = -1;
     for (int axis = 0; axis < axis_count(); ++axis) {
@@ -240,12 +252,10 @@ class Matcher {
     return found;
   }
 
-  bool PlaceLastDot(const Instruction& last, const DotSide& weights, const DotSide& values,
-                    int side) {
+  bool PlaceLastDot(const DotSide& weights, const DotSide& values, int side) {
     const int batch = weights.batch.size();
     const int first_of_weights = batch + (side == 0 ? 0 : values.free.size());
     const int first_of_values = batch + (side == 0 ? weights.free.size() : 0);
-    match_.out.value = &last;
     for (int i = 0; i < values.free.size(); ++i) {
       if (values.value->dims()[values.free[i]] == 1) continue;
       if (match_.values.depth_dim >= 0) return false;
@@ -271,7 +281,7 @@ class Matcher {
     int first_free = first.Get(attr::kLhsBatchDims).size();
     for (int side = 0; side < 2; ++side) {
       const DotSide operand(first, side);
-      sides[side].value = operand.value;
+      sides[side].value = first.operand(side);
       sides[side].depth_dim = static_cast<int>(operand.contracting[0]);
       for (int dim = 0, axis = 0; dim < first.rank(); ++dim) {
         if (first.dims()[dim] == 1) continue;
@@ -294,13 +304,15 @@ class Matcher {
   void TakeQueryScale() {
     const Instruction* scaled = match_.queries.value;
     if (scaled->sole_user() == nullptr || (!scaled->Is(kMultiply) && !scaled->Is(kDivide))) return;
-    if (const Instruction* plain = MatchStep(scaled, match_.query_step)) {
+    MatchedStep step;
+    if (Instruction* plain = MatchStep(scaled, step)) {
       match_.queries.value = plain;
-      match_.scales_queries = true;
+      step.kind = scaled->Is(kMultiply) ? Kind::kMultiplyQueries : Kind::kDivideQueries;
+      match_.steps.insert(0, step);
     }
   }
 
-  // The longest along which the keys and values stay the same.
+  // The queries run along the longest axis for which the keys and values stay the same.
   bool ChooseQueryAxis() {
     int64_t longest = kMinQueries - 1;
     for (int axis = 0; axis < axis_count(); ++axis) {
@@ -314,7 +326,8 @@ class Matcher {
   }
 
   AttentionMatch& match_;
-  // From the weights back to just after the first dot.
+  Masks masks_;
+  // These are the ops from the weights back to just after the first dot.
   InlineVector<const Instruction*, kMaxLinks> links_;
   Softmax softmax_;
   const Instruction* softmax_op_ = nullptr;
@@ -323,12 +336,12 @@ class Matcher {
 
 }  // namespace
 
-bool MatchAttention(const Instruction& last, AttentionMatch& match) {
-  for (int side = 0; side < 2 && IsF32Dot(&last); ++side) {
+bool MatchAttention(Instruction* last, AttentionMatch& match) {
+  for (int side = 0; side < 2 && IsF32Dot(last); ++side) {
     match = {};
     if (Matcher(match).Match(last, side)) return true;
   }
   return false;
 }
 
-}  // namespace picohlo
+}  // namespace picohlo::raising

@@ -1,12 +1,10 @@
-// Finds GELU in the arithmetic that JAX writes it as.
-#include <cmath>
-#include <iterator>
+#include "passes/raising/gelu.h"
 
-#include "hlo/expand/erfc_coefficients.h"
+#include <cmath>
+
 #include "hlo/match/match.h"
-#include "interp/kernels/families.h"
-#include "interp/kernels/transformer/gelu/kernel.h"
-#include "interp/kernels/transformer/pattern.h"
+#include "passes/raising/private_ops.h"
+#include "passes/support/rewriter.h"
 
 namespace picohlo {
 namespace {
@@ -15,10 +13,8 @@ using enum Opcode;
 
 // Smaller arrays do better in the fused loop of their neighbours.
 constexpr int64_t kMinElements = 256;
-// One element takes about as long as this many multiply-adds of a matrix product.
-constexpr int64_t kCostOfElement = 16;
 
-// A product in any order: a constant, and the other factors.
+// Takes a product apart, in any order, into one constant and the other factors.
 class Factors {
  public:
   explicit Factors(const Instruction* product) { Expand(product, kMaxDepth); }
@@ -36,22 +32,23 @@ class Factors {
     if (!product->Is(kMultiply) && !product->Is(kNegate)) return;
     if (product->Is(kNegate)) constant_ = -constant_;
     for (Instruction* factor : product->operands()) {
-      if (float number = 0; IsUniform(factor, number)) {
-        constant_ *= number;
+      if (const Instruction* splat = SplatSource(factor)) {
+        constant_ *= static_cast<float>(splat->literal().GetDouble());
       } else if (depth > 0 && factor->sole_user() != nullptr &&
                  (factor->Is(kMultiply) || factor->Is(kNegate))) {
         Expand(factor, depth - 1);
-      } else {
+      } else if (!others_.full()) {
         others_.push_back(factor);
       }
     }
   }
 
   float constant_ = 1;
+  // No pattern has more than three, so a fourth is enough to show that there are too many.
   InlineVector<Instruction*, 4> others_;
 };
 
-// 1 + tanh(sqrt(2 / pi) (x + 0.044715 x^3))
+// Whether `gate` is 1 + tanh(sqrt(2 / pi) (x + 0.044715 x^3)).
 bool IsTanhGate(Instruction* gate, Instruction* x) {
   Instruction* argument = nullptr;
   if (!Match(gate, m::Op(kAdd, m::Op(kTanh, m::Any(&argument)), m::Splat(1)))) return false;
@@ -64,7 +61,7 @@ bool IsTanhGate(Instruction* gate, Instruction* x) {
   return cube.Are(0.044715F, 3) && cube[0] == x && cube[1] == x && cube[2] == x;
 }
 
-// By Horner's rule, with the coefficients from the lowest degree up.
+// Whether `value` is this polynomial by Horner's rule. The lowest degree comes first.
 bool IsPolynomial(Instruction* value, Instruction* x, List<float> coefficients) {
   for (const float coefficient : coefficients.first(coefficients.size() - 1)) {
     if (!Match(value,
@@ -91,7 +88,8 @@ struct Piecewise {
   Instruction* otherwise = nullptr;
 };
 
-// The argument of erfc, if `value` is that as XLA expands it for f32; else null.
+// Gives z if `value` is erfc(z) as XLA expands it for f32, and null otherwise. The expansion rounds
+// differently from the op `erfc`, so outside a GELU it is left as it is written.
 Instruction* XlaErfcArgument(const Instruction* value) {
   static constexpr float kNear[] = {1.1283791F,    -0.37612626F,    0.112835854F,  -0.026853813F,
                                     0.0051883277F, -0.00080101937F, 7.8538615e-05F};
@@ -135,107 +133,36 @@ Instruction* XlaErfcArgument(const Instruction* value) {
   return is_erfc ? z : nullptr;
 }
 
-// The same for the expansion that picohlo gives `chlo.erfc`.
-Instruction* ChloErfcArgument(const Instruction* value) {
-  float coefficients[std::size(kErfcF32)];
-  for (size_t i = std::size(kErfcF32); const double coefficient : kErfcF32) {
-    coefficients[--i] = static_cast<float>(coefficient);
-  }
-  Piecewise is_negative;
-  Instruction* size = nullptr;
-  Instruction* scaled = nullptr;
-  Instruction* u = nullptr;
-  const auto square = m::Op(kMultiply, m::Same(&size), m::Same(&size));
-  const auto mapped = m::Op(kSubtract, m::Splat(1),
-                            m::Op(kDivide, m::Splat(4), m::Op(kAdd, m::Same(&size), m::Splat(2))));
-  const bool is_erfc =
-      is_negative.Matches(value, 0) &&
-      Match(is_negative.below, m::Op(kSubtract, m::Splat(2), m::Same(&is_negative.otherwise))) &&
-      Match(is_negative.otherwise,
-            m::Op(kMultiply,
-                  m::Op(kDivide, m::Any(&scaled),
-                        m::Op(kAdd, m::Op(kMultiply, m::Any(&size), m::Splat(2)), m::Splat(1))),
-                  m::Op(kExp, m::Op(kNegate, square)))) &&
-      Match(size, m::Op(kAbs, m::Same(&is_negative.x))) &&
-      Match(scaled, m::Op(kAdd, m::Op(kMultiply, m::Any(), m::Capture(&u, mapped)), m::Any())) &&
-      IsPolynomial(scaled, u, coefficients);
-  return is_erfc ? is_negative.x : nullptr;
-}
-
-// erfc(-x / sqrt(2))
+// Whether `gate` is erfc(-x / sqrt(2)).
 bool IsExactGate(const Instruction* gate, const Instruction* x) {
-  const Instruction* argument = XlaErfcArgument(gate);
-  if (argument == nullptr) argument = ChloErfcArgument(gate);
+  const Instruction* argument = gate->Is(kErfc) ? gate->operand(0) : XlaErfcArgument(gate);
   if (argument == nullptr) return false;
   const Factors scaled(argument);
   return scaled.Are(-0.70710677F, 1) && scaled[0] == x;
 }
 
-// The x of x / 2 * gate(x), or null.
-const Instruction* FindInput(const Instruction& last, bool& is_exact) {
-  if (last.type() != ElementType::kF32 || !last.shape().is_static() ||
-      last.shape().element_count() < kMinElements) {
+// x / 2 * gate(x) => gelu(x)
+Instruction* Raise(Builder& b, Instruction* op) {
+  if (!op->Is(kMultiply) || op->type() != ElementType::kF32 || !op->shape().is_static() ||
+      op->shape().element_count() < kMinElements) {
     return nullptr;
   }
-  const Factors factors(&last);
+  const Factors factors(op);
   for (int i = 0; i < 2 && factors.Are(0.5F, 2); ++i) {
-    is_exact = IsExactGate(factors[1 - i], factors[i]);
-    if (is_exact || IsTanhGate(factors[1 - i], factors[i])) return factors[i];
+    Instruction* x = factors[i];
+    const bool is_approximate = IsTanhGate(factors[1 - i], x);
+    if ((is_approximate || IsExactGate(factors[1 - i], x)) && raising::ArePrivateOps({x}, op)) {
+      return b.Op(kGelu, {x}, {attr::kApproximate(is_approximate)});
+    }
   }
   return nullptr;
 }
 
-bool ClaimGelu(Lowering& lowering, const Instruction& last) {
-  bool is_exact = false;
-  const Instruction* x = FindInput(last, is_exact);
-  return x != nullptr && ClaimBetween(lowering, {x}, last);
-}
-
-// A prefix of the whole array, and one of each run, such as a batch and a sequence's length.
-void BindNeeded(Lowering& lowering, List<NeededPrefix> prefixes, Gelu& gelu) {
-  // Shorter runs would be mostly their ends.
-  constexpr int64_t kMinPeriod = 256;
-  const int64_t count = gelu.period;
-  const NeededPrefix* whole = nullptr;
-  const NeededPrefix* each = nullptr;
-  for (const NeededPrefix& needed : prefixes) {
-    if (needed.period >= kMinPeriod) (needed.period == count ? whole : each) = &needed;
-  }
-  const auto bind = [&](Prefix& prefix, const NeededPrefix* needed) {
-    if (needed == nullptr) return;
-    prefix = needed->prefix;
-    lowering.BindInput(prefix.size, needed->size);
-  };
-  if (each == nullptr) return bind(gelu.needed_elements, whole);
-  gelu.period = static_cast<ptrdiff_t>(each->period);
-  gelu.runs = static_cast<ptrdiff_t>(count / each->period);
-  bind(gelu.needed_runs, whole);
-  bind(gelu.needed_elements, each);
-}
-
-Status LowerGelu(Lowering& lowering, const Instruction& last, const Instruction& /*last*/) {
-  bool is_exact = false;
-  const Region from = lowering.ReadDense(FindInput(last, is_exact));
-  const List<NeededPrefix> needed = lowering.NeededOf(&last);
-  const Region to = lowering.NewResult(&last);
-  const int64_t count = last.shape().element_count();
-  auto* gelu =
-      lowering.AddStep<Gelu>(last, "gelu", count, PICOHLO_FOR_ISA(lowering.isa(), RunGelu));
-  if (gelu == nullptr) return lowering.status();
-  gelu->is_exact = is_exact;
-  gelu->tasks = lowering.TaskCount(count * kCostOfElement);
-  gelu->period = static_cast<ptrdiff_t>(count);
-  BindNeeded(lowering, needed, *gelu);
-  lowering.BindInput(gelu->from, from);
-  lowering.BindOutput(gelu->to, to);
-  lowering.AllowOverwrite(to, from);
-  return lowering.status();
-}
-
-constexpr LoweringRule kRules[] = {{kMultiply, LowerGelu, nullptr, ClaimGelu}};
-
 }  // namespace
 
-constinit const KernelFamily kGeluKernels = {kRules, "gelu"};
+StatusOr<bool> RaiseGelu(Module& module) {
+  if (!module.MayHave({kErfc, kExp, kTanh})) return false;
+  return ApplyRewrite(module, Raise);
+}
 
 }  // namespace picohlo

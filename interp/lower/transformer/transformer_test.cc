@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "gtest/gtest.h"
-#include "interp/lower/contraction/tests/modules.h"
+#include "interp/kernels/families.h"
+#include "picohlo.hpp"
 #include "tools/arrays/random.h"
 #include "tools/testing/engines.h"
 
@@ -14,6 +16,11 @@ namespace {
 
 using arrays::Random;
 using std::string;
+
+template <typename... Pieces>
+string Join(const Pieces&... pieces) {
+  return arrays::Concat({Piece(pieces)...});
+}
 
 // An array with a letter for each dimension.
 struct Value {
@@ -315,6 +322,54 @@ TEST(AttentionTest, DynamicLengthsAndBatches) {
   }
 }
 
+// The padded rows are made by other steps, which stop at the sizes that the attention needs.
+TEST(AttentionTest, DynamicSizesReachTheOperands) {
+  for (const char dynamic : {'q', 'k', 'b'}) {
+    Writer w({{'b', 20}, {'h', 3}, {'q', 20}, {'k', 20}, {'d', 30}}, dynamic);
+    const Value queries = w.Apply("tanh", {w.Input("bqhd")});
+    const Value given = w.Input("bkhd");
+    const Value scores = w.Dot(queries, w.Apply("sine", {given}), 'd');
+    w.Transpose(w.Dot(w.Apply("cosine", {given}), w.Softmax(scores, 'k'), 'k'), "bqhd");
+    EngineOptions options = Reaching("attention");
+    options.tolerance.absolute = 1e-5;
+    options.sizes.assign(dynamic == 'b' ? 2 : 1, 7);
+    ExpectEnginesAgree(w.Hlo(), options);
+  }
+}
+
+TEST(AttentionTest, TheOpTakesEveryStepAndRepeatsBatchDimensions) {
+  for (uint64_t seed = 1; seed <= 6; ++seed) {
+    ExpectEnginesAgree(R"(ENTRY main {
+      q = f32[2,1,3,5] parameter(0)
+      k = f32[1,3,4,5] parameter(1)
+      v = f32[2,3,4,1] parameter(2)
+      scale = f32[] parameter(3)
+      bias = f32[2,3,3,4] parameter(4)
+      keep = pred[2,3,3,4] parameter(5)
+      drop = pred[2,3,3,4] parameter(6)
+      fill = f32[] parameter(7)
+      count = s32[] parameter(8)
+      two = f32[] constant(2)
+      ROOT y = f32[2,3,3,1] attention(q, k, v, scale, scale, two, bias, keep, fill, drop, two, count),
+          steps="multiply-queries multiply divide tanh add keep-if keep-unless first-keys"
+    })",
+                       Reaching("attention", seed));
+  }
+}
+
+TEST(AttentionTest, AnyDimensionOfTheOpMayBeEmptyOrOne) {
+  for (const char letter : {'b', 'q', 'k', 'd', 'e'}) {
+    for (const int64_t size : {0, 1}) {
+      std::map<char, int64_t> sizes = {{'b', 2}, {'q', 3}, {'k', 4}, {'d', 5}, {'e', 6}};
+      sizes[letter] = size;
+      Writer w(sizes);
+      for (const char* letters : {"bqd", "bkd", "bke"}) w.Input(letters);
+      w.Op("bqe", "attention(v1, v2, v3)");
+      ExpectEnginesAgree(w.Hlo(), {.values = Values::kModerate, .tolerance = {.absolute = 2e-6}});
+    }
+  }
+}
+
 Value TanhGelu(Writer& w, const Value& x, const string& cubic = "0.044715") {
   const Value cube = w.Apply("multiply", {w.Apply("multiply", {x, x}), x});
   const Value inner = w.Apply("add", {x, w.With("multiply", cube, cubic)});
@@ -411,6 +466,48 @@ TEST(GeluTest, DynamicRows) {
     options.sizes = {3};
     ExpectEnginesAgree(w.Hlo(), options);
   }
+}
+
+TEST(GeluTest, TheOpTakesAnySizeAndMayBeInALoop) {
+  for (const char* shape : {"f32[]", "f32[3]", "f32[<=9,70]"}) {
+    ExpectEnginesAgree(Join("ENTRY main { x = ", shape,
+                            " parameter(0)  y = gelu(x)  ROOT z = gelu(y), approximate=true }"),
+                       {.tolerance = {5e-7, 4e-5}, .kernels = {"gelu"}});
+  }
+  ExpectEnginesAgree(R"(
+    body { x = f32[4] parameter(0)  y = gelu(x)  one = f32[4] constant({1, 1, 1, 1})
+           ROOT z = add(y, one) }
+    goes_on { x = f32[4] parameter(0)  first = slice(x), slice={[0:1]}  y = f32[] reshape(first)
+              limit = f32[] constant(5)  ROOT z = compare(y, limit), direction=LT }
+    ENTRY main { x = f32[4] parameter(0)  ROOT y = while(x), condition=goes_on, body=body })",
+                     Reaching("gelu"));
+}
+
+// Lowers a module with no passes, and gives the families that it used.
+std::set<string> FamiliesUsed(const string& hlo, List<const KernelFamily*> families) {
+  HeapArena scratch;
+  HeapArena persistent;
+  std::set<string> used;
+  const auto note = [&](std::string_view name) { used.emplace(name); };
+  const Status status =
+      Lower(**ParseModule(hlo, scratch), families, {.on_family = note}, persistent).status();
+  EXPECT_TRUE(status.ok()) << status.message();
+  return used;
+}
+
+TEST(TransformerFamiliesTest, RaiseBeforeTheOthersAndAreReportedOnlyIfUsed) {
+  const KernelFamily* const families[] = {&kF32Kernels, &kF32MathKernels, &kF32ProductsKernels,
+                                          &kGeluKernels, &kAttentionKernels};
+  Writer w({{'q', 32}, {'k', 16}, {'d', 16}});
+  const Value queries = w.Input("qd");
+  const Value keys = w.Input("kd");
+  const Value scores = w.Dot(queries, keys, 'd');
+  const Value weights = w.Softmax(w.Apply("add", {scores, w.Input("qk")}), 'k');
+  EXPECT_EQ(FamiliesUsed(w.Hlo(), families), (std::set<string>{"f32", "f32_math", "f32_products"}));
+  const Value attended = w.Dot(weights, keys, 'k');
+  EXPECT_EQ(FamiliesUsed(w.Hlo(), families), (std::set<string>{"attention"}));
+  ExactGelu(w, attended);
+  EXPECT_EQ(FamiliesUsed(w.Hlo(), families), (std::set<string>{"attention", "gelu"}));
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
-#include "interp/kernels/transformer/attention/kernel.h"
-
 #include "interp/kernels/contraction/tile.h"
 #include "interp/kernels/sum_order.h"
+#include "interp/kernels/transformer/attention.h"
 #include "interp/kernels/transformer/widest.h"
 #include "interp/math/vector_math.h"
 
@@ -20,12 +19,12 @@ struct Matrix {
   ptrdiff_t column;
 };
 
-// Row `first_row` onwards of the matrix of one turn of the loops.
+// Gives one matrix of the batch, from row `first_row` on.
 template <typename T>
-Matrix<T> MatrixAt(const Matrices& all, const Frame& frame, const ptrdiff_t* turn,
+Matrix<T> MatrixAt(const Matrices& all, const Frame& frame, const ptrdiff_t* batch_index,
                    ptrdiff_t first_row = 0) {
   ptrdiff_t offset = first_row * all.row;
-  for (int i = 0; i < kAttentionLoops; ++i) offset += turn[i] * all.loops[i];
+  for (int i = 0; i < kAttentionBatchRank; ++i) offset += batch_index[i] * all.batch[i];
   return {frame.At<T>(all.first) + offset, all.row, all.column};
 }
 
@@ -80,8 +79,9 @@ PICOHLO_INLINE void AddSpacedRun(const float* const (&rows)[kRows], ptrdiff_t st
     AddStep<Dense<float>, false>(rows, offset, b, 0, sums);
 }
 
-// `rows` rows of `a`, at most kRows, times a panel. With kIsAdjacent those rows are adjacent, and
-// there are kRows; otherwise their depth may be. With `adds` the products are added to `out`.
+// Multiplies `rows` rows of `a`, at most kRows, by a panel. With kIsAdjacent those rows are
+// adjacent, and there are kRows; otherwise their depth may be. With `adds` the products are added
+// to `out`.
 template <int kRows, bool kIsAdjacent>
 [[gnu::noinline]] void MultiplyTile(const Matrix<const float> a, ptrdiff_t rows, ptrdiff_t depth,
                                     const float* panel, bool adds, float* out) {
@@ -139,9 +139,9 @@ PICOHLO_INLINE void Transform(float* panel, ptrdiff_t rows, Function function) {
   }
 }
 
-// For the steps that have no operand.
-void ApplyToEach(const ScoreStep& step, float* panel, ptrdiff_t rows) {
-  const float number = step.number;
+// Applies a step that takes no array.
+void ApplyToEach(const ScoreStep& step, const Frame& frame, float* panel, ptrdiff_t rows) {
+  const float number = step.kind == ScoreStep::Kind::kTanh ? 0 : *frame.At<float>(step.scalar);
   if (step.kind == ScoreStep::Kind::kMultiply) {
     Transform(panel, rows, [&](VecF32 x) PICOHLO_INLINE_LAMBDA { return x * number; });
   } else if (step.kind == ScoreStep::Kind::kDivide) {
@@ -155,7 +155,7 @@ bool IsMask(const ScoreStep& step) {
   return step.kind == ScoreStep::Kind::kKeepIf || step.kind == ScoreStep::Kind::kKeepUnless;
 }
 
-// One more than the last of the `keys` that any of the rows keeps.
+// Gives one more than the last of the `keys` that any of the rows keeps.
 ptrdiff_t KeptPrefix(const Matrix<const uint8_t>& mask, bool keeps_if, ptrdiff_t rows,
                      ptrdiff_t keys) {
   const uint64_t eight_dropped = keeps_if ? 0 : 0x0101010101010101;
@@ -173,24 +173,29 @@ ptrdiff_t KeptPrefix(const Matrix<const uint8_t>& mask, bool keeps_if, ptrdiff_t
   return prefix;
 }
 
-// The work of one task.
+// Gives how many keys exist in this run.
+ptrdiff_t KeyCount(const AttentionParams& p, const Frame& frame) {
+  const int32_t* limit = frame.At<int32_t>(p.key_limit);
+  if (limit == nullptr) return p.key_count;
+  return *limit < 0 ? 0 : Least(*limit, p.key_count);
+}
+
+// One task attends for its share of the panels of queries.
 class Task {
  public:
-  Task(const Attention& p, const Frame& frame, int task)
+  Task(const AttentionParams& p, const Frame& frame, int task)
       : p_(p),
         frame_(frame),
         scores_(frame.At<float>(p.scratch) + task * p.scratch_stride),
         panel_(scores_ + (p.key_count + 1) * kPanel),
-        keys_(p.has_length ? KeptPrefix(MatrixAt<const uint8_t>(p.length, frame, turn_), true, 1,
-                                        p.key_count)
-                           : p.key_count) {}
+        keys_(KeyCount(p, frame)) {}
 
-  void StartTurn(ptrdiff_t index) {
-    for (int i = kAttentionLoops - 1; i >= 0; --i) {
-      turn_[i] = index % p_.loops[i];
-      index /= p_.loops[i];
+  void StartMatrix(ptrdiff_t index) {
+    for (int i = kAttentionBatchRank - 1; i >= 0; --i) {
+      batch_index_[i] = index % p_.batch[i];
+      index /= p_.batch[i];
     }
-    values_ = MatrixAt<const float>(p_.values, frame_, turn_);
+    values_ = MatrixAt<const float>(p_.values, frame_, batch_index_);
     finite_from_ = keys_;
   }
 
@@ -201,7 +206,7 @@ class Task {
     float totals[kPanel];
     SumWeights(keys, totals);
     SumValues(keys);
-    if (!AreFinite(panel_, p_.value_depth * kPanel)) {
+    if (!AreFinite(panel_, value_depth_ * kPanel)) {
       ShrinkWeights(keys, totals);
       SumValues(keys);
     }
@@ -211,45 +216,46 @@ class Task {
  private:
   template <typename T>
   Matrix<T> RowsOf(const Matrices& all) const {
-    return MatrixAt<T>(all, frame_, turn_, first_query_);
+    return MatrixAt<T>(all, frame_, batch_index_, first_query_);
   }
 
-  const ScoreStep& last_step() const { return p_.steps[p_.step_count - 1]; }
+  const ScoreStep& last_step() const { return steps_.back(); }
 
   // Gives how many keys it scored. A mask drops all the others.
   ptrdiff_t Score() {
     ptrdiff_t keys = keys_;
-    if (p_.step_count > 0 && IsMask(last_step())) {
-      keys = KeptPrefix(RowsOf<const uint8_t>(last_step().operand),
+    if (!steps_.empty() && IsMask(last_step())) {
+      keys = KeptPrefix(RowsOf<const uint8_t>(last_step().array),
                         last_step().kind == ScoreStep::Kind::kKeepIf, queries_, keys);
     }
-    VisitTransposed(RowsOf<const float>(p_.queries), queries_, p_.depth,
+    VisitTransposed(RowsOf<const float>(p_.queries), queries_, depth_,
                     [panel = panel_](ptrdiff_t at, VecF32 x)
                         PICOHLO_INLINE_LAMBDA { x.Store(panel + at); });
-    if (p_.scales_queries) ApplyToEach(p_.query_step, panel_, p_.depth);
-    Multiply(MatrixAt<const float>(p_.keys, frame_, turn_), keys, p_.depth,
-             static_cast<ptrdiff_t>(SumBlockLength(p_.depth)), panel_, scores_);
-    for (int i = 0; i < p_.step_count; ++i) Apply(p_.steps[i], keys);
+    for (const ScoreStep& step : frame_.Get(p_.query_steps))
+      ApplyToEach(step, frame_, panel_, depth_);
+    Multiply(MatrixAt<const float>(p_.keys, frame_, batch_index_), keys, depth_,
+             static_cast<ptrdiff_t>(SumBlockLength(depth_)), panel_, scores_);
+    for (const ScoreStep& step : steps_) Apply(step, keys);
     return keys;
   }
 
   void Apply(const ScoreStep& step, ptrdiff_t keys) {
     float* scores = scores_;
     if (step.kind == ScoreStep::Kind::kAdd) {
-      VisitTransposed(RowsOf<const float>(step.operand), queries_, keys,
+      VisitTransposed(RowsOf<const float>(step.array), queries_, keys,
                       [&](ptrdiff_t at, VecF32 x) PICOHLO_INLINE_LAMBDA {
                         (VecF32::Load(scores + at) + x).Store(scores + at);
                       });
     } else if (IsMask(step)) {
       const VecS32 flip = VecS32::Splat(step.kind == ScoreStep::Kind::kKeepIf ? 0 : -1);
-      const VecF32 fill = VecF32::Splat(step.number);
+      const VecF32 fill = VecF32::Splat(*frame_.At<float>(step.scalar));
       VisitTransposed(
-          RowsOf<const uint8_t>(step.operand), queries_, keys,
+          RowsOf<const uint8_t>(step.array), queries_, keys,
           [&](ptrdiff_t at, VecF32 x) PICOHLO_INLINE_LAMBDA {
             Select((x == 0.0F) ^ flip, fill, VecF32::Load(scores + at)).Store(scores + at);
           });
     } else {
-      ApplyToEach(step, scores, keys);
+      ApplyToEach(step, frame_, scores, keys);
     }
   }
 
@@ -257,7 +263,7 @@ class Task {
   bool AreFiniteFrom(ptrdiff_t key) {
     for (; finite_from_ > key; --finite_from_) {
       const float* row = values_.first + (finite_from_ - 1) * values_.row;
-      if (values_.column != 1 || !AreFinite(row, p_.value_depth)) return false;
+      if (values_.column != 1 || !AreFinite(row, value_depth_)) return false;
     }
     return true;
   }
@@ -275,7 +281,7 @@ class Task {
         most[v] = AtLeast(most[v], VecF32::Load(row + v * kLanes));
     }
     if (keys < keys_) {
-      const VecF32 fill = VecF32::Splat(last_step().number);
+      const VecF32 fill = VecF32::Splat(*frame_.At<float>(last_step().scalar));
       bool vanishes = true;
       for (VecF32& x : most) {
         vanishes = vanishes && !Any(~(fill - x < kUnderflow));
@@ -317,8 +323,8 @@ class Task {
   }
 
   void SumValues(ptrdiff_t keys) const {
-    Multiply({values_.first, values_.column, values_.row}, p_.value_depth, keys, key_block_,
-             scores_, panel_);
+    Multiply({values_.first, values_.column, values_.row}, value_depth_, keys, key_block_, scores_,
+             panel_);
   }
 
   // The weights of a query add up to more than 1, so its sums can overflow where their mean does
@@ -326,7 +332,7 @@ class Task {
   [[gnu::noinline]] void ShrinkWeights(ptrdiff_t keys, float* totals) const {
     for (ptrdiff_t query = 0; query < kPanel; ++query) {
       bool is_finite = true;
-      for (ptrdiff_t c = 0; c < p_.value_depth; ++c) {
+      for (ptrdiff_t c = 0; c < value_depth_; ++c) {
         is_finite = is_finite && __builtin_isfinite(panel_[c * kPanel + query]) != 0;
       }
       if (is_finite) continue;
@@ -343,8 +349,8 @@ class Task {
     const Matrix<float> out = RowsOf<float>(p_.out);
     for (ptrdiff_t r = 0; r < queries_; r += kLanes) {
       const VecF32 factor = VecF32::Splat(1) / VecF32::Load(totals + r);
-      for (ptrdiff_t c = 0; c < p_.value_depth; c += kLanes) {
-        const ptrdiff_t columns = LanesWithin<float>(p_.value_depth - c);
+      for (ptrdiff_t c = 0; c < value_depth_; c += kLanes) {
+        const ptrdiff_t columns = LanesWithin<float>(value_depth_ - c);
         VecF32 square[kLanes];
         PICOHLO_UNROLL
         for (int i = 0; i < kLanes; ++i) {
@@ -359,11 +365,14 @@ class Task {
     }
   }
 
-  const Attention& p_;
+  const AttentionParams& p_;
   const Frame& frame_;
-  ptrdiff_t turn_[kAttentionLoops] = {};
+  const List<ScoreStep> steps_ = frame_.Get(p_.score_steps);
+  const ptrdiff_t depth_ = p_.depth;
+  const ptrdiff_t value_depth_ = p_.value_depth;
+  ptrdiff_t batch_index_[kAttentionBatchRank] = {};
   float* scores_;
-  // The queries, and later the weighted sums.
+  // It holds the queries, and later the weighted sums.
   float* panel_;
   ptrdiff_t keys_;
   // It does not depend on how many keys a mask leaves, so skipping the others changes no bit.
@@ -377,17 +386,17 @@ class Task {
 }  // namespace
 
 void RunAttention(const void* params, Frame& frame) {
-  const auto& p = *static_cast<const Attention*>(params);
+  const auto& p = *static_cast<const AttentionParams*>(params);
   const auto queries = static_cast<ptrdiff_t>(p.needed_queries.Of(p.query_count, frame));
   const ptrdiff_t panels = (queries + kPanel - 1) / kPanel;
-  ptrdiff_t units = static_cast<ptrdiff_t>(p.needed_turns.Of(p.loops[0], frame)) * panels;
-  for (int i = 1; i < kAttentionLoops; ++i) units *= p.loops[i];
+  ptrdiff_t units = static_cast<ptrdiff_t>(p.needed_batch.Of(p.batch[0], frame)) * panels;
+  for (int i = 1; i < kAttentionBatchRank; ++i) units *= p.batch[i];
   RunTasks(frame, p.tasks, [&](int index) {
     Task task(p, frame, index);
     const Share share(units, index, p.tasks);
     for (ptrdiff_t unit = share.begin; unit < share.end; ++unit) {
       const ptrdiff_t first = unit % panels * kPanel;
-      if (unit == share.begin || first == 0) task.StartTurn(unit / panels);
+      if (unit == share.begin || first == 0) task.StartMatrix(unit / panels);
       task.Attend(first, Least(kPanel, queries - first));
     }
   });

@@ -1,0 +1,7 @@
+#include "interp/kernels/transformer/attention.h"
+
+namespace picohlo {
+
+PICOHLO_DEFINE_PER_ISA(kAttentionKernel, RunAttention);
+
+}  // namespace picohlo

@@ -1,0 +1,148 @@
+#include "interp/kernels/transformer/attention.h"
+
+#include <algorithm>
+
+#include "hlo/ir/attention.h"
+#include "interp/kernels/families.h"
+#include "interp/lower/contraction/work.h"
+#include "interp/lower/lowering.h"
+#include "passes/raising/attention.h"
+
+namespace picohlo {
+namespace {
+
+static_assert(kAttentionBatchRank == kMaxAttentionBatchRank);
+
+ScoreStep::Kind KernelKind(AttentionStep::Kind kind) {
+  switch (kind) {
+    case AttentionStep::Kind::kMultiplyQueries:
+    case AttentionStep::Kind::kMultiply:
+      return ScoreStep::Kind::kMultiply;
+    case AttentionStep::Kind::kDivideQueries:
+    case AttentionStep::Kind::kDivide:
+      return ScoreStep::Kind::kDivide;
+    case AttentionStep::Kind::kAdd:
+      return ScoreStep::Kind::kAdd;
+    case AttentionStep::Kind::kKeepIf:
+      return ScoreStep::Kind::kKeepIf;
+    case AttentionStep::Kind::kKeepUnless:
+      return ScoreStep::Kind::kKeepUnless;
+    default:
+      return ScoreStep::Kind::kTanh;
+  }
+}
+
+// A dimension of size 1 gets a stride of 0, which repeats it along the batch.
+Matrices MatricesOf(Dims dims, Dims strides) {
+  const auto stride = [&](int d) { return dims[d] == 1 ? 0 : strides[d]; };
+  const int batch_rank = dims.size() - 2;
+  Matrices matrices = {.row = stride(batch_rank), .column = stride(batch_rank + 1)};
+  for (int d = 0; d < batch_rank; ++d) matrices.batch[d] = stride(d);
+  return matrices;
+}
+
+bool LieAlike(const Matrices& a, const Matrices& b) {
+  return a.row == b.row && a.column == b.column &&
+         std::equal(a.batch, a.batch + kAttentionBatchRank, b.batch);
+}
+
+// The result lies as its sole user transposes it, or else as declared, but with its depth last.
+StridedRegion NewResult(Lowering& lowering, const Instruction& op) {
+  const Instruction* user = op.sole_user();
+  DimVector order = Sequence(op.rank());
+  if (user != nullptr && user->Is(Opcode::kTranspose)) order = user->dimensions();
+  order.erase(order.list().IndexOf(op.rank() - 1));
+  order.push_back(op.rank() - 1);
+  const DimVector dense = RowMajorStrides(Pick(op.dims(), order));
+  StridedRegion result = {lowering.NewTransposedResult(&op, order), dense};
+  for (int i = 0; i < order.size(); ++i) result.strides[order[i]] = dense[i];
+  return result;
+}
+
+// Binds the latest step to the op's operands, which lie in `regions`.
+void BindOperands(Lowering& lowering, const Instruction& op, List<StridedRegion> regions,
+                  AttentionParams& params) {
+  const auto bind_array = [&](int i, Matrices& matrices) {
+    matrices = MatricesOf(op.operand(i)->dims(), regions[i].strides);
+    lowering.BindInput(matrices.first, regions[i].first);
+  };
+  const auto bind_steps = [&](List<AttentionStep> steps, ImageList<ScoreStep>& list) {
+    ScoreStep* bound = lowering.image().NewList(list, steps.size());
+    for (int i = 0; i < list.size(); ++i) {
+      const auto [kind, array, scalar] = steps[i];
+      bound[i].kind = KernelKind(kind);
+      if (array >= 0) bind_array(array, bound[i].array);
+      if (scalar >= 0) lowering.BindInput(bound[i].scalar, regions[scalar].first);
+    }
+  };
+  bind_array(0, params.queries);
+  bind_array(1, params.keys);
+  bind_array(2, params.values);
+  const AttentionSteps all(op.Get(attr::kSteps));
+  List<AttentionStep> steps = all.list;
+  if (!steps.empty() && steps.back().kind == AttentionStep::Kind::kFirstKeys) {
+    lowering.BindInput(params.key_limit, regions.back().first);
+    steps = steps.first(steps.size() - 1);
+  }
+  const int query_steps = !steps.empty() && steps[0].scales_queries() ? 1 : 0;
+  bind_steps(steps.first(query_steps), params.query_steps);
+  bind_steps(steps.from(query_steps), params.score_steps);
+}
+
+Status LowerAttention(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+  const int batch_rank = op.rank() - 2;
+  const Dims batch = op.dims().first(batch_rank);
+  const int64_t queries = op.dims()[batch_rank];
+  const int64_t keys = op.operand(1)->dims()[batch_rank];
+  const int64_t depth = op.operand(0)->dims().back();
+  const int64_t value_depth = op.dims().back();
+  const int64_t work = MultiplyAdds(Product(batch) * queries * keys, depth + value_depth);
+  const int64_t panels = Product(batch) * CeilDiv(queries, kPanelQueries);
+  const int64_t tasks = std::min<int64_t>(lowering.TaskCount(work), panels);
+  const int64_t scratch_stride = (std::max(depth, value_depth) + keys + 1) * kPanelQueries;
+  if (scratch_stride > kMaxElements / tasks) {
+    return ResourceExhausted(lowering, op, ": its scratch is above the limit of ", kMaxElements,
+                             " elements");
+  }
+
+  InlineVector<StridedRegion, 3 + 2 * kMaxScoreSteps + 2> operands;
+  for (const Instruction* operand : op.operands()) operands.push_back(lowering.Read(operand));
+  const List<NeededPrefix> needed = lowering.NeededOf(&op);
+  const StridedRegion out = NewResult(lowering, op);
+  const Region scratch = lowering.NewScratch(scratch_stride * tasks * int64_t{sizeof(float)});
+  AttentionParams* params = lowering.AddStep(kAttentionKernel, op, "attention", 2 * work);
+  if (params == nullptr) return lowering.status();
+
+  params->out = MatricesOf(op.dims(), out.strides);
+  params->query_count = queries;
+  params->key_count = keys;
+  params->depth = depth;
+  params->value_depth = value_depth;
+  std::copy(batch.begin(), batch.end(), params->batch);
+  params->tasks = static_cast<int>(tasks);
+  params->scratch_stride = scratch_stride;
+  BindOperands(lowering, op, operands, *params);
+  BindPrefix(lowering, FindPrefix(needed, op.dims(), batch_rank), params->needed_queries);
+  if (batch_rank > 0) BindPrefix(lowering, FindPrefix(needed, op.dims(), 0), params->needed_batch);
+  lowering.BindOutput(params->out.first, out.first);
+  lowering.BindOutput(params->scratch, scratch);
+
+  // A panel's queries are read before its results are written.
+  const auto shares_queries = [&](const StridedRegion& other) {
+    return other.first.buffer == operands[0].first.buffer;
+  };
+  if (depth == value_depth && LieAlike(params->queries, params->out) &&
+      std::none_of(operands.begin() + 1, operands.end(), shares_queries)) {
+    lowering.AllowOverwrite(out.first, operands[0].first);
+  }
+  return lowering.status();
+}
+
+constexpr LoweringRule kRules[] = {{Opcode::kAttention, LowerAttention}};
+
+}  // namespace
+
+constinit const KernelFamily kAttentionKernels = {
+    .rules = kRules, .name = "attention", .raise = RaiseAttention};
+
+}  // namespace picohlo

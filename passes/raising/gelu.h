@@ -1,0 +1,17 @@
+#ifndef PICOHLO_PASSES_RAISING_GELU_H_
+#define PICOHLO_PASSES_RAISING_GELU_H_
+
+#include "passes/pass.h"
+
+namespace picohlo {
+
+// Replaces the arithmetic of `jax.nn.gelu` by a `gelu`, on f32 arrays of 256 elements or more. It
+// knows the form with `tanh`, and the exact form with `erfc` or with XLA's expansion of that.
+StatusOr<bool> RaiseGelu(Module& module);
+
+inline constexpr Pass kGeluRaising =
+    MakePass<RaiseGelu>("raise-gelu", "Writes the arithmetic of a GELU as one op");
+
+}  // namespace picohlo
+
+#endif  // PICOHLO_PASSES_RAISING_GELU_H_
