@@ -11,9 +11,10 @@ export LC_ALL=C
 objdump=$1 archive=$2
 shift 2
 
-# A mangled name spells the namespace picohlo::avx2 as 7picohlo4avx2. See also private_eigen.h.
+# A mangled name spells the namespace picohlo::avx2 as 7picohlo4avx2, or as S_4avx2 where it has
+# named picohlo before. Eigen has a namespace for each set too: see private_eigen.h.
 own=
-for space in "$@"; do own+="${own:+|}7picohlo${#space}$space|picohlo_eigen_$space"; done
+for space in "$@"; do own+="${own:+|}(7picohlo|S[0-9A-Z]*_)${#space}$space|picohlo_eigen_$space"; done
 
 "$objdump" -h -t -d --no-show-raw-insn "$archive" | awk -F '\t' -v own="$own" '
   / file format / { finish(); object = $0; sub(/ .*/, "", object) }
