@@ -182,51 +182,34 @@ void Lowerer::LowerFreeViews(const Computation& computation) {
 void Lowerer::LowerInstruction(const Instruction& instruction) {
   Value& value = values_[instruction.id()];
   schedule_.set_source(&instruction);
-  if (value.rule != nullptr) {
-    ApplyRule(*value.rule, *value.anchor, instruction);
-  } else if (value.is_claimed) {
-    return;
-  } else if (!HasElements(instruction.shape()) && !instruction.has_side_effect()) {
-    value.is_lowered = true;
+  if (value.is_skipped) return;
+  if (!HasElements(instruction.shape()) && !instruction.has_side_effect()) {
+    // There is nothing to compute.
   } else if (IsCallTo(&instruction, kRankDispatch)) {
     if (const UnrankedTable* unranked = RequireUnranked(*this)) {
       unranked->lower_dispatch(*this, instruction);
     }
-    value.is_lowered = true;
   } else if (!LowerWithFamily(instruction)) {
     LowerBuiltIn(instruction);
-    value.is_lowered = true;
   }
+  value.is_lowered = true;
 }
 
-bool Lowerer::LowerWithFamily(const Instruction& instruction) {
+bool Lowerer::LowerWithFamily(const Instruction& op) {
   for (const KernelFamily* family : schedule_.families()) {
     for (const LoweringRule& rule : family->rules) {
-      if (rule.opcode != instruction.opcode()) continue;
-      const Instruction* last = rule.claim ? rule.claim(*this, instruction) : &instruction;
-      if (last == nullptr) continue;
+      if (rule.opcode != op.opcode() || (rule.takes != nullptr && !rule.takes(*this, op))) continue;
       // The rules of a family with a table ask for what they need.
       if (family->table == nullptr) FindFamily(family->name);
-      if (last == &instruction) {
-        ApplyRule(rule, instruction, instruction);
-      } else {
-        values_[last->id()].rule = &rule;
-        values_[last->id()].anchor = &instruction;
+      // A rule may read past a convert, which then need not be stored beside its operand.
+      for (const Instruction* operand : op.operands()) {
+        if (operand->Is(Opcode::kConvert) && IsLowered(operand)) Consume(operand);
       }
+      if (ok()) schedule_.Update(rule.lower(*this, op));
       return true;
     }
   }
   return false;
-}
-
-void Lowerer::ApplyRule(const LoweringRule& rule, const Instruction& anchor,
-                        const Instruction& last) {
-  // A rule may read past a convert, which then need not be stored beside its operand.
-  for (const Instruction* operand : anchor.operands()) {
-    if (operand->Is(Opcode::kConvert) && values_[operand->id()].is_lowered) Consume(operand);
-  }
-  if (ok()) schedule_.Update(rule.lower(*this, anchor, last));
-  values_[last.id()].is_lowered = true;
 }
 
 void Lowerer::LowerElementwise(const Instruction& instruction) {

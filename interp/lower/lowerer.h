@@ -35,7 +35,7 @@ class Lowerer;
 
 inline constexpr std::string_view kSmallArrays = "small_arrays";
 struct SmallArraysTable {
-  // Perhaps lowers some instructions from `first` on, claiming them. Gives the last that it
+  // Perhaps lowers some instructions from `first` on. Gives the last that it
   // considered, if any.
   const Instruction* (*lower_run)(Lowerer& lowerer, const Instruction& first, int64_t& work_left);
 };
@@ -65,8 +65,6 @@ class Lowerer final : public Lowering {
   Status status() const override { return schedule_.status(); }
   Status Fail(StatusCode code, List<Piece> pieces) override { return schedule_.Fail(code, pieces); }
   int TaskCount(int64_t work) const override { return schedule_.TaskCount(work); }
-  void Claim(const Instruction* instruction) override;
-  bool IsClaimed(const Instruction* instruction) const override;
   StridedRegion Read(const Instruction* value, int leaf) override;
   Region ReadDense(const Instruction* value, int leaf) override;
   Region ReadTransposed(const Instruction* value, Dims permutation) override;
@@ -107,10 +105,8 @@ class Lowerer final : public Lowering {
   void Consume(const Instruction* value);
 
   bool IsLowered(const Instruction* value) const { return values_[value->id()].is_lowered; }
-  // A rule has claimed it, or is to make it.
-  bool IsSpokenFor(const Instruction* value) const {
-    return values_[value->id()].is_claimed || values_[value->id()].rule != nullptr;
-  }
+  // A step has done its work, and nothing is left that reads its value.
+  void Skip(const Instruction* value) { values_[value->id()].is_skipped = true; }
   // Its leaves have been defined.
   void MarkLowered(const Instruction* value) { values_[value->id()].is_lowered = true; }
   // Lowers one instruction of a computation that is not being lowered, on these arrays.
@@ -127,10 +123,7 @@ class Lowerer final : public Lowering {
   List<NeededPrefix> PrefixesOf(List<Demand> demands);
   struct Value {
     View* leaves = nullptr;
-    // For the last instruction that a rule has claimed.
-    const LoweringRule* rule = nullptr;
-    const Instruction* anchor = nullptr;
-    bool is_claimed = false;
+    bool is_skipped = false;
     bool is_lowered = false;
   };
 
@@ -139,7 +132,6 @@ class Lowerer final : public Lowering {
   void LowerFreeViews(const Computation& computation);
   void LowerInstruction(const Instruction& instruction);
   bool LowerWithFamily(const Instruction& instruction);
-  void ApplyRule(const LoweringRule& rule, const Instruction& anchor, const Instruction& last);
   void LowerBuiltIn(const Instruction& instruction);
   void LowerElementwise(const Instruction& instruction);
 

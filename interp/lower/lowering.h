@@ -75,14 +75,11 @@ inline const NeededPrefix* FindPrefix(List<NeededPrefix> prefixes, Dims dims, in
 
 struct LoweringRule {
   Opcode opcode;
-  // Defines every leaf of `last`, which is `anchor` unless `claim` said otherwise. It is not called
-  // for an op with no side effect whose result has no elements.
-  Status (*lower)(Lowering& lowering, const Instruction& anchor, const Instruction& last);
-  // Optional; called on reaching `anchor`. It may take over instructions that come after it, such
-  // as a bias and an activation, with Lowering::Claim(), and gives the last of them, or `anchor`.
-  // Only that one's value is made, when its turn comes. Null leaves `anchor` to a later family's
-  // rule.
-  const Instruction* (*claim)(Lowering& lowering, const Instruction& anchor) = nullptr;
+  // Defines every leaf of `op`. It is not called for an op with no side effect whose result has no
+  // elements.
+  Status (*lower)(Lowering& lowering, const Instruction& op);
+  // If there is one and it gives false, `op` is left to a later rule.
+  bool (*takes)(Lowering& lowering, const Instruction& op) = nullptr;
 };
 
 class Lowering : public KernelSource {
@@ -100,9 +97,6 @@ class Lowering : public KernelSource {
 
   // How many tasks to split this much work into, counted in multiply-adds or moved elements.
   virtual int TaskCount(int64_t work) const = 0;
-
-  virtual void Claim(const Instruction* instruction) = 0;
-  virtual bool IsClaimed(const Instruction* instruction) const = 0;
 
   // Operands. `leaf` counts within a tuple, tokens included. A value is computed, and a constant is
   // copied into the program, only if something reads it.

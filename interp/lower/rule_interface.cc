@@ -4,14 +4,6 @@
 
 namespace picohlo {
 
-void Lowerer::Claim(const Instruction* instruction) {
-  values_[instruction->id()].is_claimed = true;
-}
-
-bool Lowerer::IsClaimed(const Instruction* instruction) const {
-  return values_[instruction->id()].is_claimed;
-}
-
 StridedRegion Lowerer::Read(const Instruction* value, int leaf) {
   View view = ViewOf(value, leaf);
   if (view.array->is_iota) view = fuser_.Contiguous(view);

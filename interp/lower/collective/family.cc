@@ -55,7 +55,7 @@ Status AddCollective(Lowering& lowering, const Instruction& op, CollectiveParams
   return lowering.status();
 }
 
-Status LowerCollective(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerCollective(Lowering& lowering, const Instruction& op) {
   Dims groups;
   PICOHLO_ASSIGN_OR_RETURN(const collective::Plan plan,
                            collective::PlanGroups(op, lowering.temp(), groups));
@@ -72,7 +72,7 @@ Status LowerCollective(Lowering& lowering, const Instruction& op, const Instruct
   return lowering.status();
 }
 
-Status LowerPartitionId(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerPartitionId(Lowering& lowering, const Instruction& op) {
   const Region result = lowering.NewResult(&op);
   PartitionIdParams* params = lowering.AddStep(kPartitionIdKernel, op, "partition-id");
   if (params == nullptr) return lowering.status();
@@ -82,8 +82,8 @@ Status LowerPartitionId(Lowering& lowering, const Instruction& op, const Instruc
 }
 
 // The only partition's number is a constant, which needs no kernel.
-const Instruction* ClaimPartitionId(Lowering& /*lowering*/, const Instruction& op) {
-  return op.parent()->module().num_partitions > 1 ? &op : nullptr;
+bool TakesPartitionId(Lowering& /*lowering*/, const Instruction& op) {
+  return op.parent()->module().num_partitions > 1;
 }
 
 constexpr LoweringRule kRules[] = {
@@ -91,7 +91,7 @@ constexpr LoweringRule kRules[] = {
     {Opcode::kAllReduce, LowerCollective},
     {Opcode::kAllToAll, LowerCollective},
     {Opcode::kCollectivePermute, LowerCollective},
-    {Opcode::kPartitionId, LowerPartitionId, ClaimPartitionId},
+    {Opcode::kPartitionId, LowerPartitionId, TakesPartitionId},
     {Opcode::kReduceScatter, LowerCollective},
 };
 

@@ -18,13 +18,13 @@ bool FindChannels(const Instruction& op, DimVector& channels) {
   return true;
 }
 
-const Instruction* Takes(Lowering& lowering, const Instruction& op) {
+bool Takes(Lowering& lowering, const Instruction& op) {
   Contraction contraction;
   InputPadding padding;
-  return Describe(lowering, op, contraction) && ChoosePadding(contraction, padding) ? &op : nullptr;
+  return Describe(lowering, op, contraction) && ChoosePadding(contraction, padding);
 }
 
-Status LowerContraction(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerContraction(Lowering& lowering, const Instruction& op) {
   Contraction contraction;
   Describe(lowering, op, contraction);
   const Weights weights(lowering, contraction);

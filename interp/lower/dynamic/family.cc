@@ -120,17 +120,15 @@ Status LowerAssertSizes(Lowering& lowering, const Instruction& op) {
   return lowering.status();
 }
 
-const Instruction* ClaimCall(Lowering& /*lowering*/, const Instruction& op) {
-  return IsSizeCall(op) ? &op : nullptr;
-}
+bool TakesCall(Lowering& /*lowering*/, const Instruction& op) { return IsSizeCall(op); }
 
-Status LowerCall(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerCall(Lowering& lowering, const Instruction& op) {
   if (IsCallTo(&op, kPadToStatic)) return LowerPadToStatic(lowering, op);
   if (IsCallTo(&op, kSliceToDynamic)) return LowerSliceToDynamic(lowering, op);
   return LowerAssertSizes(lowering, op);
 }
 
-constexpr LoweringRule kRules[] = {{Opcode::kCustomCall, LowerCall, ClaimCall}};
+constexpr LoweringRule kRules[] = {{Opcode::kCustomCall, LowerCall, TakesCall}};
 constexpr DemandTable kTable = {FindDemands, WhereTrue, EndsWithin, TryMaskInPlace};
 
 }  // namespace

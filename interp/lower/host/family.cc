@@ -63,21 +63,21 @@ class ArrayList {
   Vector<Region> regions_;
 };
 
-Status LowerInfeed(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerInfeed(Lowering& lowering, const Instruction& op) {
   ArrayList arrays(lowering, ArrayList::Role::kResults);
   arrays.Add(&op);
   arrays.AddFeed(kInfeedKernel, op);
   return lowering.status();
 }
 
-Status LowerOutfeed(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerOutfeed(Lowering& lowering, const Instruction& op) {
   ArrayList arrays(lowering, ArrayList::Role::kOperands);
   arrays.Add(op.operand(0));
   arrays.AddFeed(kOutfeedKernel, op);
   return lowering.status();
 }
 
-Status LowerCustomCall(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerCustomCall(Lowering& lowering, const Instruction& op) {
   ArrayList operands(lowering, ArrayList::Role::kOperands);
   ArrayList results(lowering, ArrayList::Role::kResults);
   for (const Instruction* operand : op.operands()) operands.Add(operand);
@@ -102,12 +102,10 @@ Status LowerCustomCall(Lowering& lowering, const Instruction& op, const Instruct
   return lowering.status();
 }
 
-const Instruction* ClaimCustomCall(Lowering& /*lowering*/, const Instruction& op) {
-  return IsSizeCall(op) ? nullptr : &op;
-}
+bool TakesCustomCall(Lowering& /*lowering*/, const Instruction& op) { return !IsSizeCall(op); }
 
 constexpr LoweringRule kRules[] = {
-    {Opcode::kCustomCall, LowerCustomCall, ClaimCustomCall},
+    {Opcode::kCustomCall, LowerCustomCall, TakesCustomCall},
     {Opcode::kInfeed, LowerInfeed},
     {Opcode::kOutfeed, LowerOutfeed},
 };

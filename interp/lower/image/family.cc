@@ -6,26 +6,24 @@
 namespace picohlo {
 namespace {
 
-const Instruction* TakesDepthwise(Lowering& lowering, const Instruction& op) {
+bool TakesDepthwise(Lowering& lowering, const Instruction& op) {
   Contraction c;
-  return Describe(lowering, op, c) && c.depthwise && IsSlidingDepthwise(c, Weights(lowering, c))
-             ? &op
-             : nullptr;
+  return Describe(lowering, op, c) && c.depthwise && IsSlidingDepthwise(c, Weights(lowering, c));
 }
 
-Status LowerDepthwise(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerDepthwise(Lowering& lowering, const Instruction& op) {
   lowering.FindFamily(kImage);
   Contraction c;
   Describe(lowering, op, c);
   return LowerSlidingDepthwise(lowering, c, Weights(lowering, c));
 }
 
-const Instruction* TakesPool(Lowering& lowering, const Instruction& op) {
+bool TakesPool(Lowering& lowering, const Instruction& op) {
   PoolMatch match;
-  return MatchPool(lowering, op, match) ? &op : nullptr;
+  return MatchPool(lowering, op, match);
 }
 
-Status LowerLonePool(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerLonePool(Lowering& lowering, const Instruction& op) {
   lowering.FindFamily(kImage);
   return LowerPool(lowering, op);
 }

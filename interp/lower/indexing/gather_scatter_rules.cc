@@ -146,7 +146,7 @@ ScatterParams* AddScatterStep(Lowering& lowering, const Instruction& op,
 
 }  // namespace
 
-Status LowerGather(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerGather(Lowering& lowering, const Instruction& op) {
   const StridedRegion operand = lowering.Read(op.operand(0));
   const StridedRegion indices = lowering.Read(op.operand(1));
   const Region result = lowering.NewResult(&op);
@@ -164,7 +164,7 @@ Status LowerGather(Lowering& lowering, const Instruction& op, const Instruction&
   return lowering.status();
 }
 
-Status LowerScatter(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerScatter(Lowering& lowering, const Instruction& op) {
   const int count = op.operand_count() / 2;
   const Instruction* index_array = op.operand(count);
   const List<Instruction*> update_arrays = op.operands().from(count + 1);

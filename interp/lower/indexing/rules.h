@@ -11,9 +11,9 @@
 
 namespace picohlo {
 
-Status LowerGather(Lowering& lowering, const Instruction& op, const Instruction& last);
-Status LowerScatter(Lowering& lowering, const Instruction& op, const Instruction& last);
-Status LowerSelectAndScatter(Lowering& lowering, const Instruction& op, const Instruction& last);
+Status LowerGather(Lowering& lowering, const Instruction& op);
+Status LowerScatter(Lowering& lowering, const Instruction& op);
+Status LowerSelectAndScatter(Lowering& lowering, const Instruction& op);
 
 // The op that a kernel can apply in place of calling this computation, if there is one.
 inline std::optional<Combiner> FindCombiner(const Computation& callee) {

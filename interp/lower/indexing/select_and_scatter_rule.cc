@@ -81,8 +81,7 @@ SelectAndScatterParams* AddStep(Lowering& lowering, const Instruction& op, bool 
 
 }  // namespace
 
-Status LowerSelectAndScatter(Lowering& lowering, const Instruction& op,
-                             const Instruction& /*last*/) {
+Status LowerSelectAndScatter(Lowering& lowering, const Instruction& op) {
   const Region operand = lowering.ReadDense(op.operand(0));
   const Region source = lowering.ReadDense(op.operand(1));
   const Region initial = lowering.ReadDense(op.operand(2));

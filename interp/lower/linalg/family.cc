@@ -44,7 +44,7 @@ void AddFftStep(Lowering& lowering, const Instruction& op, Dims dims, int axis, 
   lowering.BindOutput(params->scratch, scratch);
 }
 
-Status LowerFft(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerFft(Lowering& lowering, const Instruction& op) {
   const Instruction* operand = op.operand(0);
   const bool to_real = op.Get(attr::kFftType) == FftType::kIrfft;
   const Shape spectrum = to_real ? operand->shape() : op.shape();
@@ -96,15 +96,14 @@ Params* AddBatchStep(Lowering& lowering, const StepKernel<Params>& kernel, const
   return params;
 }
 
-Status LowerCholesky(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerCholesky(Lowering& lowering, const Instruction& op) {
   auto* params = AddBatchStep(lowering, kCholeskyKernel, op);
   if (params == nullptr) return lowering.status();
   params->problem = {.size = op.dims().back(), .type = op.type(), .lower = op.Get(attr::kLower)};
   return lowering.status();
 }
 
-Status LowerTriangularSolve(Lowering& lowering, const Instruction& op,
-                            const Instruction& /*last*/) {
+Status LowerTriangularSolve(Lowering& lowering, const Instruction& op) {
   const Region b = lowering.ReadDense(op.operand(1));
   auto* params = AddBatchStep(lowering, kTriangularSolveKernel, op);
   if (params == nullptr) return lowering.status();

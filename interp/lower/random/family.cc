@@ -5,7 +5,7 @@
 namespace picohlo {
 namespace {
 
-Status LowerRandomBits(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerRandomBits(Lowering& lowering, const Instruction& op) {
   const Region state = lowering.ReadDense(op.operand(0));
   const Region new_state = lowering.NewResult(&op, 0);
   const Region output = lowering.NewResult(&op, 1);
@@ -22,7 +22,7 @@ Status LowerRandomBits(Lowering& lowering, const Instruction& op, const Instruct
   return lowering.status();
 }
 
-Status LowerRng(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerRng(Lowering& lowering, const Instruction& op) {
   const Region first = lowering.ReadDense(op.operand(0));
   const Region second = lowering.ReadDense(op.operand(1));
   const Region output = lowering.NewResult(&op);

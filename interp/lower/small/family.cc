@@ -37,8 +37,7 @@ List<const Instruction*> FindRun(Lowerer& lowerer, const Instruction& first, Gra
   for (const Instruction* next = &first; next != nullptr && run.size() < kMaxRunLength;
        next = next->next()) {
     if (lowerer.IsLowered(next) && graph.Spend(1)) continue;
-    if (lowerer.IsSpokenFor(next) || !CanTranslate(*next, 0, graph) ||
-        FollowsRowReduction(lowerer, *next)) {
+    if (!CanTranslate(*next, 0, graph) || FollowsRowReduction(lowerer, *next)) {
       break;
     }
     run.push_back(next);
@@ -225,7 +224,7 @@ void TryToLower(Lowerer& lowerer, List<const Instruction*> run, Graph& graph) {
   }
   for (const Export& result : exports) lowerer.MarkLowered(result.instruction);
   for (const Instruction* instruction : run) {
-    if (fates.Get(instruction) != Fate::kLeftAsView) lowerer.Claim(instruction);
+    if (fates.Get(instruction) != Fate::kLeftAsView) lowerer.Skip(instruction);
   }
   lowerer.FindFamily(kSmallArrays);
 }

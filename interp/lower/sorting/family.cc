@@ -45,7 +45,7 @@ SortedPart FindSortedPart(Lowering& lowering, const Instruction& sort, List<Sort
   return part;
 }
 
-Status LowerSort(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerSort(Lowering& lowering, const Instruction& op) {
   const int count = op.operand_count();
   auto* inputs = lowering.temp().NewArray<Region>(count);
   auto* results = lowering.temp().NewArray<Region>(count);
@@ -93,7 +93,7 @@ Status LowerSort(Lowering& lowering, const Instruction& op, const Instruction& /
   return lowering.status();
 }
 
-Status LowerTopK(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerTopK(Lowering& lowering, const Instruction& op) {
   const Shape shape = op.operand(0)->shape();
   TopKParams plan = {.rows = Product(shape.dims().first(shape.rank() - 1)),
                      .length = shape.dims().back(),

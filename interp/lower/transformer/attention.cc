@@ -89,7 +89,7 @@ void BindOperands(Lowering& lowering, const Instruction& op, List<StridedRegion>
   bind_steps(steps.from(query_steps), params.score_steps);
 }
 
-Status LowerAttention(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerAttention(Lowering& lowering, const Instruction& op) {
   const int batch_rank = op.rank() - 2;
   const Dims batch = op.dims().first(batch_rank);
   const int64_t queries = op.dims()[batch_rank];

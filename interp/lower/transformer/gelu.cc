@@ -27,7 +27,7 @@ void BindNeeded(Lowering& lowering, List<NeededPrefix> prefixes, int64_t count,
   BindPrefix(lowering, each, params.needed_elements);
 }
 
-Status LowerGelu(Lowering& lowering, const Instruction& op, const Instruction& /*last*/) {
+Status LowerGelu(Lowering& lowering, const Instruction& op) {
   const Region from = lowering.ReadDense(op.operand(0));
   const List<NeededPrefix> needed = lowering.NeededOf(&op);
   const Region to = lowering.NewResult(&op);

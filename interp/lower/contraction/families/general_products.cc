@@ -51,7 +51,7 @@ Status Emit(Lowering& lowering, const Instruction& op, GeneralContraction plan, 
   return lowering.status();
 }
 
-Status LowerDot(Lowering& lowering, const Instruction& dot, const Instruction& /*last*/) {
+Status LowerDot(Lowering& lowering, const Instruction& dot) {
   const DotSide lhs(dot, 0);
   const DotSide rhs(dot, 1);
   GeneralContraction plan;
@@ -69,7 +69,7 @@ Status LowerDot(Lowering& lowering, const Instruction& dot, const Instruction& /
               Joined({rhs.batch, rhs.contracting, rhs.free}), Sequence(dot.rank()));
 }
 
-Status LowerConvolution(Lowering& lowering, const Instruction& conv, const Instruction& /*last*/) {
+Status LowerConvolution(Lowering& lowering, const Instruction& conv) {
   const ConvDims labels(conv.Get(attr::kDimLabels));
   const Dims input = conv.operand(0)->dims();
   const Dims kernel = conv.operand(1)->dims();
