@@ -10,16 +10,17 @@
 #include "interp/kernels/tile/tile_op.h"
 #include "interp/runtime/kernel.h"
 
-// Each of these does what the HLO op of its name does.
+// Each of these does what the HLO op of its name does. The codes of one f32 kernel are neighbours,
+// which keeps the tables of its switch short on a microcontroller.
 // clang-format off
 #define PICOHLO_ELEMENTWISE_TILE_CODES(V)                                                          \
-  V(kAbs) V(kAcos) V(kAcosh) V(kAdd) V(kAnd) V(kAsin) V(kAsinh) V(kAtan2) V(kAtanh) V(kCbrt)       \
-  V(kCeil) V(kClz) V(kCompare) V(kComplex) V(kCos) V(kCosh) V(kDivide) V(kErf) V(kErfc) V(kExp)    \
-  V(kExpm1) V(kFloor) V(kImag) V(kIsFinite) V(kLog) V(kLog1p) V(kLogistic) V(kMaximum)             \
-  V(kMinimum) V(kMultiply) V(kNegate) V(kNot) V(kOr) V(kPopcnt) V(kPower) V(kReal)                 \
-  V(kReducePrecision) V(kRemainder) V(kRoundNearestAfz) V(kRoundNearestEven) V(kRsqrt) V(kSelect)  \
-  V(kShiftLeft) V(kShiftRightArithmetic) V(kShiftRightLogical) V(kSign) V(kSin) V(kSinh) V(kSqrt)  \
-  V(kSubtract) V(kTan) V(kTanh) V(kXor)
+  V(kAdd) V(kMultiply) V(kMaximum) V(kMinimum) V(kSubtract) V(kDivide) V(kAnd) V(kOr) V(kXor)      \
+  V(kAcos) V(kAcosh) V(kAsin) V(kAsinh) V(kAtan2) V(kAtanh) V(kCbrt) V(kClz) V(kComplex) V(kCos)   \
+  V(kCosh) V(kErf) V(kErfc) V(kExp) V(kExpm1) V(kImag) V(kLog) V(kLog1p) V(kLogistic) V(kNot)      \
+  V(kPopcnt) V(kPower) V(kReal) V(kReducePrecision) V(kRemainder) V(kShiftLeft)                    \
+  V(kShiftRightArithmetic) V(kShiftRightLogical) V(kSin) V(kSinh) V(kTan) V(kTanh)                 \
+  V(kAbs) V(kNegate) V(kSqrt) V(kRsqrt) V(kSign) V(kCeil) V(kFloor) V(kRoundNearestAfz)            \
+  V(kRoundNearestEven) V(kIsFinite) V(kSelect) V(kCompare)
 // clang-format on
 
 namespace picohlo {
