@@ -17,7 +17,7 @@ picohlo_library(
     name = "bind_partition",
     srcs = ["bind_partition.cc"],
     hdrs = ["bind_partition.h"],
-    visibility = ["//visibility:public"],
+    visibility = ["//tools/bazel:above_passes"],
     deps = [
         "//hlo/build:builder",
         "//hlo/ir",

@@ -2,7 +2,7 @@ load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 package(default_visibility = ["//visibility:public"])
 
-# The op and attribute tables alone, for kernels, which name ops but see no instructions.
+# The op and attribute tables alone, for code that names ops but sees no instructions.
 picohlo_library(
     name = "ops",
     srcs = [
@@ -14,6 +14,7 @@ picohlo_library(
         "opcode.h",
     ],
     textual_hdrs = ["op_table.inc"],
+    visibility = ["//tools/bazel:project"],
     deps = [
         "//hlo/base",
         "//hlo/types",

@@ -4,7 +4,7 @@ picohlo_library(
     name = "shape_inference",
     srcs = ["shape_inference.cc"] + glob(["rules/*"]),
     hdrs = ["shape_inference.h"],
-    visibility = ["//visibility:public"],
+    visibility = ["//tools/bazel:project"],
     deps = [
         "//hlo/analysis",
         "//hlo/base",
@@ -19,7 +19,7 @@ picohlo_library(
     name = "verifier",
     srcs = ["verifier.cc"],
     hdrs = ["verifier.h"],
-    visibility = ["//visibility:public"],
+    visibility = ["//tools/bazel:project"],
     deps = [
         ":shape_inference",
         "//hlo/base",

@@ -28,6 +28,7 @@ picohlo_library(
         "//passes/dynamic:options",
         "//passes/dynamic/support",
         "//passes/refinement",
+        "//passes/refinement:extension",
     ],
 )
 

@@ -11,6 +11,7 @@ picohlo_library(
     name = "dimension_sizes",
     srcs = ["dimension_sizes.cc"],
     hdrs = ["dimension_sizes.h"],
+    visibility = ["//tools/bazel:above_passes"],
     deps = ["//hlo/ir"],
 )
 

@@ -4,14 +4,12 @@ picohlo_library(
     name = "refinement",
     srcs = [
         "dynamic_ops.cc",
+        "extension.h",
         "refinement.cc",
         "site.cc",
-    ],
-    hdrs = [
-        "extension.h",
-        "refinement.h",
         "site.h",
     ],
+    hdrs = ["refinement.h"],
     visibility = ["//visibility:public"],
     deps = [
         "//hlo/analysis",
@@ -28,6 +26,17 @@ picohlo_library(
         "//interp/reference:evaluator",
         "//passes/support:dead_code",
     ],
+)
+
+# For bounding, which works inside refinement.
+picohlo_library(
+    name = "extension",
+    hdrs = [
+        "extension.h",
+        "site.h",
+    ],
+    visibility = ["//passes/bounding:__subpackages__"],
+    deps = [":refinement"],
 )
 
 picohlo_test(
