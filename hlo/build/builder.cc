@@ -3,6 +3,14 @@
 #include "hlo/shapes/shape_inference.h"
 
 namespace picohlo {
+namespace {
+
+// One start more than any rank is enough for the shape rule to refuse them.
+List<Instruction*> AtMostOneTooMany(List<Instruction*> starts) {
+  return starts.size() > kMaxRank ? starts.first(kMaxRank + 1) : starts;
+}
+
+}  // namespace
 
 Builder Builder::Before(Instruction* instruction) {
   Builder builder(instruction->parent());
@@ -179,14 +187,14 @@ Instruction* Builder::SliceInDim(Instruction* x, int64_t dimension, int64_t star
 
 Instruction* Builder::DynamicSlice(Instruction* x, List<Instruction*> starts, Dims sizes) {
   InlineVector<Instruction*, kMaxRank + 2> operands = {x};
-  operands.append(starts);
+  operands.append(AtMostOneTooMany(starts));
   return Op(Opcode::kDynamicSlice, operands, {attr::kDynamicSliceSizes(sizes)});
 }
 
 Instruction* Builder::DynamicUpdateSlice(Instruction* x, Instruction* update,
                                          List<Instruction*> starts) {
   InlineVector<Instruction*, kMaxRank + 3> operands = {x, update};
-  operands.append(starts);
+  operands.append(AtMostOneTooMany(starts));
   return Op(Opcode::kDynamicUpdateSlice, operands);
 }
 

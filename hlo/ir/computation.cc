@@ -41,6 +41,8 @@ StatusOr<Instruction*> Computation::Add(const InstructionSpec& spec, Instruction
 }
 
 void Computation::Remove(Instruction* instruction) {
+  PICOHLO_ASSERT(!instruction->has_uses(), "a removed instruction has no uses");
+  PICOHLO_ASSERT(instruction != root_, "the root is not removed");
   for (int i = 0; i < instruction->operand_count(); ++i) instruction->SetOperand(i, nullptr);
   instruction->operand_count_ = 0;
   if (instruction->Is(Opcode::kParameter)) {
@@ -57,6 +59,8 @@ void Computation::MoveBefore(Instruction* instruction, Instruction* before) {
 }
 
 void Computation::Link(Instruction* instruction, Instruction* before) {
+  PICOHLO_ASSERT(before == nullptr || before->parent_ == this,
+                 "an instruction is placed before one of its own computation");
   Instruction*& back_link = before != nullptr ? before->previous_ : last_;
   instruction->parent_ = this;
   instruction->previous_ = back_link;
@@ -67,6 +71,7 @@ void Computation::Link(Instruction* instruction, Instruction* before) {
 }
 
 void Computation::Unlink(Instruction* instruction) {
+  PICOHLO_ASSERT(instruction->parent_ == this, "only its own computation moves an instruction");
   Instruction* previous = instruction->previous_;
   Instruction* next = instruction->next_;
   (previous != nullptr ? previous->next_ : first_) = next;

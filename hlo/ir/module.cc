@@ -56,6 +56,8 @@ void Module::MoveBefore(Computation* computation, Computation* before) {
 }
 
 void Module::Link(Computation* computation, Computation* before) {
+  PICOHLO_ASSERT(before == nullptr || before->module_ == this,
+                 "a computation is placed before one of its own module");
   Computation*& back_link = before != nullptr ? before->previous_ : last_;
   computation->previous_ = back_link;
   computation->next_ = before;

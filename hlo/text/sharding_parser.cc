@@ -100,7 +100,7 @@ class LeafParser {
   }
 
   void AddSubgroup(const char* at, bool manual) {
-    if (is_manual_.full()) in_.Fail(at, {"the sharding has too many subgroups"});
+    if (is_manual_.full()) return in_.Fail(at, {"the sharding has too many subgroups"});
     is_manual_.push_back(manual ? 1 : 0);
   }
 

@@ -11,6 +11,13 @@ bool IsList(AttributeKind kind) {
   return kind >= AttributeKind::kDims && kind <= AttributeKind::kWindow;
 }
 
+// The rules that read a list keep an item for each dimension, so a longer one is refused here.
+int MostNumbers(AttributeKind kind) {
+  if (kind == AttributeKind::kGroups) return INT32_MAX;
+  if (kind == AttributeKind::kWindow) return kMaxRank * int{sizeof(WindowDim) / sizeof(int64_t)};
+  return kind == AttributeKind::kDims ? kMaxRank : 3 * kMaxRank;
+}
+
 void Encode(List<Attribute> attributes, TextWriter& out) {
   const char* separator = "";
   out << '{';
@@ -94,6 +101,8 @@ Status DecodeAttributes(const Instruction& call, Vector<Attribute>& attributes,
       const int first = numbers.size();
       in.Expect('[');
       for (int j = 0; in.HasItem(j, ']'); ++j) numbers.push_back(in.Integer());
+      if (numbers.size() - first > MostNumbers(Info(attribute.id).kind))
+        in.Fail(at, {"rank is above the limit of ", kMaxRank});
       attribute = AttributeKey<Dims>{attribute.id, 0}(numbers.list().from(first));
     } else {
       in.Fail(at, {"expected an attribute that is a number or a list"});

@@ -200,12 +200,33 @@ StatusOr<PlanSize> Plan(std::span<Lifetime> buffers, Arena& arena) {
   return PlanSize{search.Run(std::min<int64_t>(affordable, kMaxAttempts)), demand.peak};
 }
 
+// Each buffer is compared with the next few only, so that the check takes linear time.
+bool IsSound(std::span<const Lifetime> buffers, PlanSize size) {
+  constexpr size_t kNeighbours = 256;
+  for (size_t i = 0; i < buffers.size(); ++i) {
+    const Lifetime& a = buffers[i];
+    if (a.offset < 0 || a.offset % a.alignment != 0 || a.offset + a.bytes > size.bytes)
+      return false;
+    for (const Lifetime& b :
+         buffers.subspan(i + 1, std::min(kNeighbours, buffers.size() - i - 1))) {
+      if (a.first_step <= b.last_step && b.first_step <= a.last_step &&
+          std::max(a.offset, b.offset) < std::min(a.offset + a.bytes, b.offset + b.bytes)) {
+        return false;
+      }
+    }
+  }
+  return size.bytes >= size.lower_bound;
+}
+
 }  // namespace
 }  // namespace plan
 
 StatusOr<PlanSize> AssignOffsets(std::span<Lifetime> buffers, Arena& arena) {
   TempArena temp(arena);
-  return plan::Plan(buffers, temp);
+  const StatusOr<PlanSize> size = plan::Plan(buffers, temp);
+  PICOHLO_ASSERT(!size.ok() || plan::IsSound(buffers, *size),
+                 "buffers are aligned, within the plan, and disjoint while they are live");
+  return size;
 }
 
 }  // namespace picohlo

@@ -95,8 +95,10 @@ StatusOr<List<InputShape>> BoundParameters(const Computation& entry, List<Dynami
                              declared, ", needs a bound of its own, or a size among the inputs");
     }
     Dims& given = shapes[positions[number]].dims;
-    DimVector dims = given.empty() ? declared.dims() : given;
-    if (dimension.index >= dims.size()) continue;  // Refinement refuses the rank.
+    const Dims present = given.empty() ? declared.dims() : given;
+    // Refinement refuses a wrong rank.
+    if (dimension.index >= present.size() || present.size() > kMaxRank) continue;
+    DimVector dims = present;
     dims[dimension.index] = dimension.mark >= 0 ? dimension.mark : dimension.range.most;
     given = arena.Copy(dims.list());
   }

@@ -41,9 +41,12 @@ Instruction* FlattenConcatenate(Builder& b, Instruction* op) {
   if (!IsJoinedVector(op)) return nullptr;
   InlineVector<Instruction*, kMaxSizes> parts;
   for (Instruction* const& operand : op->operands()) {
-    parts.append(IsJoinedVector(operand) ? operand->operands() : List<Instruction*>(&operand, 1));
+    const List<Instruction*> more =
+        IsJoinedVector(operand) ? operand->operands() : List<Instruction*>(&operand, 1);
+    if (parts.size() + more.size() >= kMaxSizes) return nullptr;
+    parts.append(more);
   }
-  return parts.full() || parts == op->operands() ? nullptr : b.Concatenate(parts, 0);
+  return parts == op->operands() ? nullptr : b.Concatenate(parts, 0);
 }
 
 // A slice that is exactly one part of a concatenate => that part.

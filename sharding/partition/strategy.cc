@@ -77,7 +77,7 @@ class Chooser {
   // The result, and the first operands that are split.
   InlineVector<int, kMaxLeaders> Leaders() const {
     InlineVector<int, kMaxLeaders> leaders = {result_};
-    for (int array = 0; array < result_; ++array) {
+    for (int array = 0; array < result_ && !leaders.full(); ++array) {
       if (TilingOf(array).is_split()) leaders.push_back(array);
     }
     return leaders;

@@ -11,6 +11,7 @@ Rule::Rule(Arena& arena, List<Shape> arrays, int operand_count)
 }
 
 int Rule::Add(const Factor& factor) {
+  PICOHLO_ASSERT(factors_.size() < kMaxFactors, "no op has more than kMaxFactors factors");
   return map_ != nullptr && factors_.push_back(factor) ? factors_.size() - 1 : kNone;
 }
 

@@ -41,6 +41,17 @@ picohlo_test(
 )
 
 picohlo_test(
+    name = "long_lists_test",
+    srcs = ["long_lists_test.cc"],
+    deps = [
+        "//hlo/stablehlo:importer",
+        "//hlo/text:parser",
+        "//passes/bounding",
+        "//tools/testing:arenas",
+    ],
+)
+
+picohlo_test(
     name = "threads_test",
     srcs = ["threads_test.cc"],
     deps = [

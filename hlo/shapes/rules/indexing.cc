@@ -92,6 +92,7 @@ StatusOr<Shape> InferGather(const Inference& in) {
       return in.Invalid({"slice_sizes=", sizes, " do not fit in ", x});
     }
   }
+  PICOHLO_RETURN_IF_ERROR(in.ExpectRankWithinLimit(layout.rank()));
   Extents extents;
   for (int d = 0, windows = 0; d < layout.rank(); ++d) {
     if (layout.window_dims.Contains(d)) {

@@ -41,6 +41,10 @@ Status Inference::ExpectRankAtLeast(int i, int rank) const {
   return Invalid({"operand ", i, " is ", operand(i), ", expected a rank of at least ", rank});
 }
 
+Status Inference::ExpectRankWithinLimit(int rank) const {
+  return rank <= kMaxRank ? OkStatus() : Invalid({"rank is above the limit of ", kMaxRank});
+}
+
 StatusOr<Shape> Inference::DeclaredArray() const {
   if (present().is_array() && present().is_bounded()) return present();
   return Invalid({"the result is ", present(), ", expected an array of known rank and bounds"});

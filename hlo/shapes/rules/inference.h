@@ -53,6 +53,8 @@ class Inference {
   // Operands first..first+count-1 have the same bounds; a dimension is dynamic if it is in any.
   StatusOr<Shape> CommonDims(int first, int count) const;
 
+  // A rule asks this before it appends the dimensions of several operands.
+  Status ExpectRankWithinLimit(int rank) const;
   Status ExpectLength(const char* name, int length, int expected) const;
   // A list of distinct dimensions of an array of this rank.
   StatusOr<Dims> DistinctDims(AttributeKey<Dims> key, int rank) const;

@@ -36,6 +36,7 @@ Status AppendFreeDims(const Inference& in, Shape x, Dims batch, Dims contracting
   if (free.size() + batch.size() + contracting.size() != x.rank()) {
     return in.Invalid({"a dimension of ", x, " is both a batch and a contracting one"});
   }
+  PICOHLO_RETURN_IF_ERROR(in.ExpectRankWithinLimit(extents.dims.size() + free.size()));
   extents.Append(x, free);
   return OkStatus();
 }

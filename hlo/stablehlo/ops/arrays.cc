@@ -190,6 +190,7 @@ Instruction* IndexSelect(Operation& op) {
 Instruction* Pad(Operation& op) {
   const Dims triples = ReadTriples(
       op, {"low edge_padding_low", "high edge_padding_high", "interior interior_padding"});
+  if (triples.size() > 3 * kMaxRank) return op.Fail({"rank is above the limit of ", kMaxRank});
   PerDim<PadDim> padding;
   for (int i = 0; i + 2 < triples.size(); i += 3)
     padding.push_back({triples[i], triples[i + 1], triples[i + 2]});
@@ -203,6 +204,7 @@ Instruction* Slice(Operation& op) {
   const Dims triples = op.fields.Seek("list")
                            ? ReadRanges(op)
                            : ReadTriples(op, {"start_indices", "limit_indices", "strides"});
+  if (triples.size() > 3 * kMaxRank) return op.Fail({"rank is above the limit of ", kMaxRank});
   PerDim<SliceDim> ranges;
   for (int i = 0; i + 2 < triples.size(); i += 3)
     ranges.push_back({triples[i], triples[i + 1], triples[i + 2]});

@@ -17,6 +17,7 @@ void ReadLayout(Operation& op, std::string_view letters) {
   DimVector roles;
   in.Expect('[');
   for (int i = 0; in.HasItem(i, ']'); ++i) {
+    if (i == kMaxRank) in.Fail(at, {"rank is above the limit of ", kMaxRank});
     const int64_t role =
         in.Consume(letters[0])
             ? -2
@@ -175,7 +176,7 @@ Labelled Contract(Builder& b, List<Labelled> sides, List<char> result, ElementTy
 bool TakeLabels(std::string_view& text, std::string_view end, int rank, PerDim<char>& labels) {
   for (; !text.empty() && ToLower(text[0]) >= 'a' && ToLower(text[0]) <= 'z';
        text.remove_prefix(1)) {
-    if (labels.Contains(text[0])) return false;
+    if (labels.size() == rank || labels.Contains(text[0])) return false;
     labels.push_back(text[0]);
   }
   return labels.size() == rank && (end.empty() ? text.empty() : unrefined::TakePrefix(text, end));
@@ -326,10 +327,13 @@ Instruction* RaggedDot(Operation& op) {
   }
   op.fields.Unfold("ragged_dot_dimension_numbers");
   op.fields.Unfold("dot_dimension_numbers");
-  Side lhs = {op.operands[0], op.fields.Integers("lhs_batching_dimensions"),
-              op.fields.Integers("lhs_contracting_dimensions")};
-  Side rhs = {op.operands[1], op.fields.Integers("rhs_batching_dimensions"),
-              op.fields.Integers("rhs_contracting_dimensions")};
+  const auto read = [&](std::string_view name) {
+    const Dims dims = op.fields.Integers(name);
+    if (dims.size() > kMaxRank) op.Fail({"rank is above the limit of ", kMaxRank});
+    return op.ok() ? dims : Dims();
+  };
+  Side lhs = {op.operands[0], read("lhs_batching_dimensions"), read("lhs_contracting_dimensions")};
+  Side rhs = {op.operands[1], read("rhs_batching_dimensions"), read("rhs_contracting_dimensions")};
   const Dims ragged = op.fields.Integers("lhs_ragged_dimensions");
   const Dims group = op.fields.Integers("rhs_group_dimensions");
   Instruction* sizes = op.operands[2];
@@ -338,6 +342,7 @@ Instruction* RaggedDot(Operation& op) {
   const DimVector rhs_free = OtherDims(rhs.value->rank(), rhs.batch, rhs.contracting);
   if (ragged.size() != 1 || sizes->rank() == 0 ||
       free.size() + lhs.batch.size() + lhs.contracting.size() != rank ||
+      rhs_free.size() + rhs.batch.size() + rhs.contracting.size() != rhs.value->rank() ||
       lhs.contracting.size() != rhs.contracting.size() || !Sequence(rank).Contains(ragged[0]) ||
       group.size() != (free.Contains(ragged[0]) ? 1 : 0) ||
       (!group.empty() && !rhs_free.Contains(group[0]))) {

@@ -91,9 +91,10 @@ Instruction* Reduction(Operation& op) {
   SealReducers(op);
   if (opcode == Opcode::kScatter) op.fields.Unfold("scatter_dimension_numbers");
   if (opcode == Opcode::kReduceWindow || opcode == Opcode::kSelectAndScatter) {
-    DimVector sizes = op.fields.Integers("window_dimensions");
-    if (sizes.empty()) sizes = DimVector::Filled(op.operands[0]->rank(), 1);
-    op.attributes.push_back(attr::kWindow(ReadWindow(op, sizes)));
+    const Dims sizes = op.fields.Integers("window_dimensions");
+    if (sizes.size() > kMaxRank) return op.Fail({"rank is above the limit of ", kMaxRank});
+    const DimVector ones = DimVector::Filled(op.operands[0]->rank(), 1);
+    op.attributes.push_back(attr::kWindow(ReadWindow(op, sizes.empty() ? ones.list() : sizes)));
   }
   return Direct(op);
 }

@@ -10,7 +10,9 @@ constexpr std::string_view kTensor = "tensor<";
 ElementType ScalarTypeNamed(std::string_view name) {
   if (name == "i1") return ElementType::kPred;
   if (name == "index") return ElementType::kS64;
-  InlineVector<char, 16> spelling;
+  constexpr int kLongestName = 16;
+  if (name.size() > kLongestName) return ElementType::kInvalid;
+  InlineVector<char, kLongestName> spelling;
   if (name.starts_with('i') || name.starts_with("si") || name.starts_with("ui")) {
     spelling.push_back(name[0] == 'u' ? 'u' : 's');
     name.remove_prefix(name[0] == 'i' ? 1 : 2);

@@ -154,9 +154,9 @@ void AttributeParser::ParseWindow() {
   while (in_.ok() && !in_.Consume('}')) {
     const std::string_view name = in_.Name("a field of the window");
     if (seen.Contains(name)) in_.Fail(name.data(), {name, " is given twice"});
-    seen.push_back(name);
     in_.Expect('=');
     ParseWindowField(name, first, rank);
+    if (in_.ok()) seen.push_back(name);
     in_.Consume(',');
   }
   if (rank > 0 && !seen.Contains("size")) in_.Fail(start, {"this window has no size"});

@@ -8,7 +8,7 @@ GridVector ParseNumbers(Scanner& in, char opener, char closer) {
   in.Expect(opener);
   for (int i = 0; in.HasItem(i, closer); ++i) {
     if (numbers.full()) in.Fail(in.Position(), {"the rank is above the limit of ", kMaxRank});
-    numbers.push_back(in.Integer());
+    if (in.ok()) numbers.push_back(in.Integer());
   }
   return numbers;
 }
@@ -62,7 +62,9 @@ Devices ParseIotaDevices(Scanner& in, Arena& arena) {
   const Devices devices = IotaDevices(arena, Product(sizes));
   if (!in.Consume('T')) return devices;
   const GridVector order = ParseNumbers(in, '(', ')');
-  if (order.size() != sizes.size() || !OtherDims(sizes.size(), order).empty()) {
+  bool is_permutation = order.size() == sizes.size();
+  for (int i = 0; i < sizes.size(); ++i) is_permutation &= order.Contains(i);
+  if (!is_permutation) {
     in.Fail(at, {order.list(), " is not a permutation of the dimensions of ", sizes.list()});
   }
   return in.ok() ? TransposeDevices(arena, devices, sizes, order) : Devices();

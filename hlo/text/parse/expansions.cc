@@ -17,11 +17,12 @@ std::string_view Tiles(const DeclaredLayout& layout) {
   return {rest.data(), size};
 }
 
-// The sizes of the outermost tile. Sizes that are not plain numbers, or are too large, give 0.
+// The sizes of the outermost tile. Sizes that are not plain numbers, or are too large or too many,
+// give 0.
 DimVector FirstTile(std::string_view tiles) {
   DimVector sizes;
   for (size_t i = 0; i < tiles.size() && tiles[i] != ')'; ++i) {
-    if (tiles[i] == '(' || tiles[i] == ',') {
+    if ((tiles[i] == '(' || tiles[i] == ',') && !sizes.full()) {
       sizes.push_back(0);
     } else if (IsDigit(tiles[i]) && sizes.back() <= kMaxElements) {
       sizes.back() = sizes.back() * 10 + (tiles[i] - '0');

@@ -61,7 +61,11 @@ Value* BoundDot(Rule& r, Opcode opcode) {
   r.Pair(operands[0], summed[0], operands[1], summed[1]);
   SizeVector sizes = r.Pick(operands[0].sizes, batch[0]);
   for (int i = 0; i < 2; ++i) {
-    sizes.append(r.Pick(operands[i].sizes, OtherDims(operands[i].rank(), batch[i], summed[i])));
+    const DimVector free = OtherDims(operands[i].rank(), batch[i], summed[i]);
+    if (!r.site.Expect(sizes.size() + free.size() <= kMaxRank,
+                       {"rank is above the limit of ", kMaxRank}))
+      return nullptr;
+    sizes.append(r.Pick(operands[i].sizes, free));
   }
   return r.Give(r.EmitFitted(opcode, operands, 2), sizes);
 }

@@ -190,6 +190,9 @@ Value* BoundGather(Rule& r, Opcode opcode) {
   SizeVector windows =
       r.Pick(lengths, OtherDims(x.rank(), r.Get(attr::kCollapsedSliceDims), batching));
   SizeVector rows = r.Pick(indices.sizes, IndexDims(r, indices));
+  if (!r.site.Expect(windows.size() + rows.size() <= kMaxRank,
+                     {"rank is above the limit of ", kMaxRank}))
+    return nullptr;
   SizeVector sizes;
   for (int d = 0, taken = 0; d < windows.size() + rows.size(); ++d) {
     sizes.push_back(offsets.Contains(d) ? r.At(windows, taken++) : r.At(rows, d - taken));
