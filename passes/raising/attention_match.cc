@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "hlo/analysis/dimensions.h"
+#include "hlo/analysis/reducers.h"
 #include "hlo/ir/computation.h"
 #include "hlo/match/match.h"
 #include "passes/raising/private_ops.h"
@@ -56,9 +57,8 @@ const Instruction* RowReduction(const Instruction* value, Opcode combiner, doubl
   const Instruction* reduce = value->operand(0);
   if (reduce->Is(kReshape)) reduce = reduce->operand(0);
   if (!reduce->Is(kReduce) || reduce->operand_count() != 2 || reduce->dimensions().size() != 1 ||
-      !IsSplatOf(reduce->operand(1), initial) ||
-      !Match(reduce->callee()->root(), m::Op(combiner, m::Parameter(0), m::Parameter(1))) ||
-      reduce->has_side_effect() || reduce->operand(0)->dims() != value->dims()) {
+      !IsSplatOf(reduce->operand(1), initial) || !ReducesBy(*reduce->callee(), combiner) ||
+      reduce->operand(0)->dims() != value->dims()) {
     return nullptr;
   }
   // The counts are equal, so it is enough that the long dimensions keep their order.

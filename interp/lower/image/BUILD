@@ -11,6 +11,7 @@ picohlo_library(
     ),
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
+        "//hlo/analysis",
         "//hlo/base",
         "//hlo/ir",
         "//interp/kernels:families",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hlo/analysis/reducers.h"
 #include "interp/kernels/sum_order.h"
 #include "interp/lower/contraction/operands.h"
 
@@ -30,16 +31,6 @@ bool IsPlainWindow(const WindowDim& window) {
 
 bool IsPointwise(const WindowDim& window) {
   return IsPlainWindow(window) && window.size == 1 && window.stride == 1;
-}
-
-// The op that is all that `computation` does with its two parameters; null if there is none.
-const Instruction* SoleOp(const Computation& computation) {
-  const Instruction* root = computation.root();
-  const bool is_sole = computation.parameter_count() == 2 && root->operand_count() == 2 &&
-                       root->operands().Contains(computation.parameter(0)) &&
-                       root->operands().Contains(computation.parameter(1)) &&
-                       !computation.has_side_effect();
-  return is_sole ? root : nullptr;
 }
 
 // The windows mostly cover all the input, as in a cumulative reduction, which has a faster way.
