@@ -24,17 +24,6 @@
 namespace picohlo {
 namespace {
 
-constexpr const KernelFamily* kAllFamilies[] = {
-    &kF32Kernels,         &kF32MathKernels,      &kF32RareMathKernels, &kF64Kernels,
-    &kInt32Kernels,       &kInt64Kernels,        &kComplexKernels,     &kConvertKernels,
-    &kConvertAnyKernels,  &kImageKernels,        &kF32ProductsKernels, &kNarrowProductsKernels,
-    &kF64ProductsKernels, &kInt8ProductsKernels, &kWinogradKernels,    &kGeneralProductsKernels,
-    &kMatmulKernels,      &kAttentionKernels,    &kGeluKernels,        &kIndexingKernels,
-    &kSortingKernels,     &kLinalgKernels,       &kRandomKernels,      &kDynamicKernels,
-    &kHostKernels,        &kUnrankedKernels,     &kCollectivesKernels, &kSmallArraysKernels,
-    &kCumulativeKernels,
-};
-
 // A weight that is an integer scalar may be a dimension variable too.
 InputShape ShapeOfWeight(Shape shape, InputArray weight, Arena& temp) {
   if (!shape.is_scalar() || !IsInteger(shape.type()) || weight.data == nullptr ||
@@ -79,8 +68,6 @@ StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& o
 }
 
 }  // namespace
-
-List<const KernelFamily*> AllFamilies() { return kAllFamilies; }
 
 StatusOr<LowerOptions> Optimize(Module& module, const CompileOptions& options,
                                 bool shares_weights) {

@@ -1,6 +1,7 @@
 // CompileToFile() and Load().
 #include <cstring>
 
+#include "interp/kernels/families.h"
 #include "interp/runtime/overlap.h"
 #include "picohlo.hpp"
 #include "picohlo_source.h"
@@ -38,7 +39,7 @@ StatusOr<ImageList<std::byte>> WriteImage(const Source& source, Target target, F
   PICOHLO_ASSIGN_OR_RETURN(const LowerOptions lower,
                            Optimize(*module, source.options, source.shares_weights));
   PICOHLO_ASSIGN_OR_RETURN(const Image* image,
-                           LowerToImage(*module, AllFamilies(), lower, target, file));
+                           LowerToImage(*module, kAllFamilies, lower, target, file));
   return file.tables().CopyImage(*image);
 }
 
@@ -53,7 +54,7 @@ StatusOr<const Program*> CompileSource(const StoredFile& file, const FileEntry& 
   PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseModule(source.text, scratch));
   PICOHLO_ASSIGN_OR_RETURN(const LowerOptions lower,
                            Optimize(*module, source.options, source.shares_weights));
-  return Lower(*module, AllFamilies(), lower, persistent);
+  return Lower(*module, kAllFamilies, lower, persistent);
 }
 
 }  // namespace

@@ -10,8 +10,6 @@ namespace picohlo {
 // its weights with other programs, no pass cuts them to suit its own sizes.
 StatusOr<LowerOptions> Optimize(Module& module, const CompileOptions& options, bool shares_weights);
 
-List<const KernelFamily*> AllFamilies();
-
 }  // namespace picohlo
 
 #endif  // PICOHLO_PICOHLO_STAGES_H_

@@ -1,12 +1,8 @@
+# This package lists the kernels and their families for users. Nothing in interp/ depends on it.
 load("//tools/bazel:defs.bzl", "picohlo_library")
 
-# The kernel families, which families.h describes. Each is defined beside its rules.
-[picohlo_library(
-    name = name,
-    hdrs = ["families.h"],
-    visibility = ["//visibility:public"],
-    deps = [rules],
-) for name, rules in {
+# Each family of interp/lower/schedule/families.inc is defined beside its rules.
+_FAMILIES = {
     "attention": "//interp/lower/transformer:attention",
     "collectives": "//interp/lower/collective",
     "complex": "//interp/lower/tile:complex",
@@ -36,17 +32,44 @@ load("//tools/bazel:defs.bzl", "picohlo_library")
     "sorting": "//interp/lower/sorting",
     "unranked": "//interp/lower:unranked",
     "winograd": "//interp/lower/contraction:winograd",
-}.items()]
+}
+
+[picohlo_library(
+    name = name,
+    hdrs = ["families.h"],
+    visibility = ["//visibility:public"],
+    deps = [rules],
+) for name, rules in _FAMILIES.items()]
 
 picohlo_library(
     name = "families",
     hdrs = ["families.h"],
     visibility = ["//tools/bazel:above_interp"],
-    deps = ["//interp/lower:kernel_family"],
+    deps = _FAMILIES.values(),
 )
 
 picohlo_library(
-    name = "sum_order",
-    hdrs = ["sum_order.h"],
-    visibility = ["//interp:__subpackages__"],
+    name = "catalog",
+    srcs = ["catalog.cc"],
+    hdrs = ["catalog.h"],
+    visibility = ["//tools/bazel:above_interp"],
+    deps = [
+        "//interp/kernels/collective",
+        "//interp/kernels/contraction",
+        "//interp/kernels/contraction:general",
+        "//interp/kernels/dynamic",
+        "//interp/kernels/host",
+        "//interp/kernels/image",
+        "//interp/kernels/indexing",
+        "//interp/kernels/linalg",
+        "//interp/kernels/loop",
+        "//interp/kernels/random",
+        "//interp/kernels/small:machine",
+        "//interp/kernels/sorting",
+        "//interp/kernels/tile",
+        "//interp/kernels/transformer:attention",
+        "//interp/kernels/transformer:gelu",
+        "//interp/kernels/unranked:kernels",
+        "//interp/runtime:image",
+    ],
 )

@@ -1,68 +1,51 @@
-load("//tools/bazel:defs.bzl", "picohlo_host_library", "picohlo_library", "picohlo_test")
+load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 package(default_visibility = ["//tools/bazel:above_interp"])
 
 picohlo_library(
-    name = "kernel_family",
-    srcs = ["image_writer.cc"],
-    hdrs = [
-        "image_writer.h",
-        "kernel_family.h",
-    ],
-    deps = [
-        "//hlo/base",
-        "//interp/runtime:image",
-        "//interp/simd:isa",
-    ],
-)
-
-# The interface alone, for kernel families.
-picohlo_library(
-    name = "lowering",
-    hdrs = [
-        "lower.h",
-        "lowering.h",
-    ],
-    deps = [
-        ":kernel_family",
-        "//hlo/ir",
-        "//interp/api",
-        "//interp/runtime:frame",
-        "//interp/runtime:program",
-        "//interp/simd:isa",
-    ],
-)
-
-picohlo_library(
     name = "lower",
-    srcs = [
-        "control_flow.cc",
-        "demand_table.h",
-        "lower.cc",
-        "lowerer.cc",
-        "lowerer.h",
-        "missing_family.cc",
-        "movement.cc",
-        "reducers.cc",
-        "reducers.h",
-        "reductions.cc",
-        "rule_interface.cc",
-        "views.cc",
-    ],
+    srcs = ["lower.cc"],
     hdrs = ["lower.h"],
     visibility = ["//visibility:public"],
     deps = [
         ":lowering",
+        "//hlo/dynamic:size_calls",
+        "//hlo/types:broadcast",
+    ],
+)
+
+# What the rules of kernel families are written against, with the rules that need no family.
+picohlo_library(
+    name = "lowering",
+    srcs = [
+        "control_flow.cc",
+        "lowering.cc",
+        "missing_family.cc",
+        "movement.cc",
+        "needed.cc",
+        "reducers.cc",
+        "reductions.cc",
+        "values.cc",
+        "views.cc",
+    ],
+    hdrs = [
+        "built_in.h",
+        "lowering.h",
+        "needed.h",
+        "reducers.h",
+    ],
+    visibility = [":__subpackages__"],
+    deps = [
         "//hlo/analysis",
         "//hlo/clone:instruction_map",
         "//hlo/dynamic:size_calls",
         "//hlo/match",
         "//hlo/types:broadcast",
-        "//interp/kernels:sum_order",
         "//interp/kernels/loop",
         "//interp/lower/fusion",
         "//interp/lower/schedule",
         "//interp/lower/tile:select",
+        "//interp/math:sum_order",
     ],
 )
 
@@ -71,34 +54,8 @@ picohlo_library(
     srcs = ["file_writer.cc"],
     hdrs = ["file_writer.h"],
     deps = [
-        ":lowering",
+        "//interp/lower/schedule",
         "//interp/runtime:stored_file",
-    ],
-)
-
-# For the families that work inside the lowerer.
-picohlo_library(
-    name = "lowerer",
-    hdrs = [
-        "demand_table.h",
-        "lowerer.h",
-        "reducers.h",
-    ],
-    visibility = [":__subpackages__"],
-    deps = [
-        ":lower",
-        ":lowering",
-        "//interp/lower/fusion",
-    ],
-)
-
-picohlo_host_library(
-    name = "compiled",
-    testonly = True,
-    hdrs = ["compiled.h"],
-    deps = [
-        "//:picohlo",
-        "//tools/testing:arenas",
     ],
 )
 
@@ -106,9 +63,9 @@ picohlo_library(
     name = "cumulative",
     srcs = ["cumulative.cc"],
     deps = [
-        ":lowerer",
+        ":lowering",
         "//hlo/analysis",
-        "//interp/kernels:families",
+        "//interp/lower/schedule",
     ],
 )
 
@@ -116,10 +73,10 @@ picohlo_library(
     name = "unranked",
     srcs = ["unranked.cc"],
     deps = [
-        ":lowerer",
+        ":lowering",
         "//hlo/types:broadcast",
-        "//interp/kernels:families",
         "//interp/kernels/unranked:kernels",
+        "//interp/lower/schedule",
         "//interp/lower/tile:select",
     ],
 )
@@ -135,7 +92,6 @@ picohlo_test(
         "unranked_test.cc",
     ],
     deps = [
-        ":compiled",
         "//:picohlo",
         "//hlo/text:parser",
         "//hlo/text:printer",
@@ -148,6 +104,7 @@ picohlo_test(
         "//passes/unranked:specialization",
         "//tools/arrays",
         "//tools/testing:arenas",
+        "//tools/testing:compiled",
         "//tools/testing:engines",
     ],
 )

@@ -9,8 +9,7 @@
 
 #include "hlo/analysis/reducers.h"
 #include "hlo/types/element.h"
-#include "interp/kernels/families.h"
-#include "interp/lower/lowerer.h"
+#include "interp/lower/built_in.h"
 #include "interp/lower/reducers.h"
 
 namespace picohlo {
@@ -29,10 +28,10 @@ bool HasWindowOnlyAlong(List<WindowDim> window, int windowed) {
 }
 
 // Whether the results are the same however often the padding repeats the init value.
-bool IgnoresRepeatedInit(Lowerer& lowerer, const Computation& reducer, const Instruction* init) {
+bool IgnoresRepeatedInit(Lowering& lowering, const Computation& reducer, const Instruction* init) {
   const Opcode combiner = SimpleCombiner(reducer);
   if (IsIdempotent(combiner)) return true;
-  const std::byte* known = lowerer.Known(init).data;
+  const std::byte* known = lowering.Known(init).data;
   if (known == nullptr) return false;
   const ElementType type = RealType(init->type());
   if (type != init->type() && LoadAsDouble(type, known + ByteWidth(type)) != 0) return false;
@@ -57,11 +56,11 @@ struct Lines {
 
 class Scanner {
  public:
-  Scanner(Lowerer& lowerer, const Instruction& reduce, int64_t outer, int64_t inner)
-      : lowerer_(lowerer),
-        fuser_(lowerer.fuser()),
+  Scanner(Lowering& lowering, const Instruction& reduce, int64_t outer, int64_t inner)
+      : lowering_(lowering),
+        fuser_(lowering.fuser()),
         reducer_(*reduce.callee()),
-        init_(lowerer.ViewOf(reduce.operand(1))),
+        init_(lowering.ViewOf(reduce.operand(1))),
         type_(Fuser::AccumulatorType(reducer_, reduce.type())),
         outer_(outer),
         inner_(inner) {}
@@ -79,13 +78,13 @@ class Scanner {
 
  private:
   Array* NewAccumulators(int64_t length) {
-    return Filled(lowerer_, init_, type_, outer_ * length * inner_).array;
+    return Filled(lowering_, init_, type_, outer_ * length * inner_).array;
   }
 
   // Elements `first` on, as `blocks` blocks of `length`, with these distances along the lines.
   View Cut(const Lines& lines, int64_t first, int64_t blocks, int64_t length, int64_t per_block,
            int64_t per_element) const {
-    return MakeView(lowerer_.temp(), lines.array, lines.offset + first * lines.along,
+    return MakeView(lowering_.temp(), lines.array, lines.offset + first * lines.along,
                     {outer_, blocks, length, inner_},
                     {lines.outer, per_block * lines.along, per_element * lines.along, lines.inner});
   }
@@ -120,7 +119,7 @@ class Scanner {
     return blocks * block;
   }
 
-  Lowerer& lowerer_;
+  Lowering& lowering_;
   Fuser& fuser_;
   const Computation& reducer_;
   View init_;
@@ -129,10 +128,10 @@ class Scanner {
   int64_t inner_;
 };
 
-bool LowerCumulative(Lowerer& lowerer, const Instruction& reduce, int dim) {
+bool LowerCumulative(Lowering& lowering, const Instruction& reduce, int dim) {
   if (!reduce.shape().is_array() || !HasWindowOnlyAlong(reduce.Get(attr::kWindow), dim) ||
       !Fuser::CanInline(*reduce.callee()) ||
-      !IgnoresRepeatedInit(lowerer, *reduce.callee(), reduce.operand(1))) {
+      !IgnoresRepeatedInit(lowering, *reduce.callee(), reduce.operand(1))) {
     return false;
   }
   const Instruction* operand = reduce.operand(0);
@@ -147,24 +146,24 @@ bool LowerCumulative(Lowerer& lowerer, const Instruction& reduce, int dim) {
   PerDim<PadDim> padding = PerDim<PadDim>::Filled(operand->rank(), {});
   padding[dim] = forwards ? PadDim{near_padding, far_padding} : PadDim{far_padding, near_padding};
   DimVector dims;
-  const View source = Padded(lowerer, lowerer.ViewOf(operand), operand->dims(),
-                             lowerer.ViewOf(reduce.operand(1)), padding, dims);
-  if (!lowerer.ok()) return true;
+  const View source = Padded(lowering, lowering.ViewOf(operand), operand->dims(),
+                             lowering.ViewOf(reduce.operand(1)), padding, dims);
+  if (!lowering.ok()) return true;
 
   const int64_t outer = Product(dims.list().first(dim));
   const int64_t inner = Product(dims.list().from(dim + 1));
-  const Layout layout = lowerer.LayoutOf(source, {outer, length, inner});
+  const Layout layout = lowering.LayoutOf(source, {outer, length, inner});
   const Lines from = {layout.array, layout.offset, layout.strides[0], layout.strides[1],
                       layout.strides[2]};
-  Scanner scanner(lowerer, reduce, outer, inner);
+  Scanner scanner(lowering, reduce, outer, inner);
   const Lines to =
-      scanner.Dense(lowerer.fuser().NewStoredArray(reduce.type(), Product(dims)), length);
+      scanner.Dense(lowering.fuser().NewStoredArray(reduce.type(), Product(dims)), length);
   scanner.Scan(forwards ? from : from.Reversed(length), forwards ? to : to.Reversed(length),
                length);
-  lowerer.Consume(operand);
-  lowerer.Define(reduce, 0,
-                 MakeView(lowerer.temp(), to.array, forwards ? (length - results) * inner : 0,
-                          {outer, results, inner}, {to.outer, to.along, to.inner}));
+  lowering.Consume(operand);
+  lowering.Define(reduce, 0,
+                  MakeView(lowering.temp(), to.array, forwards ? (length - results) * inner : 0,
+                           {outer, results, inner}, {to.outer, to.along, to.inner}));
   return true;
 }
 
@@ -172,6 +171,6 @@ constexpr CumulativeTable kTable = {LowerCumulative};
 
 }  // namespace
 
-constinit const KernelFamily kCumulativeKernels = {{}, kCumulative, &kTable};
+constinit const KernelFamily kCumulativeKernels = {kCumulativeFamily, {}, &kTable};
 
 }  // namespace picohlo

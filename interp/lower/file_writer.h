@@ -6,8 +6,8 @@
 #include <span>
 
 #include "hlo/base/hash_table.h"
-#include "interp/lower/image_writer.h"
-#include "interp/lower/lower.h"
+#include "interp/lower/schedule/image_writer.h"
+#include "interp/lower/schedule/options.h"
 #include "interp/runtime/file_format.h"
 
 namespace picohlo {

@@ -1,5 +1,5 @@
 // What is fused into one step, and that it still gives the reference's values.
-#include "interp/lower/compiled.h"
+#include "tools/testing/compiled.h"
 #include "tools/testing/engines.h"
 
 namespace picohlo::test {

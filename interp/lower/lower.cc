@@ -4,7 +4,7 @@
 #include "hlo/base/float_environment.h"
 #include "hlo/dynamic/size_calls.h"
 #include "hlo/types/broadcast.h"
-#include "interp/lower/lowerer.h"
+#include "interp/lower/built_in.h"
 #include "interp/runtime/link.h"
 
 namespace picohlo {
@@ -17,8 +17,8 @@ Address ArgumentAddress(int argument) { return {Address::kFirstArgument + argume
 // The leaves of the parameters, or of the result.
 class Signature {
  public:
-  explicit Signature(Lowerer& lowerer)
-      : lowerer_(lowerer), arrays_(lowerer.temp()), indices_(lowerer.temp()) {}
+  explicit Signature(Lowering& lowering)
+      : lowering_(lowering), arrays_(lowering.temp()), indices_(lowering.temp()) {}
 
   void Add(const Instruction& value) {
     int leaf = 0;
@@ -36,20 +36,20 @@ class Signature {
 
   // A view of the caller's memory for each leaf, whose arrays have the spaces from `first_space`.
   View* Views(Buffer::Home home, int first_space) const {
-    View* views = lowerer_.NewLeaves(indices_.size());
-    for (int leaf = 0; leaf < indices_.size() && lowerer_.ok(); ++leaf) {
+    View* views = lowering_.NewLeaves(indices_.size());
+    for (int leaf = 0; leaf < indices_.size() && lowering_.ok(); ++leaf) {
       const int index = indices_[leaf];
       if (index < 0) continue;
       const Shape shape = arrays_[index].info.shape;
       if (!shape.is_bounded()) {
         if (home != Buffer::Home::kReadOnly) continue;
-        const UnrankedTable* unranked = RequireUnranked(lowerer_);
+        const UnrankedTable* unranked = lowering_.RequireFamily(kUnrankedFamily);
         if (unranked == nullptr) break;
-        views[leaf] = unranked->input(lowerer_, shape.type(), index, ArgumentAddress(index));
+        views[leaf] = unranked->input(lowering_, shape.type(), index, ArgumentAddress(index));
         continue;
       }
-      views[leaf] = lowerer_.NewStored(shape);
-      if (lowerer_.IsNothing(views[leaf])) continue;
+      views[leaf] = lowering_.NewStored(shape);
+      if (lowering_.IsNothing(views[leaf])) continue;
       Buffer* buffer = views[leaf].array->region.buffer;
       buffer->home = home;
       buffer->address = ArgumentAddress(first_space + index);
@@ -63,7 +63,7 @@ class Signature {
   ArrayInfo& array(int leaf) { return arrays_[indices_[leaf]].info; }
 
   void Write(ImageList<ImageArray>& list) const {
-    ImageWriter& image = lowerer_.image();
+    ImageWriter& image = lowering_.image();
     ImageArray* arrays = image.NewList(list, arrays_.size());
     for (int i = 0; i < list.size(); ++i) {
       const auto& [info, source, leaf] = arrays_[i];
@@ -84,7 +84,7 @@ class Signature {
     int leaf;
   };
 
-  Lowerer& lowerer_;
+  Lowering& lowering_;
   Vector<Argument> arrays_;
   // For each leaf, its position among the arrays, or -1 for a token.
   Vector<int> indices_;
@@ -181,19 +181,19 @@ StatusOr<const Image*> MakeImage(Module& module, List<const KernelFamily*> famil
   const ScopedFloatEnvironment environment;
   PICOHLO_RETURN_IF_ERROR(Raise(module, families));
   const Computation& entry = *module.entry();
-  Lowerer lowerer(module, families, options, destination, module.arena(), persistent);
-  Schedule& schedule = lowerer.schedule();
+  Lowering lowering(module, families, options, destination, module.arena(), persistent);
+  Schedule& schedule = lowering;
 
-  Signature inputs(lowerer);
-  Signature outputs(lowerer);
+  Signature inputs(lowering);
+  Signature outputs(lowering);
   for (const Instruction* parameter : entry.parameters()) inputs.Add(*parameter);
   outputs.Add(*entry.root());
   const View* arguments = inputs.Views(Buffer::Home::kReadOnly, 0);
   const View* results = outputs.Views(Buffer::Home::kOutput, inputs.array_count());
-  PICOHLO_RETURN_IF_ERROR(lowerer.status());
+  PICOHLO_RETURN_IF_ERROR(lowering.status());
 
   for (const Alias& alias : module.aliases) {
-    if (lowerer.IsNothing(arguments[alias.parameter_leaf])) continue;
+    if (lowering.IsNothing(arguments[alias.parameter_leaf])) continue;
     inputs.array(alias.parameter_leaf).alias = outputs.IndexOf(alias.result_leaf);
     Buffer* donated = arguments[alias.parameter_leaf].array->region.buffer;
     donated->is_state = true;
@@ -203,20 +203,20 @@ StatusOr<const Image*> MakeImage(Module& module, List<const KernelFamily*> famil
   }
 
   schedule.set_source(entry.root());
-  const List<View> values = lowerer.LowerComputation(entry, {arguments, inputs.leaf_count()});
-  WriteAll(lowerer, values, {results, outputs.leaf_count()});
+  const List<View> values = lowering.LowerComputation(entry, {arguments, inputs.leaf_count()});
+  WriteAll(lowering, values, {results, outputs.leaf_count()});
   for (int leaf = 0; leaf < values.size(); ++leaf) {
     const int index = outputs.IndexOf(leaf);
     if (index < 0 || outputs.array(leaf).shape.is_bounded()) continue;
-    const UnrankedTable* unranked = RequireUnranked(lowerer);
+    const UnrankedTable* unranked = lowering.RequireFamily(kUnrankedFamily);
     if (unranked == nullptr) break;
-    unranked->write_output(lowerer, values[leaf], index,
+    unranked->write_output(lowering, values[leaf], index,
                            ArgumentAddress(inputs.array_count() + index), outputs.array(leaf));
   }
   schedule.Advance();
   for (int i = 0; i < outputs.leaf_count(); ++i) schedule.Touch(results[i].array->region.buffer);
-  PICOHLO_RETURN_IF_ERROR(lowerer.status());
-  Image& header = *lowerer.image().header();
+  PICOHLO_RETURN_IF_ERROR(lowering.status());
+  Image& header = *lowering.image().header();
   inputs.Write(header.inputs);
   outputs.Write(header.outputs);
   header.partition = module.partition;

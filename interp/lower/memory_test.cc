@@ -1,5 +1,5 @@
 // Which values share memory, and that none is lost by it.
-#include "interp/lower/compiled.h"
+#include "tools/testing/compiled.h"
 #include "tools/testing/engines.h"
 
 namespace picohlo::test {

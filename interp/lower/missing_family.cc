@@ -1,66 +1,50 @@
+#include <array>
+
 #include "hlo/dynamic/size_calls.h"
-#include "interp/lower/lowerer.h"
+#include "interp/lower/built_in.h"
 
 namespace picohlo {
 namespace {
 
-std::string_view ProductFamily(const Instruction& op, List<const KernelFamily*> listed) {
+constexpr auto kFamilyOfOp = [] {
+  using enum Opcode;
+  std::array<FamilyId, kOpcodeCount> families = {};
+#define PICOHLO_FAMILY(Name, name, Table, ...)                       \
+  for (const Opcode op : std::initializer_list<Opcode>{__VA_ARGS__}) \
+    families[static_cast<int>(op)] = FamilyId::k##Name;
+#include "interp/lower/schedule/families.inc"
+  return families;
+}();
+
+FamilyId ProductFamily(const Instruction& op, List<const KernelFamily*> listed) {
   // The fast families share their rules, so one that is listed has declined for them all.
   for (const KernelFamily* family : listed) {
     for (const LoweringRule& rule : family->rules) {
-      if (rule.opcode == op.opcode()) return "general_products";
+      if (rule.opcode == op.opcode()) return FamilyId::kGeneralProducts;
     }
   }
   switch (op.type()) {
     case ElementType::kF32:
-      return "f32_products";
+      return FamilyId::kF32Products;
     case ElementType::kF16:
     case ElementType::kBf16:
-      return "narrow_products";
+      return FamilyId::kNarrowProducts;
     case ElementType::kF64:
-      return "f64_products";
+      return FamilyId::kF64Products;
     case ElementType::kS32:
-      return "int8_products";
+      return FamilyId::kInt8Products;
     default:
-      return "general_products";
+      return FamilyId::kGeneralProducts;
   }
 }
 
 }  // namespace
 
-std::string_view MissingFamily(const Instruction& op, List<const KernelFamily*> listed) {
-  switch (op.opcode()) {
-    case Opcode::kConvolution:
-    case Opcode::kDot:
-      return ProductFamily(op, listed);
-    case Opcode::kAttention:
-      return "attention";
-    case Opcode::kGelu:
-      return "gelu";
-    case Opcode::kGather:
-    case Opcode::kScatter:
-    case Opcode::kSelectAndScatter:
-      return "indexing";
-    case Opcode::kSort:
-    case Opcode::kTopK:
-      return "sorting";
-    case Opcode::kCholesky:
-    case Opcode::kFft:
-    case Opcode::kTriangularSolve:
-      return "linalg";
-    case Opcode::kRng:
-    case Opcode::kRngBitGenerator:
-      return "random";
-    case Opcode::kInfeed:
-    case Opcode::kOutfeed:
-      return "host";
-    case Opcode::kCustomCall:
-      return IsSizeCall(op) ? "dynamic" : "host";
-    case Opcode::kPartitionId:
-      return "collectives";
-    default:
-      return Info(op.opcode()).Has(OpInfo::kCollective) ? "collectives" : "";
-  }
+FamilyId MissingFamily(const Instruction& op, List<const KernelFamily*> listed) {
+  if (op.Is(Opcode::kConvolution) || op.Is(Opcode::kDot)) return ProductFamily(op, listed);
+  if (op.Is(Opcode::kCustomCall) && IsSizeCall(op)) return FamilyId::kDynamic;
+  if (Info(op.opcode()).Has(OpInfo::kCollective)) return FamilyId::kCollectives;
+  return kFamilyOfOp[static_cast<int>(op.opcode())];
 }
 
 }  // namespace picohlo

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "interp/lower/lowerer.h"
+#include "interp/lower/built_in.h"
 #include "interp/lower/tile/select.h"
 
 namespace picohlo {
@@ -12,21 +12,22 @@ namespace {
 // Up to this many elements, one step that fills everything beats one for each edge.
 constexpr int64_t kFillAllLimit = 8192;
 
-void Fill(Lowerer& lowerer, View value, const Layout& layout, Dims dims) {
+void Fill(Lowering& lowering, View value, const Layout& layout, Dims dims) {
   if (Product(dims) == 0) return;
-  lowerer.fuser().Write(lowerer.fuser().Repeat(value, Product(dims)), lowerer.ViewOf(layout, dims));
+  lowering.fuser().Write(lowering.fuser().Repeat(value, Product(dims)),
+                         lowering.ViewOf(layout, dims));
 }
 
 // Fills what lies outside the box of `extents` that begins at `starts`.
-void FillAround(Lowerer& lowerer, View value, Layout layout, DimVector dims, Dims starts,
+void FillAround(Lowering& lowering, View value, Layout layout, DimVector dims, Dims starts,
                 Dims extents) {
   for (int i = 0; i < dims.size(); ++i) {
     const int64_t end = starts[i] + extents[i];
     const int64_t after = dims[i] - end;
     dims[i] = starts[i];
-    Fill(lowerer, value, layout, dims);
+    Fill(lowering, value, layout, dims);
     dims[i] = after;
-    Fill(lowerer, value, {layout.array, layout.offset + end * layout.strides[i], layout.strides},
+    Fill(lowering, value, {layout.array, layout.offset + end * layout.strides[i], layout.strides},
          dims);
     dims[i] = extents[i];
     layout.offset += starts[i] * layout.strides[i];
@@ -34,7 +35,7 @@ void FillAround(Lowerer& lowerer, View value, Layout layout, DimVector dims, Dim
 }
 
 // Adds the step that copies a block of `dims`, moved within the `moving` side by the start indices.
-void AddCopyBlock(Lowerer& lowerer, const Instruction& op, const StridedRegion& from,
+void AddCopyBlock(Lowering& lowering, const Instruction& op, const StridedRegion& from,
                   const StridedRegion& to, Dims dims) {
   const bool reads_block = op.Is(Opcode::kDynamicSlice);
   const List<Instruction*> indices = op.operands().from(reads_block ? 1 : 2);
@@ -53,7 +54,7 @@ void AddCopyBlock(Lowerer& lowerer, const Instruction& op, const StridedRegion& 
       block.push_back(dim);
     }
     const int64_t limit = op.operand(0)->dims()[i] - dims[i];
-    if (const KnownArray known = lowerer.Known(indices[i]); known.data != nullptr) {
+    if (const KnownArray known = lowering.Known(indices[i]); known.data != nullptr) {
       const int64_t index =
           std::clamp<int64_t>(LoadIndex(indices[i]->type(), known.data), 0, limit);
       from_first.byte_offset += reads_block ? index * dim.from_stride : 0;
@@ -64,17 +65,17 @@ void AddCopyBlock(Lowerer& lowerer, const Instruction& op, const StridedRegion& 
                         reads_block ? dim.from_stride : Word(),
                         reads_block ? Word() : dim.to_stride,
                         indices[i]->type()});
-      index_regions.push_back(lowerer.ReadDense(indices[i], 0));
+      index_regions.push_back(lowering.ReadDense(indices[i], 0));
     }
   }
   while (block.size() > 2 && block[0].extent == 1) block.erase(0);
 
-  const List<NeededPrefix> prefixes = reads_block ? lowerer.NeededOf(&op) : List<NeededPrefix>();
+  const List<NeededPrefix> prefixes = reads_block ? NeededOf(lowering, &op) : List<NeededPrefix>();
   const NeededPrefix* needed =
       std::find_if(prefixes.begin(), prefixes.end(),
                    [&](const NeededPrefix& prefix) { return prefix.period == Product(dims); });
 
-  Schedule& schedule = lowerer.schedule();
+  Schedule& schedule = lowering;
   auto* step = schedule.AddStep(kCopyBlockKernel, Name(op.opcode()));
   if (step == nullptr) return;
   step->dims = schedule.image().Copy(block.list());
@@ -84,7 +85,7 @@ void AddCopyBlock(Lowerer& lowerer, const Instruction& op, const StridedRegion& 
     kept_starts[i] = starts[i];
     schedule.Bind(kept_starts[i].index, index_regions[i]);
   }
-  if (needed != prefixes.end()) BindPrefix(lowerer, needed, step->needed);
+  if (needed != prefixes.end()) lowering.BindPrefix(needed, step->needed);
   schedule.Bind(step->from, from_first);
   schedule.Bind(step->to, to_first);
   schedule.CountBytes(2 * Product(dims) * width);
@@ -92,7 +93,7 @@ void AddCopyBlock(Lowerer& lowerer, const Instruction& op, const StridedRegion& 
 
 }  // namespace
 
-View Padded(Lowerer& lowerer, View operand, Dims dims, View value, List<PadDim> padding,
+View Padded(Lowering& lowering, View operand, Dims dims, View value, List<PadDim> padding,
             DimVector& padded_dims) {
   // The part of the operand that negative padding leaves, and where it lands.
   DimVector skipped;
@@ -110,82 +111,82 @@ View Padded(Lowerer& lowerer, View operand, Dims dims, View value, List<PadDim> 
     starts.push_back(pad.low + skipped[i] * step);
     spreads |= pad.interior > 0 && kept[i] > 1;
   }
-  TempArena temp(lowerer.temp());
+  TempArena temp(lowering.temp());
   const StatusOr<Shape> shape = Shape::Array(temp, value.array->type, padded_dims);
-  if (lowerer.ok()) lowerer.schedule().Update(shape.status());
-  if (!lowerer.ok()) return lowerer.Nothing();
-  if (Product(kept) == 0) return lowerer.fuser().Repeat(value, Product(padded_dims));
+  if (lowering.ok()) lowering.Update(shape.status());
+  if (!lowering.ok()) return lowering.Nothing();
+  if (Product(kept) == 0) return lowering.fuser().Repeat(value, Product(padded_dims));
 
-  Layout from = lowerer.LayoutOf(operand, dims);
+  Layout from = lowering.LayoutOf(operand, dims);
   for (int i = 0; i < dims.size(); ++i) from.offset += skipped[i] * from.strides[i];
-  if (kept == padded_dims) return lowerer.ViewOf(from, kept);
+  if (kept == padded_dims) return lowering.ViewOf(from, kept);
 
-  const View result = lowerer.NewStored(*shape);
+  const View result = lowering.NewStored(*shape);
   Layout to = {result.array, 0, RowMajorStrides(padded_dims)};
-  lowerer.fuser().Settle(value);
+  lowering.fuser().Settle(value);
   if (spreads || result.count() <= kFillAllLimit) {
-    Fill(lowerer, value, to, padded_dims);
+    Fill(lowering, value, to, padded_dims);
   } else {
-    FillAround(lowerer, value, to, padded_dims, starts, kept);
+    FillAround(lowering, value, to, padded_dims, starts, kept);
   }
   for (int i = 0; i < dims.size(); ++i) {
     to.offset += starts[i] * to.strides[i];
     if (kept[i] > 1) to.strides[i] *= padding[i].interior + 1;
   }
-  lowerer.fuser().Write(lowerer.ViewOf(from, kept), lowerer.ViewOf(to, kept));
+  lowering.fuser().Write(lowering.ViewOf(from, kept), lowering.ViewOf(to, kept));
   return result;
 }
 
-void LowerPad(Lowerer& lowerer, const Instruction& pad) {
+void LowerPad(Lowering& lowering, const Instruction& pad) {
   const Instruction* operand = pad.operand(0);
   DimVector dims;
-  lowerer.Consume(operand);
-  lowerer.Define(pad, 0,
-                 Padded(lowerer, lowerer.ViewOf(operand), operand->dims(),
-                        lowerer.ViewOf(pad.operand(1)), pad.Get(attr::kPadding), dims));
+  lowering.Consume(operand);
+  lowering.Define(pad, 0,
+                  Padded(lowering, lowering.ViewOf(operand), operand->dims(),
+                         lowering.ViewOf(pad.operand(1)), pad.Get(attr::kPadding), dims));
 }
 
-void LowerConcatenate(Lowerer& lowerer, const Instruction& concatenate) {
+void LowerConcatenate(Lowering& lowering, const Instruction& concatenate) {
   const int64_t dim = concatenate.dimensions()[0];
-  const View result = lowerer.NewStored(concatenate.shape());
+  const View result = lowering.NewStored(concatenate.shape());
   Layout to = {result.array, 0, RowMajorStrides(concatenate.dims())};
   for (const Instruction* part : concatenate.operands()) {
     if (part->dims()[dim] == 0) continue;
-    lowerer.Consume(part);
-    lowerer.fuser().Write(lowerer.ViewOf(part), lowerer.ViewOf(to, part->dims()));
+    lowering.Consume(part);
+    lowering.fuser().Write(lowering.ViewOf(part), lowering.ViewOf(to, part->dims()));
     to.offset += part->dims()[dim] * to.strides[dim];
   }
-  lowerer.Define(concatenate, 0, result);
+  lowering.Define(concatenate, 0, result);
 }
 
-void LowerDynamicSlice(Lowerer& lowerer, const Instruction& slice) {
-  const StridedRegion from = lowerer.Read(slice.operand(0), 0);
-  const StridedRegion to = {lowerer.NewResult(&slice, 0), RowMajorStrides(slice.dims())};
-  AddCopyBlock(lowerer, slice, from, to, slice.dims());
+void LowerDynamicSlice(Lowering& lowering, const Instruction& slice) {
+  const StridedRegion from = lowering.Read(slice.operand(0), 0);
+  const StridedRegion to = {lowering.NewResult(&slice, 0), RowMajorStrides(slice.dims())};
+  AddCopyBlock(lowering, slice, from, to, slice.dims());
 }
 
-void LowerDynamicUpdateSlice(Lowerer& lowerer, const Instruction& update) {
+void LowerDynamicUpdateSlice(Lowering& lowering, const Instruction& update) {
   const Instruction* block = update.operand(1);
   if (block->shape().element_count() == 0) {
-    return lowerer.Define(update, 0, lowerer.ViewOf(update.operand(0)));
+    return lowering.Define(update, 0, lowering.ViewOf(update.operand(0)));
   }
   // All that may read the operand is emitted before its copy, which can then be dropped.
-  const StridedRegion from = lowerer.Read(block, 0);
+  const StridedRegion from = lowering.Read(block, 0);
   for (const Instruction* index : update.operands().from(2)) {
-    if (lowerer.Known(index).data == nullptr) lowerer.ReadDense(index, 0);
+    if (lowering.Known(index).data == nullptr) lowering.ReadDense(index, 0);
   }
-  const StridedRegion to = {lowerer.NewResultFrom(&update, 0, update.operand(0)),
+  const StridedRegion to = {lowering.NewResultFrom(&update, 0, update.operand(0)),
                             RowMajorStrides(update.dims())};
-  AddCopyBlock(lowerer, update, from, to, block->dims());
+  AddCopyBlock(lowering, update, from, to, block->dims());
 }
 
-void LowerBitcastConvert(Lowerer& lowerer, const Instruction& bitcast) {
+void LowerBitcastConvert(Lowering& lowering, const Instruction& bitcast) {
   const Instruction* operand = bitcast.operand(0);
   const ElementType from = operand->type();
   const ElementType to = bitcast.type();
-  const Region source = lowerer.ReadDense(operand, 0);
-  const Region result = lowerer.NewResult(&bitcast, 0);
-  Schedule& schedule = lowerer.schedule();
+  const Region source = lowering.ReadDense(operand, 0);
+  const Region result = lowering.NewResult(&bitcast, 0);
+  Schedule& schedule = lowering;
   if (BitWidth(from) == BitWidth(to) || std::min(BitWidth(from), BitWidth(to)) >= 8) {
     // Dropped unless the source is still needed, or is not aligned for the new type.
     return schedule.Copy(source, result, bitcast.shape().byte_size());
@@ -195,8 +196,8 @@ void LowerBitcastConvert(Lowerer& lowerer, const Instruction& bitcast) {
   step->from_type = from;
   step->to_type = to;
   step->count = std::min(operand->shape().element_count(), bitcast.shape().element_count());
-  lowerer.BindInput(step->from, source);
-  lowerer.BindOutput(step->to, result);
+  lowering.BindInput(step->from, source);
+  lowering.BindOutput(step->to, result);
 }
 
 }  // namespace picohlo

@@ -7,8 +7,8 @@
 
 #include "gtest/gtest.h"
 #include "interp/api/cancel_flag.h"
-#include "interp/lower/compiled.h"
 #include "interp/weights/weight_store.h"
+#include "tools/testing/compiled.h"
 
 namespace picohlo::test {
 namespace {

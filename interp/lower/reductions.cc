@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "interp/kernels/loop/apply.h"
-#include "interp/kernels/sum_order.h"
-#include "interp/lower/lowerer.h"
+#include "interp/lower/built_in.h"
 #include "interp/lower/reducers.h"
+#include "interp/math/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -15,62 +15,63 @@ constexpr int64_t kMaxFusedRow = 4096;
 // FoldParts() cuts a row into enough parts to fill a few vectors.
 constexpr int64_t kParts = 32;
 
-ImageList<Apply::Operand> BindOperands(Lowerer& lowerer, List<View> views, Dims extents) {
+ImageList<Apply::Operand> BindOperands(Lowering& lowering, List<View> views, Dims extents) {
   ImageList<Apply::Operand> list;
-  Apply::Operand* operands = lowerer.image().NewList(list, views.size());
+  Apply::Operand* operands = lowering.image().NewList(list, views.size());
   for (int i = 0; i < list.size(); ++i) {
-    Word* strides = lowerer.image().NewList(operands[i].strides, extents.size());
-    if (!lowerer.ok()) break;
+    Word* strides = lowering.image().NewList(operands[i].strides, extents.size());
+    if (!lowering.ok()) break;
     int64_t element_strides[kMaxSegments] = {};
     FindStrides(views[i].segments, extents, element_strides);
     operands[i].width = ByteWidth(views[i].array->type);
     for (int d = 0; d < extents.size(); ++d) strides[d] = element_strides[d] * operands[i].width;
-    lowerer.BindInput(operands[i].first, views[i].region());
+    lowering.BindInput(operands[i].first, views[i].region());
   }
   return list;
 }
 
 // All the views are stored, and have strides along `extents`.
-void AddApply(Lowerer& lowerer, const Instruction& op, List<View> inputs, List<View> outputs,
+void AddApply(Lowering& lowering, const Instruction& op, List<View> inputs, List<View> outputs,
               Dims extents) {
-  const Callee callee = lowerer.LowerCallee(*op.callee());
-  auto* step = lowerer.AddStep(kApplyKernel, op, "apply");
+  const Callee callee = lowering.LowerCallee(*op.callee());
+  auto* step = lowering.AddStep(kApplyKernel, op, "apply");
   if (step == nullptr) return;
   step->callee = callee;
-  step->extents = lowerer.image().Copy(extents);
-  step->inputs = BindOperands(lowerer, inputs, extents);
-  step->outputs = BindOperands(lowerer, outputs, extents);
-  lowerer.BindOutput(step->index, lowerer.NewScratch(extents.size() * int64_t{sizeof(int64_t)}));
+  step->extents = lowering.image().Copy(extents);
+  step->inputs = BindOperands(lowering, inputs, extents);
+  step->outputs = BindOperands(lowering, outputs, extents);
+  lowering.BindOutput(step->index, lowering.NewScratch(extents.size() * int64_t{sizeof(int64_t)}));
 }
 
 // The results of a reduction while they are being made. Each starts as its init value.
-View NewAccumulator(Lowerer& lowerer, const Instruction& reduce, int leaf, ElementType type) {
+View NewAccumulator(Lowering& lowering, const Instruction& reduce, int leaf, ElementType type) {
   const Instruction* init = reduce.operand(reduce.operand_count() / 2 + leaf);
-  return Filled(lowerer, lowerer.ViewOf(init), type, LeafShape(reduce.shape(), 0).element_count());
+  return Filled(lowering, lowering.ViewOf(init), type,
+                LeafShape(reduce.shape(), 0).element_count());
 }
 
-void DefineRounded(Lowerer& lowerer, const Instruction& reduce, int leaf, Array* accumulator) {
+void DefineRounded(Lowering& lowering, const Instruction& reduce, int leaf, Array* accumulator) {
   const ElementType type = LeafShape(reduce.shape(), leaf).type();
-  View result = lowerer.fuser().Whole(accumulator);
-  if (type != accumulator->type && lowerer.ok()) {
-    result = lowerer.fuser().Elementwise(Opcode::kConvert, type, {result});
+  View result = lowering.fuser().Whole(accumulator);
+  if (type != accumulator->type && lowering.ok()) {
+    result = lowering.fuser().Elementwise(Opcode::kConvert, type, {result});
   }
-  lowerer.Define(reduce, leaf, result);
+  lowering.Define(reduce, leaf, result);
 }
 
 // Applies the whole reducer in row-major order, for the results that have no simple combiner.
-void FoldInOrder(Lowerer& lowerer, const Instruction& reduce, List<View> sources, Dims extents,
+void FoldInOrder(Lowering& lowering, const Instruction& reduce, List<View> sources, Dims extents,
                  Dims result_strides) {
-  Fuser& fuser = lowerer.fuser();
+  Fuser& fuser = lowering.fuser();
   const Computation& reducer = *reduce.callee();
   // The accumulators, then the sources.
-  Vector<View> views(lowerer.temp());
+  Vector<View> views(lowering.temp());
   for (int i = 0; i < sources.size(); ++i) {
     const ElementType type = Fuser::AccumulatorType(reducer, reducer.parameter(i)->type());
-    Array* accumulator = NewAccumulator(lowerer, reduce, i, type).array;
-    views.push_back(MakeView(lowerer.temp(), accumulator, 0, extents, result_strides));
+    Array* accumulator = NewAccumulator(lowering, reduce, i, type).array;
+    views.push_back(MakeView(lowering.temp(), accumulator, 0, extents, result_strides));
   }
-  if (!lowerer.ok()) return;
+  if (!lowering.ok()) return;
   if (Fuser::CanInline(reducer)) {
     fuser.Fold(reducer, sources, views);
   } else {
@@ -79,33 +80,34 @@ void FoldInOrder(Lowerer& lowerer, const Instruction& reduce, List<View> sources
       fuser.Settle(source);
       views.push_back(source);
     }
-    if (lowerer.ok()) AddApply(lowerer, reduce, views, views.list().first(sources.size()), extents);
+    if (lowering.ok())
+      AddApply(lowering, reduce, views, views.list().first(sources.size()), extents);
   }
   for (int i = 0; i < sources.size(); ++i) {
-    if (CombinerOf(reducer, i) == Opcode::kCopy) DefineRounded(lowerer, reduce, i, views[i].array);
+    if (CombinerOf(reducer, i) == Opcode::kCopy) DefineRounded(lowering, reduce, i, views[i].array);
   }
 }
 
 // Where the operand of a `reduce` is masked with an element that changes nothing, the prefixes that
 // the mask keeps.
-List<NeededPrefix> TermsThatCount(Lowerer& lowerer, const Instruction& reduce, Opcode combiner) {
+List<NeededPrefix> TermsThatCount(Lowering& lowering, const Instruction& reduce, Opcode combiner) {
   if (!reduce.Is(Opcode::kReduce) || reduce.operand_count() != 2) return {};
   Literal fill;
-  const List<NeededPrefix> kept = lowerer.MaskOf(reduce.operand(0), fill);
+  const List<NeededPrefix> kept = MaskOf(lowering, reduce.operand(0), fill);
   if (fill.data() == nullptr || IsComplex(fill.type())) return {};
   if (combiner == Opcode::kAdd || combiner == Opcode::kMultiply) {
     return fill.GetDouble() == (combiner == Opcode::kAdd ? 0 : 1) ? kept : List<NeededPrefix>();
   }
   const bool only_selects = combiner == Opcode::kMaximum || combiner == Opcode::kMinimum ||
                             combiner == Opcode::kAnd || combiner == Opcode::kOr;
-  const std::byte* init = lowerer.Known(reduce.operand(1)).data;
+  const std::byte* init = lowering.Known(reduce.operand(1)).data;
   return only_selects && init != nullptr && Literal(fill.shape(), init) == fill
              ? kept
              : List<NeededPrefix>();
 }
 
 // Reduces `sources`, which have strides along `extents`, into results that have these strides.
-void Reduce(Lowerer& lowerer, const Instruction& reduce, List<View> sources, Dims extents,
+void Reduce(Lowering& lowering, const Instruction& reduce, List<View> sources, Dims extents,
             Dims result_strides) {
   const Computation& reducer = *reduce.callee();
   bool must_fold = false;
@@ -114,55 +116,55 @@ void Reduce(Lowerer& lowerer, const Instruction& reduce, List<View> sources, Dim
     must_fold |= combiner == Opcode::kCopy;
     if (combiner == Opcode::kCopy) continue;
     Array* accumulator =
-        NewAccumulator(lowerer, reduce, i, ComputeType(reducer.parameter(i)->type())).array;
+        NewAccumulator(lowering, reduce, i, ComputeType(reducer.parameter(i)->type())).array;
     if (extents == reduce.operand(0)->dims())
-      accumulator->terms = TermsThatCount(lowerer, reduce, combiner);
-    lowerer.fuser().Accumulate(combiner, sources[i],
-                               MakeView(lowerer.temp(), accumulator, 0, extents, result_strides));
-    DefineRounded(lowerer, reduce, i, accumulator);
+      accumulator->terms = TermsThatCount(lowering, reduce, combiner);
+    lowering.fuser().Accumulate(combiner, sources[i],
+                                MakeView(lowering.temp(), accumulator, 0, extents, result_strides));
+    DefineRounded(lowering, reduce, i, accumulator);
   }
-  if (must_fold) FoldInOrder(lowerer, reduce, sources, extents, result_strides);
+  if (must_fold) FoldInOrder(lowering, reduce, sources, extents, result_strides);
 }
 
 // A fold is vectorised across its results. Where there are few, or the fold is a long sum, this
 // cuts each row into parts and folds those side by side. It gives shorter rows: the parts' results,
 // then the elements left over.
-int64_t FoldParts(Lowerer& lowerer, const Computation& reducer, Vector<View>& sources, int64_t rows,
-                  int64_t length, int64_t parts) {
+int64_t FoldParts(Lowering& lowering, const Computation& reducer, Vector<View>& sources,
+                  int64_t rows, int64_t length, int64_t parts) {
   const int64_t span = length / parts;
   const int64_t rest = length % parts;
-  Vector<View> terms(lowerer.temp());
-  Vector<View> accumulators(lowerer.temp());
+  Vector<View> terms(lowering.temp());
+  Vector<View> accumulators(lowering.temp());
   for (View& source : sources) {
-    const Layout from = lowerer.LayoutOf(source, {rows, length});
+    const Layout from = lowering.LayoutOf(source, {rows, length});
     const auto cut = [&](int64_t start, Dims extents, int64_t part_stride) {
       const int64_t step = from.strides[1];
-      return MakeView(lowerer.temp(), from.array, from.offset + start * step, extents,
+      return MakeView(lowering.temp(), from.array, from.offset + start * step, extents,
                       {from.strides[0], part_stride * step, step});
     };
-    Array* shorter = lowerer.fuser().NewStoredArray(
+    Array* shorter = lowering.fuser().NewStoredArray(
         Fuser::AccumulatorType(reducer, from.array->type), rows * (parts + rest));
     const auto place = [&](int64_t start, Dims extents) {
-      return MakeView(lowerer.temp(), shorter, start, extents, {parts + rest, 1, 0});
+      return MakeView(lowering.temp(), shorter, start, extents, {parts + rest, 1, 0});
     };
-    lowerer.fuser().Write(cut(0, {rows, parts}, span), place(0, {rows, parts}));
+    lowering.fuser().Write(cut(0, {rows, parts}, span), place(0, {rows, parts}));
     if (rest > 0)
-      lowerer.fuser().Write(cut(parts * span, {rows, rest}, 1), place(parts, {rows, rest}));
+      lowering.fuser().Write(cut(parts * span, {rows, rest}, 1), place(parts, {rows, rest}));
     terms.push_back(cut(1, {rows, parts, span - 1}, span));
     accumulators.push_back(place(0, {rows, parts, span - 1}));
-    source = lowerer.fuser().Whole(shorter);
+    source = lowering.fuser().Whole(shorter);
   }
-  if (lowerer.ok()) lowerer.fuser().Fold(reducer, terms, accumulators);
+  if (lowering.ok()) lowering.fuser().Fold(reducer, terms, accumulators);
   return parts + rest;
 }
 
 // With nothing to reduce, each result is its init value.
-void DefineAsInit(Lowerer& lowerer, const Instruction& reduce) {
+void DefineAsInit(Lowering& lowering, const Instruction& reduce) {
   const int count = reduce.operand_count() / 2;
   for (int i = 0; i < count; ++i) {
-    const View init = lowerer.ViewOf(reduce.operand(count + i));
+    const View init = lowering.ViewOf(reduce.operand(count + i));
     const int64_t elements = LeafShape(reduce.shape(), i).element_count();
-    lowerer.Define(reduce, i, lowerer.fuser().Repeat(init, elements));
+    lowering.Define(reduce, i, lowering.fuser().Repeat(init, elements));
   }
 }
 
@@ -179,7 +181,7 @@ int64_t TrailingRowLength(Dims dims, Dims reduced) {
   return length;
 }
 
-bool TryReduceRows(Lowerer& lowerer, const Instruction& reduce) {
+bool TryReduceRows(Lowering& lowering, const Instruction& reduce) {
   const Instruction* operand = reduce.operand(0);
   const Opcode combiner = SimpleCombiner(*reduce.callee());
   const int64_t length = TrailingRowLength(operand->dims(), reduce.dimensions());
@@ -187,47 +189,47 @@ bool TryReduceRows(Lowerer& lowerer, const Instruction& reduce) {
       length > kMaxFusedRow) {
     return false;
   }
-  const List<NeededPrefix> needed = lowerer.NeededOf(&reduce);
-  const View result = lowerer.fuser().ReduceRows(combiner, lowerer.ViewOf(operand),
-                                                 lowerer.ViewOf(reduce.operand(1)), length);
+  const List<NeededPrefix> needed = NeededOf(lowering, &reduce);
+  const View result = lowering.fuser().ReduceRows(combiner, lowering.ViewOf(operand),
+                                                  lowering.ViewOf(reduce.operand(1)), length);
   if (result.array == nullptr) return false;
   result.array->needed = needed;
-  lowerer.Consume(operand);
-  lowerer.Define(reduce, 0, result);
+  lowering.Consume(operand);
+  lowering.Define(reduce, 0, result);
   return true;
 }
 
-bool TryLowerCumulative(Lowerer& lowerer, const Instruction& reduce) {
+bool TryLowerCumulative(Lowering& lowering, const Instruction& reduce) {
   const List<WindowDim> window = reduce.Get(attr::kWindow);
   for (int d = 0; d < window.size(); ++d) {
     const int64_t moves = LeafShape(reduce.shape(), 0).dims()[d] - 1;
     if (moves == 0 || std::max(window[d].pad_low, window[d].pad_high) < moves) continue;
-    const auto* table = static_cast<const CumulativeTable*>(lowerer.FindFamily(kCumulative));
-    return table != nullptr && table->lower(lowerer, reduce, d);
+    const auto* table = lowering.FindFamily(kCumulativeFamily);
+    return table != nullptr && table->lower(lowering, reduce, d);
   }
   return false;
 }
 
 }  // namespace
 
-View Filled(Lowerer& lowerer, View scalar, ElementType type, int64_t count) {
-  Fuser& fuser = lowerer.fuser();
+View Filled(Lowering& lowering, View scalar, ElementType type, int64_t count) {
+  Fuser& fuser = lowering.fuser();
   const View filled = fuser.Whole(fuser.NewStoredArray(type, count));
   fuser.Settle(scalar);
   fuser.Write(fuser.Repeat(scalar, count), filled);
   return filled;
 }
 
-void LowerReduce(Lowerer& lowerer, const Instruction& reduce) {
+void LowerReduce(Lowering& lowering, const Instruction& reduce) {
   const Dims dims = reduce.operand(0)->dims();
-  if (Product(dims) == 0) return DefineAsInit(lowerer, reduce);
-  if (TryReduceRows(lowerer, reduce)) return;
+  if (Product(dims) == 0) return DefineAsInit(lowering, reduce);
+  if (TryReduceRows(lowering, reduce)) return;
 
-  Vector<View> sources(lowerer.temp());
+  Vector<View> sources(lowering.temp());
   for (const Instruction* operand : reduce.operands().first(reduce.operand_count() / 2)) {
-    sources.push_back(lowerer.ViewOf(lowerer.LayoutOf(lowerer.ViewOf(operand), dims), dims));
+    sources.push_back(lowering.ViewOf(lowering.LayoutOf(lowering.ViewOf(operand), dims), dims));
   }
-  if (sources.size() == 1) lowerer.Consume(reduce.operand(0));
+  if (sources.size() == 1) lowering.Consume(reduce.operand(0));
   const int64_t length = Product(Pick(dims, reduce.dimensions()));
   const int64_t rows = Product(dims) / length;
   const Computation& reducer = *reduce.callee();
@@ -237,13 +239,13 @@ void LowerReduce(Lowerer& lowerer, const Instruction& reduce) {
     DimVector order = OtherDims(dims.size(), reduce.dimensions());
     order.append(OtherDims(dims.size(), order));
     for (View& source : sources) {
-      Layout layout = lowerer.LayoutOf(source, dims);
+      Layout layout = lowering.LayoutOf(source, dims);
       layout.strides = Pick(layout.strides, order);
-      source = lowerer.ViewOf(layout, Pick(dims, order));
+      source = lowering.ViewOf(layout, Pick(dims, order));
     }
     const int64_t parts = is_sum ? std::max(kParts, length / SumBlockLength(length)) : kParts;
-    const int64_t shorter = FoldParts(lowerer, reducer, sources, rows, length, parts);
-    if (lowerer.ok()) Reduce(lowerer, reduce, sources, {rows, shorter}, {1, 0});
+    const int64_t shorter = FoldParts(lowering, reducer, sources, rows, length, parts);
+    if (lowering.ok()) Reduce(lowering, reduce, sources, {rows, shorter}, {1, 0});
     return;
   }
   DimVector result_strides = DimVector::Filled(dims.size(), 0);
@@ -253,11 +255,11 @@ void LowerReduce(Lowerer& lowerer, const Instruction& reduce) {
     result_strides[i] = stride;
     stride *= dims[i];
   }
-  if (lowerer.ok()) Reduce(lowerer, reduce, sources, dims, result_strides);
+  if (lowering.ok()) Reduce(lowering, reduce, sources, dims, result_strides);
 }
 
-void LowerReduceWindow(Lowerer& lowerer, const Instruction& reduce) {
-  if (TryLowerCumulative(lowerer, reduce)) return;
+void LowerReduceWindow(Lowering& lowering, const Instruction& reduce) {
+  if (TryLowerCumulative(lowering, reduce)) return;
   using WindowDims = InlineVector<int64_t, 2 * kMaxRank>;
   const List<WindowDim> window = reduce.Get(attr::kWindow);
   const Dims result_dims = LeafShape(reduce.shape(), 0).dims();
@@ -267,8 +269,8 @@ void LowerReduceWindow(Lowerer& lowerer, const Instruction& reduce) {
   int64_t visits = Product(result_dims);
   for (const WindowDim& dim : window) {
     if (__builtin_mul_overflow(visits, dim.size, &visits) || visits > kMaxElements) {
-      return lowerer.schedule().Update(InvalidArgument(
-          lowerer, reduce, ": its windows are above the limit of ", kMaxElements, " elements"));
+      return lowering.Update(InvalidArgument(
+          lowering, reduce, ": its windows are above the limit of ", kMaxElements, " elements"));
     }
     extents.push_back(dim.size);
     result_strides.push_back(0);
@@ -276,15 +278,15 @@ void LowerReduceWindow(Lowerer& lowerer, const Instruction& reduce) {
   }
 
   const int count = reduce.operand_count() / 2;
-  Vector<View> sources(lowerer.temp());
+  Vector<View> sources(lowering.temp());
   for (int i = 0; i < count; ++i) {
     const Instruction* operand = reduce.operand(i);
     DimVector padded_dims;
-    lowerer.Consume(operand);
-    const View padded = Padded(lowerer, lowerer.ViewOf(operand), operand->dims(),
-                               lowerer.ViewOf(reduce.operand(count + i)), padding, padded_dims);
-    if (!lowerer.ok()) return;
-    const Layout layout = lowerer.LayoutOf(padded, padded_dims);
+    lowering.Consume(operand);
+    const View padded = Padded(lowering, lowering.ViewOf(operand), operand->dims(),
+                               lowering.ViewOf(reduce.operand(count + i)), padding, padded_dims);
+    if (!lowering.ok()) return;
+    const Layout layout = lowering.LayoutOf(padded, padded_dims);
     WindowDims strides;
     for (int d = 0; d < window.size(); ++d) {
       strides.push_back(result_dims[d] > 1 ? layout.strides[d] * window[d].stride : 0);
@@ -292,20 +294,20 @@ void LowerReduceWindow(Lowerer& lowerer, const Instruction& reduce) {
     for (int d = 0; d < window.size(); ++d) {
       strides.push_back(window[d].size > 1 ? layout.strides[d] * window[d].window_dilation : 0);
     }
-    sources.push_back(MakeView(lowerer.temp(), layout.array, layout.offset, extents, strides));
+    sources.push_back(MakeView(lowering.temp(), layout.array, layout.offset, extents, strides));
   }
-  if (lowerer.ok()) Reduce(lowerer, reduce, sources, extents, result_strides);
+  if (lowering.ok()) Reduce(lowering, reduce, sources, extents, result_strides);
 }
 
-void LowerMap(Lowerer& lowerer, const Instruction& map) {
-  Vector<View> inputs(lowerer.temp());
+void LowerMap(Lowering& lowering, const Instruction& map) {
+  Vector<View> inputs(lowering.temp());
   for (const Instruction* operand : map.operands()) {
-    inputs.push_back(lowerer.fuser().Contiguous(lowerer.ViewOf(operand)));
+    inputs.push_back(lowering.fuser().Contiguous(lowering.ViewOf(operand)));
   }
-  const View result = lowerer.NewStored(map.shape());
-  lowerer.Define(map, 0, result);
-  if (lowerer.ok() && !lowerer.IsNothing(result)) {
-    AddApply(lowerer, map, inputs, {result}, {result.count()});
+  const View result = lowering.NewStored(map.shape());
+  lowering.Define(map, 0, result);
+  if (lowering.ok() && !lowering.IsNothing(result)) {
+    AddApply(lowering, map, inputs, {result}, {result.count()});
   }
 }
 

@@ -2,9 +2,8 @@
 #include <algorithm>
 
 #include "hlo/types/broadcast.h"
-#include "interp/kernels/families.h"
 #include "interp/kernels/unranked/dispatch.h"
-#include "interp/lower/lowerer.h"
+#include "interp/lower/built_in.h"
 #include "interp/lower/tile/select.h"
 
 namespace picohlo {
@@ -31,40 +30,41 @@ bool HasSignature(const Computation& body, const Instruction& dispatch) {
 }
 
 // A model may have written the call itself.
-Status Check(Lowerer& lowerer, const Instruction& dispatch, int class_count) {
+Status Check(Lowering& lowering, const Instruction& dispatch, int class_count) {
   const int cases = dispatch.callees().size();
   bool is_valid = class_count >= 1 && class_count <= kMaxDispatchClasses &&
                   dispatch.shape().tuple_size() > 0 &&
                   (class_count == 1 ? cases == 1 : cases > class_count + 1);
   for (const Computation* body : dispatch.callees()) is_valid &= HasSignature(*body, dispatch);
-  if (!is_valid) return InvalidArgument(lowerer, dispatch, " is not a well-formed ", kRankDispatch);
-  if (lowerer.options().max_elements > 0) return OkStatus();
-  return InvalidArgument(lowerer, dispatch, ": unranked arrays need the option max_elements");
+  if (!is_valid)
+    return InvalidArgument(lowering, dispatch, " is not a well-formed ", kRankDispatch);
+  if (lowering.options().max_elements > 0) return OkStatus();
+  return InvalidArgument(lowering, dispatch, ": unranked arrays need the option max_elements");
 }
 
-void BindOperand(Lowerer& lowerer, ShapedOperand& operand, const View& view, Shape shape) {
+void BindOperand(Lowering& lowering, ShapedOperand& operand, const View& view, Shape shape) {
   operand.width = ByteWidth(shape.type());
-  lowerer.schedule().Bind(operand.data, view.region());
+  lowering.Bind(operand.data, view.region());
   const LateShape* late = view.array->late_shape;
   if (late == nullptr) {
-    operand.static_dims = lowerer.image().Copy(shape.dims());
+    operand.static_dims = lowering.image().Copy(shape.dims());
   } else if (late->stored_dims.buffer == nullptr) {
     operand.input = late->inputs[0];
   } else {
-    lowerer.schedule().Bind(operand.stored_dims, late->stored_dims);
+    lowering.Bind(operand.stored_dims, late->stored_dims);
   }
 }
 
 // Stands for operand or result `number` in a case's slots.
-View StandIn(Lowerer& lowerer, ElementType type, int64_t count, int number) {
-  Array* array = lowerer.fuser().NewArray(type, count);
+View StandIn(Lowering& lowering, ElementType type, int64_t count, int number) {
+  Array* array = lowering.fuser().NewArray(type, count);
   const Address address = {RankDispatch::kOperandSpace, number};
-  array->region = {lowerer.schedule().NewBufferAt(Buffer::Home::kReadOnly, address, 0, 1)};
-  return lowerer.fuser().Whole(array);
+  array->region = {lowering.NewBufferAt(Buffer::Home::kReadOnly, address, 0, 1)};
+  return lowering.fuser().Whole(array);
 }
 
 // `operands` has the views of the scalars.
-void AssembleCase(Lowerer& lowerer, const Instruction& dispatch, int index, int class_count,
+void AssembleCase(Lowering& lowering, const Instruction& dispatch, int index, int class_count,
                   List<View> operands, Loop& loop) {
   const Computation& body = *dispatch.callee(index);
   int width = 1;
@@ -72,31 +72,31 @@ void AssembleCase(Lowerer& lowerer, const Instruction& dispatch, int index, int 
     width = std::max(width, ByteWidth(ComputeType(op->type())));
   }
   const int64_t count = kTileBytes / width;
-  Vector<View> views(lowerer.temp());
+  Vector<View> views(lowering.temp());
   int number = 0;
   for (int i = 0; i < operands.size(); ++i) {
     const Instruction* operand = dispatch.operand(i);
     View view = operands[i];
     if (IsClass(operand)) {
       const bool is_array = index >= class_count || index == number;
-      view = StandIn(lowerer, operand->type(), is_array ? count : 1, number++);
+      view = StandIn(lowering, operand->type(), is_array ? count : 1, number++);
     }
-    views.push_back(view.count() == 1 ? lowerer.fuser().Repeat(view, count) : view);
+    views.push_back(view.count() == 1 ? lowering.fuser().Repeat(view, count) : view);
   }
   for (const Shape result : dispatch.shape().elements()) {
-    views.push_back(StandIn(lowerer, result.type(), count, number++));
+    views.push_back(StandIn(lowering, result.type(), count, number++));
   }
-  if (!lowerer.ok()) return;
-  lowerer.fuser().Assemble(body, views.list().first(operands.size()),
-                           views.list().from(operands.size()), loop);
+  if (!lowering.ok()) return;
+  lowering.fuser().Assemble(body, views.list().first(operands.size()),
+                            views.list().from(operands.size()), loop);
 }
 
-void DefineResults(Lowerer& lowerer, const Instruction& dispatch, List<View> operands,
+void DefineResults(Lowering& lowering, const Instruction& dispatch, List<View> operands,
                    RankDispatch& step) {
-  LateShape late = {Vector<int>(lowerer.temp())};
+  LateShape late = {Vector<int>(lowering.temp())};
   static_assert(sizeof(DimVector) == 8 * (kMaxRank + 2), "every target needs as much");
-  late.stored_dims = lowerer.NewScratch(sizeof(DimVector));
-  lowerer.schedule().Bind(step.dims, late.stored_dims);
+  late.stored_dims = lowering.NewScratch(sizeof(DimVector));
+  lowering.Bind(step.dims, late.stored_dims);
   for (int i = 0; i < operands.size(); ++i) {
     const LateShape* source = operands[i].array->late_shape;
     // Shapes that do not broadcast are the run's to refuse.
@@ -108,82 +108,81 @@ void DefineResults(Lowerer& lowerer, const Instruction& dispatch, List<View> ope
   }
 
   const List<Shape> shapes = dispatch.shape().elements();
-  ShapedResult* results = lowerer.image().NewList(step.results, shapes.size());
-  for (int i = 0; i < shapes.size() && lowerer.ok(); ++i) {
-    View view = lowerer.Nothing();
+  ShapedResult* results = lowering.image().NewList(step.results, shapes.size());
+  for (int i = 0; i < shapes.size() && lowering.ok(); ++i) {
+    View view = lowering.Nothing();
     if (shapes[i].is_static()) {
-      view = lowerer.NewStored(shapes[i]);
+      view = lowering.NewStored(shapes[i]);
     } else {
-      view = {lowerer.fuser().NewStoredArray(shapes[i].type(), step.max_elements)};
+      view = {lowering.fuser().NewStoredArray(shapes[i].type(), step.max_elements)};
       late.producer = &results[i];
-      view.array->late_shape = lowerer.temp().New<LateShape>(late);
+      view.array->late_shape = lowering.temp().New<LateShape>(late);
     }
-    results[i].shape = lowerer.image().CopyShape(shapes[i]);
-    lowerer.schedule().Bind(results[i].data, view.region());
-    lowerer.Define(dispatch, i, view);
+    results[i].shape = lowering.image().CopyShape(shapes[i]);
+    lowering.Bind(results[i].data, view.region());
+    lowering.Define(dispatch, i, view);
   }
 }
 
-void LowerRankDispatch(Lowerer& lowerer, const Instruction& dispatch) {
+void LowerRankDispatch(Lowering& lowering, const Instruction& dispatch) {
   const auto class_count = static_cast<int>(
       std::count_if(dispatch.operands().begin(), dispatch.operands().end(), IsClass));
-  lowerer.schedule().Update(Check(lowerer, dispatch, class_count));
-  Vector<View> operands(lowerer.temp());
+  lowering.Update(Check(lowering, dispatch, class_count));
+  Vector<View> operands(lowering.temp());
   for (const Instruction* operand : dispatch.operands()) {
-    const View view = lowerer.ViewOf(operand);
-    operands.push_back(view.array->late_shape ? view : lowerer.fuser().Contiguous(view));
+    const View view = lowering.ViewOf(operand);
+    operands.push_back(view.array->late_shape ? view : lowering.fuser().Contiguous(view));
   }
-  auto* step = lowerer.schedule().AddStep(kRankDispatchKernel, "rank-dispatch");
+  auto* step = lowering.AddStep(kRankDispatchKernel, "rank-dispatch");
   if (step == nullptr) return;
-  ImageWriter& image = lowerer.image();
+  ImageWriter& image = lowering.image();
   ShapedOperand* classes = image.NewList(step->classes, class_count);
   TileOp* fills = image.NewList(step->fills, class_count);
   Loop* cases = image.NewList(step->cases, dispatch.callees().size());
-  if (!lowerer.ok()) return;
+  if (!lowering.ok()) return;
 
-  step->max_elements = lowerer.options().max_elements;
+  step->max_elements = lowering.options().max_elements;
   for (int i = 0; i < operands.size(); ++i) {
     if (!IsClass(dispatch.operand(i))) continue;
-    BindOperand(lowerer, *classes, operands[i], dispatch.operand(i)->shape());
+    BindOperand(lowering, *classes, operands[i], dispatch.operand(i)->shape());
     *fills++ = SelectCopy(classes++->width).Import(image);
   }
-  for (int i = 0; i < step->cases.size() && lowerer.ok(); ++i) {
-    AssembleCase(lowerer, dispatch, i, class_count, operands, cases[i]);
+  for (int i = 0; i < step->cases.size() && lowering.ok(); ++i) {
+    AssembleCase(lowering, dispatch, i, class_count, operands, cases[i]);
     step->staging_offset = std::max(step->staging_offset, cases[i].bytes_per_task);
   }
-  DefineResults(lowerer, dispatch, operands, *step);
+  DefineResults(lowering, dispatch, operands, *step);
 
   const int64_t ops = std::max(cases[0].ops.size(), 1);
-  step->max_tasks = lowerer.TaskCount(step->max_elements * ops);
+  step->max_tasks = lowering.TaskCount(step->max_elements * ops);
   step->elements_per_task = std::max<int64_t>(Schedule::kMinWorkPerTask / ops, 1);
   step->staging_bytes = kTileBytes;
   step->bytes_per_task = step->staging_offset + class_count * kTileBytes;
-  lowerer.schedule().Bind(step->scratch,
-                          lowerer.NewScratch(step->max_tasks * step->bytes_per_task));
+  lowering.Bind(step->scratch, lowering.NewScratch(step->max_tasks * step->bytes_per_task));
 }
 
-View UnboundedInput(Lowerer& lowerer, ElementType type, int input, Address address) {
-  Array* array = lowerer.fuser().NewArray(type, 1);
-  array->region = {lowerer.schedule().NewBufferAt(Buffer::Home::kReadOnly, address, 0, 1)};
-  array->late_shape = lowerer.temp().New<LateShape>(LateShape{Vector<int>(lowerer.temp())});
+View UnboundedInput(Lowering& lowering, ElementType type, int input, Address address) {
+  Array* array = lowering.fuser().NewArray(type, 1);
+  array->region = {lowering.NewBufferAt(Buffer::Home::kReadOnly, address, 0, 1)};
+  array->late_shape = lowering.temp().New<LateShape>(LateShape{Vector<int>(lowering.temp())});
   if (array->late_shape != nullptr) array->late_shape->inputs.push_back(input);
   return {array};
 }
 
-void WriteUnboundedOutput(Lowerer& lowerer, View value, int output, Address address,
+void WriteUnboundedOutput(Lowering& lowering, View value, int output, Address address,
                           ArrayInfo& info) {
-  if (!lowerer.ok()) return;
+  if (!lowering.ok()) return;
   LateShape& late = *value.array->late_shape;
-  info.broadcast_inputs = lowerer.temp().Copy(late.inputs.list());
-  info.broadcast_dims = lowerer.temp().Copy(late.static_part.list());
+  info.broadcast_inputs = lowering.temp().Copy(late.inputs.list());
+  info.broadcast_dims = lowering.temp().Copy(late.static_part.list());
   if (late.producer != nullptr && late.producer->output < 0) {
     // It is computed straight into the caller's memory.
     late.producer->output = output;
     value.array->region.buffer->home = Buffer::Home::kOutput;
     value.array->region.buffer->address = address;
-  } else if (auto* copy = lowerer.schedule().AddStep(kCopyShapedKernel, "copy")) {
-    BindOperand(lowerer, copy->from, value, info.shape);
-    copy->to = {address, lowerer.image().CopyShape(info.shape), output};
+  } else if (auto* copy = lowering.AddStep(kCopyShapedKernel, "copy")) {
+    BindOperand(lowering, copy->from, value, info.shape);
+    copy->to = {address, lowering.image().CopyShape(info.shape), output};
   }
 }
 
@@ -191,6 +190,6 @@ constexpr UnrankedTable kTable = {LowerRankDispatch, UnboundedInput, WriteUnboun
 
 }  // namespace
 
-constinit const KernelFamily kUnrankedKernels = {{}, "unranked", &kTable};
+constinit const KernelFamily kUnrankedKernels = {kUnrankedFamily, {}, &kTable};
 
 }  // namespace picohlo

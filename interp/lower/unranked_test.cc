@@ -9,13 +9,13 @@
 #include "hlo/types/broadcast.h"
 #include "interp/kernels/unranked/dispatch.h"
 #include "interp/kernels/unranked/minimum_broadcast.h"
-#include "interp/lower/compiled.h"
 #include "interp/reference/evaluator.h"
 #include "passes/pipeline.h"
 #include "passes/unranked/clustering.h"
 #include "passes/unranked/specialization.h"
 #include "tools/arrays/seeded.h"
 #include "tools/testing/allocation_sweep.h"
+#include "tools/testing/compiled.h"
 
 namespace picohlo::test {
 namespace {

@@ -1,56 +1,56 @@
 // The ops that make no step.
-#include "interp/lower/lowerer.h"
+#include "interp/lower/built_in.h"
 
 namespace picohlo {
 namespace {
 
-void DefineConstant(Lowerer& lowerer, const Instruction& constant, Literal literal, int leaf) {
+void DefineConstant(Lowering& lowering, const Instruction& constant, Literal literal, int leaf) {
   const Shape shape = literal.shape();
   for (int i = 0; i < shape.tuple_size(); ++i) {
-    DefineConstant(lowerer, constant, literal.elements()[i], leaf + shape.leaf_offset(i));
+    DefineConstant(lowering, constant, literal.elements()[i], leaf + shape.leaf_offset(i));
   }
   if (!shape.is_array() || shape.element_count() == 0) return;
-  Array* array = lowerer.fuser().NewArray(shape.type(), shape.element_count());
+  Array* array = lowering.fuser().NewArray(shape.type(), shape.element_count());
   array->literal = literal;
   array->constant = constant.shape().is_array() ? &constant : nullptr;
-  lowerer.Define(constant, leaf, lowerer.fuser().Whole(array));
+  lowering.Define(constant, leaf, lowering.fuser().Whole(array));
 }
 
-void DefineIota(Lowerer& lowerer, const Instruction& iota) {
+void DefineIota(Lowering& lowering, const Instruction& iota) {
   const int64_t dim = iota.Get(attr::kIotaDimension);
-  Layout layout = {lowerer.fuser().NewArray(iota.type(), iota.dims()[dim]), 0,
+  Layout layout = {lowering.fuser().NewArray(iota.type(), iota.dims()[dim]), 0,
                    DimVector::Filled(iota.rank(), 0)};
   layout.array->is_iota = true;
   layout.strides[dim] = 1;
-  lowerer.Define(iota, 0, lowerer.ViewOf(layout, iota.dims()));
+  lowering.Define(iota, 0, lowering.ViewOf(layout, iota.dims()));
 }
 
 // The number of the only device.
-void DefineZero(Lowerer& lowerer, const Instruction& id) {
+void DefineZero(Lowering& lowering, const Instruction& id) {
   static constexpr uint64_t kZero = 0;
-  Array* array = lowerer.fuser().NewArray(id.type(), 1);
+  Array* array = lowering.fuser().NewArray(id.type(), 1);
   array->literal = {id.shape(), &kZero};
-  lowerer.Define(id, 0, {array});
+  lowering.Define(id, 0, {array});
 }
 
 // The instruction's leaves are those of `operand` from `first` on.
-void Forward(Lowerer& lowerer, const Instruction& instruction, int first) {
+void Forward(Lowering& lowering, const Instruction& instruction, int first) {
   const Instruction* operand = instruction.operand(0);
   for (int i = 0; i < instruction.shape().leaf_count(); ++i) {
-    lowerer.Define(instruction, i, lowerer.ViewOf(operand, first + i));
+    lowering.Define(instruction, i, lowering.ViewOf(operand, first + i));
   }
-  if (operand->shape().is_array()) lowerer.Consume(operand);
+  if (operand->shape().is_array()) lowering.Consume(operand);
 }
 
-bool LowerStrided(Lowerer& lowerer, const Instruction& instruction, bool may_copy) {
+bool LowerStrided(Lowering& lowering, const Instruction& instruction, bool may_copy) {
   const Instruction* operand = instruction.operand(0);
-  const View view = lowerer.ViewOf(operand);
+  const View view = lowering.ViewOf(operand);
   DimVector unused = operand->dims();
   if (!may_copy && !FindStrides(view.segments, operand->dims(), unused.data())) return false;
-  Layout layout = lowerer.LayoutOf(view, operand->dims());
+  Layout layout = lowering.LayoutOf(view, operand->dims());
   Restride(instruction, layout);
-  lowerer.Define(instruction, 0, lowerer.ViewOf(layout, instruction.dims()));
-  lowerer.Consume(operand);
+  lowering.Define(instruction, 0, lowering.ViewOf(layout, instruction.dims()));
+  lowering.Consume(operand);
   return true;
 }
 
@@ -105,34 +105,35 @@ bool IsView(const Instruction& instruction) {
   }
 }
 
-bool LowerView(Lowerer& lowerer, const Instruction& instruction, bool may_copy) {
+bool LowerView(Lowering& lowering, const Instruction& instruction, bool may_copy) {
   switch (instruction.opcode()) {
     case Opcode::kConstant:
-      DefineConstant(lowerer, instruction, instruction.literal(), 0);
+      DefineConstant(lowering, instruction, instruction.literal(), 0);
       return true;
     case Opcode::kIota:
-      DefineIota(lowerer, instruction);
+      DefineIota(lowering, instruction);
       return true;
     case Opcode::kPartitionId:
     case Opcode::kReplicaId:
-      DefineZero(lowerer, instruction);
+      DefineZero(lowering, instruction);
       return true;
     case Opcode::kTuple:
       for (int leaf = 0; const Instruction* operand : instruction.operands()) {
-        for (const View& view : lowerer.Leaves(operand)) lowerer.Define(instruction, leaf++, view);
+        for (const View& view : lowering.Leaves(operand))
+          lowering.Define(instruction, leaf++, view);
       }
       return true;
     case Opcode::kGetTupleElement:
-      Forward(lowerer, instruction,
+      Forward(lowering, instruction,
               instruction.operand(0)->shape().leaf_offset(instruction.Get(attr::kIndex)));
       return true;
     case Opcode::kBroadcast:
     case Opcode::kReverse:
     case Opcode::kSlice:
     case Opcode::kTranspose:
-      return LowerStrided(lowerer, instruction, may_copy);
+      return LowerStrided(lowering, instruction, may_copy);
     default:
-      Forward(lowerer, instruction, 0);
+      Forward(lowering, instruction, 0);
       return true;
   }
 }

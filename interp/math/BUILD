@@ -67,3 +67,12 @@ picohlo_test(
         "//tools/arrays",
     ],
 )
+
+picohlo_library(
+    name = "sum_order",
+    hdrs = ["sum_order.h"],
+    visibility = [
+        "//interp/kernels:__subpackages__",
+        "//interp/lower:__subpackages__",
+    ],
+)

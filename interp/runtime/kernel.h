@@ -56,7 +56,7 @@ AnyFunction FindOnlyStep(Isa /*isa*/, uint32_t variant) {
 }  // namespace picohlo
 
 // Defines a kernel that a header has declared, as in `extern const Kernel kF32MathKernel;`. It also
-// needs a row in interp/kernels/catalog/catalog.cc.
+// needs a row in interp/kernels/catalog.h.
 #define PICOHLO_DEFINE_KERNEL(name, ...) constinit decltype(name) name = {#name, __VA_ARGS__}
 
 // The same for a StepKernel with one function, which takes its parameters by their type.

@@ -65,6 +65,7 @@ picohlo_host_library(
         "//hlo/shapes:verifier",
         "//hlo/stablehlo:importer",
         "//hlo/text:printer",
+        "//interp/kernels:families",
         "//passes:inlining",
         "//passes:registry",
         "//passes:standard",

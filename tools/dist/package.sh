@@ -24,7 +24,7 @@ install_header() {
 install -D -m 644 bazel-bin/tools/dist/libpicohlo.a "$prefix/lib/libpicohlo.a"
 install -D -m 644 tools/dist/picohlo.pc "$prefix/lib/pkgconfig/picohlo.pc"
 install -D -m 644 LICENSE "$prefix/share/doc/picohlo/LICENSE"
-for header in picohlo.h picohlo.hpp picohlo_runtime.hpp interp/kernels/catalog/catalog.h \
+for header in picohlo.h picohlo.hpp picohlo_runtime.hpp interp/kernels/catalog.h \
   hlo/text/{parser,printer}.h interp/api/*.h \
   interp/kernels/families.h interp/lapack/lapack.h interp/reference/evaluator.h \
   interp/weights/weight_store.h hlo/stablehlo/importer.h passes/*.h \

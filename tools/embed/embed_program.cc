@@ -71,7 +71,7 @@ std::string Source(std::string_view name, const std::string& header, std::string
   for (const std::string_view kernel : needs.kernels)
     kernels += Text("    &picohlo::", kernel, ",\n");
   const size_t count = needs.kernels.size();
-  return Text("#include \"", header, "\"\n\n#include \"interp/kernels/catalog/catalog.h\"\n\n",
+  return Text("#include \"", header, "\"\n\n#include \"interp/kernels/catalog.h\"\n\n",
               "alignas(64) const char ", name, "_phlo[] = ") +
          StringLiteral(bytes) +
          Text(";\n\nstatic constexpr const picohlo::Kernel* kKernels[] = {\n", kernels,

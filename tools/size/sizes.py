@@ -14,6 +14,7 @@ from pathlib import Path
 FIRMWARE = "//examples/keyword_spotting"
 ARCHIVE = "//tools/dist:picohlo"
 PAGE = Path("docs/embedding.md")
+FAMILIES = Path("interp/lower/schedule/families.inc")
 BUDGETS = Path("tools/size/budgets.json")
 
 # The libraries whose code runs after compiling: all of the kernels but their lowering rules.
@@ -129,9 +130,7 @@ def measure_aarch64(with_parts: bool) -> Figures:
         return platform.linked_bytes(roots, archives)
 
     core = figures["The core: HLO parser, lowering and runtime"] = bytes_of(CORE)
-    families = re.findall(r"Family k(\w+)Kernels;", Path("interp/kernels/families.h").read_text())
-    for family in families:
-        name = re.sub(r"(?<!^)(?=[A-Z])", "_", family).lower()
+    for family, name in re.findall(r"^PICOHLO_FAMILY\((\w+), (\w+)", FAMILIES.read_text(), re.M):
         figures[f"+ `//interp/kernels:{name}`"] = bytes_of(f"picohlo::k{family}Kernels$") - core
     return figures | {f"+ {part}": bytes_of(pattern) - core for part, pattern in PARTS.items()}
 

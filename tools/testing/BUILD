@@ -101,3 +101,12 @@ picohlo_host_library(
         "//interp/reference:evaluator",
     ],
 )
+
+picohlo_host_library(
+    name = "compiled",
+    hdrs = ["compiled.h"],
+    deps = [
+        ":arenas",
+        "//:picohlo",
+    ],
+)

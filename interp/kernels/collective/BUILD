@@ -17,8 +17,8 @@ picohlo_library(
     deps = [
         "//hlo/base",
         "//interp/api:collectives",
-        "//interp/kernels:sum_order",
         "//interp/kernels/tile",
+        "//interp/math:sum_order",
         "//interp/runtime:frame",
     ],
 )

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "interp/kernels/sum_order.h"
+#include "interp/math/sum_order.h"
 
 namespace picohlo {
 namespace {

@@ -32,7 +32,7 @@ picohlo_isa_library(
     visibility = ["//visibility:private"],
     deps = [
         "//hlo/types",
-        "//interp/kernels:sum_order",
+        "//interp/math:sum_order",
         "//interp/runtime:frame",
         "//interp/simd:vec",
         "//interp/simd:vec_float",
@@ -45,7 +45,7 @@ picohlo_library(
     hdrs = ["general.h"],
     deps = [
         "//hlo/types",
-        "//interp/kernels:sum_order",
+        "//interp/math:sum_order",
         "//interp/runtime:frame",
     ],
 )

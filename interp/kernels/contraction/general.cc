@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "hlo/types/element.h"
-#include "interp/kernels/sum_order.h"
+#include "interp/math/sum_order.h"
 
 namespace picohlo {
 namespace {

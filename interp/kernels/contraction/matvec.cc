@@ -2,7 +2,7 @@
 #include "interp/kernels/contraction/entry_points.h"
 #include "interp/kernels/contraction/matvec_sums.h"
 #include "interp/kernels/contraction/output.h"
-#include "interp/kernels/sum_order.h"
+#include "interp/math/sum_order.h"
 #include "interp/simd/vec_float.h"
 
 namespace picohlo::PICOHLO_ISA {

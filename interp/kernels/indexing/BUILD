@@ -24,7 +24,7 @@ picohlo_library(
     deps = [
         "//hlo/base",
         "//hlo/types",
-        "//interp/kernels:sum_order",
+        "//interp/math:sum_order",
         "//interp/runtime:frame",
     ],
 )

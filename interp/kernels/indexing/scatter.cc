@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "interp/kernels/indexing/copy_run.h"
-#include "interp/kernels/sum_order.h"
+#include "interp/math/sum_order.h"
 
 namespace picohlo {
 namespace {

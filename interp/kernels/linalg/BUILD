@@ -16,7 +16,7 @@ picohlo_library(
     visibility = ["//interp/lapack:__pkg__"],
     deps = [
         "//hlo/types",
-        "//interp/kernels:sum_order",
+        "//interp/math:sum_order",
         "//interp/runtime:image",
         "@eigen",
     ],

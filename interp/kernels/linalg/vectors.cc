@@ -3,7 +3,7 @@
 #include <Eigen/Core>
 #include <algorithm>
 
-#include "interp/kernels/sum_order.h"
+#include "interp/math/sum_order.h"
 
 namespace picohlo::linalg {
 namespace {

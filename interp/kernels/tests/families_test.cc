@@ -76,7 +76,8 @@ TEST(FamiliesTest, EachModuleNeedsItsFamiliesAndNoOthers) {
       Families others = test.needs;
       std::erase(others, missing);
       const std::string error = LowerWith(test, others, used);
-      const std::string target = "@picohlo//interp/kernels:" + std::string(missing->name) + " ";
+      const std::string target =
+          "@picohlo//interp/kernels:" + std::string(FamilyName(missing->id)) + " ";
       EXPECT_NE(error.find(target), std::string::npos) << error;
     }
   }

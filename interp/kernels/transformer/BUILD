@@ -8,8 +8,8 @@ picohlo_isa_library(
     ],
     hdrs = ["attention.h"],
     deps = [
-        "//interp/kernels:sum_order",
         "//interp/kernels/contraction:tile",
+        "//interp/math:sum_order",
         "//interp/math:vector_math",
         "//interp/runtime:frame",
     ],

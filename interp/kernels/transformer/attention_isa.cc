@@ -1,7 +1,7 @@
 #include "interp/kernels/contraction/tile.h"
-#include "interp/kernels/sum_order.h"
 #include "interp/kernels/transformer/attention.h"
 #include "interp/kernels/transformer/widest.h"
+#include "interp/math/sum_order.h"
 #include "interp/math/vector_math.h"
 
 namespace picohlo::PICOHLO_ISA {

@@ -13,11 +13,11 @@ picohlo_library(
         "//hlo/base",
         "//hlo/ir",
         "//hlo/types:accumulator",
-        "//interp/kernels:families",
-        "//interp/kernels:sum_order",
         "//interp/kernels/collective",
         "//interp/lower:lowering",
+        "//interp/lower/schedule",
         "//interp/lower/tile:select",
+        "//interp/math:sum_order",
     ],
 )
 

@@ -1,11 +1,10 @@
 #include "hlo/analysis/reducers.h"
 #include "hlo/types/accumulator.h"
 #include "interp/kernels/collective/kernels.h"
-#include "interp/kernels/families.h"
-#include "interp/kernels/sum_order.h"
 #include "interp/lower/collective/plan.h"
 #include "interp/lower/lowering.h"
 #include "interp/lower/tile/select.h"
+#include "interp/math/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -97,6 +96,6 @@ constexpr LoweringRule kRules[] = {
 
 }  // namespace
 
-constinit const KernelFamily kCollectivesKernels = {kRules, "collectives"};
+constinit const KernelFamily kCollectivesKernels = {kCollectivesFamily, kRules};
 
 }  // namespace picohlo

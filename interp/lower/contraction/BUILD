@@ -18,9 +18,9 @@ picohlo_library(
         "//hlo/analysis:epilogue",
         "//hlo/ir",
         "//hlo/types",
-        "//interp/kernels:sum_order",
         "//interp/kernels/contraction",
         "//interp/lower:lowering",
+        "//interp/math:sum_order",
         "//interp/runtime:frame",
         "//passes/raising:epilogues",
     ],
@@ -32,7 +32,7 @@ picohlo_library(
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
         ":rules",
-        "//interp/kernels:families",
+        "//interp/lower/schedule",
     ],
 ) for name in [
     "f32_products",
@@ -51,9 +51,9 @@ picohlo_library(
         ":common",
         "//hlo/ir",
         "//hlo/types:accumulator",
-        "//interp/kernels:families",
         "//interp/kernels/contraction:general",
         "//interp/lower:lowering",
+        "//interp/lower/schedule",
     ],
 )
 
@@ -89,9 +89,9 @@ picohlo_test(
         "//hlo/base",
         "//hlo/ir",
         "//interp/kernels/contraction",
-        "//interp/lower:compiled",
         "//interp/runtime:target",
         "//tools/arrays",
+        "//tools/testing:compiled",
         "//tools/testing:engines",
     ],
 )

@@ -30,12 +30,16 @@ Status LowerContraction(Lowering& lowering, const Instruction& op) {
   const Weights weights(lowering, contraction);
   if (contraction.IsSmall()) return LowerSmallGemm(lowering, contraction, weights);
   if (IsMatVec(contraction, weights)) return LowerMatVec(lowering, contraction, weights);
-  const auto* winograd = static_cast<const WinogradTable*>(lowering.FindFamily("winograd"));
+  const auto* winograd = lowering.FindFamily(kWinogradFamily);
   if (winograd != nullptr && winograd->choose_tile(lowering, contraction, weights) != 0) {
+    lowering.NoteUse(FamilyId::kWinograd);
     return winograd->lower(lowering, contraction, weights);
   }
-  const auto* matmul = static_cast<const MatmulTable*>(lowering.FindFamily("matmul"));
-  if (matmul != nullptr && matmul->lower(lowering, contraction, weights)) return lowering.status();
+  const auto* matmul = lowering.FindFamily(kMatmulFamily);
+  if (matmul != nullptr && matmul->lower(lowering, contraction, weights)) {
+    lowering.NoteUse(FamilyId::kMatmul);
+    return lowering.status();
+  }
   return LowerGemm(lowering, contraction, weights);
 }
 
@@ -58,9 +62,10 @@ const Microkernel& GemmFamily::Find(Target target, TileKind kind) const {
 }
 
 const GemmFamily* RequireGemmFamily(Lowering& lowering, ElementType stored, ElementType sum) {
-  std::string_view name = stored == sum ? "f32_products" : "narrow_products";
-  if (sum != ElementType::kF32) name = sum == ElementType::kF64 ? "f64_products" : "int8_products";
-  return static_cast<const GemmFamily*>(lowering.RequireFamily(name));
+  FamilyKey<GemmFamily> key = stored == sum ? kF32ProductsFamily : kNarrowProductsFamily;
+  if (sum != ElementType::kF32)
+    key = sum == ElementType::kF64 ? kF64ProductsFamily : kInt8ProductsFamily;
+  return lowering.RequireFamily(key);
 }
 
 }  // namespace picohlo

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "interp/kernels/sum_order.h"
 #include "interp/lower/contraction/needed.h"
 #include "interp/lower/contraction/operands.h"
 #include "interp/lower/contraction/patches.h"
 #include "interp/lower/contraction/rules.h"
+#include "interp/math/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -169,7 +169,7 @@ NeededPlaces* BindNeededPlaces(Lowering& lowering, const Contraction& c, List<Ne
     const NeededPrefix* along = NeededAlong(c, needed, static_cast<Axis>(kZAxis + i));
     if (along == nullptr) continue;
     if (places == nullptr) places = lowering.image().New(ref);
-    if (places != nullptr) BindPrefix(lowering, along, places->along[i]);
+    if (places != nullptr) lowering.BindPrefix(along, places->along[i]);
   }
   if (places == nullptr) return nullptr;
   for (int i = 0; i < kSpatialAxes; ++i) places->sizes[i] = c.out.sizes[kZAxis + i];
@@ -254,10 +254,10 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
     SplitRows(c, *NeededAlong(c, needed, kXAxis), patches[0], *places);
     if (rows != nullptr && patches[0].rows[0].count % rows->prefix.extent != 0) rows = nullptr;
   }
-  BindPrefix(lowering, rows, gemm->needed_rows);
-  BindPrefix(lowering, NeededAlong(c, needed, kColumnAxis), gemm->needed_columns);
-  BindPrefix(lowering, NeededAlong(c, needed, kGroupAxis), gemm->needed_groups);
-  BindPrefix(lowering, depth, gemm->needed_depth);
+  lowering.BindPrefix(rows, gemm->needed_rows);
+  lowering.BindPrefix(NeededAlong(c, needed, kColumnAxis), gemm->needed_columns);
+  lowering.BindPrefix(NeededAlong(c, needed, kGroupAxis), gemm->needed_groups);
+  lowering.BindPrefix(depth, gemm->needed_depth);
   ChooseLookahead(c, patches[0], tile.mr, ahead, *gemm);
   if (packs) {
     if (PanelSource* source = image.New(gemm->source)) *source = weights.Source(layout, b.strides);

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "interp/kernels/sum_order.h"
 #include "interp/lower/contraction/needed.h"
 #include "interp/lower/contraction/operands.h"
 #include "interp/lower/contraction/rules.h"
+#include "interp/math/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -131,9 +131,9 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
   params->panel_stride =
       packed ? c.terms() * b.strides[kDepthAxis] : layout.panel_columns * b.strides[kColumnAxis];
   params->block_depth = BlockDepth(*params);
-  BindPrefix(lowering, NeededAlong(c, needed, kColumnAxis), params->needed_columns);
-  BindPrefix(lowering, NeededAlong(c, needed, kGroupAxis), params->needed_groups);
-  BindPrefix(lowering, depth, params->needed_depth);
+  lowering.BindPrefix(NeededAlong(c, needed, kColumnAxis), params->needed_columns);
+  lowering.BindPrefix(NeededAlong(c, needed, kGroupAxis), params->needed_groups);
+  lowering.BindPrefix(depth, params->needed_depth);
   return step.Finish();
 }
 

@@ -10,7 +10,7 @@ const NeededPrefix* NonzeroTerms(Lowering& lowering, const Contraction& c, int s
   const Instruction* x = c.result->operand(side);
   const Dims summed = c.op->Get(side == 0 ? attr::kLhsContractingDims : attr::kRhsContractingDims);
   Literal fill;
-  const List<NeededPrefix> kept = summed.empty() ? List<NeededPrefix>() : lowering.MaskOf(x, fill);
+  const List<NeededPrefix> kept = summed.empty() ? List<NeededPrefix>() : MaskOf(lowering, x, fill);
   return fill.data() != nullptr && fill.GetDouble() == 0 ? FindPrefix(kept, x->dims(), summed[0])
                                                          : nullptr;
 }
@@ -67,7 +67,7 @@ const NeededPrefix* LimitDepth(Lowering& lowering, const Contraction& c) {
   for (int side = 0; side < 2; ++side) {
     // The epilogue may read the rest of it.
     if (operands.from(2).Contains(operands[side])) continue;
-    lowering.UsesOnly(*c.result, operands[side], used[side]);
+    UsesOnly(lowering, *c.result, operands[side], used[side]);
   }
   return used;
 }

@@ -88,7 +88,7 @@ Placed StageInput(Lowering& lowering, const Contraction& c, const Placed& a, Ele
 
 ContractionStep::ContractionStep(Lowering& lowering, const Contraction& c)
     : lowering_(lowering), contraction_(c) {
-  if (c.layer == nullptr) needed_ = lowering.NeededOf(c.result);
+  if (c.layer == nullptr) needed_ = NeededOf(lowering, c.result);
   const EpilogueOps& ops = c.epilogue;
   const DimVector order = ResultOrder(c, out_.strides);
   if (ops.bias != nullptr) bias_ = lowering.ReadDense(ops.bias);

@@ -35,7 +35,7 @@ struct WinogradTable {
 // The outputs along each side of a tile, or 0 if a direct convolution is faster or more accurate,
 // or if the family is not listed.
 inline int WinogradTileSize(Lowering& lowering, const Contraction& c, const Weights& weights) {
-  const auto* table = static_cast<const WinogradTable*>(lowering.FindFamily("winograd"));
+  const auto* table = lowering.FindFamily(kWinogradFamily);
   return table != nullptr ? table->choose_tile(lowering, c, weights) : 0;
 }
 

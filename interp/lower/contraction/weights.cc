@@ -187,7 +187,7 @@ Region Weights::TableOf(const PanelLayout& layout, int64_t bytes,
   // No key of panels has this length.
   Key key = KeyOf(layout);
   key.push_back(0);
-  return lowering_.Packed(constant_, key, bytes, make);
+  return lowering_.constants().Packed(constant_, key, bytes, make);
 }
 
 Placed Weights::PackAhead(const PanelLayout& layout, FunctionRef<void(std::byte*)> finish) const {
@@ -220,7 +220,8 @@ Placed Weights::PackAhead(const PanelLayout& layout, FunctionRef<void(std::byte*
       }
     }
   };
-  return {lowering_.Packed(constant_, KeyOf(layout), groups * group_bytes, pack), layout.strides};
+  return {lowering_.constants().Packed(constant_, KeyOf(layout), groups * group_bytes, pack),
+          layout.strides};
 }
 
 }  // namespace picohlo

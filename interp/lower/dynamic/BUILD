@@ -17,10 +17,9 @@ picohlo_library(
         "//hlo/dynamic:size_calls",
         "//hlo/ir",
         "//hlo/ir:attention",
-        "//interp/kernels:families",
         "//interp/kernels/dynamic",
-        "//interp/lower:lowerer",
         "//interp/lower:lowering",
+        "//interp/lower/schedule",
     ],
 )
 
@@ -28,7 +27,7 @@ picohlo_test(
     name = "demand_test",
     srcs = ["demand_test.cc"],
     deps = [
-        "//interp/lower:compiled",
+        "//tools/testing:compiled",
         "//tools/testing:engines",
     ],
 )

@@ -8,6 +8,7 @@
 #include "hlo/analysis/dimensions.h"
 #include "hlo/dynamic/size_calls.h"
 #include "hlo/ir/attention.h"
+#include "interp/lower/built_in.h"
 
 namespace picohlo {
 namespace {

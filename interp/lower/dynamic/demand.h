@@ -8,7 +8,7 @@
 
 #include <cstdint>
 
-#include "interp/lower/demand_table.h"
+#include "interp/lower/needed.h"
 
 namespace picohlo {
 
@@ -24,7 +24,7 @@ void FindDemands(const Module& module, Arena& arena, InstructionMap<const Demand
 
 // Lowers a `select` that masks an array in memory with zeros, if nothing else reads that array, and
 // only a prefix of the result is needed. It then writes just the zeros. Says whether it was that.
-bool TryMaskInPlace(Lowerer& lowerer, const Instruction& select, List<NeededPrefix> needed);
+bool TryMaskInPlace(Lowering& lowering, const Instruction& select, List<NeededPrefix> needed);
 
 }  // namespace picohlo
 

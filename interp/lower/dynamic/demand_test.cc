@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "interp/lower/compiled.h"
+#include "tools/testing/compiled.h"
 #include "tools/testing/engines.h"
 
 namespace picohlo::test {

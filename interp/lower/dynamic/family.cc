@@ -1,9 +1,8 @@
 #include "hlo/base/vector.h"
 #include "hlo/dynamic/size_calls.h"
 #include "interp/kernels/dynamic/kernels.h"
-#include "interp/kernels/families.h"
+#include "interp/lower/built_in.h"
 #include "interp/lower/dynamic/demand.h"
-#include "interp/lower/lowering.h"
 
 namespace picohlo {
 namespace {
@@ -48,7 +47,8 @@ bool IsPaddingNeeded(Lowering& lowering, const Instruction& pad_to_static, Shape
   for (int d = 0; d < shape.rank(); ++d) {
     if (!shape.is_dynamic_dim(d)) continue;
     const Instruction* size = SoleElement(pad_to_static, 1 + d);
-    if (padded == nullptr || size == nullptr || lowering.IsNeededPast(padded, d, size)) return true;
+    if (padded == nullptr || size == nullptr || IsNeededPast(lowering, padded, d, size))
+      return true;
   }
   return false;
 }
@@ -133,6 +133,6 @@ constexpr DemandTable kTable = {FindDemands, WhereTrue, EndsWithin, TryMaskInPla
 
 }  // namespace
 
-constinit const KernelFamily kDynamicKernels = {kRules, "dynamic", &kTable};
+constinit const KernelFamily kDynamicKernels = {kDynamicFamily, kRules, &kTable};
 
 }  // namespace picohlo

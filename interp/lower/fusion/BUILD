@@ -21,10 +21,9 @@ picohlo_library(
     ],
     visibility = ["//interp/lower:__subpackages__"],
     deps = [
-        "//interp/kernels:sum_order",
         "//interp/kernels/loop",
-        "//interp/lower:lowering",
         "//interp/lower/schedule",
         "//interp/lower/tile:select",
+        "//interp/math:sum_order",
     ],
 )

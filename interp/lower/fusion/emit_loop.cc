@@ -195,7 +195,7 @@ class Emitter {
     code_.Release(value);
   }
 
-  KernelSource& kernels_;
+  Schedule& kernels_;
   const Tiling& tiling_;
   Bytecode code_;
   NodeState* states_;

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "interp/kernels/loop/loop.h"
-#include "interp/kernels/sum_order.h"
+#include "interp/math/sum_order.h"
 
 namespace picohlo {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "interp/lower/lowering.h"
+#include "interp/lower/schedule/schedule.h"
 
 namespace picohlo {
 

@@ -8,9 +8,9 @@ picohlo_library(
         "//hlo/base",
         "//hlo/dynamic:size_calls",
         "//hlo/ir",
-        "//interp/kernels:families",
         "//interp/kernels/host",
         "//interp/lower:lowering",
+        "//interp/lower/schedule",
     ],
 )
 

@@ -1,6 +1,5 @@
 #include "hlo/base/vector.h"
 #include "hlo/dynamic/size_calls.h"
-#include "interp/kernels/families.h"
 #include "interp/kernels/host/kernels.h"
 #include "interp/lower/lowering.h"
 
@@ -112,6 +111,6 @@ constexpr LoweringRule kRules[] = {
 
 }  // namespace
 
-constinit const KernelFamily kHostKernels = {kRules, "host"};
+constinit const KernelFamily kHostKernels = {kHostFamily, kRules};
 
 }  // namespace picohlo

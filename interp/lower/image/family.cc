@@ -1,6 +1,7 @@
-#include "interp/kernels/families.h"
+#include "interp/lower/built_in.h"
 #include "interp/lower/image/layer_group.h"
 #include "interp/lower/image/layers.h"
+#include "interp/lower/schedule/kernel_family.h"
 #include "passes/raising/layer_groups.h"
 
 namespace picohlo {
@@ -12,7 +13,7 @@ bool TakesDepthwise(Lowering& lowering, const Instruction& op) {
 }
 
 Status LowerDepthwise(Lowering& lowering, const Instruction& op) {
-  lowering.FindFamily(kImage);
+  lowering.NoteUse(FamilyId::kImage);
   Contraction c;
   Describe(lowering, op, c);
   return LowerSlidingDepthwise(lowering, c, Weights(lowering, c));
@@ -24,7 +25,7 @@ bool TakesPool(Lowering& lowering, const Instruction& op) {
 }
 
 Status LowerLonePool(Lowering& lowering, const Instruction& op) {
-  lowering.FindFamily(kImage);
+  lowering.NoteUse(FamilyId::kImage);
   return LowerPool(lowering, op);
 }
 
@@ -39,7 +40,7 @@ constexpr ImageTable kTable = {LowerLayers};
 
 }  // namespace
 
-constinit const KernelFamily kImageKernels = {kRules, kImage, &kTable, RaiseLayerGroups,
+constinit const KernelFamily kImageKernels = {kImageFamily, kRules, &kTable, RaiseLayerGroups,
                                               RaiseOrder::kLayerGroups};
 
 }  // namespace picohlo

@@ -2,12 +2,12 @@
 #ifndef PICOHLO_INTERP_LOWER_IMAGE_LAYER_GROUP_H_
 #define PICOHLO_INTERP_LOWER_IMAGE_LAYER_GROUP_H_
 
-#include "interp/lower/lowerer.h"
+#include "interp/lower/lowering.h"
 
 namespace picohlo {
 
 // It lowers the layers from `first` on that are worth running together, if there are any.
-void LowerLayers(Lowerer& lowerer, const Instruction& first);
+void LowerLayers(Lowering& lowering, const Instruction& first);
 
 }  // namespace picohlo
 

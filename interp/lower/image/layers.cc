@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "hlo/analysis/reducers.h"
-#include "interp/kernels/sum_order.h"
 #include "interp/lower/contraction/operands.h"
+#include "interp/math/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -100,11 +100,11 @@ ImageWindow PoolWindow(List<WindowDim> window, Dims order, Dims in_dims, Dims ou
 void BindNeeded(Lowering& lowering, List<NeededPrefix> needed, Dims dims, Dims order,
                 ImageWindow& window) {
   const int pixels = order.size() - 2;
-  BindPrefix(lowering, FindPrefix(needed, dims, order[0]), window.needed_images);
+  lowering.BindPrefix(FindPrefix(needed, dims, order[0]), window.needed_images);
   if (pixels > 1)
-    BindPrefix(lowering, FindPrefix(needed, dims, order[pixels - 1]), window.lines.needed);
+    lowering.BindPrefix(FindPrefix(needed, dims, order[pixels - 1]), window.lines.needed);
   if (pixels > 0)
-    BindPrefix(lowering, FindPrefix(needed, dims, order[pixels]), window.pixels.needed);
+    lowering.BindPrefix(FindPrefix(needed, dims, order[pixels]), window.pixels.needed);
 }
 
 int PoolTasks(const Lowering& lowering, const Instruction& op, int64_t parts) {
@@ -213,7 +213,7 @@ Status LowerPool(Lowering& lowering, const Instruction& op, GroupedLayer* layer)
   if (op.Is(Opcode::kSelectAndScatter)) return LowerPoolGradient(lowering, op, match);
   const Region in = lowering.ReadTransposed(op.operand(0), match.order);
   if (layer != nullptr) return DescribePool(lowering, op, match, in, *layer);
-  const List<NeededPrefix> needed = lowering.NeededOf(&op);
+  const List<NeededPrefix> needed = NeededOf(lowering, &op);
   const Region out = lowering.NewTransposedResult(&op, match.order);
   Pool* params = lowering.AddStep(kPoolKernel, op, "pool");
   if (params == nullptr) return lowering.status();

@@ -13,10 +13,10 @@ picohlo_library(
         "//hlo/analysis",
         "//hlo/ir",
         "//hlo/types:accumulator",
-        "//interp/kernels:families",
-        "//interp/kernels:sum_order",
         "//interp/kernels/indexing",
         "//interp/lower:lowering",
+        "//interp/lower/schedule",
+        "//interp/math:sum_order",
     ],
 )
 
@@ -24,7 +24,7 @@ picohlo_test(
     name = "indexing_test",
     srcs = ["indexing_test.cc"],
     deps = [
-        "//interp/lower:compiled",
+        "//tools/testing:compiled",
         "//tools/testing:engines",
     ],
 )

@@ -1,4 +1,3 @@
-#include "interp/kernels/families.h"
 #include "interp/lower/indexing/rules.h"
 #include "interp/lower/lowering.h"
 
@@ -13,6 +12,6 @@ constexpr LoweringRule kRules[] = {
 
 }  // namespace
 
-constinit const KernelFamily kIndexingKernels = {kRules, "indexing"};
+constinit const KernelFamily kIndexingKernels = {kIndexingFamily, kRules};
 
 }  // namespace picohlo

@@ -1,6 +1,7 @@
 #include "hlo/analysis/dimensions.h"
 #include "interp/kernels/indexing/gather.h"
 #include "interp/kernels/indexing/scatter.h"
+#include "interp/lower/built_in.h"
 #include "interp/lower/indexing/rules.h"
 
 namespace picohlo {

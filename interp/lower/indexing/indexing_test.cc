@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "gtest/gtest.h"
-#include "interp/lower/compiled.h"
+#include "tools/testing/compiled.h"
 #include "tools/testing/engines.h"
 
 namespace picohlo::test {

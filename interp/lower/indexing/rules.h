@@ -6,8 +6,8 @@
 #include "hlo/analysis/reducers.h"
 #include "hlo/types/accumulator.h"
 #include "interp/kernels/indexing/wide_totals.h"
-#include "interp/kernels/sum_order.h"
 #include "interp/lower/lowering.h"
+#include "interp/math/sum_order.h"
 
 namespace picohlo {
 

@@ -10,9 +10,9 @@ picohlo_library(
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
         "//hlo/ir",
-        "//interp/kernels:families",
         "//interp/kernels/linalg",
         "//interp/lower:lowering",
+        "//interp/lower/schedule",
     ],
 )
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "interp/kernels/families.h"
 #include "interp/kernels/linalg/fft_kernel.h"
 #include "interp/kernels/linalg/fourier.h"
 #include "interp/kernels/linalg/triangular_kernels.h"
@@ -127,6 +126,6 @@ constexpr LoweringRule kRules[] = {
 
 }  // namespace
 
-constinit const KernelFamily kLinalgKernels = {kRules, "linalg"};
+constinit const KernelFamily kLinalgKernels = {kLinalgFamily, kRules};
 
 }  // namespace picohlo

@@ -64,8 +64,9 @@ Region FftTables(Lowering& lowering, const FftParams& fft) {
     for (int64_t k = 0; k < pairs; ++k) tables[k] = RootOfUnity<R>(k, fft.length);
     FillPlan(length, size, tables + pairs, lowering.temp());
   };
-  return lowering.SharedTable({static_cast<int64_t>(Opcode::kFft), sizeof(R), length, pairs},
-                              count * int64_t{sizeof(Complex<R>)}, fill);
+  return lowering.constants().SharedTable(
+      {static_cast<int64_t>(Opcode::kFft), sizeof(R), length, pairs},
+      count * int64_t{sizeof(Complex<R>)}, fill);
 }
 
 template Region FftTables<float>(Lowering&, const FftParams&);

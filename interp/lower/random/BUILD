@@ -6,9 +6,9 @@ picohlo_library(
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
         "//hlo/ir",
-        "//interp/kernels:families",
         "//interp/kernels/random",
         "//interp/lower:lowering",
+        "//interp/lower/schedule",
     ],
 )
 

@@ -1,4 +1,3 @@
-#include "interp/kernels/families.h"
 #include "interp/kernels/random/kernels.h"
 #include "interp/lower/lowering.h"
 
@@ -44,6 +43,6 @@ constexpr LoweringRule kRules[] = {
 
 }  // namespace
 
-constinit const KernelFamily kRandomKernels = {kRules, "random"};
+constinit const KernelFamily kRandomKernels = {kRandomFamily, kRules};
 
 }  // namespace picohlo

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "interp/runtime/frame.h"
+#include "interp/runtime/prefix.h"
 
 namespace picohlo {
 
@@ -49,6 +49,31 @@ struct Buffer {
   Buffer* first_member = nullptr;
   Buffer* last_member = nullptr;
 };
+
+// A place in a buffer that has no address until memory is planned.
+struct Region {
+  Buffer* buffer = nullptr;
+  int64_t byte_offset = 0;
+};
+
+// In each run of `period` elements of a value, in row-major order, only a prefix is needed. A
+// kernel may leave the rest unwritten. Schedule::BindPrefix() gives it to a step.
+struct NeededPrefix {
+  int64_t period = 0;
+  Prefix prefix;
+  Region size;
+};
+
+// The first of `prefixes` that cuts this dimension of an array, or null.
+inline const NeededPrefix* FindPrefix(List<NeededPrefix> prefixes, Dims dims, int64_t dimension) {
+  for (const NeededPrefix& needed : prefixes) {
+    if (needed.period == Product(dims.from(static_cast<int>(dimension))) &&
+        dims[dimension] % needed.prefix.extent == 0) {
+      return &needed;
+    }
+  }
+  return nullptr;
+}
 
 Buffer& Leader(Buffer& buffer);
 

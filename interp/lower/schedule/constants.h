@@ -19,12 +19,22 @@ class Constants {
 
   // The literal's elements as they are. `weight_index` is -1 for anything but a bound weight.
   Region Plain(Literal literal, int64_t weight_index);
-  // See Lowering::Packed().
-  Region Packed(Literal literal, int64_t weight_index, List<int64_t> transform, int64_t bytes,
-                FunctionRef<void(std::byte*)> pack);
-  const std::byte* ContentsOf(const Buffer& buffer) const {
+  // What `pack` makes of a constant, aligned to 64 bytes. It is called once for each `transform`, a
+  // list that says all that `pack` does. A bound weight's goes to the options' store, if any.
+  Region Packed(const Instruction* constant, List<int64_t> transform, int64_t bytes,
+                FunctionRef<void(std::byte*)> pack) {
+    return Packed(constant->literal(), constant->Get(attr::kWeightIndex), transform, bytes, pack);
+  }
+  // A constant that `fill` writes the first time that `key` is asked for, so that all the steps
+  // that need it share it. The key starts with the opcode that it serves.
+  Region SharedTable(List<int64_t> key, int64_t bytes, FunctionRef<void(std::byte*)> fill) {
+    return Packed({}, -1, key, bytes, fill);
+  }
+  // The bytes of a region that Packed() gave, or null after an error.
+  const std::byte* ContentsOf(Region packed) const {
+    if (!schedule_.ok()) return nullptr;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the space may start at address 0.
-    return reinterpret_cast<const std::byte*>(start_ + buffer.address.offset);
+    return reinterpret_cast<const std::byte*>(start_ + packed.buffer->address.offset);
   }
 
  private:
@@ -40,6 +50,8 @@ class Constants {
     WeightStore::Digest digest = {};
   };
 
+  Region Packed(Literal literal, int64_t weight_index, List<int64_t> transform, int64_t bytes,
+                FunctionRef<void(std::byte*)> pack);
   Region RegionAt(const std::byte* data, int64_t bytes);
   // Gives new memory, in the block or the persistent arena, that `fill` has written.
   const std::byte* Keep(int64_t bytes, size_t alignment, FunctionRef<void(std::byte*)> fill);

@@ -5,31 +5,17 @@
 namespace picohlo {
 namespace {
 
-// Of all buffers together, so that no sum of sizes overflows.
+// It bounds all buffers together, so that no sum of sizes overflows.
 constexpr int64_t kMaxTotalBytes = int64_t{1} << 61;
-
-// Written as the constant of the family with this name.
-struct FamilyConstant {
-  std::string_view name;
-};
-
-void AppendTo(TextWriter& out, const FamilyConstant& constant) {
-  char before = '_';
-  out << 'k';
-  for (const char c : constant.name) {
-    if (c != '_') out << static_cast<char>(before == '_' ? c - 'a' + 'A' : c);
-    before = c;
-  }
-  out << "Kernels";
-}
 
 }  // namespace
 
-Schedule::Schedule(List<const KernelFamily*> families, const LowerOptions& options, Target target,
-                   Arena& temp, Arena& persistent)
+Schedule::Schedule(List<const KernelFamily*> families, const LowerOptions& options,
+                   const Destination& destination, Arena& temp, Arena& persistent)
     : families_(families),
       options_(options),
-      image_(target, temp),
+      image_(destination.target, temp),
+      host_isa_(destination.host_isa),
       temp_(temp),
       persistent_(persistent),
       steps_(temp),
@@ -43,20 +29,24 @@ Schedule::Schedule(List<const KernelFamily*> families, const LowerOptions& optio
   poison_.first_member = poison_.last_member = &poison_;
 }
 
-const void* Schedule::FindFamily(std::string_view name) {
+const void* Schedule::TableOf(FamilyId id) const {
   for (const KernelFamily* family : families_) {
-    if (family->name != name) continue;
-    if (options_.on_family) options_.on_family(name);
-    return family->table;
+    if (family->id == id) return family->table;
   }
   return nullptr;
 }
 
-const void* Schedule::RequireFamily(std::string_view name) {
-  const void* table = FindFamily(name);
+void Schedule::NoteUse(FamilyId id) const {
+  if (options_.on_family) options_.on_family(FamilyName(id));
+}
+
+const void* Schedule::RequireTable(FamilyId id) {
+  const void* table = TableOf(id);
+  if (table != nullptr) NoteUse(id);
   if (table != nullptr || !ok()) return table;
-  status_ = Unimplemented(temp_, "a kernel is missing: add @picohlo//interp/kernels:", name,
-                          " to the deps, and ", FamilyConstant{name}, " to the families");
+  status_ =
+      Unimplemented(temp_, "a kernel is missing: add @picohlo//interp/kernels:", FamilyName(id),
+                    " to the deps, and ", FamilyConstant{id}, " to the families");
   if (source_ != nullptr) status_ = Prefixed(temp_, status_, *source_, ": ");
   return nullptr;
 }
@@ -110,8 +100,14 @@ bool Schedule::AppendDraft(Draft draft, std::string_view kernel_name, int64_t fl
   return (in_callee() ? callee_steps_ : steps_).push_back(draft);
 }
 
-bool Schedule::Append(Step step, std::string_view kernel_name, int64_t flops) {
-  return AppendDraft({.step = step}, kernel_name, flops);
+bool Schedule::Append(Step step, const Instruction* source, std::string_view kernel_name,
+                      int64_t flops) {
+  if (source != nullptr) source_ = source;
+  if (!AppendDraft({.step = step}, kernel_name, flops)) return false;
+  if (source == nullptr || in_callee()) return true;
+  for (Buffer* buffer : callee_buffers_) Touch(buffer);
+  callee_buffers_.clear();
+  return true;
 }
 
 void Schedule::Copy(Region from, Region to, int64_t bytes) {
@@ -129,6 +125,24 @@ void Schedule::Bind(Address& address, Region region) {
   if (!ok()) return;
   Touch(region.buffer);
   bindings_.push_back({&address, region});
+}
+
+void Schedule::BindInput(Address& address, Region region) {
+  if (!ok() || region.buffer == nullptr) return;
+  Bind(address, region);
+  CountBytes(region.buffer->bytes - region.byte_offset);
+}
+
+void Schedule::BindPrefix(const NeededPrefix* needed, Prefix& prefix) {
+  if (needed == nullptr) return;
+  prefix = needed->prefix;
+  BindInput(prefix.size, needed->size);
+}
+
+void Schedule::AllowOverwrite(Region result, Region operand) {
+  if (ok() && result.byte_offset == 0 && operand.byte_offset == 0) {
+    AllowOverwrite(result.buffer, operand.buffer);
+  }
 }
 
 void Schedule::CountBytes(int64_t bytes) {
@@ -184,12 +198,6 @@ void Schedule::EndLoop() {
 void Schedule::BeginCallee() {
   Advance();
   ++callee_depth_;
-}
-
-void Schedule::AttachCallees() {
-  if (in_callee()) return;
-  for (Buffer* buffer : callee_buffers_) Touch(buffer);
-  callee_buffers_.clear();
 }
 
 }  // namespace picohlo

@@ -13,9 +13,9 @@ picohlo_library(
     deps = [
         "//hlo/analysis",
         "//hlo/clone:instruction_map",
-        "//interp/kernels:families",
         "//interp/kernels/small:machine",
-        "//interp/lower:lowerer",
+        "//interp/lower:lowering",
+        "//interp/lower/schedule",
         "//interp/lower/tile:select",
     ],
 )
@@ -24,7 +24,7 @@ picohlo_test(
     name = "small_test",
     srcs = ["small_test.cc"],
     deps = [
-        "//interp/lower:compiled",
+        "//tools/testing:compiled",
         "//tools/testing:engines",
     ],
 )

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "interp/lower/built_in.h"
+
 namespace picohlo::small {
 namespace {
 

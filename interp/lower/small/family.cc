@@ -1,7 +1,8 @@
 // Finds a run of small instructions, translates it, and if that pays makes it a step.
 #include <algorithm>
 
-#include "interp/kernels/families.h"
+#include "interp/lower/built_in.h"
+#include "interp/lower/schedule/kernel_family.h"
 #include "interp/lower/small/assemble.h"
 #include "interp/lower/small/translator.h"
 
@@ -22,22 +23,22 @@ constexpr int kCostOfTileCall = 6;
 constexpr int kCostOfResult = 15;
 
 // It would go into the loop that reduces the rows of a large array, and keep that loop open.
-bool FollowsRowReduction(Lowerer& lowerer, const Instruction& instruction) {
+bool FollowsRowReduction(Lowering& lowering, const Instruction& instruction) {
   if (!instruction.shape().is_array()) return false;
   for (const Instruction* operand : instruction.operands()) {
-    if (!operand->shape().is_array() || !lowerer.IsLowered(operand)) continue;
-    const picohlo::Node* node = lowerer.ViewOf(operand).array->node;
+    if (!operand->shape().is_array() || !lowering.IsLowered(operand)) continue;
+    const picohlo::Node* node = lowering.ViewOf(operand).array->node;
     if (node != nullptr && node->per_row && node->cluster->is_open) return true;
   }
   return false;
 }
 
-List<const Instruction*> FindRun(Lowerer& lowerer, const Instruction& first, Graph& graph) {
+List<const Instruction*> FindRun(Lowering& lowering, const Instruction& first, Graph& graph) {
   Vector<const Instruction*> run(graph.arena());
   for (const Instruction* next = &first; next != nullptr && run.size() < kMaxRunLength;
        next = next->next()) {
-    if (lowerer.IsLowered(next) && graph.Spend(1)) continue;
-    if (!CanTranslate(*next, 0, graph) || FollowsRowReduction(lowerer, *next)) {
+    if (lowering.IsLowered(next) && graph.Spend(1)) continue;
+    if (!CanTranslate(*next, 0, graph) || FollowsRowReduction(lowering, *next)) {
       break;
     }
     run.push_back(next);
@@ -127,31 +128,31 @@ int64_t CostOf(List<Op> ops) {
 
 // Whatever else reads an array comes before the copy that the program changes, which can then be
 // dropped.
-void GiveBuffers(Lowerer& lowerer, List<Memory*> memories) {
+void GiveBuffers(Lowering& lowering, List<Memory*> memories) {
   for (Memory* memory : memories) {
     if (memory->role == Memory::Role::kInput && memory->pointer->uses > 0) {
-      memory->view = lowerer.fuser().Contiguous(memory->view);
+      memory->view = lowering.fuser().Contiguous(memory->view);
     } else if (memory->role == Memory::Role::kArgument || memory->role == Memory::Role::kOutput) {
-      memory->view = lowerer.NewStored(memory->shape);
+      memory->view = lowering.NewStored(memory->shape);
     }
   }
   for (Memory* memory : memories) {
     if (memory->role == Memory::Role::kState)
-      memory->view = lowerer.fuser().Duplicate(memory->view);
+      memory->view = lowering.fuser().Duplicate(memory->view);
   }
 }
 
-Callee LowerCallOut(Lowerer& lowerer, const CallOut& call) {
-  Schedule& schedule = lowerer.schedule();
-  View* operands = lowerer.NewLeaves(call.operands.size());
-  if (!lowerer.ok()) return {};
+Callee LowerCallOut(Lowering& lowering, const CallOut& call) {
+  Schedule& schedule = lowering;
+  View* operands = lowering.NewLeaves(call.operands.size());
+  if (!lowering.ok()) return {};
   for (int i = 0; i < call.operands.size(); ++i) operands[i] = call.operands[i]->view;
   schedule.BeginCallee();
   const int first_step = schedule.NextLabel();
   const List<View> results =
-      lowerer.LowerAlone(*call.instruction, {operands, call.operands.size()});
+      lowering.LowerAlone(*call.instruction, {operands, call.operands.size()});
   for (int i = 0; i < results.size(); ++i)
-    call.results[i]->view = lowerer.fuser().Contiguous(results[i]);
+    call.results[i]->view = lowering.fuser().Contiguous(results[i]);
   const int end_step = schedule.NextLabel();
   schedule.EndCallee();
   return {first_step, end_step};
@@ -170,18 +171,18 @@ void AllowOverwrites(Schedule& schedule, List<Memory*> memories) {
   }
 }
 
-void AddStep(Lowerer& lowerer, const Instruction& source, const Graph& graph,
+void AddStep(Lowering& lowering, const Instruction& source, const Graph& graph,
              Translator& translator, const Assembly& assembly) {
   const List<Memory*> memories = translator.storage().memories();
   const List<CallOut> call_outs = translator.call_outs();
-  ImageWriter& image = lowerer.image();
-  GiveBuffers(lowerer, memories);
+  ImageWriter& image = lowering.image();
+  GiveBuffers(lowering, memories);
   ImageList<Callee> callee_list;
   Callee* callees = image.NewList(callee_list, call_outs.size());
-  for (int i = 0; lowerer.ok() && i < call_outs.size(); ++i) {
-    callees[i] = LowerCallOut(lowerer, call_outs[i]);
+  for (int i = 0; lowering.ok() && i < call_outs.size(); ++i) {
+    callees[i] = LowerCallOut(lowering, call_outs[i]);
   }
-  auto* program = lowerer.AddStep(kSmallArraysKernel, source, "small arrays", assembly.ops.size());
+  auto* program = lowering.AddStep(kSmallArraysKernel, source, "small arrays", assembly.ops.size());
   if (program == nullptr) return;
   program->ops = image.Copy(assembly.ops.list());
   program->callees = callee_list;
@@ -190,7 +191,7 @@ void AddStep(Lowerer& lowerer, const Instruction& source, const Graph& graph,
   const auto is_used = [](const Memory* memory) { return memory->pointer->uses > 0; };
   Address* pointers =
       image.NewList(program->pointers, std::count_if(memories.begin(), memories.end(), is_used));
-  if (!lowerer.ok()) return;
+  if (!lowering.ok()) return;
   // A call that was folded away, or is dead, imports nothing.
   for (const Op& op : assembly.ops) {
     if (!IsTileCall(op)) continue;
@@ -198,15 +199,14 @@ void AddStep(Lowerer& lowerer, const Instruction& source, const Graph& graph,
     calls[op.extra] = call.With(call.choice.Import(image));
   }
   for (const Memory* memory : memories) {
-    if (is_used(memory)) lowerer.BindInput(*pointers++, memory->view.region());
+    if (is_used(memory)) lowering.BindInput(*pointers++, memory->view.region());
   }
-  lowerer.schedule().Bind(program->registers,
-                          {lowerer.schedule().NewBuffer(assembly.register_bytes, kRegisterBytes)});
-  if (lowerer.ok()) AllowOverwrites(lowerer.schedule(), memories);
+  lowering.Bind(program->registers, {lowering.NewBuffer(assembly.register_bytes, kRegisterBytes)});
+  if (lowering.ok()) AllowOverwrites(lowering, memories);
 }
 
-void TryToLower(Lowerer& lowerer, List<const Instruction*> run, Graph& graph) {
-  Translator translator(lowerer, graph);
+void TryToLower(Lowering& lowering, List<const Instruction*> run, Graph& graph) {
+  Translator translator(lowering, graph);
   for (const Instruction* instruction : run) translator.Translate(*instruction);
   const Fates fates = DecideFates(run, graph.arena());
   const List<Export> exports = StoreResults(run, fates, translator, graph);
@@ -217,24 +217,24 @@ void TryToLower(Lowerer& lowerer, List<const Instruction*> run, Graph& graph) {
       CostOf(assembly.ops) > translator.cost_as_steps() + int64_t{kCostOfResult} * exports.size())
     return;
 
-  AddStep(lowerer, *run.back(), graph, translator, assembly);
+  AddStep(lowering, *run.back(), graph, translator, assembly);
   for (const Export& result : exports) {
     const Memory* memory = result.value.memory;
-    lowerer.Define(*result.instruction, result.leaf, memory ? memory->view : result.value.source);
+    lowering.Define(*result.instruction, result.leaf, memory ? memory->view : result.value.source);
   }
-  for (const Export& result : exports) lowerer.MarkLowered(result.instruction);
+  for (const Export& result : exports) lowering.MarkLowered(result.instruction);
   for (const Instruction* instruction : run) {
-    if (fates.Get(instruction) != Fate::kLeftAsView) lowerer.Skip(instruction);
+    if (fates.Get(instruction) != Fate::kLeftAsView) lowering.Skip(instruction);
   }
-  lowerer.FindFamily(kSmallArrays);
+  lowering.NoteUse(FamilyId::kSmallArrays);
 }
 
-const Instruction* LowerRun(Lowerer& lowerer, const Instruction& first, int64_t& work_left) {
-  TempArena temp(lowerer.temp());
+const Instruction* LowerRun(Lowering& lowering, const Instruction& first, int64_t& work_left) {
+  TempArena temp(lowering.temp());
   const auto limit = static_cast<int>(std::min<int64_t>(kMaxWork, work_left));
   Graph graph(temp, limit);
-  const List<const Instruction*> run = FindRun(lowerer, first, graph);
-  if (IsWorthTrying(run)) TryToLower(lowerer, run, graph);
+  const List<const Instruction*> run = FindRun(lowering, first, graph);
+  if (IsWorthTrying(run)) TryToLower(lowering, run, graph);
   work_left -= limit - graph.work_left();
   return run.empty() ? nullptr : run.back();
 }
@@ -244,6 +244,6 @@ constexpr SmallArraysTable kTable = {LowerRun};
 }  // namespace
 }  // namespace small
 
-constinit const KernelFamily kSmallArraysKernels = {{}, kSmallArrays, &small::kTable};
+constinit const KernelFamily kSmallArraysKernels = {kSmallArraysFamily, {}, &small::kTable};
 
 }  // namespace picohlo

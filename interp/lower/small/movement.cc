@@ -1,5 +1,6 @@
 // The Translator's ops that put elements in new places.
 #include "hlo/analysis/dimensions.h"
+#include "interp/lower/built_in.h"
 #include "interp/lower/small/translator.h"
 
 namespace picohlo::small {
@@ -54,7 +55,8 @@ ElementType Unsigned(ElementType type) {
 
 Value Translator::Leaf(const Instruction& instruction) {
   // It may be copied into the program after this graph is gone.
-  Array* array = lowerer_.fuser().NewArray(instruction.type(), instruction.shape().element_count());
+  Array* array =
+      lowering_.fuser().NewArray(instruction.type(), instruction.shape().element_count());
   Layout layout = {array, 0, RowMajorStrides(instruction.dims())};
   if (instruction.Is(Opcode::kConstant)) {
     array->literal = instruction.literal();
@@ -66,7 +68,7 @@ Value Translator::Leaf(const Instruction& instruction) {
     layout.strides = DimVector::Filled(instruction.rank(), 0);
     layout.strides[dim] = 1;
   }
-  return {.source = lowerer_.ViewOf(layout, instruction.dims())};
+  return {.source = lowering_.ViewOf(layout, instruction.dims())};
 }
 
 Lanes Translator::Restrided(const Instruction& instruction) {

@@ -5,7 +5,7 @@
 
 #include "gtest/gtest.h"
 #include "interp/api/cancel_flag.h"
-#include "interp/lower/compiled.h"
+#include "tools/testing/compiled.h"
 #include "tools/testing/engines.h"
 
 namespace picohlo::test {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "interp/lower/built_in.h"
 #include "interp/lower/reducers.h"
 
 namespace picohlo::small {
@@ -137,10 +138,10 @@ bool CanTranslate(const Instruction& op, int depth, Graph& graph) {
   }
 }
 
-Translator::Translator(Lowerer& lowerer, Graph& graph)
-    : lowerer_(lowerer),
+Translator::Translator(Lowering& lowering, Graph& graph)
+    : lowering_(lowering),
       graph_(graph),
-      arithmetic_(graph, lowerer),
+      arithmetic_(graph, lowering),
       storage_(graph, arithmetic_),
       values_(graph.arena()),
       call_outs_(graph.arena()) {}
@@ -151,8 +152,8 @@ List<Value> Translator::ValuesOf(const Instruction* value) {
   if (const Value* known = values_.Get(value)) return {known, count};
   auto* imported = graph_.arena().NewArray<Value>(count);
   if (!graph_.ok()) return {};
-  for (int i = 0; i < count; ++i) imported[i].source = lowerer_.ViewOf(value, i);
-  if (!lowerer_.ok()) graph_.GiveUp();
+  for (int i = 0; i < count; ++i) imported[i].source = lowering_.ViewOf(value, i);
+  if (!lowering_.ok()) graph_.GiveUp();
   return graph_.ok() ? List<Value>(imported, count) : List<Value>();
 }
 
@@ -254,7 +255,7 @@ List<Value> Translator::Reduce(const Instruction& reduce) {
 
 List<Value> Translator::CallKernel(const Instruction& instruction) {
   // A callee's steps cannot lie within another's.
-  if (lowerer_.schedule().in_callee()) graph_.GiveUp();
+  if (lowering_.in_callee()) graph_.GiveUp();
   Vector<Memory*> operands(graph_.arena());
   for (const Instruction* operand : instruction.operands()) {
     if (!operand->shape().is_array()) graph_.GiveUp();

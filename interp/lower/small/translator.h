@@ -5,7 +5,7 @@
 #define PICOHLO_INTERP_LOWER_SMALL_TRANSLATOR_H_
 
 #include "hlo/clone/instruction_map.h"
-#include "interp/lower/lowerer.h"
+#include "interp/lower/lowering.h"
 #include "interp/lower/small/storage.h"
 
 namespace picohlo::small {
@@ -23,7 +23,7 @@ bool CanTranslate(const Instruction& op, int depth, Graph& graph);
 
 class Translator {
  public:
-  Translator(Lowerer& lowerer, Graph& graph);
+  Translator(Lowering& lowering, Graph& graph);
 
   // Its operands have been translated, or else lowered.
   void Translate(const Instruction& instruction);
@@ -62,7 +62,7 @@ class Translator {
   List<Node*> Registers(const Value& value, Shape shape);
   Variable NewVariable(Shape shape);
 
-  Lowerer& lowerer_;
+  Lowering& lowering_;
   Graph& graph_;
   Arithmetic arithmetic_;
   Storage storage_;

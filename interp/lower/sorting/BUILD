@@ -11,9 +11,9 @@ picohlo_library(
     deps = [
         "//hlo/ir",
         "//hlo/match",
-        "//interp/kernels:families",
         "//interp/kernels/sorting",
         "//interp/lower:lowering",
+        "//interp/lower/schedule",
     ],
 )
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "interp/kernels/families.h"
 #include "interp/kernels/sorting/sort.h"
 #include "interp/kernels/sorting/top_k.h"
 #include "interp/lower/lowering.h"
@@ -34,7 +33,7 @@ SortedPart FindSortedPart(Lowering& lowering, const Instruction& sort, List<Sort
   }
   const KnownArray first = lowering.Known(key->operand(1));
   Literal fill;
-  const List<NeededPrefix> within = lowering.MaskOf(key, fill);
+  const List<NeededPrefix> within = MaskOf(lowering, key, fill);
   if (within.empty() || first.data == nullptr || first.strides[0] != 0 ||
       LoadInteger(ElementType::kS32, first.data) != 0) {
     return {};
@@ -65,10 +64,10 @@ Status LowerSort(Lowering& lowering, const Instruction& op) {
     plan.packs_key = keys.size() == 1 && is_order(keys[0]) && BitWidth(keys[0].order.type) <= 32 &&
                      plan.length <= UINT32_MAX;
     plan.has_size = size != nullptr;
-    plan.keeps_rest = plan.has_size && lowering.IsNeededPast(&op, axis, size);
+    plan.keeps_rest = plan.has_size && IsNeededPast(lowering, &op, axis, size);
   }
   for (int i = 0; i < count; ++i) {
-    if (plan.has_size && !plan.keeps_rest) lowering.UsesOnly(op, op.operand(i), sorted);
+    if (plan.has_size && !plan.keeps_rest) UsesOnly(lowering, op, op.operand(i), sorted);
   }
   for (int i = 0; i < count; ++i) inputs[i] = lowering.ReadDense(op.operand(i));
   for (int i = 0; i < count; ++i) results[i] = lowering.NewResult(&op, i);
@@ -121,6 +120,6 @@ constexpr LoweringRule kRules[] = {
 
 }  // namespace
 
-constinit const KernelFamily kSortingKernels = {kRules, "sorting"};
+constinit const KernelFamily kSortingKernels = {kSortingFamily, kRules};
 
 }  // namespace picohlo

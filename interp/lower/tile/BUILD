@@ -20,7 +20,7 @@ picohlo_library(
     deps = [
         "//hlo/ir",
         "//interp/kernels/tile",
-        "//interp/lower:kernel_family",
+        "//interp/lower/schedule",
     ],
 )
 
@@ -30,8 +30,8 @@ picohlo_library(
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
         ":select",
-        "//interp/kernels:families",
         "//interp/kernels/tile",
+        "//interp/lower/schedule",
     ],
 ) for name in _FAMILIES]
 
@@ -41,7 +41,7 @@ picohlo_library(
     visibility = ["//tools/accuracy:__pkg__"],
     deps = _FAMILIES + [
         ":select",
-        "//interp/kernels:families",
+        "//interp/lower/schedule",
     ],
 )
 

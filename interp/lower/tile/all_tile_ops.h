@@ -2,30 +2,26 @@
 #ifndef PICOHLO_INTERP_LOWER_TILE_ALL_TILE_OPS_H_
 #define PICOHLO_INTERP_LOWER_TILE_ALL_TILE_OPS_H_
 
-#include <string_view>
+#include <cstddef>
 
-#include "interp/kernels/families.h"
 #include "interp/lower/tile/select.h"
 
 namespace picohlo {
 
 // Use it as in SelectWiden(*AllTileOps(), type).Find(isa).
-class AllTileOps final : public KernelSource {
+class AllTileOps {
  public:
-  KernelSource& operator*() { return *this; }
+  Schedule& operator*() { return schedule_; }
 
-  // Choosing an op needs no image.
-  ImageWriter& image() override { __builtin_trap(); }
-  Target target() const override { return Target::Baseline(); }
-  const void* RequireFamily(std::string_view name) override { return FindFamily(name); }
-  const void* FindFamily(std::string_view name) override {
-    for (const KernelFamily* family :
-         {&kF32Kernels, &kF32MathKernels, &kF32RareMathKernels, &kF64Kernels, &kInt32Kernels,
-          &kInt64Kernels, &kComplexKernels, &kConvertKernels, &kConvertAnyKernels}) {
-      if (family->name == name) return family->table;
-    }
-    return nullptr;
-  }
+ private:
+  static constexpr const KernelFamily* kFamilies[] = {
+      &kF32Kernels,   &kF32MathKernels, &kF32RareMathKernels, &kF64Kernels,       &kInt32Kernels,
+      &kInt64Kernels, &kComplexKernels, &kConvertKernels,     &kConvertAnyKernels};
+
+  std::byte bytes_[1024];
+  Arena arena_{bytes_};
+  LowerOptions options_;
+  Schedule schedule_{kFamilies, options_, {Target::Baseline()}, arena_, arena_};
 };
 
 }  // namespace picohlo

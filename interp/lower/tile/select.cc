@@ -1,7 +1,6 @@
 #include "interp/lower/tile/select.h"
 
 #include <bit>
-#include <string_view>
 
 #include "hlo/ir/module.h"
 
@@ -27,13 +26,13 @@ uint8_t PrecisionLimit(int64_t wanted, int own) {
 
 // The families that may have an op, commonest first. Each is needed only if those before it
 // decline.
-using Candidates = List<std::string_view>;
-constexpr std::string_view kF32[] = {"f32", "f32_math", "f32_rare_math"};
-constexpr std::string_view kF64[] = {"f64"};
-constexpr std::string_view kInt32[] = {"int32"};
-constexpr std::string_view kInt64[] = {"int64"};
-constexpr std::string_view kComplex[] = {"complex"};
-constexpr std::string_view kConversions[] = {"convert", "convert_any"};
+using Candidates = List<FamilyKey<TileKernels>>;
+constexpr FamilyKey<TileKernels> kF32[] = {kF32Family, kF32MathFamily, kF32RareMathFamily};
+constexpr FamilyKey<TileKernels> kF64[] = {kF64Family};
+constexpr FamilyKey<TileKernels> kInt32[] = {kInt32Family};
+constexpr FamilyKey<TileKernels> kInt64[] = {kInt64Family};
+constexpr FamilyKey<TileKernels> kComplex[] = {kComplexFamily};
+constexpr FamilyKey<TileKernels> kConversions[] = {kConvertFamily, kConvertAnyFamily};
 
 Candidates ArithmeticOf(ElementType type) {
   if (IsComplex(type)) return kComplex;
@@ -42,11 +41,11 @@ Candidates ArithmeticOf(ElementType type) {
   return BitWidth(type) == 64 ? Candidates(kInt64) : kInt32;
 }
 
-TileChoice Select(KernelSource& kernels, Candidates families, TileVariant variant,
+TileChoice Select(Schedule& schedule, Candidates families, TileVariant variant,
                   bool reduces = false) {
   const auto number = std::bit_cast<uint32_t>(variant);
-  for (const std::string_view family : families) {
-    const auto* table = static_cast<const TileKernels*>(kernels.RequireFamily(family));
+  for (const FamilyKey<TileKernels> family : families) {
+    const auto* table = schedule.RequireFamily(family);
     if (table == nullptr || (reduces && table->row_reduce == nullptr)) break;
     for (const Kernel* kernel :
          reduces ? List<const Kernel*>(&table->row_reduce, 1) : table->elementwise) {
@@ -61,11 +60,10 @@ TileChoice Select(KernelSource& kernels, Candidates families, TileVariant varian
   return {};
 }
 
-TileChoice SelectConversion(KernelSource& kernels, TileCode code, ElementType from,
-                            ElementType to) {
+TileChoice SelectConversion(Schedule& schedule, TileCode code, ElementType from, ElementType to) {
   if (!(code == TileCode::kConvert ? IsArrayType(from) && IsArrayType(to) : IsNarrow(to)))
     return {};
-  TileChoice choice = Select(kernels, kConversions, {code, from, to});
+  TileChoice choice = Select(schedule, kConversions, {code, from, to});
   choice.immediate[0] = Info(to).bits;
   choice.immediate[1] = static_cast<uint8_t>(ComputeType(from));
   choice.immediate[2] = static_cast<uint8_t>(to);
@@ -105,7 +103,7 @@ static_assert(PICOHLO_IS_SAME(kEq) && PICOHLO_IS_SAME(kNe) && PICOHLO_IS_SAME(kG
               PICOHLO_IS_SAME(kGt) && PICOHLO_IS_SAME(kLe) && PICOHLO_IS_SAME(kLt));
 #undef PICOHLO_IS_SAME
 
-TileChoice SelectElementwise(KernelSource& kernels, const ElementwiseSpec& spec) {
+TileChoice SelectElementwise(Schedule& schedule, const ElementwiseSpec& spec) {
   if (!IsArrayType(spec.type) || !Info(spec.opcode).Accepts(spec.type)) return {};
   TileVariant variant = {CodeFor(spec.opcode, spec.type), spec.type, ElementType::kInvalid,
                          static_cast<Relation>(spec.direction)};
@@ -117,7 +115,7 @@ TileChoice SelectElementwise(KernelSource& kernels, const ElementwiseSpec& spec)
   if (spec.opcode == Opcode::kSelect && spec.type == ElementType::kC64) {
     variant.type = ElementType::kS64;
   }
-  TileChoice choice = Select(kernels, ArithmeticOf(variant.type), variant);
+  TileChoice choice = Select(schedule, ArithmeticOf(variant.type), variant);
   if (spec.opcode == Opcode::kReducePrecision) {
     choice.immediate[1] = PrecisionLimit(spec.exponent_bits, Info(spec.type).exponent_bits);
     choice.immediate[2] = PrecisionLimit(spec.mantissa_bits, Info(spec.type).mantissa_bits);
@@ -125,31 +123,31 @@ TileChoice SelectElementwise(KernelSource& kernels, const ElementwiseSpec& spec)
   return choice;
 }
 
-TileChoice SelectRound(KernelSource& kernels, ElementType type) {
+TileChoice SelectRound(Schedule& schedule, ElementType type) {
   if (!IsNarrow(type) || type == ElementType::kPred) return {};
-  return SelectConvert(kernels, ComputeType(type), type);
+  return SelectConvert(schedule, ComputeType(type), type);
 }
 
-TileChoice SelectConvert(KernelSource& kernels, ElementType from, ElementType to) {
-  return SelectConversion(kernels, TileCode::kConvert, from, to);
+TileChoice SelectConvert(Schedule& schedule, ElementType from, ElementType to) {
+  return SelectConversion(schedule, TileCode::kConvert, from, to);
 }
 
-TileChoice SelectWiden(KernelSource& kernels, ElementType type) {
-  return SelectConversion(kernels, TileCode::kWiden, type, type);
+TileChoice SelectWiden(Schedule& schedule, ElementType type) {
+  return SelectConversion(schedule, TileCode::kWiden, type, type);
 }
 
-TileChoice SelectNarrow(KernelSource& kernels, ElementType type) {
-  return SelectConversion(kernels, TileCode::kNarrow, type, type);
+TileChoice SelectNarrow(Schedule& schedule, ElementType type) {
+  return SelectConversion(schedule, TileCode::kNarrow, type, type);
 }
 
-TileChoice SelectRowReduce(KernelSource& kernels, Opcode opcode, ElementType type) {
+TileChoice SelectRowReduce(Schedule& schedule, Opcode opcode, ElementType type) {
   if (!IsArrayType(type) || (IsNarrow(type) && type != ElementType::kPred)) return {};
-  return Select(kernels, ArithmeticOf(type), {CodeFor(opcode, type), type}, /*reduces=*/true);
+  return Select(schedule, ArithmeticOf(type), {CodeFor(opcode, type), type}, /*reduces=*/true);
 }
 
-TileChoice SelectRegisterChain(KernelSource& kernels) {
-  const auto* table = static_cast<const TileKernels*>(kernels.FindFamily(kF32[0]));
-  return {table != nullptr && kernels.isa() != Isa::kPortable ? table->register_chain : nullptr};
+TileChoice SelectRegisterChain(Schedule& schedule) {
+  const auto* table = schedule.FindFamily(kF32Family);
+  return {table != nullptr && schedule.isa() != Isa::kPortable ? table->register_chain : nullptr};
 }
 
 }  // namespace picohlo

@@ -6,7 +6,7 @@
 
 #include "hlo/ir/opcode.h"
 #include "interp/kernels/tile/kernels.h"
-#include "interp/lower/kernel_family.h"
+#include "interp/lower/schedule/schedule.h"
 
 namespace picohlo {
 
@@ -59,18 +59,18 @@ struct ElementwiseSpec {
 };
 // Where the result's type is narrower than its compute type, the result is not yet rounded or
 // wrapped: the caller follows with SelectRound(). A pred result is always exact.
-TileChoice SelectElementwise(KernelSource& kernels, const ElementwiseSpec& spec);
+TileChoice SelectElementwise(Schedule& schedule, const ElementwiseSpec& spec);
 // Rounds or wraps a value of ComputeType(type) to the nearest of `type`, a narrow type but not
 // pred.
-TileChoice SelectRound(KernelSource& kernels, ElementType type);
-TileChoice SelectConvert(KernelSource& kernels, ElementType from, ElementType to);
+TileChoice SelectRound(Schedule& schedule, ElementType type);
+TileChoice SelectConvert(Schedule& schedule, ElementType from, ElementType to);
 // These are empty unless the type is narrow. Narrowing is given exact values.
-TileChoice SelectWiden(KernelSource& kernels, ElementType type);
-TileChoice SelectNarrow(KernelSource& kernels, ElementType type);
+TileChoice SelectWiden(Schedule& schedule, ElementType type);
+TileChoice SelectNarrow(Schedule& schedule, ElementType type);
 
 // The op is add, multiply, maximum, minimum, and, or or xor, on f32, f64, pred or a 32- or 64-bit
 // integer.
-TileChoice SelectRowReduce(KernelSource& kernels, Opcode opcode, ElementType type);
+TileChoice SelectRowReduce(Schedule& schedule, Opcode opcode, ElementType type);
 
 // These two need no family. The width is in bytes.
 inline TileChoice SelectCopy(int width) {
@@ -79,7 +79,7 @@ inline TileChoice SelectCopy(int width) {
 inline TileChoice SelectIota(int width) { return {&kTileIotaKernel, static_cast<uint32_t>(width)}; }
 
 // The head of a register chain. It is empty for a target with no vectors.
-TileChoice SelectRegisterChain(KernelSource& kernels);
+TileChoice SelectRegisterChain(Schedule& schedule);
 
 // It gives kNone for an op that has no code.
 TileCode TileCodeOf(Opcode opcode);

@@ -6,10 +6,10 @@ picohlo_library(
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
         "//hlo/ir:attention",
-        "//interp/kernels:families",
         "//interp/kernels/transformer:attention",
         "//interp/lower:lowering",
         "//interp/lower/contraction:common",
+        "//interp/lower/schedule",
         "//passes/raising:attention",
     ],
 )
@@ -19,9 +19,9 @@ picohlo_library(
     srcs = ["gelu.cc"],
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
-        "//interp/kernels:families",
         "//interp/kernels/transformer:gelu",
         "//interp/lower:lowering",
+        "//interp/lower/schedule",
         "//passes/raising:gelu",
     ],
 )

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "hlo/ir/attention.h"
-#include "interp/kernels/families.h"
 #include "interp/lower/contraction/work.h"
 #include "interp/lower/lowering.h"
 #include "passes/raising/attention.h"
@@ -107,7 +106,7 @@ Status LowerAttention(Lowering& lowering, const Instruction& op) {
 
   InlineVector<StridedRegion, 3 + 2 * kMaxScoreSteps + 2> operands;
   for (const Instruction* operand : op.operands()) operands.push_back(lowering.Read(operand));
-  const List<NeededPrefix> needed = lowering.NeededOf(&op);
+  const List<NeededPrefix> needed = NeededOf(lowering, &op);
   const StridedRegion out = NewResult(lowering, op);
   const Region scratch = lowering.NewScratch(scratch_stride * tasks * int64_t{sizeof(float)});
   AttentionParams* params = lowering.AddStep(kAttentionKernel, op, "attention", 2 * work);
@@ -122,8 +121,8 @@ Status LowerAttention(Lowering& lowering, const Instruction& op) {
   params->tasks = static_cast<int>(tasks);
   params->scratch_stride = scratch_stride;
   BindOperands(lowering, op, operands, *params);
-  BindPrefix(lowering, FindPrefix(needed, op.dims(), batch_rank), params->needed_queries);
-  if (batch_rank > 0) BindPrefix(lowering, FindPrefix(needed, op.dims(), 0), params->needed_batch);
+  lowering.BindPrefix(FindPrefix(needed, op.dims(), batch_rank), params->needed_queries);
+  if (batch_rank > 0) lowering.BindPrefix(FindPrefix(needed, op.dims(), 0), params->needed_batch);
   lowering.BindOutput(params->out.first, out.first);
   lowering.BindOutput(params->scratch, scratch);
 
@@ -142,7 +141,7 @@ constexpr LoweringRule kRules[] = {{Opcode::kAttention, LowerAttention}};
 
 }  // namespace
 
-constinit const KernelFamily kAttentionKernels = {
-    .rules = kRules, .name = "attention", .raise = RaiseAttention};
+constinit const KernelFamily kAttentionKernels = {kAttentionFamily, kRules, nullptr,
+                                                  RaiseAttention};
 
 }  // namespace picohlo

@@ -1,6 +1,5 @@
 #include "interp/kernels/transformer/gelu.h"
 
-#include "interp/kernels/families.h"
 #include "interp/lower/lowering.h"
 #include "passes/raising/gelu.h"
 
@@ -23,13 +22,13 @@ void BindNeeded(Lowering& lowering, List<NeededPrefix> prefixes, int64_t count,
   }
   params.period = each != nullptr ? each->period : count;
   params.runs = count / params.period;
-  BindPrefix(lowering, whole, each != nullptr ? params.needed_runs : params.needed_elements);
-  BindPrefix(lowering, each, params.needed_elements);
+  lowering.BindPrefix(whole, each != nullptr ? params.needed_runs : params.needed_elements);
+  lowering.BindPrefix(each, params.needed_elements);
 }
 
 Status LowerGelu(Lowering& lowering, const Instruction& op) {
   const Region from = lowering.ReadDense(op.operand(0));
-  const List<NeededPrefix> needed = lowering.NeededOf(&op);
+  const List<NeededPrefix> needed = NeededOf(lowering, &op);
   const Region to = lowering.NewResult(&op);
   const int64_t count = op.shape().element_count();
   GeluParams* params = lowering.AddStep(kGeluKernel, op, "gelu", count);
@@ -47,6 +46,6 @@ constexpr LoweringRule kRules[] = {{Opcode::kGelu, LowerGelu}};
 
 }  // namespace
 
-constinit const KernelFamily kGeluKernels = {.rules = kRules, .name = "gelu", .raise = RaiseGelu};
+constinit const KernelFamily kGeluKernels = {kGeluFamily, kRules, nullptr, RaiseGelu};
 
 }  // namespace picohlo

@@ -1,11 +1,11 @@
 // What a program that does without the facade must link, to compile a model as the facade does.
 #include <algorithm>
-#include <cctype>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "hlo/stablehlo/importer.h"
+#include "interp/kernels/families.h"
 #include "sharding/registry.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/engines.h"
@@ -25,21 +25,11 @@ PassLink TargetOf(std::string_view name) {
   return {"", name};
 }
 
-std::string ConstantOf(std::string_view family) {
-  std::string constant = "k";
-  for (size_t i = 0; i < family.size(); ++i) {
-    const bool starts_word = i == 0 || family[i - 1] == '_';
-    if (family[i] != '_')
-      constant += starts_word ? static_cast<char>(std::toupper(family[i])) : family[i];
-  }
-  return constant + "Kernels";
-}
-
 struct Needs {
   // Those that change the module, as they run.
   std::vector<std::string_view> passes;
   // In an order that Lower() can be given.
-  std::vector<std::string_view> families;
+  std::vector<FamilyId> families;
 };
 
 Needs FindNeeds(const Model& model, List<Literal> weights) {
@@ -54,11 +44,9 @@ Needs FindNeeds(const Model& model, List<Literal> weights) {
   ReservedArena scratch;
   ReservedArena persistent;
   Check(engine.CompileText(options, *scratch, *persistent), model.path());
-  std::vector<std::string_view>& names = needs.families;
-  names.assign(used.begin(), used.end());
-  std::stable_partition(names.begin(), names.end(), [](auto name) { return name == "image"; });
-  std::stable_partition(names.begin(), names.end(),
-                        [](auto name) { return name != "general_products"; });
+  for (const KernelFamily* family : kAllFamilies) {
+    if (used.contains(FamilyName(family->id))) needs.families.push_back(family->id);
+  }
   return needs;
 }
 
@@ -91,8 +79,8 @@ void ReportTargets(const Model& model, List<Literal> weights, Report& report) {
     passes.rows.push_back({{"pass", pass.constant}});
   }
   add(true, "//interp/lower", "Lower()");
-  for (const std::string_view family : needs.families) {
-    add(true, "//interp/kernels:" + std::string(family), ConstantOf(family));
+  for (const FamilyId family : needs.families) {
+    add(true, Text("//interp/kernels:", FamilyName(family)), Text(FamilyConstant{family}));
   }
   report.tables.push_back(targets);
   report.tables.push_back(passes);

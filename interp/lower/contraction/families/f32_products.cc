@@ -1,5 +1,5 @@
-#include "interp/kernels/families.h"
 #include "interp/lower/contraction/gemm_family.h"
+#include "interp/lower/schedule/kernel_family.h"
 
 namespace picohlo {
 namespace {
@@ -14,7 +14,7 @@ constexpr GemmFamily kTable = {
 
 }  // namespace
 
-constinit const KernelFamily kF32ProductsKernels = {kContractionRules, "f32_products", &kTable,
+constinit const KernelFamily kF32ProductsKernels = {kF32ProductsFamily, kContractionRules, &kTable,
                                                     RaiseContractions, RaiseOrder::kEpilogues};
 
 }  // namespace picohlo

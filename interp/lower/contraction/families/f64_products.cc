@@ -1,5 +1,5 @@
-#include "interp/kernels/families.h"
 #include "interp/lower/contraction/gemm_family.h"
+#include "interp/lower/schedule/kernel_family.h"
 
 namespace picohlo {
 namespace {
@@ -14,7 +14,7 @@ constexpr GemmFamily kTable = {
 
 }  // namespace
 
-constinit const KernelFamily kF64ProductsKernels = {kContractionRules, "f64_products", &kTable,
+constinit const KernelFamily kF64ProductsKernels = {kF64ProductsFamily, kContractionRules, &kTable,
                                                     RaiseContractions, RaiseOrder::kEpilogues};
 
 }  // namespace picohlo

@@ -1,6 +1,5 @@
 #include "hlo/types/accumulator.h"
 #include "interp/kernels/contraction/general.h"
-#include "interp/kernels/families.h"
 #include "interp/lower/contraction/dim_orders.h"
 #include "interp/lower/contraction/work.h"
 #include "interp/lower/lowering.h"
@@ -111,6 +110,6 @@ constexpr LoweringRule kRules[] = {
 
 }  // namespace
 
-constinit const KernelFamily kGeneralProductsKernels = {kRules, "general_products"};
+constinit const KernelFamily kGeneralProductsKernels = {kGeneralProductsFamily, kRules};
 
 }  // namespace picohlo

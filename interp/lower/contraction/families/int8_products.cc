@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "interp/kernels/families.h"
 #include "interp/lower/contraction/gemm_family.h"
+#include "interp/lower/schedule/kernel_family.h"
 
 namespace picohlo {
 namespace {
@@ -128,7 +128,7 @@ constexpr GemmFamily kTable = {
 
 }  // namespace
 
-constinit const KernelFamily kInt8ProductsKernels = {kContractionRules, "int8_products", &kTable,
-                                                     RaiseContractions, RaiseOrder::kEpilogues};
+constinit const KernelFamily kInt8ProductsKernels = {
+    kInt8ProductsFamily, kContractionRules, &kTable, RaiseContractions, RaiseOrder::kEpilogues};
 
 }  // namespace picohlo

@@ -1,10 +1,10 @@
 // The family for a GEMM of two arrays that is a result of the program, and would pack one of them.
 #include <algorithm>
 
-#include "interp/kernels/families.h"
-#include "interp/kernels/sum_order.h"
 #include "interp/lower/contraction/operands.h"
 #include "interp/lower/contraction/rules.h"
+#include "interp/lower/schedule/kernel_family.h"
+#include "interp/math/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -78,6 +78,6 @@ constexpr MatmulTable kTable = {LowerMatmul};
 
 }  // namespace
 
-constinit const KernelFamily kMatmulKernels = {{}, "matmul", &kTable};
+constinit const KernelFamily kMatmulKernels = {kMatmulFamily, {}, &kTable};
 
 }  // namespace picohlo

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "interp/kernels/families.h"
 #include "interp/lower/contraction/weights.h"
+#include "interp/lower/schedule/kernel_family.h"
 
 namespace picohlo {
 namespace {
@@ -84,11 +84,12 @@ bool PackNarrowPanels(Lowering& lowering, const Weights& weights, Placed& panels
       width,      is_4_bit};
   const int64_t row_units = is_4_bit ? kColumns / 2 : kColumns;
   panels.strides[kDepthAxis] = row_units;
-  panels.first = lowering.Packed(known.constant,
-                                 {kTransformTag, known.data - known.constant->literal().data(),
-                                  depth, columns, matrix.depth_stride, matrix.column_stride},
-                                 CeilDiv(columns, kColumns) * depth * row_units * width,
-                                 [&](std::byte* to) { Pack(matrix, row_units * width, to); });
+  panels.first =
+      lowering.constants().Packed(known.constant,
+                                  {kTransformTag, known.data - known.constant->literal().data(),
+                                   depth, columns, matrix.depth_stride, matrix.column_stride},
+                                  CeilDiv(columns, kColumns) * depth * row_units * width,
+                                  [&](std::byte* to) { Pack(matrix, row_units * width, to); });
   return true;
 }
 
@@ -103,6 +104,6 @@ constexpr GemmFamily kTable = {
 }  // namespace
 
 constinit const KernelFamily kNarrowProductsKernels = {
-    kContractionRules, "narrow_products", &kTable, RaiseContractions, RaiseOrder::kEpilogues};
+    kNarrowProductsFamily, kContractionRules, &kTable, RaiseContractions, RaiseOrder::kEpilogues};
 
 }  // namespace picohlo

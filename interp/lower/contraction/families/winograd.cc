@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "interp/kernels/families.h"
-#include "interp/kernels/sum_order.h"
 #include "interp/lower/contraction/needed.h"
 #include "interp/lower/contraction/operands.h"
 #include "interp/lower/contraction/rules.h"
+#include "interp/lower/schedule/kernel_family.h"
+#include "interp/math/sum_order.h"
 
 namespace picohlo {
 namespace {
@@ -128,7 +128,7 @@ Survey SurveyWeights(Lowering& lowering, const Contraction& c, const Weights& we
   // The direct kernel has the same panels, so nothing is wasted if it takes over.
   const PanelLayout layout(c, kChannelsInnermost);
   Survey survey = {weights.PackAhead(layout).first};
-  const std::byte* panels = lowering.ContentsOf(survey.direct_weights);
+  const std::byte* panels = lowering.constants().ContentsOf(survey.direct_weights);
   if (!lowering.status().ok()) return survey;
   const PackedFilters filters = {
       reinterpret_cast<const float*>(panels), static_cast<ptrdiff_t>(c.b.SpatialSize()),
@@ -142,7 +142,8 @@ Survey SurveyWeights(Lowering& lowering, const Contraction& c, const Weights& we
           std::fill_n(importances, filters.depth, 0.0F);
         }
       });
-  const auto* importances = reinterpret_cast<const float*>(lowering.ContentsOf(survey.importances));
+  const auto* importances =
+      reinterpret_cast<const float*>(lowering.constants().ContentsOf(survey.importances));
   survey.suits_winograd = importances != nullptr && importances[0] != 0;
   return survey;
 }
@@ -193,9 +194,9 @@ Status LowerWinograd(Lowering& lowering, const Contraction& c, const Weights& we
                               plan.x.outputs == 4 ? "winograd 4" : "winograd 2", a, b);
   if (params == nullptr) return lowering.status();
   step.BindOutput(params->scratch, scratch);
-  BindPrefix(lowering, NeededAlong(c, needed, kRowAxis), params->needed_images);
-  BindPrefix(lowering, NeededAlong(c, needed, kYAxis), params->y.needed);
-  BindPrefix(lowering, NeededAlong(c, needed, kXAxis), params->x.needed);
+  lowering.BindPrefix(NeededAlong(c, needed, kRowAxis), params->needed_images);
+  lowering.BindPrefix(NeededAlong(c, needed, kYAxis), params->y.needed);
+  lowering.BindPrefix(NeededAlong(c, needed, kXAxis), params->x.needed);
   if (is_float) {
     step.BindInput(params->direct_weights, survey.direct_weights);
     step.BindInput(params->importances, survey.importances);
@@ -208,6 +209,6 @@ constexpr WinogradTable kTable = {ChooseTile, LowerWinograd, &kWinogradBandKerne
 
 }  // namespace
 
-constinit const KernelFamily kWinogradKernels = {{}, "winograd", &kTable};
+constinit const KernelFamily kWinogradKernels = {kWinogradFamily, {}, &kTable};
 
 }  // namespace picohlo

@@ -7,8 +7,8 @@
 
 #include "gtest/gtest.h"
 #include "interp/kernels/contraction/winograd.h"
-#include "interp/lower/compiled.h"
 #include "interp/lower/contraction/tests/modules.h"
+#include "tools/testing/compiled.h"
 
 namespace picohlo::test {
 namespace {

@@ -1,5 +1,5 @@
-#include "interp/kernels/families.h"
 #include "interp/kernels/tile/register_chain.h"
+#include "interp/lower/schedule/kernel_family.h"
 #include "interp/lower/tile/select.h"
 
 namespace picohlo {
@@ -7,6 +7,6 @@ namespace picohlo {
 constexpr TileKernels kTable = {{&kTileF32ArithmeticKernel, &kTileF32RareArithmeticKernel},
                                 &kTileF32ReduceKernel,
                                 &kRegisterChainKernel};
-constinit const KernelFamily kF32Kernels = {{}, "f32", &kTable};
+constinit const KernelFamily kF32Kernels = {kF32Family, {}, &kTable};
 
 }  // namespace picohlo

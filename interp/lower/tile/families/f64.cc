@@ -1,4 +1,4 @@
-#include "interp/kernels/families.h"
+#include "interp/lower/schedule/kernel_family.h"
 #include "interp/lower/tile/select.h"
 
 namespace picohlo {
@@ -7,6 +7,6 @@ constexpr TileKernels kTable = {{&kTileF64ArithmeticKernel, &kTileF64MathKernel}
                                 &kTileF64ReduceKernel,
                                 nullptr,
                                 &kTileF64MathKernel};
-constinit const KernelFamily kF64Kernels = {{}, "f64", &kTable};
+constinit const KernelFamily kF64Kernels = {kF64Family, {}, &kTable};
 
 }  // namespace picohlo

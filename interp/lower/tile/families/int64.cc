@@ -1,9 +1,9 @@
-#include "interp/kernels/families.h"
+#include "interp/lower/schedule/kernel_family.h"
 #include "interp/lower/tile/select.h"
 
 namespace picohlo {
 
 constexpr TileKernels kTable = {{&kTileSelect64Kernel, &kTileInt64Kernel}, &kTileInt64ReduceKernel};
-constinit const KernelFamily kInt64Kernels = {{}, "int64", &kTable};
+constinit const KernelFamily kInt64Kernels = {kInt64Family, {}, &kTable};
 
 }  // namespace picohlo

@@ -1,7 +1,7 @@
 // How a long sum of floats is cut into blocks. Each block is summed from zero and then added to the
 // total, so the error grows with the root of the length. The cuts depend on the length alone.
-#ifndef PICOHLO_INTERP_KERNELS_SUM_ORDER_H_
-#define PICOHLO_INTERP_KERNELS_SUM_ORDER_H_
+#ifndef PICOHLO_INTERP_MATH_SUM_ORDER_H_
+#define PICOHLO_INTERP_MATH_SUM_ORDER_H_
 
 #include <cstdint>
 
@@ -19,4 +19,4 @@ constexpr int64_t SumBlockLength(int64_t terms) {
 
 }  // namespace picohlo
 
-#endif  // PICOHLO_INTERP_KERNELS_SUM_ORDER_H_
+#endif  // PICOHLO_INTERP_MATH_SUM_ORDER_H_

@@ -1,4 +1,4 @@
-#include "interp/lower/image_writer.h"
+#include "interp/lower/schedule/image_writer.h"
 
 #include <cstring>
 
@@ -71,14 +71,5 @@ const Image* ImageWriter::Finish(Arena& arena) {
   if (block != nullptr) WriteTo(block);
   return reinterpret_cast<const Image*>(block);
 }
-
-// TRANSITIONAL
-uint32_t UnconvertedVariant(StepFunction run) {
-  return reinterpret_cast<uintptr_t>(run) - reinterpret_cast<uintptr_t>(&UnconvertedVariant);
-}
-PICOHLO_DEFINE_KERNEL(kUnconvertedKernel, [](Isa, uint32_t variant) {
-  return reinterpret_cast<AnyFunction>(reinterpret_cast<uintptr_t>(&UnconvertedVariant) +
-                                       static_cast<int32_t>(variant));
-});
 
 }  // namespace picohlo

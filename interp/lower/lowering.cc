@@ -1,9 +1,10 @@
-#include "interp/lower/lowerer.h"
+#include "interp/lower/lowering.h"
 
 #include <algorithm>
 
 #include "hlo/dynamic/size_calls.h"
 #include "hlo/types/broadcast.h"
+#include "interp/lower/built_in.h"
 
 namespace picohlo {
 namespace {
@@ -43,48 +44,40 @@ Shape LeafShape(Shape shape, int leaf) {
   return shape;
 }
 
-Lowerer::Lowerer(const Module& module, List<const KernelFamily*> families,
-                 const LowerOptions& options, const Destination& destination, Arena& temp,
-                 Arena& persistent)
-    : host_isa_(destination.host_isa),
-      schedule_(families, options, destination.target, temp, persistent),
-      constants_(schedule_, destination.constants),
-      fuser_(schedule_, constants_),
+Lowering::Lowering(const Module& module, List<const KernelFamily*> families,
+                   const LowerOptions& options, const Destination& destination, Arena& temp,
+                   Arena& persistent)
+    : Schedule(families, options, destination, temp, persistent),
+      constants_(*this, destination.constants),
+      fuser_(*this, constants_),
       values_(temp.NewArray<Value>(module.id_limit())),
       demands_(temp),
       small_arrays_work_(kUnrollingWorkPerInstruction *
                          std::max(module.id_limit(), kMinInstructionsPaidFor)) {
   // Any real address will do, since nothing is read there.
-  nothing_.region = {
-      schedule_.NewBufferAt(Buffer::Home::kReadOnly, {Address::kWorkspace, 0}, 0, 1)};
-  for (const KernelFamily* family : families) {
-    if (family->name == "dynamic") demand_table_ = static_cast<const DemandTable*>(family->table);
-    if (family->name == kImage) image_table_ = static_cast<const ImageTable*>(family->table);
-    if (family->name != kSmallArrays || !options.unroll_small_arrays) continue;
-    small_arrays_ = static_cast<const SmallArraysTable*>(family->table);
-  }
-  if (demand_table_ != nullptr) demand_table_->find(module, temp, demands_);
+  nothing_.region = {NewBufferAt(Buffer::Home::kReadOnly, {Address::kWorkspace, 0}, 0, 1)};
+  if (const DemandTable* table = FindFamily(kDynamicFamily)) table->find(module, temp, demands_);
 }
 
-View* Lowerer::NewLeaves(int count) { return temp().NewArray<View>(count, Nothing()); }
+View* Lowering::NewLeaves(int count) { return temp().NewArray<View>(count, Nothing()); }
 
-View Lowerer::NewStored(Shape shape) {
+View Lowering::NewStored(Shape shape) {
   if (!HasElements(shape)) return Nothing();
   return fuser_.Whole(fuser_.NewStoredArray(shape.type(), shape.element_count()));
 }
 
-List<View> Lowerer::Leaves(const Instruction* value) const {
+List<View> Lowering::Leaves(const Instruction* value) const {
   return {values_[value->id()].leaves, value->shape().leaf_count()};
 }
 
-View Lowerer::ViewOf(const Instruction* value, int leaf) {
+View Lowering::ViewOf(const Instruction* value, int leaf) {
   if (ok() && !values_[value->id()].is_lowered) {
-    schedule_.Update(Internal(*this, *value, " is read before it is lowered"));
+    Update(Internal(*this, *value, " is read before it is lowered"));
   }
   return ok() ? Leaves(value)[leaf] : Nothing();
 }
 
-void Lowerer::Define(const Instruction& value, int leaf, View view) {
+void Lowering::Define(const Instruction& value, int leaf, View view) {
   if (!ok()) return;
   values_[value.id()].leaves[leaf] = view;
   // What a tuple holds is never consumed, so one use is enough to have it stored.
@@ -93,12 +86,12 @@ void Lowerer::Define(const Instruction& value, int leaf, View view) {
   }
 }
 
-void Lowerer::Consume(const Instruction* value) {
+void Lowering::Consume(const Instruction* value) {
   Array* array = ViewOf(value).array;
   if (array->pending_uses > 0) --array->pending_uses;
 }
 
-Layout Lowerer::LayoutOf(View view, Dims dims) {
+Layout Lowering::LayoutOf(View view, Dims dims) {
   Layout layout = {view.array, view.offset, RowMajorStrides(dims)};
   if (!ok() || IsNothing(view) || FindStrides(view.segments, dims, layout.strides.data())) {
     return layout;
@@ -107,24 +100,24 @@ Layout Lowerer::LayoutOf(View view, Dims dims) {
   return {view.array, view.offset, RowMajorStrides(dims)};
 }
 
-View Lowerer::ViewOf(const Layout& layout, Dims dims) {
+View Lowering::ViewOf(const Layout& layout, Dims dims) {
   return MakeView(temp(), layout.array, layout.offset, dims, layout.strides);
 }
 
-List<View> Lowerer::LowerComputation(const Computation& computation, List<View> arguments) {
+List<View> Lowering::LowerComputation(const Computation& computation, List<View> arguments) {
   if (!ok()) return {};
   int leaf_count = 0;
   for (const Instruction* instruction : computation.instructions()) {
     leaf_count += 1 + instruction->shape().leaf_count() / 16;
     if (leaf_count > kMaxInstructions - lowered_count_) {
-      schedule_.Update(InvalidArgument(*this,
-                                       "with its calls expanded, the module is above the "
-                                       "limit of ",
-                                       kMaxInstructions, " instructions"));
+      Update(InvalidArgument(*this,
+                             "with its calls expanded, the module is above the "
+                             "limit of ",
+                             kMaxInstructions, " instructions"));
       return {};
     }
     if (!instruction->shape().is_static() && &computation != computation.module().entry()) {
-      schedule_.Update(
+      Update(
           Unimplemented(*this, *instruction, ": ", instruction->shape(), " is not a static shape"));
       return {};
     }
@@ -137,26 +130,28 @@ List<View> Lowerer::LowerComputation(const Computation& computation, List<View> 
     values_[parameter->id()].is_lowered = true;
   }
 
-  const Instruction* caller = schedule_.source();
-  const bool has_layers = image_table_ != nullptr && caller != nullptr &&
+  const Instruction* caller = source();
+  const SmallArraysTable* small_arrays =
+      options().unroll_small_arrays ? FindFamily(kSmallArraysFamily) : nullptr;
+  const ImageTable* layers = FindFamily(kImageFamily);
+  const bool has_layers = layers != nullptr && caller != nullptr &&
                           caller->Is(Opcode::kLayerGroup) && caller->callee() == &computation;
   LowerFreeViews(computation);
   const Instruction* considered = nullptr;
   for (const Instruction* instruction : computation.instructions()) {
-    if (ok() && small_arrays_ != nullptr && considered == nullptr && !IsLowered(instruction)) {
-      schedule_.set_source(instruction);
-      considered = small_arrays_->lower_run(*this, *instruction, small_arrays_work_);
+    if (ok() && small_arrays != nullptr && considered == nullptr && !IsLowered(instruction)) {
+      set_source(instruction);
+      considered = small_arrays->lower_run(*this, *instruction, small_arrays_work_);
     }
     if (instruction == considered) considered = nullptr;
-    if (ok() && has_layers && !IsLowered(instruction))
-      image_table_->lower_layers(*this, *instruction);
+    if (ok() && has_layers && !IsLowered(instruction)) layers->lower_layers(*this, *instruction);
     if (ok() && !IsLowered(instruction)) LowerInstruction(*instruction);
   }
-  if (caller != nullptr) schedule_.set_source(caller);
+  if (caller != nullptr) set_source(caller);
   return ok() ? Leaves(computation.root()) : List<View>();
 }
 
-List<View> Lowerer::LowerAlone(const Instruction& instruction, List<View> operands) {
+List<View> Lowering::LowerAlone(const Instruction& instruction, List<View> operands) {
   for (int i = 0; i < operands.size(); ++i) {
     values_[instruction.operand(i)->id()] = {.leaves = temp().New<View>(operands[i]),
                                              .is_lowered = true};
@@ -167,7 +162,7 @@ List<View> Lowerer::LowerAlone(const Instruction& instruction, List<View> operan
 }
 
 // Constants and views of them come first, so that a rule knows them wherever they are written.
-void Lowerer::LowerFreeViews(const Computation& computation) {
+void Lowering::LowerFreeViews(const Computation& computation) {
   for (const Instruction* instruction : computation.instructions()) {
     if (!ok() || !IsView(*instruction)) continue;
     bool is_ready = true;
@@ -179,14 +174,14 @@ void Lowerer::LowerFreeViews(const Computation& computation) {
   }
 }
 
-void Lowerer::LowerInstruction(const Instruction& instruction) {
+void Lowering::LowerInstruction(const Instruction& instruction) {
   Value& value = values_[instruction.id()];
-  schedule_.set_source(&instruction);
+  set_source(&instruction);
   if (value.is_skipped) return;
   if (!HasElements(instruction.shape()) && !instruction.has_side_effect()) {
     // There is nothing to compute.
   } else if (IsCallTo(&instruction, kRankDispatch)) {
-    if (const UnrankedTable* unranked = RequireUnranked(*this)) {
+    if (const UnrankedTable* unranked = RequireFamily(kUnrankedFamily)) {
       unranked->lower_dispatch(*this, instruction);
     }
   } else if (!LowerWithFamily(instruction)) {
@@ -195,28 +190,28 @@ void Lowerer::LowerInstruction(const Instruction& instruction) {
   value.is_lowered = true;
 }
 
-bool Lowerer::LowerWithFamily(const Instruction& op) {
-  for (const KernelFamily* family : schedule_.families()) {
+bool Lowering::LowerWithFamily(const Instruction& op) {
+  for (const KernelFamily* family : families()) {
     for (const LoweringRule& rule : family->rules) {
       if (rule.opcode != op.opcode() || (rule.takes != nullptr && !rule.takes(*this, op))) continue;
       // The rules of a family with a table ask for what they need.
-      if (family->table == nullptr) FindFamily(family->name);
+      if (family->table == nullptr) NoteUse(family->id);
       // A rule may read past a convert, which then need not be stored beside its operand.
       for (const Instruction* operand : op.operands()) {
         if (operand->Is(Opcode::kConvert) && IsLowered(operand)) Consume(operand);
       }
-      if (ok()) schedule_.Update(rule.lower(*this, op));
+      if (ok()) Update(rule.lower(*this, op));
       return true;
     }
   }
   return false;
 }
 
-void Lowerer::LowerElementwise(const Instruction& instruction) {
+void Lowering::LowerElementwise(const Instruction& instruction) {
   const int64_t count = instruction.shape().element_count();
-  const List<NeededPrefix> needed = NeededOf(&instruction);
+  const List<NeededPrefix> needed = NeededOf(*this, &instruction);
   if (instruction.Is(Opcode::kSelect) && !needed.empty() &&
-      demand_table_->mask_in_place(*this, instruction, needed))
+      FindFamily(kDynamicFamily)->mask_in_place(*this, instruction, needed))
     return;
   InlineVector<View, 3> operands;
   for (const Instruction* operand : instruction.operands()) {
@@ -230,7 +225,7 @@ void Lowerer::LowerElementwise(const Instruction& instruction) {
   result.array->needed = needed;
 }
 
-void Lowerer::LowerBuiltIn(const Instruction& instruction) {
+void Lowering::LowerBuiltIn(const Instruction& instruction) {
   if (IsView(instruction)) {
     LowerView(*this, instruction, true);
     return;
@@ -268,10 +263,10 @@ void Lowerer::LowerBuiltIn(const Instruction& instruction) {
     case Opcode::kWhile:
       return LowerWhile(*this, instruction);
     default:
-      if (const auto family = MissingFamily(instruction, schedule_.families()); !family.empty()) {
-        RequireFamily(family);
+      if (const auto family = MissingFamily(instruction, families()); family != FamilyId::kNone) {
+        RequireTable(family);
       }
-      schedule_.Update(Unimplemented(*this, instruction, ": none of the kernel families has it"));
+      Update(Unimplemented(*this, instruction, ": none of the kernel families has it"));
   }
 }
 

@@ -1,6 +1,6 @@
 // Collects the parts of an image while it is being made.
-#ifndef PICOHLO_INTERP_LOWER_IMAGE_WRITER_H_
-#define PICOHLO_INTERP_LOWER_IMAGE_WRITER_H_
+#ifndef PICOHLO_INTERP_LOWER_SCHEDULE_IMAGE_WRITER_H_
+#define PICOHLO_INTERP_LOWER_SCHEDULE_IMAGE_WRITER_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -97,12 +97,12 @@ class ImageWriter : public PartWriter {
     void* params = AddStep(kernel, variant, sizeof(Params), alignof(Params), step);
     return params != nullptr ? new (params) Params() : nullptr;
   }
-  void* AddStep(const Kernel& kernel, uint32_t variant, size_t bytes, size_t alignment, Step& step);
 
   // Adds the table of imports, and copies the image to `arena`. It gives null if there is no room.
   const Image* Finish(Arena& arena);
 
  private:
+  void* AddStep(const Kernel& kernel, uint32_t variant, size_t bytes, size_t alignment, Step& step);
   uint32_t ImportNumber(const Kernel& kernel, uint32_t variant);
 
   Target target_;
@@ -111,10 +111,6 @@ class ImageWriter : public PartWriter {
   Vector<picohlo::Import> imports_;
 };
 
-// TRANSITIONAL: lets a step that has not been converted run, though it cannot be stored.
-extern const Kernel kUnconvertedKernel;
-uint32_t UnconvertedVariant(StepFunction run);
-
 }  // namespace picohlo
 
-#endif  // PICOHLO_INTERP_LOWER_IMAGE_WRITER_H_
+#endif  // PICOHLO_INTERP_LOWER_SCHEDULE_IMAGE_WRITER_H_

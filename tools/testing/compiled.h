@@ -1,6 +1,6 @@
 // For tests that look at a program, or run it by hand.
-#ifndef PICOHLO_INTERP_LOWER_COMPILED_H_
-#define PICOHLO_INTERP_LOWER_COMPILED_H_
+#ifndef PICOHLO_TOOLS_TESTING_COMPILED_H_
+#define PICOHLO_TOOLS_TESTING_COMPILED_H_
 
 #include <algorithm>
 #include <stdexcept>
@@ -50,4 +50,4 @@ class Compiled {
 
 }  // namespace picohlo::test
 
-#endif  // PICOHLO_INTERP_LOWER_COMPILED_H_
+#endif  // PICOHLO_TOOLS_TESTING_COMPILED_H_
