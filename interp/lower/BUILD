@@ -108,3 +108,14 @@ picohlo_test(
         "//tools/testing:engines",
     ],
 )
+
+picohlo_test(
+    name = "families_test",
+    srcs = ["families_test.cc"],
+    deps = [
+        "//hlo/text:parser",
+        "//interp/kernels:families",
+        "//interp/lower",
+        "//tools/testing:arenas",
+    ],
+)

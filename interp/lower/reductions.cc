@@ -205,7 +205,9 @@ bool TryLowerCumulative(Lowering& lowering, const Instruction& reduce) {
     const int64_t moves = LeafShape(reduce.shape(), 0).dims()[d] - 1;
     if (moves == 0 || std::max(window[d].pad_low, window[d].pad_high) < moves) continue;
     const auto* table = lowering.FindFamily(kCumulativeFamily);
-    return table != nullptr && table->lower(lowering, reduce, d);
+    if (table == nullptr || !table->lower(lowering, reduce, d)) return false;
+    lowering.NoteUse(FamilyId::kCumulative);
+    return true;
   }
   return false;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 #include <thread>
 
 #include "hlo/base/poison.h"
@@ -24,17 +25,20 @@ struct Variant {
   bool baseline_kernels;
   bool donate;
   bool unroll_small_arrays = false;
+  // It is compiled to a stripped file, which is then moved and loaded.
+  bool stored = false;
 };
 
 constexpr Variant kVariants[] = {
     {"tiled engine", 1, false, false},
-    {"tiled engine on 3 threads, with donation", 3, false, true},
+    {"tiled engine on 3 threads, with donation, from a file", 3, false, true, false, true},
     {"tiled engine with baseline kernels", 1, true, false},
 };
 // Most tests have small arrays, and would otherwise reach no other kernel.
 constexpr Variant kUnrolledVariants[] = {
     {"tiled engine with small arrays unrolled", 1, false, false, true},
-    {"tiled engine with small arrays unrolled, baseline kernels and donation", 1, true, true, true},
+    {"tiled engine with small arrays unrolled, baseline kernels and donation, from a file", 1, true,
+     true, true, true},
 };
 
 // The one whose kernels are checked, and whose allocations are failed.
@@ -180,7 +184,21 @@ class Subject {
     options.lower.describe_steps = &variant == kVariants || &variant == kUnrolledVariants;
     options.lower.unroll_small_arrays = variant.unroll_small_arrays;
     options.lower.baseline_kernels = variant.baseline_kernels;
-    return picohlo::Compile(hlo_, options, scratch, persistent);
+    if (!variant.stored) return picohlo::Compile(hlo_, options, scratch, persistent);
+
+    const size_t room = options_.arena_bytes;
+    const std::unique_ptr<std::byte[]> memory(new std::byte[room + kDataAlignment]);
+    const std::span file(memory.get() + -reinterpret_cast<uintptr_t>(memory.get()) % kDataAlignment,
+                         room);
+    const Target target = variant.baseline_kernels ? Target::Baseline() : Target::Host();
+    PICOHLO_ASSIGN_OR_RETURN(const size_t bytes, CompileToFile({{.text = hlo_, .options = options}},
+                                                               {target, true}, scratch, file));
+    auto* moved = static_cast<std::byte*>(persistent.Allocate(bytes, kDataAlignment));
+    PICOHLO_RETURN_IF_ERROR(persistent.status());
+    std::memcpy(moved, file.data(), bytes);
+    std::fill_n(file.data(), bytes, kJunk);
+    return LoadImage({moved, bytes}, AllKernels(), {.custom_calls = options_.custom_calls},
+                     persistent);
   }
 
   // The workspace is `missing_bytes` short.

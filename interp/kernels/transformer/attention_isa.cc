@@ -65,7 +65,7 @@ template <bool kIsAdjacent, int kRows>
 PICOHLO_INLINE void AddSpacedRun(const float* const (&rows)[kRows], ptrdiff_t stride,
                                  const float* b, ptrdiff_t depth,
                                  VecF32 (&sums)[kRows][kTileVectors]) {
-  constexpr int kUnrolled = kIsAdjacent && kVectorBytes == 32 ? 4 : 1;
+  constexpr int kUnrolled = kIsAdjacent && kUnrollsLoops ? 4 : 1;
   const float* const end = b + depth * kPanel;
   ptrdiff_t offset = 0;
   for (; kUnrolled > 1 && end - b >= kUnrolled * kPanel; b += kUnrolled * kPanel) {
