@@ -26,24 +26,31 @@ void TextWriter::Append(std::string_view text) {
 }
 
 void Piece::WriteText(TextWriter& out, const Piece& piece) {
-  out.Append({static_cast<const char*>(piece.pointer_), static_cast<size_t>(piece.number_)});
+  out.Append({static_cast<const char*>(piece.value_.span.start), piece.value_.span.size});
+}
+
+void Piece::WriteTerminated(TextWriter& out, const Piece& piece) {
+  out.Append(static_cast<const char*>(piece.value_.span.start));
 }
 
 void Piece::WriteCharacter(TextWriter& out, const Piece& piece) {
-  const char character = static_cast<char>(piece.number_);
+  const char character = static_cast<char>(piece.value_.number);
   out.Append({&character, 1});
 }
 
 void Piece::WriteSigned(TextWriter& out, const Piece& piece) {
-  const bool negative = static_cast<int64_t>(piece.number_) < 0;
+  const bool negative = static_cast<int64_t>(piece.value_.number) < 0;
   if (negative) out.Append("-");
-  AppendDigits(out, negative ? 0 - piece.number_ : piece.number_);
+  AppendDigits(out, negative ? 0 - piece.value_.number : piece.value_.number);
 }
 
-void Piece::WriteUnsigned(TextWriter& out, const Piece& piece) { AppendDigits(out, piece.number_); }
+void Piece::WriteUnsigned(TextWriter& out, const Piece& piece) {
+  AppendDigits(out, piece.value_.number);
+}
 
 void Piece::WriteDims(TextWriter& out, const Piece& piece) {
-  const Dims dims(static_cast<const int64_t*>(piece.pointer_), static_cast<int>(piece.number_));
+  const Dims dims(static_cast<const int64_t*>(piece.value_.span.start),
+                  static_cast<int>(piece.value_.span.size));
   out << "{";
   for (int i = 0; i < dims.size(); ++i) out << (i > 0 ? "," : "") << dims[i];
   out << "}";

@@ -18,35 +18,47 @@ class TextWriter;
 class Piece {
  public:
   Piece(std::string_view text) : Piece(text.data(), text.size(), WriteText) {}
-  Piece(const char* text) : Piece(std::string_view(text)) {}
-  Piece(char character) : Piece(nullptr, static_cast<uint64_t>(character), WriteCharacter) {}
+  Piece(const char* text) : write_(WriteTerminated) { value_.span.start = text; }
+  Piece(char character) : Piece(static_cast<uint64_t>(character), WriteCharacter) {}
   template <std::integral T>
   Piece(T number)
-      : Piece(nullptr, static_cast<uint64_t>(number), T(-1) < T(0) ? WriteSigned : WriteUnsigned) {}
+      : Piece(static_cast<uint64_t>(number), T(-1) < T(0) ? WriteSigned : WriteUnsigned) {}
   Piece(Dims dims) : Piece(dims.data(), dims.size(), WriteDims) {}
   Piece(const DimVector& dims) : Piece(dims.list()) {}
   template <typename T>
   requires requires(TextWriter& out, const T& object) { AppendTo(out, object); }
   Piece(const T& object)
-      : Piece(&object, 0, [](TextWriter& out, const Piece& piece) {
-          AppendTo(out, *static_cast<const T*>(piece.pointer_));
-        }) {}
+      : write_([](TextWriter& out, const Piece& piece) {
+          AppendTo(out, *static_cast<const T*>(piece.value_.span.start));
+        }) {
+    value_.span.start = &object;
+  }
 
   void WriteTo(TextWriter& out) const { write_(out, *this); }
 
  private:
   using Write = void (*)(TextWriter&, const Piece&);
-  Piece(const void* pointer, uint64_t number, Write write)
-      : pointer_(pointer), write_(write), number_(number) {}
+  Piece(const void* start, size_t size, Write write) : write_(write) {
+    value_.span = {start, size};
+  }
+  Piece(uint64_t number, Write write) : write_(write) { value_.number = number; }
+  static void WriteTerminated(TextWriter& out, const Piece& piece);
   static void WriteText(TextWriter& out, const Piece& piece);
   static void WriteCharacter(TextWriter& out, const Piece& piece);
   static void WriteSigned(TextWriter& out, const Piece& piece);
   static void WriteUnsigned(TextWriter& out, const Piece& piece);
   static void WriteDims(TextWriter& out, const Piece& piece);
 
-  const void* pointer_;
+  // A piece sets only what its writer reads. Every message builds several, so each store that is
+  // left out saves a firmware kilobytes.
+  union {
+    uint64_t number;
+    struct {
+      const void* start;
+      size_t size;
+    } span;
+  } value_;
   Write write_;
-  uint64_t number_;
 };
 
 // Appends to a buffer, and counts what does not fit: write once with no buffer to learn the size.

@@ -237,12 +237,13 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   gemm->block_panels = block_panels;
 
   ImageWriter& image = lowering.image();
-  Patch* patches = image.NewList(gemm->patches, ForEachBox(c, padding, {}));
-  if (patches == nullptr) return lowering.status();
+  const int patch_count = ForEachBox(c, padding, {});
   const Strides strides = {a.strides, in_place ? b.strides : layout.strides, step.out_strides()};
   NeededPlaces* places = BindNeededPlaces(lowering, c, needed, gemm->needed_places);
   NeededPlaces::Origin* origins =
-      places != nullptr ? image.NewList(places->origins, gemm->patches.size()) : nullptr;
+      places != nullptr ? image.NewList(places->origins, patch_count) : nullptr;
+  Patch* patches = image.NewList(gemm->patches, patch_count);
+  if (patches == nullptr) return lowering.status();
   int count = 0;
   ForEachBox(c, padding, [&](const Box& box) {
     FillPatch(c, layout, strides, box, origins != nullptr ? origins + count : nullptr,
@@ -254,6 +255,7 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
     SplitRows(c, *NeededAlong(c, needed, kXAxis), patches[0], *places);
     if (rows != nullptr && patches[0].rows[0].count % rows->prefix.extent != 0) rows = nullptr;
   }
+  image.Share(gemm->patches);
   lowering.BindPrefix(rows, gemm->needed_rows);
   lowering.BindPrefix(NeededAlong(c, needed, kColumnAxis), gemm->needed_columns);
   lowering.BindPrefix(NeededAlong(c, needed, kGroupAxis), gemm->needed_groups);

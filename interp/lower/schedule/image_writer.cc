@@ -1,6 +1,7 @@
 #include "interp/lower/schedule/image_writer.h"
 
 #include <cstring>
+#include <iterator>
 
 namespace picohlo {
 
@@ -19,6 +20,22 @@ void* PartWriter::Add(int64_t count, size_t item_bytes, size_t alignment, const 
   bytes_ = start + part->bytes;
   if (items != nullptr) std::memcpy(part + 1, items, part->bytes);
   return part + 1;
+}
+
+uint32_t PartWriter::ShareLatest() {
+  const Part* latest = last_;
+  for (const Part* earlier : shared_) {
+    if (earlier == nullptr || earlier->bytes != latest->bytes ||
+        earlier->offset % alignof(int64_t) != latest->offset % alignof(int64_t) ||
+        std::memcmp(earlier + 1, latest + 1, latest->bytes) != 0) {
+      continue;
+    }
+    last_ = latest->previous;
+    bytes_ = latest->offset;
+    return earlier->offset;
+  }
+  shared_[shared_count_++ % std::size(shared_)] = latest;
+  return latest->offset;
 }
 
 ImageShape PartWriter::CopyShape(Shape shape) {

@@ -42,6 +42,12 @@ class PartWriter {
     }
     return list;
   }
+  // The list is the latest part, and will not change. If one that was shared lately has the same
+  // contents, as the tables of like layers have, the list becomes that one.
+  template <ImagePart T>
+  void Share(ImageList<T>& list) {
+    list.offset = ShareLatest();
+  }
   ImageText CopyText(std::string_view text) {
     return Copy(List<char>(text.data(), static_cast<int>(text.size())));
   }
@@ -70,9 +76,14 @@ class PartWriter {
     uint32_t bytes;
   };
 
+  uint32_t ShareLatest();
+
   Arena* arena_;
   const Part* last_ = nullptr;
   uint32_t bytes_ = 0;
+  // This is a ring of the latest parts that were shared.
+  const Part* shared_[16] = {};
+  uint32_t shared_count_ = 0;
 };
 
 class ImageWriter : public PartWriter {
