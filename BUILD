@@ -41,6 +41,7 @@ picohlo_library(
     visibility = ["//tools/bazel:project"],
     deps = [
         ":runtime",
+        "//interp/lower",
         "//interp/lower:file_writer",
         "//interp/runtime:stored_file",
         "//passes/bounding",

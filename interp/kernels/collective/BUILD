@@ -11,7 +11,7 @@ picohlo_library(
         "kernels.h",
     ],
     visibility = [
-        "//interp/kernels/catalog:__pkg__",
+        "//interp/kernels:__pkg__",
         "//interp/lower/collective:__pkg__",
     ],
     deps = [

@@ -5,7 +5,7 @@ picohlo_library(
     srcs = ["kernels.cc"],
     hdrs = ["kernels.h"],
     visibility = [
-        "//interp/kernels/catalog:__pkg__",
+        "//interp/kernels:__pkg__",
         "//interp/lower/dynamic:__pkg__",
     ],
     deps = [

@@ -11,7 +11,7 @@ picohlo_library(
         "layer_group.h",
     ],
     visibility = [
-        "//interp/kernels/catalog:__pkg__",
+        "//interp/kernels:__pkg__",
         "//interp/lower/image:__pkg__",
     ],
     deps = [

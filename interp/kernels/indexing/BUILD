@@ -18,7 +18,7 @@ picohlo_library(
         "wide_totals.h",
     ],
     visibility = [
-        "//interp/kernels/catalog:__pkg__",
+        "//interp/kernels:__pkg__",
         "//interp/lower/indexing:__pkg__",
     ],
     deps = [

@@ -35,7 +35,7 @@ picohlo_library(
         "triangular_kernels.h",
     ],
     visibility = [
-        "//interp/kernels/catalog:__pkg__",
+        "//interp/kernels:__pkg__",
         "//interp/lower/linalg:__pkg__",
     ],
     deps = [

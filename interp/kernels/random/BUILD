@@ -13,7 +13,7 @@ picohlo_library(
         "kernels.h",
     ],
     visibility = [
-        "//interp/kernels/catalog:__pkg__",
+        "//interp/kernels:__pkg__",
         "//interp/lower/random:__pkg__",
     ],
     deps = [

@@ -8,7 +8,7 @@ picohlo_library(
     copts = ["-O2"],
     textual_hdrs = ["ops.inc"],
     visibility = [
-        "//interp/kernels/catalog:__pkg__",
+        "//interp/kernels:__pkg__",
         "//interp/lower/small:__pkg__",
     ],
     deps = [

@@ -13,7 +13,7 @@ picohlo_library(
         "top_k.h",
     ],
     visibility = [
-        "//interp/kernels/catalog:__pkg__",
+        "//interp/kernels:__pkg__",
         "//interp/lower/sorting:__pkg__",
     ],
     deps = [

@@ -20,7 +20,7 @@ picohlo_library(
     srcs = ["attention.cc"],
     hdrs = ["attention.h"],
     visibility = [
-        "//interp/kernels/catalog:__pkg__",
+        "//interp/kernels:__pkg__",
         "//interp/lower/transformer:__pkg__",
     ],
     deps = [":attention_isa"],
@@ -44,7 +44,7 @@ picohlo_library(
     srcs = ["gelu.cc"],
     hdrs = ["gelu.h"],
     visibility = [
-        "//interp/kernels/catalog:__pkg__",
+        "//interp/kernels:__pkg__",
         "//interp/lower/transformer:__pkg__",
     ],
     deps = [":gelu_isa"],
