@@ -60,7 +60,7 @@ std::byte scratch_bytes[64 << 10];
 std::byte program_bytes[16 << 10];
 
 StatusOr<const Program*> CompileText(std::string_view text, Arena& scratch, Arena& persistent) {
-  PICOHLO_ASSIGN_OR_RETURN(const Module* module, ParseHlo(text, scratch));
+  PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseHlo(text, scratch));
   return Lower(*module, {&kF32Kernels, &kF32ProductsKernels, &kGeneralProductsKernels}, {},
                persistent);
 }

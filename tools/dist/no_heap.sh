@@ -7,7 +7,7 @@ export LC_ALL=C
 nm=$1 archive=$2
 
 strings='mem(chr|cmp|cpy|move|set)|bcmp|strlen'
-math='(c?a?(cos|sin|tan)h?|atan2|cbrt|ceil|copysign|erf|exp|exp2|expm1|fabs|floor|fma|fmax|fmin|fmod'
+math='(c?a?(cos|sin|tan)h?|atan2|cbrt|ceil|copysign|erfc?|exp|exp2|expm1|fabs|floor|fma|fmax|fmin|fmod'
 math+='|frexp|hypot|ilogb|ldexp|l*rint|l*round|log|log10|log1p|log2|logb|nearbyint|nextafter|pow'
 math+='|scalbn|sincos|sqrt|trunc|c(abs|arg|exp|log|pow|sqrt))f?|fe[gs]et(env|round)'
 compiler='__aeabi_(mem.*|[fdil][0-9a-z]+|u[il][0-9a-z]+|c[fd]r?cmp..)|__(mul|div)[sd]c3'
