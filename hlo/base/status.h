@@ -58,10 +58,11 @@ class [[nodiscard]] StatusOr {
   template <typename U = T>
   requires std::is_convertible_v<U, T>
   constexpr StatusOr(U value) : value_(value) {}
-  constexpr StatusOr(Status error) : status_(error), value_() {}
+  constexpr StatusOr(const Status& error) : status_(error), value_() {}
 
   constexpr bool ok() const { return status_.ok(); }
-  constexpr Status status() const { return status_; }
+  constexpr const Status& status() const& { return status_; }
+  constexpr Status status() const&& { return status_; }
   constexpr T& operator*() { return value_; }
   constexpr const T& operator*() const { return value_; }
   constexpr T* operator->() { return &value_; }

@@ -29,12 +29,15 @@ void Piece::WriteText(TextWriter& out, const Piece& piece) {
   out.Append({static_cast<const char*>(piece.value_.span.start), piece.value_.span.size});
 }
 
-void Piece::WriteTerminated(TextWriter& out, const Piece& piece) {
-  out.Append(static_cast<const char*>(piece.value_.span.start));
+void Piece::WriteTo(TextWriter& out) const {
+  if (write_ != nullptr) return write_(out, *this);
+  out.Append(static_cast<const char*>(value_.span.start));
 }
 
+void Piece::WriteSmall(TextWriter& out, const Piece& piece) { out << int64_t{piece.value_.small}; }
+
 void Piece::WriteCharacter(TextWriter& out, const Piece& piece) {
-  const char character = static_cast<char>(piece.value_.number);
+  const char character = static_cast<char>(piece.value_.small);
   out.Append({&character, 1});
 }
 

@@ -5,7 +5,9 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <string_view>
+#include <type_traits>
 
 #include "hlo/base/list.h"
 
@@ -18,11 +20,18 @@ class TextWriter;
 class Piece {
  public:
   Piece(std::string_view text) : Piece(text.data(), text.size(), WriteText) {}
-  Piece(const char* text) : write_(WriteTerminated) { value_.span.start = text; }
-  Piece(char character) : Piece(static_cast<uint64_t>(character), WriteCharacter) {}
+  Piece(const char* text) : write_(nullptr) { value_.span.start = text; }
+  Piece(char character) : write_(WriteCharacter) { value_.small = character; }
   template <std::integral T>
-  Piece(T number)
-      : Piece(static_cast<uint64_t>(number), T(-1) < T(0) ? WriteSigned : WriteUnsigned) {}
+  Piece(T number) {
+    if constexpr (std::numeric_limits<T>::digits <= std::numeric_limits<int>::digits) {
+      write_ = WriteSmall;
+      value_.small = number;
+    } else {
+      write_ = std::is_signed_v<T> ? WriteSigned : WriteUnsigned;
+      value_.number = static_cast<uint64_t>(number);
+    }
+  }
   Piece(Dims dims) : Piece(dims.data(), dims.size(), WriteDims) {}
   Piece(const DimVector& dims) : Piece(dims.list()) {}
   template <typename T>
@@ -34,17 +43,16 @@ class Piece {
     value_.span.start = &object;
   }
 
-  void WriteTo(TextWriter& out) const { write_(out, *this); }
+  void WriteTo(TextWriter& out) const;
 
  private:
   using Write = void (*)(TextWriter&, const Piece&);
   Piece(const void* start, size_t size, Write write) : write_(write) {
     value_.span = {start, size};
   }
-  Piece(uint64_t number, Write write) : write_(write) { value_.number = number; }
-  static void WriteTerminated(TextWriter& out, const Piece& piece);
   static void WriteText(TextWriter& out, const Piece& piece);
   static void WriteCharacter(TextWriter& out, const Piece& piece);
+  static void WriteSmall(TextWriter& out, const Piece& piece);
   static void WriteSigned(TextWriter& out, const Piece& piece);
   static void WriteUnsigned(TextWriter& out, const Piece& piece);
   static void WriteDims(TextWriter& out, const Piece& piece);
@@ -52,12 +60,14 @@ class Piece {
   // A piece sets only what its writer reads. Every message builds several, so each store that is
   // left out saves a firmware kilobytes.
   union {
+    int small;
     uint64_t number;
     struct {
       const void* start;
       size_t size;
     } span;
   } value_;
+  // It is null for terminated text, the commonest piece.
   Write write_;
 };
 

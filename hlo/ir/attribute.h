@@ -186,8 +186,9 @@ struct Attribute {
 
 bool operator==(const Attribute& a, const Attribute& b);
 
+// The alignment lets a compiler pass a key as one small constant.
 template <typename T>
-struct AttributeKey {
+struct alignas(2) AttributeKey {
   Attribute operator()(T value) const {
     Attribute result;
     result.id = id;
