@@ -29,6 +29,6 @@ for header in picohlo.h picohlo.hpp picohlo_runtime.hpp interp/kernels/catalog.h
   interp/kernels/families.h interp/lapack/lapack.h interp/reference/evaluator.h \
   interp/weights/weight_store.h hlo/stablehlo/importer.h passes/*.h \
   passes/dynamic/{bind_sizes,dimension_simplifier,padder}.h \
-  passes/unranked/{clustering,specialization}.h sharding/{bind_partition,passes}.h; do
+  passes/unranked/{clustering,specialization}.h sharding/bind_partition.h; do
   install_header "$header"
 done

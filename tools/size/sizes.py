@@ -12,13 +12,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 FIRMWARE = "//examples/keyword_spotting"
+FROM_IMAGE = f"{FIRMWARE}:from_image"
 ARCHIVE = "//tools/dist:picohlo"
 PAGE = Path("docs/embedding.md")
 FAMILIES = Path("interp/lower/schedule/families.inc")
 BUDGETS = Path("tools/size/budgets.json")
 
-# The libraries whose code runs after compiling: all of the kernels but their lowering rules.
-RUNTIME = r"interp/(runtime/|kernels/\w+/lib(?!rules|family|general))"
+# The libraries whose code runs after compiling.
+RUNTIME = r"interp/(runtime|kernels/\w+)/"
 # Regular expressions for the entry points of each part.
 CORE = r"picohlo::(ParseHlo|Lower|Program::Run)\("
 PARTS = {
@@ -30,7 +31,14 @@ PARTS = {
     "The facade, with every pass and kernel": r"picohlo::Compile\(",
 }
 
+CODE_SECTIONS = (".vectors", ".text", ".ARM.exidx", ".data")
+RAM_SECTIONS = (".stack", ".data", ".bss")
+
 Figures = dict[str, int]
+
+
+def total(sections: Figures, names: Iterable[str]) -> int:
+    return sum(sections.get(name, 0) for name in names)
 
 
 def output_of(*command: str | Path) -> str:
@@ -89,7 +97,7 @@ def measure_cortex_m4(_: bool) -> Figures:
         path for path in libraries if path.match("*.a") and path.parts[1] == firmware.parts[1]
     ]
     # The firmware's own link blends the parts, so they are measured in links with no LTO.
-    calls = platform.symbols(firmware.parent.glob("_objs/*/*.o"), "--undefined-only")
+    calls = platform.symbols(firmware.parent.glob(f"_objs/{firmware.name}/*.o"), "--undefined-only")
     kept = platform.symbols([platform.link(calls, archives)]).keys()
 
     def bytes_of(pattern: str) -> int:
@@ -99,15 +107,18 @@ def measure_cortex_m4(_: bool) -> Figures:
     sections = platform.sections(firmware)
     run = output_of("tools/board/run_mps2.sh", firmware)
     printed = {name: int(value) for name, value in re.findall(r"^(\w+)_bytes (\d+)", run, re.M)}
-    code = sum(sections.get(name, 0) for name in (".vectors", ".text", ".ARM.exidx", ".data"))
+    from_image = platform.sections(platform.build(FROM_IMAGE))
     return {
+        "From an image: code": total(from_image, CODE_SECTIONS),
+        "From an image: the image and test input": from_image[".model"],
+        "From an image: RAM in all, with the stack": total(from_image, RAM_SECTIONS),
         "Flash: the runtime and its f32 kernels": bytes_of(RUNTIME),
         "Flash: with lowering and planning": bytes_of("/interp/"),
         "Flash: with the parser and verifier": bytes_of("/interp/|/hlo/text/"),
         "Flash: with the passes": bytes_of("."),
-        "Flash: the whole firmware, with LTO": code,
+        "Flash: the whole firmware, with LTO": total(sections, CODE_SECTIONS),
         "Flash: the model's text, weights and test input": sections[".model"],
-        "RAM: in all, with the stack": sum(sections[name] for name in (".stack", ".data", ".bss")),
+        "RAM: in all, with the stack": total(sections, RAM_SECTIONS),
         "RAM: peak of the stack": printed["stack"],
         "RAM: peak of the scratch arena": printed["compile_arena"],
         "RAM: the program": printed["program"],
