@@ -11,12 +11,20 @@ picohlo_library(
 # LoadImage() and Program, with no compiler and no kernel.
 picohlo_library(
     name = "runtime",
-    srcs = ["picohlo_runtime.cc"],
-    hdrs = ["picohlo_runtime.hpp"],
+    srcs = [
+        "picohlo_runtime.cc",
+        "picohlo_slots.cc",
+    ],
+    hdrs = [
+        "picohlo_runtime.hpp",
+        "picohlo_slots.h",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         ":version",
         "//hlo/base",
+        "//hlo/formats:matching",
+        "//hlo/formats:safetensors",
         "//interp/api",
         "//interp/runtime:program",
         "//interp/runtime:stored_file",
@@ -57,20 +65,29 @@ picohlo_library(
     srcs = [
         "picohlo.cc",
         "picohlo_file.cc",
+        "picohlo_names.cc",
         "picohlo_partition.cc",
         "picohlo_stages.h",
     ],
-    hdrs = ["picohlo.hpp"],
+    hdrs = [
+        "picohlo.hpp",
+        "picohlo_names.h",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         ":all_kernels",
         ":runtime",
         ":source",
         "//hlo/base",
+        "//hlo/build:parameters",
+        "//hlo/formats:file_kinds",
+        "//hlo/formats:import_jax_export",
+        "//hlo/formats:jax_export",
         "//hlo/ir",
         "//hlo/shapes:verifier",
         "//hlo/stablehlo:importer",
         "//hlo/text:parser",
+        "//hlo/text:write_text",
         "//interp/kernels:families",
         "//interp/lower",
         "//interp/lower:file_writer",
@@ -78,12 +95,12 @@ picohlo_library(
         "//interp/runtime:program",
         "//passes:algebraic_simplification",
         "//passes:batch_norm_expansion",
-        "//passes:bind_weights",
         "//passes:cse",
         "//passes:dce",
         "//passes:feed_forward_splitting",
         "//passes:inlining",
         "//passes:pipeline",
+        "//passes:place_weights",
         "//passes:standard",
         "//passes:tuple_simplification",
         "//passes/bounding",
@@ -106,7 +123,10 @@ picohlo_library(
 # The part of the C API that loads an image and runs it.
 picohlo_library(
     name = "c_runtime",
-    srcs = ["picohlo_c_runtime.cc"],
+    srcs = [
+        "picohlo_c_names.cc",
+        "picohlo_c_runtime.cc",
+    ],
     hdrs = [
         "picohlo.h",
         "picohlo_c.h",
@@ -116,6 +136,7 @@ picohlo_library(
     deps = [
         ":runtime",
         ":version",
+        "//hlo/text:write_text",
         "//interp/api",
         "//interp/runtime:overlap",
     ],

@@ -2,20 +2,23 @@
 
 #include "hlo/base/float_environment.h"
 #include "hlo/base/vector.h"
+#include "hlo/formats/file_kinds.h"
+#include "hlo/formats/import_jax_export.h"
 #include "hlo/shapes/verifier.h"
 #include "hlo/stablehlo/importer.h"
 #include "hlo/text/parser.h"
 #include "interp/kernels/families.h"
-#include "passes/bind_weights.h"
 #include "passes/dynamic/bind_sizes.h"
 #include "passes/dynamic/dimension_simplifier.h"
 #include "passes/dynamic/padder.h"
 #include "passes/dynamic/tensorflow_idioms.h"
 #include "passes/feed_forward_splitting.h"
 #include "passes/pipeline.h"
+#include "passes/place_weights.h"
 #include "passes/standard.h"
 #include "passes/unranked/clustering.h"
 #include "passes/unranked/specialization.h"
+#include "picohlo_names.h"
 #include "picohlo_stages.h"
 #include "sharding/annotations.h"
 #include "sharding/bind_partition.h"
@@ -38,13 +41,21 @@ Status Refine(Module& module, const CompileOptions& options) {
   if (options.input_shapes.empty() && marks.empty() && !NeedsRefinement(module)) return OkStatus();
   TempArena temp(module.arena());
   Vector<InputShape> shapes(temp);
+  const List<int> positions = options.weight_positions;
+  List<InputShape> inputs = options.input_shapes;
+  int weight = 0;
   for (const Instruction* parameter : module.entry()->parameters()) {
     parameter->shape().ForEachLeaf([&](Shape shape) {
-      if (!shape.is_array() || shapes.size() == options.weights.size()) return;
-      shapes.push_back(ShapeOfWeight(shape, options.weights[shapes.size()], temp));
+      if (!shape.is_array() || weight == options.weights.size()) return;
+      if (weight >= positions.size() || positions[weight] == shapes.size()) {
+        shapes.push_back(ShapeOfWeight(shape, options.weights[weight++], temp));
+        return;
+      }
+      shapes.push_back(inputs.empty() ? InputShape() : inputs[0]);
+      inputs = inputs.from(inputs.empty() ? 0 : 1);
     });
   }
-  shapes.append(options.input_shapes);
+  shapes.append(inputs);
   PICOHLO_RETURN_IF_ERROR(temp.status());
   return marks.empty() ? RefineShapes(module, shapes) : BoundShapes(module, marks, shapes);
 }
@@ -60,23 +71,30 @@ Status Pad(Module& module, const CompileOptions& options) {
   return Apply({kTensorFlowIdioms, kDimensionSimplifier, PadderPass(&padding)}, module, options);
 }
 
-StatusOr<const Program*> CompileVerified(Module& module, const CompileOptions& options,
-                                         Arena& persistent) {
-  PICOHLO_ASSIGN_OR_RETURN(const LowerOptions lower,
+StatusOr<const Program*> CompileVerified(Module& module, std::string_view text,
+                                         const CompileOptions& given, Arena& persistent) {
+  Arena& scratch = module.arena();
+  PICOHLO_ASSIGN_OR_RETURN(const CompileOptions options,
+                           ResolveNames(module, text, given, scratch,
+                                        given.lower.weights_in_place ? persistent : scratch));
+  PICOHLO_ASSIGN_OR_RETURN(const Optimized optimized,
                            Optimize(module, options, options.lower.weight_store != nullptr));
-  return Lower(module, kAllFamilies, lower, persistent);
+  return Lower(module, kAllFamilies, optimized.lower, persistent, optimized.output_names);
 }
 
 }  // namespace
 
-StatusOr<LowerOptions> Optimize(Module& module, const CompileOptions& options,
-                                bool shares_weights) {
+StatusOr<Optimized> Optimize(Module& module, const CompileOptions& options, bool shares_weights) {
   const ScopedFloatEnvironment environment;
+  const List<std::string_view> output_names = ResultNames(module, module.arena());
   PICOHLO_RETURN_IF_ERROR(Refine(module, options));
   PICOHLO_RETURN_IF_ERROR(Apply({kImportShardy, kRemoveShardings}, module, options));
   if (options.partition != -1) PICOHLO_RETURN_IF_ERROR(BindPartition(module, options.partition));
   PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));
-  PICOHLO_RETURN_IF_ERROR(BindWeightArrays(module, options.weights));
+  NameInputs(module);
+  PICOHLO_ASSIGN_OR_RETURN(const List<const void*> packed,
+                           PlaceWeights(module, options.weights, options.weight_positions,
+                                        options.lower.weights_in_place));
   PICOHLO_RETURN_IF_ERROR(Pad(module, options));
   for (const Pass& pass : StandardPasses()) {
     // It cuts weights by the inputs' sizes, so programs for other sizes could not share them.
@@ -86,24 +104,28 @@ StatusOr<LowerOptions> Optimize(Module& module, const CompileOptions& options,
   const RankSpecializationOptions ranks = {options.max_target_rank};
   PICOHLO_RETURN_IF_ERROR(
       Apply({kRankClustering, RankSpecializationPass(&ranks)}, module, options));
+  PICOHLO_RETURN_IF_ERROR(BindPackedWeights(module, packed));
   LowerOptions lower = options.lower;
   lower.padded_inputs |= !options.size_bindings.empty() || module.num_partitions > 1;
-  return lower;
+  return Optimized{lower, output_names};
 }
 
 StatusOr<Module*> ParseModule(std::string_view text, Arena& arena) {
+  const FileKind kind = KindOfFile(text);
+  if (const char* why = WhyNotAModule(kind)) return Status(StatusCode::kInvalidArgument, why);
+  if (kind == FileKind::kJaxExport) return ImportJaxExport(text, arena);
   return IsStableHlo(text) ? ImportStableHlo(text, arena) : ParseHlo(text, arena);
 }
 
 StatusOr<const Program*> Compile(std::string_view text, const CompileOptions& options,
                                  Arena& scratch, Arena& persistent) {
   PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseModule(text, scratch));
-  return CompileVerified(*module, options, persistent);
+  return CompileVerified(*module, text, options, persistent);
 }
 
 StatusOr<const Program*> Compile(Module& module, const CompileOptions& options, Arena& persistent) {
   PICOHLO_RETURN_IF_ERROR(Verify(module));
-  return CompileVerified(module, options, persistent);
+  return CompileVerified(module, {}, options, persistent);
 }
 
 }  // namespace picohlo

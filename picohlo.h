@@ -75,6 +75,21 @@ typedef struct picohlo_output {
   picohlo_dims* dims;
 } picohlo_output;
 
+// An array for the parameter that it names: see docs/weights.md. Its data need not be aligned.
+typedef struct picohlo_named_array {
+  const char* name;
+  // As HLO spells it: "f32", "bf16". If it is null the parameter's type is assumed, and then its
+  // dimensions too if `array.rank` is 0.
+  const char* type;
+  picohlo_input array;
+} picohlo_named_array;
+
+// Checks an untrusted safetensors file, and lists its arrays. Their data stays in the file, and is
+// not read. The list goes in `memory`, of which 512 bytes an array and 1 KiB more are plenty unless
+// the names are very long.
+picohlo_status picohlo_read_safetensors(const void* file, size_t file_bytes, picohlo_memory memory,
+                                        const picohlo_named_array** arrays, int* count);
+
 // Compiling.
 
 // It is immutable, so any number of threads may run it at once, each with its own workspace.
@@ -90,6 +105,12 @@ typedef struct picohlo_dynamic_mark {
   int dimension;
   int64_t bound;
 } picohlo_dynamic_mark;
+
+// The same for a symbolic size of a jax.export artifact, by its name, such as "batch".
+typedef struct picohlo_size_bound {
+  const char* name;
+  int64_t bound;
+} picohlo_size_bound;
 
 // An s32[] parameter is the size of a dimension of another. The leaves are for tuples.
 typedef struct picohlo_size_binding {
@@ -147,9 +168,19 @@ typedef struct picohlo_compile_options {
   const picohlo_custom_calls* custom_calls;
   // If not null, it is filled in on success.
   picohlo_compile_sizes* sizes;
+  // In the place of `weights`: each is for the parameter that it names.
+  const picohlo_named_array* named_weights;
+  // In the place of `input_shapes`: every input by name. Their data is not read, and may be null.
+  const picohlo_named_array* example_inputs;
+  const picohlo_size_bound* size_bounds;
+  int named_weight_count;
+  int example_input_count;
+  int size_bound_count;
+  int reserved;
 } picohlo_compile_options;
 
-// The text is HLO or StableHLO, and `options` may be null. The program goes in `persistent`, which
+// The `text` is a serialized jax.export artifact, StableHLO as bytecode or text, or HLO text.
+// `options` may be null. The program goes in `persistent`, which
 // must not move. The two memories overlap nothing. Neither the text nor the scratch is needed
 // afterwards. After an error `*program` is null.
 picohlo_status picohlo_compile(const char* text, size_t text_bytes,
@@ -250,6 +281,12 @@ int picohlo_array_alias(const picohlo_array_info* array);
 picohlo_status picohlo_output_dims(const picohlo_program* program, int output,
                                    const picohlo_input* inputs, int input_count,
                                    picohlo_dims* dims);
+
+// Gives picohlo_input_count() inputs, in the order that picohlo_run() takes them. The list goes in
+// `memory`, as does a copy of any array that is not aligned.
+picohlo_status picohlo_match_inputs(const picohlo_program* program,
+                                    const picohlo_named_array* arrays, int count,
+                                    picohlo_memory memory, const picohlo_input** inputs);
 
 // Running.
 

@@ -1,8 +1,9 @@
-// picohlo in one call: model text in, a Program out.
+// picohlo in one call: an exported model in, a Program out.
 //
 //   Arena scratch(scratch_bytes), persistent(program_bytes);
+//   PICOHLO_ASSIGN_OR_RETURN(const List<NamedArray> weights, ReadSafetensors(file, scratch));
 //   PICOHLO_ASSIGN_OR_RETURN(const Program* program,
-//                            Compile(text, {.weights = weights}, scratch, persistent));
+//                            Compile(artifact, {.named_weights = weights}, scratch, persistent));
 //   PICOHLO_RETURN_IF_ERROR(program->Run(inputs, outputs, scratch.Release()));
 //
 // This links every pass and kernel. To choose them, call ParseHlo() or ImportStableHlo(), the
@@ -27,10 +28,26 @@
 
 namespace picohlo {
 
+// A symbolic size of a jax.export artifact, such as "batch", may be anything up to `bound` in a
+// run.
+struct SizeBound {
+  std::string_view name;
+  int64_t bound = 0;
+};
+
 struct CompileOptions {
   // The first arrays among the entry's parameters. They are folded and packed while compiling, and
-  // not needed afterwards. The other parameters are the program's inputs.
+  // not needed afterwards. The other parameters are the program's inputs. A 4-bit weight may be
+  // packed two elements to a byte, the first in the low bits.
   List<InputArray> weights;
+  // If the weights are not the first arrays, these are their positions among them, increasing.
+  List<int> weight_positions;
+  // In the place of `weights`: each is for the parameter that it names. See docs/weights.md.
+  List<NamedArray> named_weights;
+  // In the place of `input_shapes`: every input by name. Their data is not read, and may be null.
+  List<NamedArray> example_inputs;
+  // The same as `dynamic_marks`, by the names that an artifact has for its sizes.
+  List<SizeBound> size_bounds;
   // For a module with symbolic sizes (`?`): what the inputs will be, in order. The program is for
   // those sizes alone. Programs for several can share their weights through `lower.weight_store`.
   List<InputShape> input_shapes;
@@ -51,7 +68,8 @@ struct CompileOptions {
   LowerOptions lower;
 };
 
-// Reads HLO or StableHLO, whichever the text is, into a verified module that refers to the text.
+// Reads a serialized jax.export artifact, StableHLO as bytecode or text, or HLO text, into a
+// verified module that refers to those bytes. Every `text` below may be any of these.
 StatusOr<Module*> ParseModule(std::string_view text, Arena& arena);
 
 // The program goes in `persistent`. Nothing in `scratch`, and not the text, is needed afterwards.

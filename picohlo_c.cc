@@ -57,6 +57,28 @@ Status Translate(const picohlo_compile_options& given, CompileOptions& options) 
   return OkStatus();
 }
 
+// The options that go by name are not laid out as their twins are, so they are checked before the
+// memory is written, and then copied to it.
+Status CheckNames(const picohlo_compile_options& given, picohlo_memory memory) {
+  PICOHLO_RETURN_IF_ERROR(CheckNamedArrays(given.named_weights, given.named_weight_count, memory));
+  PICOHLO_ASSIGN_OR_RETURN(const auto bounds,
+                           ListOf<picohlo_size_bound>(given.size_bounds, given.size_bound_count));
+  for (const picohlo_size_bound& bound : bounds) {
+    if (bound.name == nullptr) return Invalid("a size bound's `name` is null");
+  }
+  return CheckNamedArrays(given.example_inputs, given.example_input_count, memory);
+}
+
+void TranslateNames(const picohlo_compile_options& given, CompileOptions& options, Arena& arena) {
+  options.named_weights = NamedArraysOf(given.named_weights, given.named_weight_count, arena);
+  options.example_inputs = NamedArraysOf(given.example_inputs, given.example_input_count, arena);
+  Vector<SizeBound> bounds(arena);
+  for (int i = 0; i < given.size_bound_count; ++i) {
+    bounds.push_back({given.size_bounds[i].name, given.size_bounds[i].bound});
+  }
+  options.size_bounds = bounds;
+}
+
 // Whether the memory overlaps the text or a weight.
 bool OverlapsModel(picohlo_memory memory, std::string_view text, const CompileOptions& options) {
   return Overlap(memory, InputArray{text.data(), text.size()}) ||
@@ -75,8 +97,11 @@ StatusOr<const Program*> CompileForC(std::string_view text, const picohlo_compil
       OverlapsModel(persistent_memory, text, options)) {
     return Invalid("`scratch` or `persistent` overlaps the other, the text or a weight");
   }
+  PICOHLO_RETURN_IF_ERROR(CheckNames(known, scratch_memory));
+  PICOHLO_RETURN_IF_ERROR(CheckNames(known, persistent_memory));
   Arena scratch(FromC(scratch_memory));
   Arena persistent(FromC(persistent_memory));
+  TranslateNames(known, options, scratch);
   PICOHLO_ASSIGN_OR_RETURN(const Program* program, Compile(text, options, scratch, persistent));
   if (known.sizes != nullptr) {
     // Another start or end moves the padding, by less than an alignment each.
@@ -86,7 +111,8 @@ StatusOr<const Program*> CompileForC(std::string_view text, const picohlo_compil
   return program;
 }
 
-StatusOr<EntryPoint> EntryOf(const picohlo_entry& given, picohlo_memory scratch) {
+// Without an arena, which is in `scratch`, it only checks the entry.
+StatusOr<EntryPoint> EntryOf(const picohlo_entry& given, picohlo_memory scratch, Arena* arena) {
   if (given.text == nullptr) return Invalid("an entry's `text` is null");
   EntryPoint entry = {.text = {given.text, given.text_bytes}};
   if (given.name != nullptr) entry.name = given.name;
@@ -96,6 +122,8 @@ StatusOr<EntryPoint> EntryOf(const picohlo_entry& given, picohlo_memory scratch)
   if (OverlapsModel(scratch, entry.text, entry.options)) {
     return Invalid("`scratch` overlaps a text or a weight");
   }
+  PICOHLO_RETURN_IF_ERROR(CheckNames(known, scratch));
+  if (arena != nullptr) TranslateNames(known, entry.options, *arena);
   return entry;
 }
 
@@ -108,11 +136,12 @@ StatusOr<size_t> CompileToFileForC(StatusOr<List<picohlo_entry>> given,
   if (Overlap(scratch_memory, file)) return Invalid("`scratch` overlaps `file`");
   // All are checked before anything is written to the scratch.
   for (const picohlo_entry& entry : *given) {
-    PICOHLO_RETURN_IF_ERROR(EntryOf(entry, scratch_memory).status());
+    PICOHLO_RETURN_IF_ERROR(EntryOf(entry, scratch_memory, nullptr).status());
   }
   Arena scratch(FromC(scratch_memory));
   Vector<EntryPoint> entries(scratch);
-  for (const picohlo_entry& entry : *given) entries.push_back(*EntryOf(entry, scratch_memory));
+  for (const picohlo_entry& entry : *given)
+    entries.push_back(*EntryOf(entry, scratch_memory, &scratch));
   PICOHLO_RETURN_IF_ERROR(scratch.status());
   PICOHLO_ASSIGN_OR_RETURN(const Target target,
                            Target::Named(known.target != nullptr ? known.target : "host", scratch));

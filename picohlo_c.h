@@ -1,4 +1,4 @@
-// What the two sources of the C API share. Callers include picohlo.h.
+// What the sources of the C API share. Callers include picohlo.h.
 //
 // The C structs of lists have the layouts of their C++ twins, so that nothing is copied, and a C
 // caller needs exactly the memory that `picohlo plan` reports.
@@ -39,6 +39,11 @@ StatusOr<List<Twin>> ListOf(const Item* items, int count) {
 
 Status CheckDims(const int64_t* dims, int rank);
 StatusOr<List<InputArray>> InputsOf(const picohlo_input* inputs, int count);
+
+// The memory is about to be written, so it must overlap neither the arrays nor their list.
+Status CheckNamedArrays(const picohlo_named_array* arrays, int count, picohlo_memory memory);
+// The arrays have been checked. It is empty if the arena is full.
+List<NamedArray> NamedArraysOf(const picohlo_named_array* arrays, int count, Arena& arena);
 
 // An older caller's options lack fields, which stay zero. A newer one's may have more, if unused.
 template <typename Options>

@@ -1,9 +1,11 @@
 // CompileToFile() and Load().
 #include <cstring>
 
+#include "hlo/text/write_text.h"
 #include "interp/kernels/families.h"
 #include "interp/runtime/overlap.h"
 #include "picohlo.hpp"
+#include "picohlo_names.h"
 #include "picohlo_source.h"
 #include "picohlo_stages.h"
 
@@ -28,19 +30,33 @@ Status CheckEntries(List<EntryPoint> entries, std::span<std::byte> file, Arena& 
     }
     bool overlaps = Overlap(written, InputArray{entry.text.data(), entry.text.size()});
     for (const InputArray& weight : entry.options.weights) overlaps |= Overlap(written, weight);
+    for (const NamedArray& weight : entry.options.named_weights)
+      overlaps |= Overlap(written, weight);
     if (overlaps) return InvalidArgument(arena, "the file overlaps a text or a weight");
   }
   return OkStatus();
 }
 
-StatusOr<ImageList<std::byte>> WriteImage(const Source& source, Target target, FileWriter& file,
-                                          Arena& scratch) {
+// It resolves the names in the source's options, with lists that go in `lasting`.
+StatusOr<ImageList<std::byte>> WriteImage(Source& source, Target target, FileWriter& file,
+                                          Arena& scratch, Arena& lasting) {
   PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseModule(source.text, scratch));
-  PICOHLO_ASSIGN_OR_RETURN(const LowerOptions lower,
+  PICOHLO_ASSIGN_OR_RETURN(source.options,
+                           ResolveNames(*module, source.text, source.options, lasting, lasting));
+  PICOHLO_ASSIGN_OR_RETURN(const Optimized optimized,
                            Optimize(*module, source.options, source.shares_weights));
-  PICOHLO_ASSIGN_OR_RETURN(const Image* image,
-                           LowerToImage(*module, kAllFamilies, lower, target, file));
+  PICOHLO_ASSIGN_OR_RETURN(const Image* image, LowerToImage(*module, kAllFamilies, optimized.lower,
+                                                            target, file, optimized.output_names));
   return file.tables().CopyImage(*image);
+}
+
+// Unlike Prefixed(), it keeps all of a long list of weights.
+Status InEntry(const EntryPoint& entry, Status error, Arena& arena) {
+  const auto write = [&](TextWriter& out) {
+    out << "entry " << CutName(entry.name) << ": " << error.message() << '\0';
+  };
+  const std::string_view message = WriteText(arena, write);
+  return message.empty() ? arena.status() : Status(error.code(), message.data());
 }
 
 StatusOr<const Program*> CompileSource(const StoredFile& file, const FileEntry& entry,
@@ -52,9 +68,9 @@ StatusOr<const Program*> CompileSource(const StoredFile& file, const FileEntry& 
   source.options.lower.custom_calls = options.custom_calls;
   source.options.lower.describe_steps = options.describe_steps;
   PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseModule(source.text, scratch));
-  PICOHLO_ASSIGN_OR_RETURN(const LowerOptions lower,
+  PICOHLO_ASSIGN_OR_RETURN(const Optimized optimized,
                            Optimize(*module, source.options, source.shares_weights));
-  return Lower(*module, kAllFamilies, lower, persistent);
+  return Lower(*module, kAllFamilies, optimized.lower, persistent, optimized.output_names);
 }
 
 }  // namespace
@@ -64,16 +80,18 @@ StatusOr<size_t> CompileToFile(List<EntryPoint> entries, const StoreOptions& opt
   PICOHLO_RETURN_IF_ERROR(CheckEntries(entries, file, scratch));
   FileWriter writer(file, entries.size(), scratch);
   auto* texts = scratch.NewArray<ImageText>(entries.size());
+  auto* sources = scratch.NewArray<Source>(entries.size());
   PICOHLO_RETURN_IF_ERROR(scratch.status());
   for (int i = 0; i < entries.size(); ++i) {
     const EntryPoint& entry = entries[i];
     // The last module need not give its memory back, and takes less in the arena itself.
     TempArena temp(scratch);
     Arena& arena = i + 1 < entries.size() ? temp : scratch;
+    sources[i] = {entry.text, entry.options, entries.size() > 1};
     const StatusOr<ImageList<std::byte>> image =
-        WriteImage({entry.text, entry.options, entries.size() > 1}, options.target, writer, arena);
+        WriteImage(sources[i], options.target, writer, arena, scratch);
     if (!image.ok() && entries.size() == 1) return image.status();
-    if (!image.ok()) return Prefixed(scratch, image.status(), "entry ", CutName(entry.name), ": ");
+    if (!image.ok()) return InEntry(entry, image.status(), scratch);
     writer.entry(i) = {writer.tables().CopyText(entry.name), *image};
   }
   // The sources come last, so that what a run reads lies together.
@@ -82,9 +100,7 @@ StatusOr<size_t> CompileToFile(List<EntryPoint> entries, const StoreOptions& opt
     int first = 0;
     while (entries[first].text != entry.text) ++first;
     texts[i] = first < i ? texts[first] : writer.tables().CopyText(entry.text);
-    PICOHLO_ASSIGN_OR_RETURN(
-        writer.entry(i).source,
-        WriteSource({entry.text, entry.options, entries.size() > 1}, texts[i], writer));
+    PICOHLO_ASSIGN_OR_RETURN(writer.entry(i).source, WriteSource(sources[i], texts[i], writer));
   }
   return writer.Finish();
 }

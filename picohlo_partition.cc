@@ -56,6 +56,9 @@ Status SetPartitions(Module& module, int partitions) {
 StatusOr<Partitioning> Partition(Module& module, int partitions, const CompileOptions& options) {
   const ScopedFloatEnvironment environment;
   const bool verify = options.verify_passes;
+  if (!options.size_bounds.empty()) {
+    return InvalidArgument(module.arena(), "Partition() takes dynamic_marks, not size_bounds");
+  }
   PICOHLO_RETURN_IF_ERROR(SetPartitions(module, partitions));
   PICOHLO_RETURN_IF_ERROR(Verify(module));
   if (!options.dynamic_marks.empty())

@@ -14,6 +14,7 @@
 
 #include "hlo/base/arena.h"
 #include "hlo/base/status.h"
+#include "hlo/formats/safetensors.h"
 #include "interp/api/custom_call.h"
 #include "interp/runtime/program.h"
 #include "picohlo_version.h"  // PICOHLO_VERSION
@@ -39,6 +40,11 @@ struct LoadOptions {
 // attacks: trust an image as you would an object file.
 StatusOr<const Program*> LoadImage(std::span<const std::byte> file, List<const Kernel*> kernels,
                                    const LoadOptions& options, Arena& arena);
+
+// Puts named arrays, such as those of ReadSafetensors(), in the order that Run() takes them. The
+// result views their data, or copies in the arena of any that is not aligned.
+StatusOr<List<InputArray>> MatchInputs(const Program& program, List<NamedArray> arrays,
+                                       Arena& arena);
 
 // Every kernel, for a runtime that takes any image. It is in the target //:all_kernels.
 List<const Kernel*> AllKernels();

@@ -23,6 +23,7 @@ struct StoredInputShape {
 struct StoredSource {
   ImageText text;
   ImageList<StoredWeight> weights;
+  ImageList<int> weight_positions;
   ImageList<StoredInputShape> input_shapes;
   ImageList<DynamicMark> dynamic_marks;
   ImageList<SizeBinding> size_bindings;
@@ -39,7 +40,7 @@ struct StoredSource {
   Padding<7> padding;
 };
 
-static_assert(sizeof(StoredSource) == 72 && sizeof(DynamicMark) == 16 &&
+static_assert(sizeof(StoredSource) == 80 && sizeof(DynamicMark) == 16 &&
               sizeof(SizeBinding) == 20 && ShapeCheck::kCompileTime == ShapeCheck{1} &&
               ShapeCheck::kRunTime == ShapeCheck{2});
 
@@ -49,6 +50,7 @@ StatusOr<ImageRef<void>> WriteSource(const Source& source, ImageText text, FileW
   const CompileOptions& options = source.options;
   PartWriter& tables = file.tables();
   StoredSource stored = {.text = text,
+                         .weight_positions = tables.Copy(options.weight_positions),
                          .dynamic_marks = tables.Copy(options.dynamic_marks),
                          .size_bindings = tables.Copy(options.size_bindings),
                          .max_elements = options.lower.max_elements,
@@ -100,6 +102,7 @@ StatusOr<Source> ReadSource(const StoredFile& file, ImageRef<void> ref, Arena& a
   }
   const Source source = {tables.Get(stored->text),
                          {.weights = weights,
+                          .weight_positions = tables.Get(stored->weight_positions),
                           .input_shapes = shapes,
                           .max_target_rank = stored->max_target_rank,
                           .size_bindings = tables.Get(stored->size_bindings),

@@ -10,6 +10,7 @@ namespace picohlo {
 
 struct Source {
   std::string_view text;
+  // Nothing in them goes by name: see ResolveNames().
   CompileOptions options;
   // See Optimize().
   bool shares_weights = false;

@@ -6,9 +6,15 @@
 
 namespace picohlo {
 
-// Runs the passes on a verified module, and gives the options to lower it with. If it is to share
+// What Lower() takes besides the module.
+struct Optimized {
+  LowerOptions lower;
+  List<std::string_view> output_names;
+};
+
+// Runs the passes on a verified module, with options that ResolveNames() gave. If it is to share
 // its weights with other programs, no pass cuts them to suit its own sizes.
-StatusOr<LowerOptions> Optimize(Module& module, const CompileOptions& options, bool shares_weights);
+StatusOr<Optimized> Optimize(Module& module, const CompileOptions& options, bool shares_weights);
 
 }  // namespace picohlo
 

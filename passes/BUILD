@@ -88,6 +88,17 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "place_weights",
+    srcs = ["place_weights.cc"],
+    hdrs = ["place_weights.h"],
+    deps = [
+        ":bind_weights",
+        "//hlo/build:builder",
+        "//hlo/build:parameters",
+    ],
+)
+
+picohlo_library(
     name = "algebraic_simplification",
     srcs = ["algebraic_simplification.cc"],
     hdrs = ["algebraic_simplification.h"],

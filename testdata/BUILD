@@ -8,4 +8,10 @@ exports_files(
     visibility = ["//tools/bazel:project"],
 )
 
+filegroup(
+    name = "exports",
+    srcs = glob(["exports/*"]),
+    visibility = ["//tools/bazel:project"],
+)
+
 picohlo_case_tests(name = "cases_test")

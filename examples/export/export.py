@@ -7,6 +7,17 @@ from pathlib import Path
 import jax
 import numpy as np
 from jax import export as jax_export
+from safetensors.flax import save_file
+
+
+def save_tree(tree: object, path: Path) -> None:
+    """Saves each leaf under its keys, as in "dense.kernel"."""
+    # Through JAX, so that float64 and Python numbers get the types that the module has.
+    leaves = {
+        jax.tree_util.keystr(keys, simple=True, separator="."): jax.numpy.asarray(leaf)
+        for keys, leaf in jax.tree.leaves_with_path(tree)
+    }
+    save_file(leaves, path)
 
 
 def export(
@@ -16,19 +27,17 @@ def export(
     *inputs: object,
     shapes: str | None = None,
 ) -> None:
-    """Writes `function(weights, *inputs)` as a case that `picohlo run` takes.
+    """Writes `function(weights, *inputs)` as the files that `picohlo run` takes, and its answer.
 
     `shapes`, such as "batch, ...", makes dimensions of every input symbolic.
     """
-    # Without keep_unused, jit drops the arguments that go unused, and the rest shift.
-    jitted = jax.jit(function, keep_unused=True)
+    jitted = jax.jit(function)
     specs = jax_export.symbolic_args_specs(inputs, shapes)
     folder.mkdir(parents=True, exist_ok=True)
     exported = jax_export.export(jitted, platforms=["cpu"])(weights, *specs)
-    (folder / "module.mlir").write_text(exported.mlir_module())
-    expected = jitted(weights, *inputs)
-    for name, tree in {"weights": weights, "inputs": inputs, "expected": expected}.items():
-        # Through JAX, so that float64 and Python numbers get the types that the module has.
+    (folder / "net.jaxexport").write_bytes(exported.serialize())
+    save_tree(weights, folder / "net.safetensors")
+    for name, tree in {"inputs": inputs, "expected": jitted(weights, *inputs)}.items():
         np.savez(folder / f"{name}.npz", *map(jax.numpy.asarray, jax.tree.leaves(tree)))
 
 

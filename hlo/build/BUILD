@@ -21,3 +21,11 @@ picohlo_test(
         "//tools/testing:arenas",
     ],
 )
+
+picohlo_library(
+    name = "parameters",
+    srcs = ["parameters.cc"],
+    hdrs = ["parameters.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = ["//hlo/ir"],
+)

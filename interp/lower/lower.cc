@@ -20,7 +20,7 @@ class Signature {
   explicit Signature(Lowering& lowering)
       : lowering_(lowering), arrays_(lowering.temp()), indices_(lowering.temp()) {}
 
-  void Add(const Instruction& value) {
+  void Add(const Instruction& value, List<std::string_view> names = {}) {
     int leaf = 0;
     value.shape().ForEachLeaf([&](Shape shape) {
       indices_.push_back(shape.is_array() ? arrays_.size() : -1);
@@ -30,7 +30,9 @@ class Signature {
           value.Is(Opcode::kTuple) && value.operand_count() == value.shape().leaf_count();
       const Instruction& named = is_flat ? *value.operand(position) : value;
       const std::string_view source = value.Is(Opcode::kParameter) ? value.source() : "";
-      arrays_.push_back({{CutName(named.name()), shape}, source, position});
+      const std::string_view name =
+          arrays_.size() < names.size() ? names[arrays_.size()] : named.name();
+      arrays_.push_back({{CutName(name), shape}, source, position});
     });
   }
 
@@ -162,7 +164,8 @@ Status Raise(Module& module, List<const KernelFamily*> families) {
 // Sets the kernels and calls of `links`.
 StatusOr<const Image*> MakeImage(Module& module, List<const KernelFamily*> families,
                                  const LowerOptions& options, const Destination& destination,
-                                 Arena& persistent, Links& links) {
+                                 List<std::string_view> output_names, Arena& persistent,
+                                 Links& links) {
   if (options.threads < 1 || options.threads > kMaxThreads) {
     return InvalidArgument(module.arena(), "threads is ", options.threads, ", not 1 to ",
                            kMaxThreads);
@@ -187,7 +190,7 @@ StatusOr<const Image*> MakeImage(Module& module, List<const KernelFamily*> famil
   Signature inputs(lowering);
   Signature outputs(lowering);
   for (const Instruction* parameter : entry.parameters()) inputs.Add(*parameter);
-  outputs.Add(*entry.root());
+  outputs.Add(*entry.root(), output_names);
   const View* arguments = inputs.Views(Buffer::Home::kReadOnly, 0);
   const View* results = outputs.Views(Buffer::Home::kOutput, inputs.array_count());
   PICOHLO_RETURN_IF_ERROR(lowering.status());
@@ -226,11 +229,12 @@ StatusOr<const Image*> MakeImage(Module& module, List<const KernelFamily*> famil
 }  // namespace
 
 StatusOr<const Program*> Lower(Module& module, List<const KernelFamily*> families,
-                               const LowerOptions& options, Arena& persistent) {
+                               const LowerOptions& options, Arena& persistent,
+                               List<std::string_view> output_names) {
   const Target target = options.baseline_kernels ? Target::Baseline() : Target::Host();
   Links links;
-  PICOHLO_ASSIGN_OR_RETURN(const Image* image,
-                           MakeImage(module, families, options, {target}, persistent, links));
+  PICOHLO_ASSIGN_OR_RETURN(const Image* image, MakeImage(module, families, options, {target},
+                                                         output_names, persistent, links));
   const StatusOr<Program*> program = NewProgram(*image, persistent);
   Status status = program.ok() ? Link(**program, links, persistent) : program.status();
   if (status.ok()) status = DescribeSteps(**program, persistent);
@@ -240,10 +244,10 @@ StatusOr<const Program*> Lower(Module& module, List<const KernelFamily*> familie
 
 StatusOr<const Image*> LowerToImage(Module& module, List<const KernelFamily*> families,
                                     const LowerOptions& options, Target target,
-                                    ConstantBlock& constants) {
+                                    ConstantBlock& constants, List<std::string_view> output_names) {
   Links unused;
   const Destination destination = {target, &constants, Target::Host().isa()};
-  return MakeImage(module, families, options, destination, module.arena(), unused);
+  return MakeImage(module, families, options, destination, output_names, module.arena(), unused);
 }
 
 }  // namespace picohlo

@@ -13,15 +13,17 @@ struct KernelFamily;
 // The module is verified and static. Patterns in it are raised to the ops of the listed families,
 // which are those of interp/kernels/families.h. If it needs a family that is not listed, the error
 // is UNIMPLEMENTED and names its target. Temporaries go in the module's arena, and the program in
-// `persistent`.
+// `persistent`. Outputs without `output_names` are named after their instructions.
 StatusOr<const Program*> Lower(Module& module, List<const KernelFamily*> families,
-                               const LowerOptions& options, Arena& persistent);
+                               const LowerOptions& options, Arena& persistent,
+                               List<std::string_view> output_names = {});
 
 // Lower() for any target, without loading. The image lies in the module's arena. The options'
 // `weight_store` and `baseline_kernels` are not used.
 StatusOr<const Image*> LowerToImage(Module& module, List<const KernelFamily*> families,
                                     const LowerOptions& options, Target target,
-                                    ConstantBlock& constants);
+                                    ConstantBlock& constants,
+                                    List<std::string_view> output_names = {});
 
 }  // namespace picohlo
 

@@ -23,6 +23,7 @@ need_build_packages() {
   need_file libdragonbox-dev '/usr/include/dragonbox*'
   need_file libeigen3-dev /usr/include/eigen3/Eigen/Core
   need_file libfast-float-dev /usr/include/fast_float/fast_float.h
+  need_file libflatbuffers-dev /usr/include/flatbuffers/table.h
   need_file libxxhash-dev /usr/include/xxhash.h
   need_file libzip-dev /usr/include/zip.h
   need_file nlohmann-json3-dev /usr/include/nlohmann/json.hpp

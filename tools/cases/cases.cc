@@ -45,7 +45,7 @@ std::vector<Literal> ArraysNamed(std::string_view name, const Model& model) {
 Arguments ArgumentsOf(const Model& model) {
   if (IsFolderCase(model.path())) return LoadArguments(model, MissingInputs::kError);
   Arguments arguments{ArraysNamed("weights", model)};
-  arguments.weight_count = static_cast<int>(arguments.arrays.size());
+  for (int i = 0; i < std::ssize(arguments.arrays); ++i) arguments.weight_positions.push_back(i);
   for (const Literal& input : ArraysNamed("inputs", model)) arguments.arrays.push_back(input);
   return arguments;
 }

@@ -67,6 +67,7 @@ picohlo_host_library(
         "//hlo/text:printer",
         "//interp/kernels:families",
         "//passes:inlining",
+        "//passes:place_weights",
         "//passes:registry",
         "//passes:standard",
         "//passes/unranked:specialization",
@@ -74,7 +75,6 @@ picohlo_host_library(
         "//sharding/cost",
         "//tools/arrays",
         "//tools/files:write_file",
-        "//tools/npz",
         "@nlohmann_json//:lib",
     ],
 )
@@ -97,9 +97,11 @@ picohlo_host_library(
         "partitions.h",
     ],
     deps = [
-        ":keywords",
+        ":array_file",
         "//:picohlo",
         "//hlo/clone",
+        "//hlo/formats:file_kinds",
+        "//hlo/formats:import_jax_export",
         "//hlo/stablehlo:importer",
         "//hlo/types:broadcast",
         "//interp/api:collectives",
@@ -110,6 +112,7 @@ picohlo_host_library(
         "//interp/runtime:stored_file",
         "//interp/threads",
         "//passes:pipeline",
+        "//passes:place_weights",
         "//passes/bounding",
         "//passes/dynamic:options",
         "//passes/dynamic:tensorflow_idioms",
@@ -124,10 +127,20 @@ picohlo_host_library(
 )
 
 picohlo_host_library(
-    name = "keywords",
-    srcs = ["keywords.cc"],
-    hdrs = ["keywords.h"],
-    deps = ["//hlo/base"],
+    name = "array_file",
+    srcs = ["array_file.cc"],
+    hdrs = ["array_file.h"],
+    copts = _UNOPTIMISED,
+    deps = [
+        "//hlo/formats:file_kinds",
+        "//hlo/formats:json",
+        "//hlo/formats:safetensors",
+        "//hlo/types:stray_bits",
+        "//sharding/layout",
+        "//tools/cli/support",
+        "//tools/files:write_file",
+        "//tools/npz",
+    ],
 )
 
 picohlo_host_library(

@@ -4,273 +4,254 @@
 #include <string>
 
 #include "hlo/types/broadcast.h"
+#include "passes/place_weights.h"
+#include "picohlo_names.h"
 #include "tools/arrays/seeded.h"
-#include "tools/cli/keywords.h"
 #include "tools/cli/support/failure.h"
-#include "tools/npz/npz_reader.h"
 
 namespace picohlo::cli {
 namespace {
 
-// One array of a parameter.
-struct Slot {
-  std::string_view keyword;
-  int number = 0;
-  // Its position among the leaves of a tuple, or -1.
-  int leaf = -1;
-  Shape shape;
-};
-
-// The name that the Python function had for it: JAX prints `x` as "x.1", with the op_name "x".
-std::string_view Keyword(std::string_view name, std::string_view source) {
-  if (!source.empty()) return source;
-  const size_t end = name.find_last_not_of("0123456789");
-  return end != std::string_view::npos && name[end] == '.' ? name.substr(0, end) : name;
-}
-
-std::string Describe(const Slot& slot) {
-  return Text(slot.leaf >= 0 ? Text("leaf ", slot.leaf, " of ") : "", "parameter ", slot.number,
-              " (", slot.keyword, ")");
-}
-
-// A tuple's leaves are "x.0", "x.1" and so on.
-std::vector<std::string> NamesOf(List<Slot> slots) {
-  std::vector<std::string> names;
-  for (const Slot& slot : slots) {
-    names.push_back(Text(slot.keyword, slot.leaf >= 0 ? Text(".", slot.leaf) : ""));
-  }
-  return names;
-}
-
-// Of a long list, it gives the start.
-std::string Listed(const std::vector<std::string>& names) {
-  constexpr size_t kMaxListed = 24;
-  std::string text;
-  for (size_t i = 0; i < std::min(names.size(), kMaxListed); ++i) {
-    text += Text(i > 0 ? ", " : "", names[i]);
-  }
-  if (names.size() > kMaxListed) text += Text(" and ", names.size() - kMaxListed, " more");
-  return text;
-}
-
-// The names that found no match come first.
-std::string WantedAndGiven(const std::vector<std::string>& wanted,
-                           const std::vector<std::string>& given) {
-  const std::vector<int> matches = MatchKeywords(wanted, given);
-  std::vector<bool> is_taken(given.size());
-  for (const int match : matches) {
-    if (match != kNoKeyword) is_taken[match] = true;
-  }
-  std::vector<std::string> parameters;
-  std::vector<std::string> keywords;
-  for (const bool matched : {false, true}) {
-    for (size_t i = 0; i < wanted.size(); ++i) {
-      if ((matches[i] != kNoKeyword) == matched) parameters.push_back(wanted[i]);
-    }
-    for (size_t i = 0; i < given.size(); ++i) {
-      if (is_taken[i] == matched) keywords.push_back(given[i]);
-    }
-  }
-  return Text("the names wanted are ", Listed(parameters), "; those given are ", Listed(keywords));
-}
-
-// A stored program's parameters are counted after its weights.
-std::vector<Slot> SlotsOf(const Image& image) {
-  const PartReader parts(&image);
-  std::vector<Slot> slots;
-  int number = -1;
-  for (const ImageArray& input : parts.Get(image.inputs)) {
-    if (slots.empty() || slots.back().leaf < 0 || input.leaf <= slots.back().leaf) ++number;
-    slots.push_back({Keyword(parts.Get(input.name), parts.Get(input.source)), number, input.leaf,
-                     parts.Get(input.shape)});
-  }
-  return slots;
-}
-
-std::vector<Slot> SlotsOf(const Model& model) {
-  if (model.is_stored()) return SlotsOf(model.stored_program().image());
-  const Computation& entry = *model.module().entry();
-  std::vector<Slot> slots;
-  for (int number = 0; number < entry.parameter_count(); ++number) {
-    const Instruction* parameter = entry.parameter(number);
-    int leaf = 0;
-    parameter->shape().ForEachLeaf([&](Shape shape) {
-      const int position = parameter->shape().is_tuple() ? leaf++ : -1;
-      if (!shape.is_array()) return;
-      slots.push_back({Keyword(parameter->name(), parameter->source()), number, position, shape});
-    });
-  }
-  return slots;
-}
-
-// A file of arrays; with an empty path, of none.
-class ArrayFile {
+// Which array of which file each parameter gets. A stored program's are counted after its weights.
+class Assignment {
  public:
-  ArrayFile(const std::string& path, Arena& arena) : path_(path), reader_(arena) {
-    if (!path.empty()) Check(reader_.Open(path), path);
+  // If it is `complete`, the files must have every array that a result depends on.
+  Assignment(const Model& model, bool complete)
+      : model_(model),
+        weights_(model.weights_file()),
+        inputs_(model.inputs_file()),
+        slots_(Check(model.is_stored() ? SlotsOf(model.stored_program().image(), model.arena())
+                                       : SlotsOf(model.module(), model.arena()),
+                     model.path())),
+        placements_(slots_.size()) {
+    const int first = weights_.is_positional() ? weights_.size() : 0;
+    if (first > slots_.size()) throw WrongCount();
+    for (int i = 0; i < first; ++i) placements_[i] = {true, i};
+    if (!weights_.is_positional() || !inputs_.is_positional()) PlaceByName(first, complete);
+    if (inputs_.is_positional()) PlaceInputsInOrder(complete);
   }
 
-  int size() const { return static_cast<int>(reader_.entries().size()); }
-
-  // A file of arr_0, arr_1 and so on has none.
-  std::vector<std::string> Keywords() const {
-    std::vector<std::string> keywords;
-    if (reader_.positional()) return keywords;
-    for (const NpzEntry& entry : reader_.entries()) keywords.push_back(entry.name);
-    return keywords;
+  int size() const { return slots_.size(); }
+  const Slot& slot(int i) const { return slots_[i]; }
+  bool IsWeight(int i) const { return placements_[i].is_weight; }
+  bool IsGiven(int i) const { return placements_[i].array >= 0; }
+  ArrayFile& FileOf(int i) const { return IsWeight(i) ? weights_ : inputs_; }
+  int PositionInFile(int i) const { return placements_[i].array; }
+  const NamedArray& ArrayOf(int i) const { return FileOf(i).arrays()[PositionInFile(i)]; }
+  bool IsPackedWeight(int i) const {
+    return IsWeight(i) && IsGiven(i) && IsPacked(ArrayOf(i), slots_[i].shape);
   }
 
-  // `slots` are all the module's, of which this file fills the next size().
-  void AppendTo(std::vector<Literal>& arrays, List<Slot> slots, const Share& share) {
-    for (const NpzEntry* entry : InOrderOf(slots, static_cast<int>(arrays.size()))) {
-      const Slot& slot = slots[static_cast<int>(arrays.size())];
-      CheckFit(*entry, slot);
-      const auto i = static_cast<int>(arrays.size());
-      arrays.push_back(Check(share.IsWhole(i)
-                                 ? reader_.Read(*entry, slot.shape.type())
-                                 : reader_.ReadShard(*entry, share.layouts[i], share.partition),
-                             path_));
-    }
-  }
+  std::string Describe(int i) const { return Text("parameter ", i, " (", slots_[i].name, ")"); }
 
-  // The same, but it reads the elements only of those that could be dimension variables.
-  void AppendSizesTo(std::vector<ArraySizes>& sizes, List<Slot> slots) {
-    for (const NpzEntry* entry : InOrderOf(slots, static_cast<int>(sizes.size()))) {
-      const Slot& slot = slots[static_cast<int>(sizes.size())];
-      CheckFit(*entry, slot);
-      const Shape shape = entry->header.shape;
-      ArraySizes& array = sizes.emplace_back(ArraySizes{shape.dims()});
-      if (!IsInteger(slot.shape.type()) || slot.leaf >= 0 || slot.shape.dynamic_dims() != 0 ||
-          shape.rank() > 1 || shape.element_count() > kMaxSizeElements) {
-        continue;
-      }
-      const Literal values = Check(reader_.Read(*entry, slot.shape.type()), path_);
-      for (int i = 0; i < shape.element_count(); ++i) array.values.push_back(values.GetInteger(i));
-    }
+  void CheckFit(int i) const {
+    const Shape shape = slots_[i].shape;
+    const bool type_fits = FileOf(i).Holds(PositionInFile(i), shape.type());
+    if ((type_fits && Admits(shape, ArrayOf(i).dims)) || IsPackedWeight(i)) return;
+    const std::string remedy =
+        type_fits ? "" : Text("; convert it with .astype('", NumPyName(shape.type()), "')");
+    throw Failure(StatusCode::kInvalidArgument, FileOf(i).path(), Describe(i), " wants ", shape,
+                  ", but ", ArrayOf(i).name, " is ", FileOf(i).Describe(PositionInFile(i)), remedy);
   }
 
  private:
-  // The order in which named arrays are stored means nothing: JAX sorts a dict, and NumPy does not.
-  std::vector<const NpzEntry*> InOrderOf(List<Slot> slots, int first) const {
-    const std::vector<int> matches =
-        MatchKeywords(NamesOf(slots.from(first).first(size())), Keywords());
-    std::vector<const NpzEntry*> order;
-    for (int i = 0; i < size(); ++i) {
-      const int position = reader_.positional() ? i : matches[i];
-      if (position == kNoKeyword) throw Unnamed(slots, first, slots[first + i], matches);
-      order.push_back(&reader_.entries()[position]);
-    }
-    return order;
+  StatusOr<List<Placement>> Match(List<Slot> slots, bool complete) const {
+    const auto named = [](const ArrayFile& file) {
+      return file.is_positional() ? List<NamedArray>() : file.arrays();
+    };
+    return MatchArrays(slots, named(weights_), named(inputs_), complete, model_.arena());
   }
 
-  Failure Unnamed(List<Slot> slots, int first, const Slot& missing, List<int> own_matches) const {
-    const std::string names = WantedAndGiven(NamesOf(slots.from(first).first(size())), Keywords());
-    const std::vector<int> matches = MatchKeywords(NamesOf(slots), Keywords());
-    for (int i = 0; i < slots.size(); ++i) {
-      if (matches[i] == kNoKeyword || own_matches.IndexOf(matches[i]) >= 0) continue;
-      return {StatusCode::kInvalidArgument, path_,
-              Text("it has ", Describe(slots[i]), ", but not ", Describe(missing),
-                   "; the weights must be the first parameters, and the inputs the rest: ", names)};
+  void PlaceByName(int first, bool complete) {
+    const bool inputs_go_in_order = inputs_.is_positional() && inputs_.size() > 0;
+    // Such inputs are most likely the last parameters, which then cannot be taken for weights.
+    StatusOr<List<Placement>> found =
+        inputs_go_in_order && inputs_.size() <= size()
+            ? Match(slots_.first(size() - inputs_.size()), true)
+            : Match(slots_.from(first), complete && !inputs_go_in_order);
+    if (!found.ok() && inputs_go_in_order) found = Match(slots_, false);
+    if (found.status().code() == StatusCode::kInvalidArgument) {
+      throw Failure(StatusCode::kInvalidArgument, model_.path(), found.status().message(),
+                    HasNoNames() ? ". The module keeps no names: lower it with debug_info=True, or "
+                                   "save the arrays in order with numpy.savez(path, "
+                                   "*jax.tree.leaves(tree))"
+                                 : "");
+    }
+    std::ranges::copy(Check(found, model_.path()), placements_.begin() + first);
+  }
+
+  void PlaceInputsInOrder(bool complete) {
+    // Matching by name has found that the weights are all that is needed.
+    if (inputs_.size() == 0 && (!complete || !weights_.is_positional())) return;
+    int count = 0;
+    for (Placement& placement : placements_) {
+      if (!placement.is_weight) placement.array = count++;
+    }
+    if (count != inputs_.size()) throw WrongCount();
+  }
+
+  bool HasNoNames() const {
+    return std::ranges::any_of(
+        slots_, [](const Slot& slot) { return slot.name == "arg0" || slot.name == "Arg_0"; });
+  }
+
+  Failure WrongCount() const {
+    std::string detail;
+    for (int i = size() - 1; i >= 0; --i) {
+      if (IsWeight(i) || PositionInFile(i) < inputs_.size()) continue;
+      detail = Text("; there is none for ", Describe(i), ", ", slots_[i].shape);
     }
     return {
-        StatusCode::kInvalidArgument, path_,
-        Text("no array's name fits ", Describe(missing), " and no other: ", names,
-             ". Rename them, export the module with debug_info=True to keep its names, or save ",
-             "them in order with numpy.savez(path, *jax.tree.leaves(tree))")};
+        StatusCode::kInvalidArgument, model_.path(),
+        Text("it takes ", Counted(size(), "array"), ", but got ", weights_.size() + inputs_.size(),
+             " (", weights_.size(), " from --weights, ", inputs_.size(), " from --inputs)", detail),
+        model_.is_artifact() || model_.is_stored()
+            ? ". Arrays without names must be all the leaves, used or not"
+            : ". Note that jax.jit drops the arguments that a function does not use, unless it "
+              "is given keep_unused=True"};
   }
 
-  void CheckFit(const NpzEntry& entry, const Slot& slot) const {
-    const bool type_fits = entry.header.Holds(slot.shape.type());
-    if (type_fits && Admits(slot.shape, entry.header.shape.dims())) return;
-    const std::string remedy =
-        type_fits ? "" : Text("; convert it with .astype('", NumPyName(slot.shape.type()), "')");
-    throw Failure(StatusCode::kInvalidArgument, path_, Describe(slot), " wants ", slot.shape,
-                  ", but ", entry.name, " is ", entry.header.Describe(), remedy);
-  }
-
-  const std::string& path_;
-  NpzReader reader_;
+  const Model& model_;
+  ArrayFile& weights_;
+  ArrayFile& inputs_;
+  List<Slot> slots_;
+  std::vector<Placement> placements_;
 };
 
-Failure WrongCount(const Model& model, List<Slot> slots, const ArrayFile& weights_file,
-                   const ArrayFile& inputs_file) {
-  const int weights = weights_file.size();
-  const int inputs = inputs_file.size();
-  const int given = weights + inputs;
-  std::vector<std::string> keywords = weights_file.Keywords();
-  for (const std::string& keyword : inputs_file.Keywords()) keywords.push_back(keyword);
-  std::string detail;
-  if (!keywords.empty()) {
-    detail = ": " + WantedAndGiven(NamesOf(slots), keywords);
-  } else if (given < slots.size()) {
-    detail = Text("; there is none for ", Describe(slots[given]), ", ", slots[given].shape);
-  }
-  return {StatusCode::kInvalidArgument, model.path(),
-          Text("it takes ", Counted(slots.size(), "array"), ", but got ", given, " (", weights,
-               " from --weights, ", inputs, " from --inputs)", detail),
-          ". Note that jax.jit drops the arguments that a function does not use, ",
-          "unless it is given keep_unused=True"};
-}
+class Loader {
+ public:
+  Loader(const Model& model, MissingInputs missing, Reader reader, const Share& share)
+      : model_(model),
+        complete_(missing == MissingInputs::kError || !model.options().inputs.empty()),
+        seeds_(missing == MissingInputs::kSeeded),
+        // Partitions get shards, which are cut from whole elements.
+        keeps_compact_(model.options().partitions == 0),
+        needs_elements_(reader == Reader::kAny || !keeps_compact_),
+        share_(share),
+        assignment_(model, complete_),
+        random_(model.options().seed) {}
 
-Literal Cut(const Model& model, const Literal& whole, const Share& share, int i, Arena& arena) {
-  if (share.IsWhole(i)) return whole;
-  const ShardLayout& layout = share.layouts[i];
-  std::byte* shard = AllocateElements(arena, layout.shard);
-  Check(arena.status(), model.path());
-  layout.Cut(share.partition, whole.data(), shard);
-  return {layout.shard, shard};
-}
+  Arguments Load() {
+    for (int i = 0; i < assignment_.size(); ++i) {
+      if (assignment_.IsWeight(i)) arguments_.weight_positions.push_back(i);
+      arguments_.arrays.push_back(assignment_.IsGiven(i) ? Read(i) : MakeUp(i));
+    }
+    return arguments_;
+  }
+
+ private:
+  Literal Read(int i) {
+    assignment_.CheckFit(i);
+    ArrayFile& file = assignment_.FileOf(i);
+    const int array = assignment_.PositionInFile(i);
+    const Shape shape = assignment_.slot(i).shape;
+    if (!assignment_.IsPackedWeight(i)) {
+      return share_.IsWhole(i) ? file.Read(array, shape.type())
+                               : file.ReadShard(array, share_.layouts[i], share_.partition);
+    }
+    const void* data = file.ReadBytes(array);
+    if (keeps_compact_) arguments_.compact_weights[i] = {data, assignment_.ArrayOf(i).bytes};
+    if (!needs_elements_) return {};
+    return Fill(i,
+                [&](Shape whole, std::byte* to) { Unpack4Bits(data, whole.element_count(), to); });
+  }
+
+  Literal MakeUp(int i) {
+    const bool is_weight = assignment_.IsWeight(i);
+    if (is_weight && keeps_compact_) arguments_.compact_weights[i] = {};
+    if (is_weight ? !needs_elements_ : !complete_ && !seeds_) return {};
+    // A file may leave out only an array that is unused, so any elements will do for that too.
+    return Fill(i, [&](Shape whole, std::byte* to) {
+      arrays::FillSeeded(whole, arrays::Values::kModerate, random_, to);
+    });
+  }
+
+  Literal Fill(int i, FunctionRef<void(Shape, std::byte*)> fill) const {
+    Shape shape = assignment_.slot(i).shape;
+    if (!shape.is_bounded()) {
+      throw Failure(StatusCode::kInvalidArgument, model_.path(), assignment_.Describe(i), " is ",
+                    shape, ", so --inputs must give its size");
+    }
+    shape = shape.WithDynamicDims(0);
+    Arena& arena = model_.arena();
+    TempArena temp(arena);
+    std::byte* elements = AllocateElements(share_.IsWhole(i) ? arena : temp, shape);
+    Check(arena.status(), model_.path());
+    fill(shape, elements);
+    if (share_.IsWhole(i)) return {shape, elements};
+    return Check(Cut({shape, elements}, share_.layouts[i], share_.partition, arena), model_.path());
+  }
+
+  const Model& model_;
+  const bool complete_;
+  const bool seeds_;
+  const bool keeps_compact_;
+  const bool needs_elements_;
+  const Share& share_;
+  const Assignment assignment_;
+  arrays::Random random_;
+  Arguments arguments_;
+};
 
 }  // namespace
 
-Arguments LoadArguments(const Model& model, MissingInputs missing, const Share& share) {
-  const Options& options = model.options();
-  const std::vector<Slot> slots = SlotsOf(model);
-  ArrayFile weights(options.weights, model.arena());
-  ArrayFile inputs(options.inputs, model.arena());
-  const size_t given = weights.size() + inputs.size();
-  const bool must_be_all = missing == MissingInputs::kError || !options.inputs.empty();
-  if (given > slots.size() || (given < slots.size() && must_be_all)) {
-    throw WrongCount(model, slots, weights, inputs);
-  }
-
-  Arguments arguments{.weight_count = weights.size()};
-  weights.AppendTo(arguments.arrays, slots, share);
-  inputs.AppendTo(arguments.arrays, slots, share);
-  arrays::Random random(options.seed);
-  for (size_t i = given; missing == MissingInputs::kSeeded && i < slots.size(); ++i) {
-    if (!slots[i].shape.is_bounded()) {
-      throw Failure(StatusCode::kInvalidArgument, model.path(), Describe(slots[i]), " is ",
-                    slots[i].shape, ", so --inputs must give its size");
-    }
-    const Shape shape = slots[i].shape.WithDynamicDims(0);
-    const auto index = static_cast<int>(i);
-    TempArena temp(model.arena());
-    std::byte* elements = AllocateElements(share.IsWhole(index) ? model.arena() : temp, shape);
-    Check(model.arena().status(), model.path());
-    arrays::FillSeeded(shape, arrays::Values::kModerate, random, elements);
-    arguments.arrays.push_back(Cut(model, {shape, elements}, share, index, model.arena()));
-  }
-  return arguments;
+InputArray BytesOf(const Literal& array) {
+  return {array.data(), static_cast<size_t>(array.shape().byte_size()), array.shape().dims()};
 }
 
-std::vector<ArraySizes> ReadSizes(const Model& model) {
-  const std::vector<Slot> slots = SlotsOf(model);
-  ArrayFile weights(model.options().weights, model.arena());
-  ArrayFile inputs(model.options().inputs, model.arena());
-  if (weights.size() + inputs.size() != static_cast<int>(slots.size())) {
-    throw WrongCount(model, slots, weights, inputs);
+Weights Arguments::weights() const {
+  Weights weights = {.positions = weight_positions};
+  for (const int i : weight_positions) {
+    const auto compact = compact_weights.find(i);
+    weights.arrays.push_back(compact != compact_weights.end() ? compact->second
+                                                              : BytesOf(arrays[i]));
   }
-  std::vector<ArraySizes> sizes;
-  weights.AppendSizesTo(sizes, slots);
-  inputs.AppendSizesTo(sizes, slots);
+  return weights;
+}
+
+std::vector<Literal> Arguments::inputs() const {
+  std::vector<Literal> inputs;
+  for (int i = 0; i < std::ssize(arrays); ++i) {
+    if (!std::ranges::binary_search(weight_positions, i)) inputs.push_back(arrays[i]);
+  }
+  return inputs;
+}
+
+Arguments LoadArguments(const Model& model, MissingInputs missing, Reader reader,
+                        const Share& share) {
+  return Loader(model, missing, reader, share).Load();
+}
+
+// It reads the elements only of those that could be dimension variables.
+std::vector<ArraySizes> ReadSizes(const Model& model) {
+  const Assignment assignment(model, /*complete=*/true);
+  std::vector<ArraySizes> sizes(assignment.size());
+  for (int i = 0; i < assignment.size(); ++i) {
+    if (!assignment.IsGiven(i) || assignment.IsPackedWeight(i)) continue;
+    assignment.CheckFit(i);
+    const Shape shape = assignment.slot(i).shape;
+    const Dims dims = assignment.ArrayOf(i).dims;
+    sizes[i].dims = dims;
+    // The leaves of a tuple have no other name.
+    const bool is_in_tuple = assignment.slot(i).other_name.empty();
+    if (!IsInteger(shape.type()) || is_in_tuple || shape.dynamic_dims() != 0 || dims.size() > 1 ||
+        Product(dims) > kMaxSizeElements) {
+      continue;
+    }
+    const Literal values = assignment.FileOf(i).Read(assignment.PositionInFile(i), shape.type());
+    for (int j = 0; j < Product(dims); ++j) sizes[i].values.push_back(values.GetInteger(j));
+  }
   return sizes;
 }
 
 Arguments CutArguments(const Model& model, const Arguments& whole, const Share& share,
                        Arena& arena) {
   Arguments shards = whole;
-  for (int i = 0; Literal & array : shards.arrays) array = Cut(model, array, share, i++, arena);
+  for (int i = 0; i < std::ssize(shards.arrays); ++i) {
+    Literal& array = shards.arrays[i];
+    if (share.IsWhole(i) || !array.shape().valid()) continue;
+    array = Check(Cut(array, share.layouts[i], share.partition, arena), model.path());
+  }
   return shards;
 }
 

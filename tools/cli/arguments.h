@@ -1,8 +1,9 @@
-// From .npz files to the parameters of a module's entry.
+// From files of arrays to the parameters of a module's entry.
 #ifndef PICOHLO_TOOLS_CLI_ARGUMENTS_H_
 #define PICOHLO_TOOLS_CLI_ARGUMENTS_H_
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "hlo/types/literal.h"
@@ -11,17 +12,29 @@
 
 namespace picohlo::cli {
 
-// The arrays of the parameters, with tuples flattened and tokens left out.
-struct Arguments {
-  List<Literal> weights() const { return List<Literal>(arrays).first(weight_count); }
-  List<Literal> inputs() const { return List<Literal>(arrays).from(weight_count); }
-
-  std::vector<Literal> arrays;
-  int weight_count = 0;
+// They are as CompileOptions has them.
+struct Weights {
+  std::vector<InputArray> arrays;
+  std::vector<int> positions;
 };
 
-// What becomes of the parameters after the weights, when there is no file of inputs.
+// The arrays of the parameters, with tuples flattened and tokens left out.
+struct Arguments {
+  Weights weights() const;
+  std::vector<Literal> inputs() const;
+
+  std::vector<Literal> arrays;
+  // Positions in `arrays`, increasing.
+  std::vector<int> weight_positions;
+  // By position, the weights that the compiler takes in another form: packed, or left out.
+  std::map<int, InputArray> compact_weights;
+};
+
+// What becomes of the parameters that are not weights, when there is no file of inputs.
 enum class MissingInputs : uint8_t { kError, kSeeded, kLeftOut };
+
+// Unless it is for the compiler alone, a weight that has a compact form is in `arrays` too.
+enum class Reader : uint8_t { kAny, kCompiler };
 
 // One partition's part of each array. With no layouts, the whole arrays.
 struct Share {
@@ -31,8 +44,9 @@ struct Share {
   int partition = 0;
 };
 
-// Reads the files that the model's options name, and keeps the share of them in its arena.
-Arguments LoadArguments(const Model& model, MissingInputs missing, const Share& share = {});
+// Reads the files that the model's options name, and keeps the share of them as long as the model.
+Arguments LoadArguments(const Model& model, MissingInputs missing, Reader reader = Reader::kAny,
+                        const Share& share = {});
 
 // The sizes of all the arrays, which the files must have.
 std::vector<ArraySizes> ReadSizes(const Model& model);
@@ -40,6 +54,8 @@ std::vector<ArraySizes> ReadSizes(const Model& model);
 // Arrays that are not cut are not copied.
 Arguments CutArguments(const Model& model, const Arguments& whole, const Share& share,
                        Arena& arena);
+
+InputArray BytesOf(const Literal& array);
 
 }  // namespace picohlo::cli
 

@@ -3,6 +3,8 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <map>
 #include <string>
@@ -36,16 +38,17 @@ CLI::Option* AddPath(CLI::App& app, const char* name, std::string& path, const c
 }
 
 CLI::Option* AddModule(CLI::App& app, Options& options) {
-  return AddPath(app, "MODULE", options.module, "The module, as HLO or StableHLO text");
+  return AddPath(app, "MODULE", options.module, "A jax.export artifact, StableHLO, or HLO text");
 }
 
 // For a command that does not run the module.
 void AddSizingInputs(CLI::App& app, Options& options) {
-  AddPath(app, "--inputs", options.inputs, ".npz of the other parameters, for symbolic sizes");
+  AddPath(app, "--inputs", options.inputs,
+          "safetensors or .npz of the other parameters, for symbolic sizes");
 }
 
 void AddSizingArrays(CLI::App& app, Options& options) {
-  AddPath(app, "--weights", options.weights, ".npz of the first parameters, with --inputs");
+  AddPath(app, "--weights", options.weights, "safetensors or .npz, with --inputs");
   AddSizingInputs(app, options);
 }
 
@@ -89,16 +92,26 @@ CLI::Option* AddNumbers(CLI::App& app, const char* name, const char* form, const
 }
 
 void AddMarks(CLI::App& app, Options& options) {
-  // A mark with no bound goes to the library, whose error says what the dimension needs.
-  const auto add_bound = [](const std::string& mark) {
-    return SeparatorsOf(mark) == ":" ? mark + "=0" : mark;
+  const auto take = [&options](const std::string& mark) {
+    const std::string name = mark.substr(0, mark.find('='));
+    if (name != mark && !name.empty() &&
+        (std::isalpha(static_cast<unsigned char>(name[0])) != 0 || name[0] == '_') &&
+        SeparatorsOf(mark) == "=") {
+      options.size_bounds.emplace_back(
+          name, ParseNumbers("--dynamic", "BOUND", mark.substr(name.size() + 1))[0]);
+      return;
+    }
+    // A mark with no bound goes to the library, whose error says what the dimension needs.
+    const std::vector<int> n = ParseNumbers("--dynamic", "PARAM:DIM=BOUND",
+                                            SeparatorsOf(mark) == ":" ? mark + "=0" : mark);
+    options.dynamic_marks.push_back({n[0], n[1], n[2]});
   };
-  AddNumbers(app, "--dynamic", "PARAM:DIM=BOUND",
-             "Compile once for every size of a symbolic dimension up to the bound",
-             [&options](const std::vector<int>& n) {
-               options.dynamic_marks.push_back({n[0], n[1], n[2]});
-             })
-      ->transform(add_bound);
+  app.add_option_function<std::vector<std::string>>(
+         "--dynamic",
+         [take](const std::vector<std::string>& marks) { std::ranges::for_each(marks, take); },
+         "Compile once for every size of a symbolic dimension up to the bound")
+      ->type_name("SIZE=BOUND|PARAM:DIM=BOUND")
+      ->allow_extra_args(false);
 }
 
 void AddSizeOptions(CLI::App& app, Options& options) {
@@ -120,7 +133,7 @@ void AddSizeOptions(CLI::App& app, Options& options) {
 
 void AddCompileOptions(CLI::App& app, Options& options) {
   AddModule(app, options)->required();
-  AddPath(app, "--weights", options.weights, ".npz of the first parameters, bound when compiling");
+  AddPath(app, "--weights", options.weights, "safetensors or .npz, bound when compiling");
   app.add_option("--threads", options.threads, "Threads of the tiled engine (default 1)")
       ->check(CLI::Range(1, kMaxThreads));
   app.add_flag("--weights-in-place", options.weights_in_place, "Make no packed copy of weights");
@@ -136,7 +149,7 @@ void AddCompileOptions(CLI::App& app, Options& options) {
 
 void AddRunOptions(CLI::App& app, Options& options) {
   AddCompileOptions(app, options);
-  AddPath(app, "--inputs", options.inputs, ".npz of the other parameters");
+  AddPath(app, "--inputs", options.inputs, "safetensors or .npz of the other parameters");
   app.add_option("--seed", options.seed, "For the rng op and for made-up inputs (default 0)")
       ->check(NumberUpTo(1e18));
   app.add_option("--max-iterations", options.max_iterations, "Stop after this many loop iterations")
@@ -157,7 +170,8 @@ void AddTarget(CLI::App& app, Options& options) {
 }
 
 void AddStoredFileOptions(CLI::App& app, Options& options) {
-  app.get_option("MODULE")->description("The module, as HLO or StableHLO text, or a compiled file");
+  app.get_option("MODULE")->description(
+      "A jax.export artifact, StableHLO, HLO text, or a compiled file");
   app.add_option("--entry", options.entry, "The entry point, in a compiled file with several");
   app.add_flag("--verify-weights", options.verify_weights, "Check a compiled file's weights too");
 }
@@ -202,7 +216,8 @@ void DefineRun(CLI::App& app, Options& options) {
   AddRunOptions(app, options);
   AddPartitions(app, options);
   AddStoredFileOptions(app, options);
-  AddPath(app, "--output", options.output, ".npz to write; without it, results are printed");
+  AddPath(app, "--output", options.output,
+          ".safetensors or .npz to write; without it, results are printed");
   CLI::Option* engine = app.add_option("--engine", "The default is tiled")
                             ->check(CLI::IsMember({"tiled", "reference"}));
   app.add_flag("--trace", options.trace, "Print each instruction's result (reference engine)");

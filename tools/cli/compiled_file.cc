@@ -21,7 +21,7 @@ struct LoadedEntry {
   LoadedEntry(const EntryPaths& paths, const Options& shared)
       : options(OptionsOf(paths, shared)),
         model(options),
-        arguments(LoadArguments(model, MissingInputs::kLeftOut)),
+        arguments(LoadArguments(model, MissingInputs::kLeftOut, Reader::kCompiler)),
         engine(model,
                options.strip ? TiledEngine::Steps::kAnonymous : TiledEngine::Steps::kDescribed) {
     if (!options.inputs.empty()) engine.Expect(arguments.inputs());

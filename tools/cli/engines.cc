@@ -16,15 +16,6 @@ RunOptions RunOptionsFrom(const Options& options) {
   return {.rng_seed = options.seed, .max_loop_iterations = options.max_iterations};
 }
 
-std::vector<InputArray> BytesOf(List<Literal> arrays) {
-  std::vector<InputArray> bytes;
-  for (const Literal& array : arrays) {
-    bytes.push_back(
-        {array.data(), static_cast<size_t>(array.shape().byte_size()), array.shape().dims()});
-  }
-  return bytes;
-}
-
 // No elementwise result is larger than all the inputs and static arrays of the entry broadcast
 // together, with the largest size counting where they differ.
 int64_t MaxElements(const Computation& entry, List<Literal> inputs) {
@@ -78,18 +69,22 @@ TiledEngine::TiledEngine(const Model& model, Steps steps, Collectives* link)
   max_elements_ = model.options().max_elements;
 }
 
-CompileOptions TiledEngine::Prepare(List<Literal> weights) {
+CompileOptions TiledEngine::Prepare(const Weights& weights) {
   const Options& options = model_.options();
-  weights_ = BytesOf(weights);
+  weights_ = weights;
   // A partition's module is refined and split first.
   const bool is_whole = partition_ == kUnpartitioned;
   const List<InputShape> shapes = model_.input_shapes();
-  return {.weights = weights_,
-          .input_shapes =
-              is_whole && !shapes.empty() ? shapes.from(weights.size()) : List<InputShape>(),
+  input_shapes_.clear();
+  for (int i = 0; is_whole && i < shapes.size(); ++i) {
+    if (!std::ranges::binary_search(weights.positions, i)) input_shapes_.push_back(shapes[i]);
+  }
+  return {.weights = weights_.arrays,
+          .weight_positions = weights_.positions,
+          .input_shapes = input_shapes_,
           .max_target_rank = options.max_target_rank,
           .size_bindings = options.size_bindings,
-          .dynamic_marks = is_whole ? options.dynamic_marks : List<DynamicMark>(),
+          .dynamic_marks = is_whole ? model_.dynamic_marks() : List<DynamicMark>(),
           .shape_check = options.shape_check,
           .lower = {.threads = options.threads,
                     .custom_calls = LapackCustomCalls(),
@@ -126,7 +121,7 @@ StatusOr<const Program*> TiledEngine::CompileText(CompileOptions options, Arena&
   return picohlo::Compile(*module, options, persistent);
 }
 
-void TiledEngine::Compile(List<Literal> weights) {
+void TiledEngine::Compile(const Weights& weights) {
   if (program_ != nullptr) {
     scratch_.Clear();
     persistent_.Clear();
@@ -134,7 +129,7 @@ void TiledEngine::Compile(List<Literal> weights) {
   Keep(CompileText(Prepare(weights), *scratch_, *persistent_), *scratch_);
 }
 
-void TiledEngine::Compile(Module& module, List<Literal> weights) {
+void TiledEngine::Compile(Module& module, const Weights& weights) {
   if (program_ != nullptr) persistent_.Clear();
   // The module has been refined.
   CompileOptions options = Prepare(weights);
@@ -145,7 +140,7 @@ void TiledEngine::Compile(Module& module, List<Literal> weights) {
 
 // Temporaries are aligned from the arena's end, so their padding depends on its size, and the peak
 // is only within an alignment of the answer.
-size_t TiledEngine::LeastCompileArenaBytes(List<Literal> weights) {
+size_t TiledEngine::LeastCompileArenaBytes(const Weights& weights) {
   const CompileOptions options = Prepare(weights);
   ReservedArena persistent(model_.options().arena_bytes);
   size_t too_few = compile_arena_bytes_ - kCacheLineBytes;
@@ -161,7 +156,9 @@ size_t TiledEngine::LeastCompileArenaBytes(List<Literal> weights) {
 
 void TiledEngine::Bind(List<Literal> inputs) {
   if (workspace_.data() != nullptr) buffers_.Clear();
-  inputs_ = given_inputs_ = BytesOf(inputs);
+  given_inputs_.clear();
+  for (const Literal& input : inputs) given_inputs_.push_back(BytesOf(input));
+  inputs_ = given_inputs_;
   outputs_.clear();
   output_dims_.resize(program_->outputs().size());
   for (int i = 0; i < program_->outputs().size(); ++i) {

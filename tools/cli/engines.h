@@ -8,6 +8,7 @@
 #include "interp/reference/evaluator.h"
 #include "interp/threads/thread_pool.h"
 #include "picohlo.hpp"
+#include "tools/cli/arguments.h"
 #include "tools/cli/model.h"
 #include "tools/cli/support/reserved_arena.h"
 
@@ -37,15 +38,15 @@ class TiledEngine {
   void Expect(List<Literal> inputs);
   // From the model's text, or by loading its stored file. Each call replaces the program and its
   // results.
-  void Compile(List<Literal> weights);
+  void Compile(const Weights& weights);
   // The same from a module, whose arena is the scratch.
-  void Compile(Module& module, List<Literal> weights);
+  void Compile(Module& module, const Weights& weights);
   // The two halves of Compile(weights), for a caller with options and arenas of its own.
-  CompileOptions Prepare(List<Literal> weights);
+  CompileOptions Prepare(const Weights& weights);
   StatusOr<const Program*> CompileText(CompileOptions options, Arena& scratch,
                                        Arena& persistent) const;
   // After Compile(weights): the least scratch, at a multiple of 64, with which that succeeds.
-  size_t LeastCompileArenaBytes(List<Literal> weights);
+  size_t LeastCompileArenaBytes(const Weights& weights);
   // Makes room for running the program on these inputs.
   void Bind(List<Literal> inputs);
   // Puts each donated input in its output's memory, as a caller would who runs in place. A run
@@ -74,7 +75,8 @@ class TiledEngine {
   const Program* program_ = nullptr;
   size_t compile_arena_bytes_ = 0;
   size_t program_bytes_ = 0;
-  std::vector<InputArray> weights_;
+  Weights weights_;
+  std::vector<InputShape> input_shapes_;
   std::vector<InputArray> inputs_;
   std::vector<InputArray> given_inputs_;
   std::vector<OutputArray> outputs_;

@@ -1,9 +1,12 @@
 #include "tools/cli/model.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "hlo/clone/clone.h"
+#include "hlo/formats/file_kinds.h"
+#include "hlo/formats/import_jax_export.h"
 #include "hlo/stablehlo/importer.h"
 #include "interp/lapack/lapack.h"
 #include "interp/runtime/link.h"
@@ -11,7 +14,7 @@
 #include "passes/bounding/bounding.h"
 #include "passes/dynamic/tensorflow_idioms.h"
 #include "passes/pipeline.h"
-#include "picohlo.hpp"
+#include "picohlo_names.h"
 #include "sharding/annotations.h"
 #include "sharding/shardy/shardy.h"
 #include "tools/cli/arguments.h"
@@ -41,7 +44,16 @@ StatusOr<const Program*> DescribeImage(std::span<const std::byte> file, std::str
 
 Model::Model(const Options& options, Takes takes)
     : options_(options), mapped_(options.module), stored_file_(mapped_.bytes()) {
+  if (IsOrbaxFolder(path())) {
+    throw Failure(StatusCode::kInvalidArgument, path(), WhyNotAModule(FileKind::kOrbax));
+  }
   if (!IsStoredFile(stored_file_)) {
+    // Weights may be far too large to read as text.
+    const std::string_view start(reinterpret_cast<const char*>(stored_file_.data()),
+                                 stored_file_.size());
+    if (const char* why = WhyNotAModule(KindOfFile(start))) {
+      throw Failure(StatusCode::kInvalidArgument, path(), why);
+    }
     text_ = ReadFile(path());
     stored_file_ = std::as_bytes(std::span(text_));
   }
@@ -54,15 +66,48 @@ Model::Model(const Options& options, Takes takes)
                   "it is a module, and --entry and --verify-weights are for a compiled file");
   }
   module_ = Check(ParseModule(text_, *arena_), path());
+  ResolveMarks();
   const bool needs_refinement = NeedsRefinement(*module_);
-  const bool is_symbolic =
-      needs_refinement || (IsStableHlo(text_) && HasUnboundedParameter(*module_));
+  const bool is_symbolic = needs_refinement || ((IsStableHlo(text_) || is_artifact()) &&
+                                                HasUnboundedParameter(*module_));
   if (is_symbolic && !options.inputs.empty()) {
     Specialize();
   } else {
     is_refined_ = needs_refinement && !HasUnboundedParameter(*module_);
   }
   Finished(*module_);
+}
+
+bool Model::is_artifact() const { return KindOfFile(text_) == FileKind::kJaxExport; }
+
+ArrayFile& Model::Opened(std::optional<ArrayFile>& file, const std::string& path) const {
+  return file ? *file : file.emplace(path, *arena_);
+}
+
+void Model::ResolveMarks() {
+  std::vector<SizeBound> bounds;
+  for (const auto& [name, bound] : options_.size_bounds) bounds.push_back({name, bound});
+  const CompileOptions given = {.size_bounds = bounds, .dynamic_marks = options_.dynamic_marks};
+  dynamic_marks_ =
+      Check(ResolveNames(*module_, text_, given, *arena_, *arena_), path()).dynamic_marks;
+}
+
+std::vector<std::string> Model::ResultNames(int count) const {
+  std::vector<std::string> names;
+  if (is_stored()) {
+    for (const ArrayInfo& output : stored_program_->outputs()) names.emplace_back(output.name);
+  } else {
+    for (const std::string_view name : picohlo::ResultNames(*module_, *arena_))
+      names.emplace_back(name);
+  }
+  // A stored program's may be those of instructions instead, which need not be unique.
+  const auto is_path = [](const std::string& name) { return name.starts_with("result"); };
+  if (std::ssize(std::set(names.begin(), names.end())) == count &&
+      std::ranges::all_of(names, is_path))
+    return names;
+  names.clear();
+  for (int i = 0; i < count; ++i) names.push_back(Text("arr_", i));
+  return names;
 }
 
 void Model::OpenStored(Takes takes) {
@@ -119,8 +164,7 @@ void Model::Specialize() {
 }
 
 Status Model::Refine(Module& module) const {
-  const List<DynamicMark> marks = options_.dynamic_marks;
-  if (!marks.empty()) return BoundShapes(module, marks, input_shapes_);
+  if (!dynamic_marks_.empty()) return BoundShapes(module, dynamic_marks_, input_shapes_);
   return is_refined_ ? RefineShapes(module, input_shapes_) : OkStatus();
 }
 

@@ -1,6 +1,7 @@
 #ifndef PICOHLO_TOOLS_CLI_MODEL_H_
 #define PICOHLO_TOOLS_CLI_MODEL_H_
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "hlo/ir/module.h"
 #include "interp/runtime/program.h"
 #include "passes/refinement/refinement.h"
+#include "tools/cli/array_file.h"
 #include "tools/cli/options.h"
 #include "tools/cli/support/mapped_file.h"
 #include "tools/cli/support/reserved_arena.h"
@@ -40,11 +42,20 @@ class Model {
   const Options& options() const { return options_; }
   const std::string& path() const { return options_.module; }
   const std::string& text() const { return text_; }
+  bool is_artifact() const;
   Module& module() const { return *module_; }
   // It holds the module, and the arrays that are read for it.
   Arena& arena() const { return *arena_; }
   // For all the arrays of the parameters, if the module was specialised to them; else none.
   List<InputShape> input_shapes() const { return input_shapes_; }
+  // All that --dynamic says, by position.
+  List<DynamicMark> dynamic_marks() const { return dynamic_marks_; }
+  // JAX's key paths if the module has them, and otherwise arr_0, arr_1 and so on.
+  std::vector<std::string> ResultNames(int count) const;
+
+  // The files of --weights and --inputs, which are opened when they are first asked for.
+  ArrayFile& weights_file() const { return Opened(weights_file_, options_.weights); }
+  ArrayFile& inputs_file() const { return Opened(inputs_file_, options_.inputs); }
 
   // Gives the symbolic sizes of a freshly parsed copy the bounds of --dynamic, or the inputs'
   // sizes.
@@ -57,6 +68,8 @@ class Model {
 
  private:
   void OpenStored(Takes takes);
+  ArrayFile& Opened(std::optional<ArrayFile>& file, const std::string& path) const;
+  void ResolveMarks();
   void Specialize();
   Module& Finished(Module& module) const;
 
@@ -68,6 +81,9 @@ class Model {
   std::span<const std::byte> stored_file_;
   const Program* stored_program_ = nullptr;
   mutable bool has_told_ = false;
+  mutable std::optional<ArrayFile> weights_file_;
+  mutable std::optional<ArrayFile> inputs_file_;
+  List<DynamicMark> dynamic_marks_;
   std::vector<ArraySizes> sizes_;
   std::vector<InputShape> input_shapes_;
   bool is_refined_ = false;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "interp/api/collectives.h"
@@ -56,6 +57,8 @@ struct Options {
   int64_t max_elements = 0;
   std::vector<SizeBinding> size_bindings;
   std::vector<DynamicMark> dynamic_marks;
+  // Those of --dynamic that go by the name of a symbolic size.
+  std::vector<std::pair<std::string, int>> size_bounds;
   ShapeCheck shape_check = ShapeCheck::kRunTime;
   // Of each arena. If it is 0, as much as the machine has.
   size_t arena_bytes = 0;

@@ -77,7 +77,7 @@ void PartitionedModel::ForEachPartition(
     MissingInputs missing, FunctionRef<void(Collectives&, const Arguments&)> body) const {
   const List<ShardLayout> layouts = partitioning_.parameters;
   if (Collectives* link = model_.options().ranks) {
-    return body(*link, LoadArguments(model_, missing, {layouts, link->partition()}));
+    return body(*link, LoadArguments(model_, missing, Reader::kAny, {layouts, link->partition()}));
   }
   const Arguments whole = LoadArguments(model_, missing);
   std::vector<Arguments> shards;

@@ -8,8 +8,8 @@ picohlo_binary(
     ],
     visibility = ["//visibility:public"],
     deps = [
+        "//tools/cli:array_file",
         "//tools/cli/support",
-        "//tools/npz",
     ],
 )
 

@@ -8,8 +8,9 @@ def picohlo_embed(name, files, **kwargs):
 
     Args:
       name: the target, and the header's stem.
-      files: a label for each constant's name. A .npz becomes an array of picohlo::InputArray,
-        and any other file a std::string_view.
+      files: a label for each constant's name. A .safetensors or .npz becomes an array of
+        picohlo::NamedArray, or of picohlo::InputArray if it has arr_0, arr_1 and so on. Any other
+        file becomes a std::string_view.
       **kwargs: for the cc_library.
     """
     tool = Label("//tools/embed")
@@ -21,7 +22,7 @@ def picohlo_embed(name, files, **kwargs):
         cmd = "$(location %s) %s > $@" % (tool, " ".join(words)),
         tools = [tool],
     )
-    cc_library(name = name, hdrs = [name + ".h"], deps = [Label("//interp/api")], **kwargs)
+    cc_library(name = name, hdrs = [name + ".h"], deps = [Label("//hlo/formats:named_array"), Label("//interp/api")], **kwargs)
 
 _TARGETS = {
     Label("@platforms//cpu:aarch64"): "aarch64",
@@ -83,9 +84,9 @@ def picohlo_program(name, module = None, weights = None, inputs = None, entries 
 
     Args:
       name: the target, the header's stem and the prefix of its names.
-      module: HLO or StableHLO text, which becomes the entry "main".
-      weights: an .npz of the first parameters.
-      inputs: an .npz that gives the module's symbolic sizes.
+      module: a jax.export artifact, StableHLO or HLO text, which becomes the entry "main".
+      weights: a safetensors or .npz file.
+      inputs: such a file that gives the module's symbolic sizes.
       entries: a module for each name of another entry. They share the weights.
       target: as for `picohlo compile`. By default it follows from the platform's CPU.
       flags: more words for `picohlo compile`, such as ["--threads", "2"].

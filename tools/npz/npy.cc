@@ -93,10 +93,7 @@ StatusOr<ElementType> ParseDescr(std::string_view descr, NpyHeader& header, Aren
   if (header.opaque) return code == "V2" ? ElementType::kU16 : ElementType::kU8;
   const NumPyType* found = std::ranges::find(kNumPyTypes, code, &NumPyType::code);
   if (found != std::end(kNumPyTypes)) return found->type;
-  if (code == "O") {
-    return InvalidArgument(arena, "it holds pickled Python objects, not numbers; ",
-                           "save a pytree as numpy.savez(path, *jax.tree.leaves(tree))");
-  }
+  if (code == "O") return InvalidArgument(arena, "it holds pickled Python objects, not numbers");
   return InvalidArgument(arena, "its dtype '", descr, "' is not an HLO element type");
 }
 

@@ -23,8 +23,9 @@ Status OpenError(int code, Arena& arena) {
   if (code == ZIP_ER_NOENT) return {StatusCode::kNotFound, "No such file or directory"};
   zip_error_t error;
   zip_error_init_with_code(&error, code);
-  const Status status = InvalidArgument(arena, "not a .npz file as numpy.savez writes them (",
-                                        zip_error_strerror(&error), ")");
+  const Status status =
+      InvalidArgument(arena, "not a .npz file as numpy.savez writes them, or safetensors (",
+                      zip_error_strerror(&error), ")");
   zip_error_fini(&error);
   return status;
 }
@@ -166,6 +167,7 @@ Status NpzReader::ReadHeader(NpzEntry& entry) {
   }
   std::string start(std::min<uint64_t>(stat.size, kMaxNpyHeaderBytes), '\0');
   PICOHLO_RETURN_IF_ERROR(ReadExactly(file.get(), start.data(), start.size(), arena_));
+  is_pickled_ = start.substr(0, start.find('\n')).find("'descr': '|O'") != std::string::npos;
   PICOHLO_ASSIGN_OR_RETURN(entry.header, ParseNpyHeader(start, arena_));
   const uint64_t bytes = stat.size - entry.header.data_offset;
   if (bytes != static_cast<uint64_t>(entry.header.shape.byte_size())) {

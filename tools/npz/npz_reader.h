@@ -34,6 +34,8 @@ class NpzReader {
 
   // The arrays are named arr_0, arr_1 and so on, not by keywords.
   bool positional() const { return positional_; }
+  // Open() failed because an array holds pickled objects.
+  bool is_pickled() const { return is_pickled_; }
   // By number if positional(), otherwise as they are stored.
   const std::vector<NpzEntry>& entries() const { return entries_; }
 
@@ -58,6 +60,7 @@ class NpzReader {
   std::unique_ptr<zip, Discard> archive_;
   std::vector<NpzEntry> entries_;
   bool positional_ = true;
+  bool is_pickled_ = false;
 };
 
 }  // namespace picohlo

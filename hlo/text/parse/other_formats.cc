@@ -18,7 +18,7 @@ bool IsUtf16(std::string_view bytes) {
   if (StartsWith(bytes, "\xff\xfe") || StartsWith(bytes, "\xfe\xff")) return true;
   if (bytes.size() < 4) return false;
   const bool even = bytes[0] == '\0' && bytes[2] == '\0' && bytes[1] != '\0';
-  const bool odd = bytes[1] == '\0' && bytes[3] == '\0' && bytes[0] != '\0';
+  const bool odd = bytes[1] == '\0' && bytes[3] == '\0' && bytes[0] != '\0' && bytes[2] != '\0';
   return even || odd;
 }
 
@@ -58,8 +58,7 @@ bool IsExportArtifact(std::string_view bytes) {
 
 const char* DescribeOtherFormat(std::string_view bytes) {
   if (IsExportArtifact(bytes)) {
-    return "this is a serialized jax.export artifact" PICOHLO_NOT_TEXT
-           "In Python: text = jax.export.deserialize(bytearray(data)).mlir_module()";
+    return "this is a serialized jax.export artifact" PICOHLO_NOT_TEXT "Read it with ParseModule()";
   }
   if (IsUtf16(bytes)) return "this text is UTF-16: save it as UTF-8";
   if (StartsWith(bytes, kBytecodeMagic)) {

@@ -43,6 +43,20 @@ void RunCopyBlock(const CopyBlock& block, Frame& frame) {
   if (extent > 0) CopyDims(function, block.copy, dims, from, to);
 }
 
+// Packed weights that are used in place pass through here on every run. It takes whole blocks, a
+// size that compilers vectorise, and gives how many bytes those were.
+ptrdiff_t SplitNibbles(const uint8_t* __restrict from, ptrdiff_t bytes, uint8_t* __restrict to) {
+  constexpr int kBlock = 16;
+  const ptrdiff_t whole = bytes - bytes % kBlock;
+  for (ptrdiff_t start = 0; start < whole; start += kBlock) {
+    for (int i = 0; i < kBlock; ++i) {
+      to[2 * (start + i)] = from[start + i] & 15;
+      to[2 * (start + i) + 1] = from[start + i] >> 4;
+    }
+  }
+  return whole;
+}
+
 void RunRepackBits(const RepackBits& repack, Frame& frame) {
   const bool splits = BitWidth(repack.from_type) > BitWidth(repack.to_type);
   const ElementType wide = splits ? repack.from_type : repack.to_type;
@@ -51,7 +65,10 @@ void RunRepackBits(const RepackBits& repack, Frame& frame) {
   const int parts_per_byte = std::min(BitWidth(wide), 8) / part_bits;
   const auto* from = frame.At<uint8_t>(repack.from);
   auto* to = frame.At<uint8_t>(repack.to);
-  for (int64_t byte = 0; byte < repack.count * ByteWidth(wide); ++byte) {
+  const auto bytes = static_cast<ptrdiff_t>(repack.count * ByteWidth(wide));
+  const ptrdiff_t done = splits && part_bits == 4 ? SplitNibbles(from, bytes, to) : 0;
+  to += 2 * done;
+  for (ptrdiff_t byte = done; byte < bytes; ++byte) {
     unsigned joined = 0;
     for (int part = 0; part < parts_per_byte; ++part) {
       if (splits) {

@@ -28,7 +28,7 @@ double Median(std::vector<double> samples) {
 double Ratio(double amount, double whole) { return whole > 0 ? amount / whole : 0; }
 
 // Each compile starts from the text and the unpacked weights. For a stored file it is a load.
-std::vector<double> TimeCompiles(TiledEngine& engine, List<Literal> weights) {
+std::vector<double> TimeCompiles(TiledEngine& engine, const Weights& weights) {
   std::vector<double> times;
   const Stopwatch total;
   do {
@@ -152,7 +152,7 @@ void Bench(const Model& model, const Arguments& arguments, Collectives* link) {
 void BenchCommand(const Options& options) {
   const Model model(options, Model::Takes::kModuleOrStoredFile);
   if (options.partitions == 0) {
-    return Bench(model, LoadArguments(model, MissingInputs::kSeeded), nullptr);
+    return Bench(model, LoadArguments(model, MissingInputs::kSeeded, Reader::kCompiler), nullptr);
   }
   PartitionedModel(model).ForEachPartition(
       MissingInputs::kSeeded,

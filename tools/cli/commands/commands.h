@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "hlo/types/literal.h"
+#include "tools/cli/arguments.h"
 #include "tools/cli/options.h"
 
 namespace picohlo::cli {
@@ -21,11 +21,10 @@ void GraphCommand(const Options& options);
 // What `opt --passes` takes.
 std::vector<std::string> PassNames();
 
-class Model;
 struct Report;
 
 // For `plan`: adds the Bazel targets that the model needs, and the passes that change it.
-void ReportTargets(const Model& model, List<Literal> weights, Report& report);
+void ReportTargets(const Model& model, const Weights& weights, Report& report);
 
 }  // namespace picohlo::cli
 

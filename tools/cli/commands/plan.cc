@@ -41,7 +41,7 @@ Table StepTable(const Program& program) {
 // With --partitions, the most that any partition needs.
 struct Sizes {
   // They are those of a program with no descriptions, as a device would compile it.
-  void Cover(const Model& model, int partition, List<Literal> weights) {
+  void Cover(const Model& model, int partition, const Weights& weights) {
     TiledEngine engine(model);
     engine.SelectPartition(partition);
     engine.Compile(weights);
@@ -76,7 +76,7 @@ void Describe(const Program& program, const Options& options, Arena& arena, Repo
   Check(WriteFile(options.svg, produce, arena), options.svg);
 }
 
-void DescribeProgram(const Model& model, int partition, List<Literal> weights, Report& report) {
+void DescribeProgram(const Model& model, int partition, const Weights& weights, Report& report) {
   TiledEngine engine(model, TiledEngine::Steps::kDescribed);
   engine.SelectPartition(partition);
   engine.Compile(weights);
@@ -136,7 +136,11 @@ Report PlanPartitions(const Model& model, const Arguments& whole) {
     sizes.Cover(model, p, shards.weights());
     if (p == 0) DescribeProgram(model, p, shards.weights(), report);
   }
-  const PartitionCost cost = Check(CostOf(partitioned.module(), whole.weight_count), model.path());
+  PartitionCost cost = Check(CostOf(partitioned.module(), 0), model.path());
+  // They need not be the first parameters.
+  for (const int i : whole.weight_positions) {
+    cost.weight_bytes += partitioning.parameters[i].shard.byte_size();
+  }
   report.facts.insert(report.facts.end(), {{"partitions", partitioning.partitions},
                                            {"collective_bytes", cost.collective_bytes},
                                            {"flops_per_partition", cost.flops},
@@ -160,7 +164,7 @@ void PlanCommand(const Options& options) {
         PlanImage(model.stored_program(), model.stored_file().size(), options, model.arena()),
         options.json);
   }
-  const Arguments arguments = LoadArguments(model, MissingInputs::kLeftOut);
+  const Arguments arguments = LoadArguments(model, MissingInputs::kLeftOut, Reader::kCompiler);
   PrintReport(
       options.partitions > 0 ? PlanPartitions(model, arguments) : PlanWhole(model, arguments),
       options.json);

@@ -4,17 +4,19 @@
 #include "tools/cli/partitions.h"
 #include "tools/cli/summary.h"
 #include "tools/cli/support/failure.h"
-#include "tools/npz/npz_writer.h"
 
 namespace picohlo::cli {
 namespace {
 
 void Deliver(const Model& model, const std::vector<Literal>& results) {
+  const std::vector<std::string> names = model.ResultNames(static_cast<int>(results.size()));
   if (const std::string& path = model.options().output; !path.empty()) {
-    return Check(WriteNpz(path, results, model.arena()), path);
+    return WriteArrays(path, results, names, model.arena());
   }
   for (size_t i = 0; i < results.size(); ++i) {
-    Print(Text("result ", i, ": ", results[i].shape(), "\n", Summary(results[i]), "\n"));
+    PrintLine(names[i].starts_with("arr_") ? Text("result ", i) : names[i], ": ",
+              results[i].shape());
+    Print(Summary(results[i]) + "\n");
   }
 }
 
@@ -64,7 +66,8 @@ void RunPartitioned(const Model& model) {
 void RunCommand(const Options& options) {
   const Model model(options, Model::Takes::kModuleOrStoredFile);
   if (options.partitions > 0) return RunPartitioned(model);
-  const Arguments arguments = LoadArguments(model, MissingInputs::kError);
+  const Reader reader = options.engine == Engine::kTiled ? Reader::kCompiler : Reader::kAny;
+  const Arguments arguments = LoadArguments(model, MissingInputs::kError, reader);
   const auto deliver = [&](const std::vector<Literal>& results) { Deliver(model, results); };
   if (options.engine == Engine::kTiled) return RunTiled(model, arguments, nullptr, deliver);
   RunReference(model, model.ForEvaluator(model.module()), arguments, nullptr, deliver);

@@ -6,6 +6,7 @@
 
 #include "hlo/stablehlo/importer.h"
 #include "interp/kernels/families.h"
+#include "passes/place_weights.h"
 #include "sharding/registry.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/engines.h"
@@ -32,7 +33,7 @@ struct Needs {
   std::vector<FamilyId> families;
 };
 
-Needs FindNeeds(const Model& model, List<Literal> weights) {
+Needs FindNeeds(const Model& model, const Weights& weights) {
   Needs needs;
   std::set<std::string_view> used;
   const auto note_pass = [&](std::string_view name) { needs.passes.push_back(name); };
@@ -52,7 +53,7 @@ Needs FindNeeds(const Model& model, List<Literal> weights) {
 
 }  // namespace
 
-void ReportTargets(const Model& model, List<Literal> weights, Report& report) {
+void ReportTargets(const Model& model, const Weights& weights, Report& report) {
   const Options& options = model.options();
   Table targets{.name = "targets"};
   std::set<std::string> listed;
@@ -62,13 +63,17 @@ void ReportTargets(const Model& model, List<Literal> weights, Report& report) {
     targets.rows.push_back({{"target", label}, {"for", symbol}});
   };
   const bool is_stablehlo = IsStableHlo(model.text());
-  add(!is_stablehlo, "//hlo/text:parser", "ParseHlo()");
+  add(model.is_artifact(), "//hlo/formats:import_jax_export", "ImportJaxExport()");
+  add(!is_stablehlo && !model.is_artifact(), "//hlo/text:parser", "ParseHlo()");
   add(is_stablehlo, "//hlo/stablehlo:importer", "ImportStableHlo()");
-  add(!model.input_shapes().empty() && options.dynamic_marks.empty(), "//passes/refinement",
+  add(!model.input_shapes().empty() && model.dynamic_marks().empty(), "//passes/refinement",
       "RefineShapes()");
-  add(!options.dynamic_marks.empty(), "//passes/bounding", "BoundShapes()");
+  add(!model.dynamic_marks().empty(), "//passes/bounding", "BoundShapes()");
   add(!options.size_bindings.empty(), "//passes/dynamic:bind_sizes", "BindSizes()");
-  add(true, "//passes:bind_weights", "BindWeightArrays()");
+  const bool are_plain =
+      AreWholeAndFirst(*model.module().entry(), weights.arrays, weights.positions);
+  add(are_plain, "//passes:bind_weights", "BindWeightArrays()");
+  add(!are_plain, "//passes:place_weights", "PlaceWeights()");
   const Needs needs = FindNeeds(model, weights);
   add(!needs.passes.empty(), "//passes:pipeline", "RunPasses()");
 

@@ -2,9 +2,12 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 
 #include "hlo/base/limits.h"
@@ -35,6 +38,19 @@ std::string ReadFile(const std::string& path) {
     throw Failure(StatusCode::kInvalidArgument, path, std::strerror(errno));
   }
   return text;
+}
+
+bool IsOrbaxFolder(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const auto is_checkpoint = [&](const fs::path& folder) {
+    return std::ranges::any_of(
+        std::array{"_CHECKPOINT_METADATA", "_METADATA", "manifest.ocdbt", "checkpoint"},
+        [&](const char* name) { return fs::is_regular_file(folder / name, ignored); });
+  };
+  // A CheckpointManager has a folder for each step.
+  return is_checkpoint(path) ||
+         std::ranges::any_of(fs::directory_iterator(path, ignored), is_checkpoint);
 }
 
 }  // namespace picohlo::cli

@@ -8,6 +8,9 @@ namespace picohlo::cli {
 // A file or pipe of at most kMaxTextBytes. Throws a Failure.
 std::string ReadFile(const std::string& path);
 
+// Whether the path is a folder that holds an Orbax checkpoint.
+bool IsOrbaxFolder(const std::string& path);
+
 }  // namespace picohlo::cli
 
 #endif  // PICOHLO_TOOLS_CLI_SUPPORT_READ_FILE_H_

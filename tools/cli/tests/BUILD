@@ -5,7 +5,7 @@ picohlo_test(
     srcs = [
         "command_fixture.h",
         "command_test.cc",
-        "keywords_test.cc",
+        "exports_test.cc",
         "stored_test.cc",
         "summary_test.cc",
     ],
@@ -14,13 +14,13 @@ picohlo_test(
         "//testdata:digits/inputs.npz",
         "//testdata:digits/module.hlo",
         "//testdata:digits/weights.npz",
+        "//testdata:exports",
         "//testdata:stored/version1.phlo",
         "//tools:picohlo",
         "//tools/dist:picohlo.pc",
     ],
     deps = [
         "//:c_api",
-        "//tools/cli:keywords",
         "//tools/cli:summary",
         "//tools/npz",
         "@libzip//:lib",
