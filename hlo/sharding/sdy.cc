@@ -14,6 +14,7 @@ const Mesh* ParseSdyMesh(Scanner& in) {
 }
 
 NamedSharding ParseOne(Scanner& in, const SdyMeshes& meshes) {
+  in.Consume("#sdy.sharding");
   in.Expect('<');
   const char* at = in.Position();
   const Mesh* mesh = nullptr;
@@ -85,7 +86,6 @@ StatusOr<List<NamedSharding>> ParseSdyShardings(std::string_view text, const Sdy
   if (in.Consume('[')) {
     for (int i = 0; in.HasItem(i, ']'); ++i) shardings.push_back(ParseOne(in, meshes));
   } else {
-    in.Consume("#sdy.sharding");
     shardings.push_back(ParseOne(in, meshes));
   }
   if (wrapped) in.Expect('>');

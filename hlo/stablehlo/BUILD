@@ -1,28 +1,36 @@
 load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
+# The attribute tree, which both readers fill.
 picohlo_library(
-    name = "importer",
-    srcs = ["importer.cc"] + glob([
-        "ops/*",
-        "read/*",
-    ]),
-    hdrs = ["importer.h"],
-    visibility = ["//visibility:public"],
+    name = "tree",
+    srcs = glob(["tree/*.cc"]),
+    hdrs = glob(["tree/*.h"]),
     deps = [
+        "//hlo/base",
+        "//hlo/text:syntax",
+        "//hlo/types",
+    ],
+)
+
+# One converter for each op. They read only the tree.
+picohlo_library(
+    name = "ops",
+    srcs = glob(
+        ["ops/*.cc"],
+        exclude = ["ops/chlo.cc"],
+    ),
+    hdrs = glob(["ops/*.h"]),
+    deps = [
+        ":tree",
         "//hlo/base",
         "//hlo/build:builder",
         "//hlo/expand:accuracy",
         "//hlo/expand:broadcast_in_dim",
-        "//hlo/expand:multiply_high",
-        "//hlo/expand:special_functions",
         "//hlo/expand:term",
         "//hlo/ir",
         "//hlo/shapes:shape_inference",
-        "//hlo/shapes:verifier",
         "//hlo/sharding",
-        "//hlo/text:element_parser",
-        "//hlo/text:scanner",
-        "//hlo/text:sharding_parser",
+        "//hlo/text:syntax",
         "//hlo/text:write_text",
         "//hlo/types",
         "//hlo/types:accumulator",
@@ -31,9 +39,60 @@ picohlo_library(
     ],
 )
 
+# Portable artifacts alone.
+picohlo_library(
+    name = "bytecode_reader",
+    srcs = ["bytecode_reader.cc"] + glob(["bytecode/*"]),
+    hdrs = ["bytecode_reader.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":ops",
+        ":tree",
+        "//hlo/base",
+        "//hlo/ir",
+        "//hlo/shapes:verifier",
+        "//hlo/text:syntax",
+        "//hlo/text:write_text",
+        "//hlo/types",
+    ],
+)
+
+# Portable artifacts and text. Only text has CHLO.
+picohlo_library(
+    name = "importer",
+    srcs = [
+        "importer.cc",
+        "ops/chlo.cc",
+    ] + glob(["text/*"]),
+    hdrs = ["importer.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":bytecode_reader",
+        ":ops",
+        ":tree",
+        "//hlo/base",
+        "//hlo/expand:broadcast_in_dim",
+        "//hlo/expand:multiply_high",
+        "//hlo/expand:special_functions",
+        "//hlo/ir",
+        "//hlo/shapes:verifier",
+        "//hlo/text:element_parser",
+        "//hlo/text:literal_printer",
+        "//hlo/text:scanner",
+        "//hlo/text:sharding_parser",
+        "//hlo/text:write_text",
+        "//hlo/types",
+        "//hlo/unrefined:calls",
+        "//hlo/unrefined:encoding",
+    ],
+)
+
 picohlo_test(
     name = "importer_test",
-    srcs = glob(["tests/*"]),
+    srcs = [
+        "tests/importer_test.cc",
+        "tests/samples.h",
+    ],
     deps = [
         ":importer",
         "//hlo/text:parser",

@@ -8,6 +8,7 @@ picohlo_library(
         "characters.h",
         "window_fields.h",
     ],
+    visibility = ["//hlo:__subpackages__"],
     deps = ["//hlo/ir:ops"],
 )
 

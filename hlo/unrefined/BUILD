@@ -16,7 +16,18 @@ picohlo_library(
         ":calls",
         "//hlo/base",
         "//hlo/build:builder",
-        "//hlo/text:scanner",
         "//hlo/text:write_text",
+    ],
+)
+
+picohlo_library(
+    name = "decoding",
+    srcs = ["decoding.cc"],
+    hdrs = ["decoding.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = [
+        ":encoding",
+        "//hlo/base",
+        "//hlo/text:scanner",
     ],
 )

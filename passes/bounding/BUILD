@@ -22,6 +22,7 @@ picohlo_library(
         "//hlo/dynamic:size_calls",
         "//hlo/ir",
         "//hlo/shapes:verifier",
+        "//hlo/unrefined:decoding",
         "//hlo/unrefined:encoding",
         "//interp/reference:evaluator",
         "//passes/bounding/sizes",

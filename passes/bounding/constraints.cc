@@ -1,6 +1,6 @@
 #include "passes/bounding/constraints.h"
 
-#include "hlo/unrefined/encoding.h"
+#include "hlo/unrefined/decoding.h"
 #include "passes/refinement/site.h"
 
 namespace picohlo::bounding {

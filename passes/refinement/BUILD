@@ -22,6 +22,7 @@ picohlo_library(
         "//hlo/text:scanner",
         "//hlo/text:write_text",
         "//hlo/types:broadcast",
+        "//hlo/unrefined:decoding",
         "//hlo/unrefined:encoding",
         "//interp/reference:evaluator",
         "//passes/support:dead_code",

@@ -4,7 +4,7 @@
 #include "hlo/text/characters.h"
 #include "hlo/text/write_text.h"
 #include "hlo/types/broadcast.h"
-#include "hlo/unrefined/encoding.h"
+#include "hlo/unrefined/decoding.h"
 #include "passes/refinement/site.h"
 
 namespace picohlo::refinement {

@@ -9,7 +9,7 @@
 #include "hlo/base/float_environment.h"
 #include "hlo/shapes/verifier.h"
 #include "hlo/types/broadcast.h"
-#include "hlo/unrefined/encoding.h"
+#include "hlo/unrefined/decoding.h"
 #include "interp/reference/evaluator.h"
 #include "passes/refinement/extension.h"
 #include "passes/support/dead_code.h"

@@ -53,6 +53,10 @@ picohlo_host_library(
             "//passes/refinement",
             "//tools/arrays",
         ],
+        "stablehlo_bytecode": [
+            ":support",
+            "//hlo/stablehlo:bytecode_reader",
+        ],
         "stablehlo_parser": [
             ":round_trip",
             ":text_mutator",

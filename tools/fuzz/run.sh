@@ -5,13 +5,14 @@
 #   tools/fuzz/run.sh NAME [SECONDS [FOLDER_OF_MORE_SEEDS...]]
 set -euo pipefail
 
-name=${1:?expected hlo_parser, stablehlo_parser, compile, load or npz}
+name=${1:?expected hlo_parser, stablehlo_parser, stablehlo_bytecode, compile, load or npz}
 seconds=${2:-1200}
 work=${FUZZ_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/picohlo/fuzz}/$name
 root=$(cd "$(dirname "$0")/../.." && pwd)
 case $name in
   hlo_parser) suffixes=(hlo) dictionaries=(hlo) ;;
   stablehlo_parser) suffixes=(mlir) dictionaries=(stablehlo) ;;
+  stablehlo_bytecode) suffixes=(mlirbc) dictionaries=() ;;
   compile) suffixes=(hlo mlir) dictionaries=(hlo stablehlo) ;;
   load) suffixes=(phlo) dictionaries=() ;;
   npz) suffixes=(npz) dictionaries=(npz) ;;

@@ -1,7 +1,7 @@
 #include "hlo/stablehlo/ops/annotations.h"
 
 #include "hlo/stablehlo/ops/converters.h"
-#include "hlo/text/sharding_parser.h"
+#include "hlo/text/characters.h"
 #include "hlo/text/write_text.h"
 #include "hlo/unrefined/encoding.h"
 
@@ -24,8 +24,8 @@ Instruction* Boundary(Operation& op, std::string_view target, std::string_view k
   op.callees.clear();
   op.attributes.push_back(attr::kHasSideEffect(true));
   Instruction* boundary = convert::EmitCustomCall(op, target);
-  AddEntry(op.b, boundary, key, op.fields.Raw(field));
-  AddEntry(op.b, boundary, "xla.sdy.manual_axes", op.fields.Raw("manual_axes"));
+  AddEntry(op.b, boundary, key, op.fields.Spelling(field));
+  AddEntry(op.b, boundary, "xla.sdy.manual_axes", op.fields.Spelling("manual_axes"));
   return boundary;
 }
 
@@ -37,21 +37,21 @@ void SetOperandsToResultsOf(Operation& op, Instruction* value, int count) {
 
 }  // namespace
 
-Annotations Annotations::Read(Lexer& in, Fields& fields, Shape shape) {
+Annotations Annotations::Read(Source& in, Fields& fields, Shape shape) {
   Annotations result;
   if (!fields.HasDialectAttributes()) return result;
-  result.sdy_sharding = fields.Raw("sdy.sharding");
-  if (fields.Seek("mhlo.frontend_attributes")) {
-    if (in.Peek() != '{') in.FailExpecting("a dictionary");
-    result.frontend = in.SkipBrackets();
-    ExpectOneHloValue(in, result.frontend);
+  result.sdy_sharding = fields.Spelling("sdy.sharding");
+  if (Node* frontend = fields.Find("mhlo.frontend_attributes")) {
+    result.frontend = in.Spell(*frontend);
+    if (!result.frontend.starts_with('{')) in.Fail(frontend->at, {"expected a dictionary"});
   }
-  if (!fields.Seek("mhlo.sharding")) return result;
-  const char* at = in.Position();
-  const std::string_view text = in.Unquoted();
+  Node* node = fields.Find("mhlo.sharding");
+  if (node == nullptr) return result;
+  const char* at = node->at;
+  const std::string_view text = in.Text(*node);
   if (text.empty()) return result;
   if (text[0] == '\b') in.FailUnsupported(at, {"this sharding is a serialized proto, not text"});
-  const Sharding* sharding = in.ok() ? in.Take(at, ParseSharding(text, in.arena())) : nullptr;
+  const Sharding* sharding = in.ok() ? in.ParseSharding(at, text) : nullptr;
   if (sharding != nullptr) in.Update(at, CheckShardingFits(in.arena(), *sharding, shape));
   result.sharding = sharding;
   return result;
@@ -74,16 +74,6 @@ Instruction* WithResultSharding(Builder& b, Instruction* value, std::string_view
                            {attr::kCustomCallTarget(target), attr::kHasSideEffect(true)});
   AddEntry(b, call, kShardingKey, sdy_sharding);
   return call;
-}
-
-// The lexer skips brackets without telling their kinds apart, and HLO counts only braces.
-void ExpectOneHloValue(Lexer& in, std::string_view text) {
-  if (!in.ok() || text.empty()) return;
-  Scanner hlo(text, in.arena());
-  hlo.SkipValue();
-  if (!hlo.AtEnd() || !hlo.ok()) {
-    in.Fail(text.data(), {"this is not one string, or one dictionary whose brackets match"});
-  }
 }
 
 // MLIR's `\22` is `\x22`.
@@ -117,8 +107,8 @@ namespace convert {
 
 // Shardy's own collectives change only where a value lies, so each is a constraint on its result.
 Instruction* ShardingConstraint(Operation& op) {
-  for (const char* hint : {"list", "allowed_direction"}) op.fields.Seek(hint);
-  const std::string_view sharding = op.fields.Raw("angles sharding out_sharding");
+  for (const char* hint : {"list", "allowed_direction"}) op.fields.Find(hint);
+  const std::string_view sharding = op.fields.Spelling("angles sharding out_sharding");
   if (sharding.empty()) return op.operands[0];
   Instruction* call = EmitCustomCall(op, "Sharding");
   AddEntry(op.b, call, kShardingKey, sharding);
@@ -128,7 +118,7 @@ Instruction* ShardingConstraint(Operation& op) {
 Instruction* ShardingGroup(Operation& op) {
   op.attributes.push_back(attr::kHasSideEffect(true));
   Instruction* call = EmitCustomCall(op, "xla.sdy.ShardingGroup");
-  AddEntry(op.b, call, "xla.sdy.sharding_group_id", op.fields.Raw("group_id"));
+  AddEntry(op.b, call, "xla.sdy.sharding_group_id", op.fields.Spelling("group_id"));
   return call;
 }
 

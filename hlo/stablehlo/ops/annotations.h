@@ -7,27 +7,24 @@
 
 #include "hlo/build/builder.h"
 #include "hlo/sharding/sharding.h"
-#include "hlo/stablehlo/read/fields.h"
+#include "hlo/stablehlo/tree/fields.h"
 
 namespace picohlo::stablehlo {
 
 // What the attributes of an op, an argument or a result say of its value.
 struct Annotations {
-  static Annotations Read(Lexer& in, Fields& fields, Shape shape);
+  static Annotations Read(Source& in, Fields& fields, Shape shape);
   bool empty() const { return sharding == nullptr && sdy_sharding.empty() && frontend.empty(); }
   void ApplyTo(Builder& b, Instruction* instruction) const;
 
   const Sharding* sharding = nullptr;
-  // As written.
+  // As MLIR spells them.
   std::string_view sdy_sharding;
   std::string_view frontend;
 };
 
 // A function's result with its Shardy sharding.
 Instruction* WithResultSharding(Builder& b, Instruction* value, std::string_view sdy_sharding);
-
-// Fails unless a part of the input, which is to be kept as it is, would read back from HLO text.
-void ExpectOneHloValue(Lexer& in, std::string_view text);
 
 // The text, with the escapes of its strings as HLO has them.
 std::string_view WithHloEscapes(Arena& arena, std::string_view text);

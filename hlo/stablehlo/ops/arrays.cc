@@ -1,8 +1,9 @@
 // Constants, elementwise ops, and ops that move elements.
+#include <cstring>
+
 #include "hlo/expand/accuracy.h"
 #include "hlo/expand/broadcast_in_dim.h"
 #include "hlo/stablehlo/ops/converters.h"
-#include "hlo/stablehlo/read/elements.h"
 #include "hlo/unrefined/calls.h"
 
 namespace picohlo::stablehlo::convert {
@@ -32,12 +33,11 @@ Instruction* EmitWithAccuracy(Operation& op) {
   enum Mode : uint8_t { kDefault, kHighest, kTolerance };
   const Opcode opcode = op.rule->opcode;
   op.fields.Unfold("result_accuracy");
+  Node* node = op.Require("mode");
+  const int mode = node != nullptr ? op.in.Enum(*node, "DEFAULT HIGHEST TOLERANCE") : kDefault;
   ResultTolerance tolerance = {.ulps = op.fields.Integer("ulps", 0)};
-  for (double* bound : {&tolerance.absolute, &tolerance.relative}) {
-    if (!op.fields.Seek(bound == &tolerance.absolute ? "atol" : "rtol")) continue;
-    ReadElement(op.in, ElementType::kF64, reinterpret_cast<std::byte*>(bound));
-  }
-  const int mode = op.Require("mode") ? op.fields.ReadEnum("DEFAULT HIGHEST TOLERANCE") : kDefault;
+  if (Node* bound = op.fields.Find("atol")) tolerance.absolute = op.in.Real(*bound);
+  if (Node* bound = op.fields.Find("rtol")) tolerance.relative = op.in.Real(*bound);
   if (mode == kDefault || op.shape.type() != op.operands[0]->type()) return op.Emit(opcode);
   return op.EmitAs(
       opcode,
@@ -56,29 +56,25 @@ bool DropShapeOperand(Operation& op) {
 Dims ReadTriples(Operation& op, List<std::string_view> names) {
   Dims lists[3];
   for (int i = 0; i < 3; ++i) {
-    if (op.Require(names[i])) lists[i] = op.fields.ReadIntegers();
+    lists[i] = op.RequireIntegers(names[i]);
     if (lists[i].size() != lists[0].size()) op.Fail({"its lists differ in length"});
   }
-  Vector<int64_t>& numbers = op.fields.numbers();
+  Vector<int64_t>& numbers = op.numbers;
   const int first = numbers.size();
   for (int d = 0; d < lists[0].size() && op.ok(); ++d)
     numbers.append({lists[0][d], lists[1][d], lists[2][d]});
   return numbers.list().from(first);
 }
 
-// `[0:4, 0:4:2]`
-Dims ReadRanges(Operation& op) {
-  Lexer& in = op.in;
-  Vector<int64_t>& numbers = op.fields.numbers();
-  const int first = numbers.size();
-  in.Expect('[');
-  for (int i = 0; in.HasItem(i, ']'); ++i) {
-    numbers.push_back(in.Integer());
-    in.Expect(':');
-    numbers.push_back(in.Integer());
-    numbers.push_back(in.Consume(':') ? in.Integer() : 1);
-  }
-  return numbers.list().from(first);
+// A literal's elements are aligned as their type is. MLIR does not align those in bytecode.
+void Align(Source& in, Node& value) {
+  const ElementType type = value.shape.type();
+  if (reinterpret_cast<uintptr_t>(value.data) % ByteWidth(RealType(type)) == 0) return;
+  const Shape stored = value.is_splat ? Shape::Scalar(type) : value.shape;
+  std::byte* copy = AllocateElements(in.arena(), stored);
+  if (copy == nullptr) return;
+  std::memcpy(copy, value.data, stored.byte_size());
+  value.data = copy;
 }
 
 }  // namespace
@@ -86,7 +82,7 @@ Dims ReadRanges(Operation& op) {
 Instruction* Direct(Operation& op) {
   const Opcode opcode = op.rule->opcode;
   if (IsPlainArithmetic(op))
-    return op.in.Take(op.name.data(), op.b.computation()->Add({opcode, op.shape, op.operands}));
+    return op.in.Take(op.at, op.b.computation()->Add({opcode, op.shape, op.operands}));
   op.ReadAttributes(opcode);
   if (IsElementwise(opcode) && op.operands.size() == 1 && op.fields.Has("result_accuracy")) {
     return EmitWithAccuracy(op);
@@ -105,8 +101,8 @@ Instruction* Broadcast(Operation& op) {
 }
 
 Instruction* BroadcastInDim(Operation& op) {
-  if (!op.Require("dims broadcast_dimensions")) return nullptr;
-  return EmitBroadcast(op, op.fields.ReadIntegers());
+  const Dims mapping = op.RequireIntegers("dims broadcast_dimensions");
+  return op.ok() ? EmitBroadcast(op, mapping) : nullptr;
 }
 
 Instruction* DynamicBroadcast(Operation& op) {
@@ -125,8 +121,8 @@ Instruction* Sized(Operation& op) {
 
 Instruction* Compare(Operation& op) {
   const ElementType type = op.operands[0]->type();
-  if (op.fields.Seek("compare_type")) {
-    const int order = op.fields.ReadEnum("TOTALORDER NOTYPE FLOAT SIGNED UNSIGNED");
+  if (Node* node = op.fields.Find("compare_type")) {
+    const int order = op.in.Enum(*node, "TOTALORDER NOTYPE FLOAT SIGNED UNSIGNED");
     const int natural = IsFloat(RealType(type)) ? 2 : (IsSigned(type) ? 3 : 4);
     if (order > 1 && order != natural) return op.Fail({"its compare_type is not that of ", type});
     if (order == 0 && IsFloat(type))
@@ -136,15 +132,17 @@ Instruction* Compare(Operation& op) {
 }
 
 Instruction* Constant(Operation& op) {
-  if (!op.Require("value")) return nullptr;
-  const Elements value = ReadElements(op.in, op.in.arena());
+  Node* node = op.Require("value");
+  if (node == nullptr || !op.in.Read(*node, Node::Kind::kElements)) return nullptr;
+  Node& value = *node;
+  Align(op.in, value);
   if (!op.ok()) return nullptr;
   if (value.is_splat && value.shape.element_count() != 1) {
     Instruction* scalar = op.b.Constant({Shape::Scalar(value.shape.type()), value.data});
     return op.b.Op(value.shape, Opcode::kBroadcast, {scalar});
   }
   Instruction* constant = op.b.Constant({value.shape, value.data});
-  if (!value.resource.empty()) op.links.UseResource(constant, value.resource);
+  if (value.data == nullptr) op.links.UseResource(constant, value);
   return constant;
 }
 
@@ -201,9 +199,7 @@ Instruction* Pad(Operation& op) {
 Instruction* DynamicPad(Operation& op) { return op.EmitUnrefined(unrefined::kPad); }
 
 Instruction* Slice(Operation& op) {
-  const Dims triples = op.fields.Seek("list")
-                           ? ReadRanges(op)
-                           : ReadTriples(op, {"start_indices", "limit_indices", "strides"});
+  const Dims triples = ReadTriples(op, {"start_indices", "limit_indices", "strides"});
   if (triples.size() > 3 * kMaxRank) return op.Fail({"rank is above the limit of ", kMaxRank});
   PerDim<SliceDim> ranges;
   for (int i = 0; i + 2 < triples.size(); i += 3)
@@ -213,14 +209,5 @@ Instruction* Slice(Operation& op) {
 }
 
 Instruction* DynamicSlice(Operation& op) { return op.EmitUnrefined(unrefined::kSlice); }
-
-Instruction* ReducePrecision(Operation& op) {
-  if (!op.fields.Seek("format")) return Direct(op);
-  op.in.Expect('e');
-  op.attributes.push_back(attr::kExponentBits(op.in.Integer()));
-  op.in.Expect('m');
-  op.attributes.push_back(attr::kMantissaBits(op.in.Integer()));
-  return op.Emit(Opcode::kReducePrecision);
-}
 
 }  // namespace picohlo::stablehlo::convert

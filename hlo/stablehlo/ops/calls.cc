@@ -8,12 +8,12 @@ namespace {
 
 // Its shapes are checked when the function is known.
 Instruction* CallSymbol(Operation& op, std::string_view field) {
-  Computation* stand_in = op.links.StandIn();
-  if (!op.Require(field)) return nullptr;
-  Instruction* call =
-      op.in.Take(op.name.data(),
-                 op.b.computation()->Add({Opcode::kCall, op.shape, op.operands, {}, {stand_in}}));
-  if (call != nullptr) op.links.ReadCallee(call, 0);
+  Computation* stand_in = op.links.StandIn(op.at);
+  Node* symbol = op.Require(field);
+  if (symbol == nullptr) return nullptr;
+  Instruction* call = op.in.Take(
+      op.at, op.b.computation()->Add({Opcode::kCall, op.shape, op.operands, {}, {stand_in}}));
+  if (call != nullptr) op.links.UseFunction(call, 0, *symbol);
   return call;
 }
 
@@ -28,20 +28,6 @@ bool Unwrap(Operation& op, std::string_view name, std::string_view dictionary) {
   op.rule = rule;
   op.fields.Unfold(dictionary, Fields::Unknown::kIgnored);
   return true;
-}
-
-// `called_computations = [@a, @b]`: once to count them, and again when there is an instruction.
-void ReadCallees(Operation& op, Instruction* call) {
-  if (!op.fields.Seek("called_computations")) return;
-  op.in.Expect('[');
-  for (int i = 0; op.in.HasItem(i, ']'); ++i) {
-    if (call != nullptr) {
-      op.links.ReadCallee(call, i);
-    } else {
-      op.in.Symbol();
-      op.callees.push_back(op.links.StandIn());
-    }
-  }
 }
 
 // The exact answer is as good as any approximation. The dynamic form has a further operand, k.
@@ -62,20 +48,18 @@ Instruction* ApproxTopK(Operation& op, bool is_dynamic) {
 }
 
 Instruction* Assertion(Operation& op) {
-  const std::string_view message = op.fields.Raw("error_message");
+  const std::string_view message = op.fields.Spelling("error_message");
   if (!message.starts_with('"')) return op.Fail({"it needs the string error_message"});
-  ExpectOneHloValue(op.in, message);
   return op.b.Op(op.shape, Opcode::kCustomCall, op.operands,
                  {attr::kCustomCallTarget(unrefined::Target(op.b, unrefined::kAssertion, "")),
                   attr::kBackendConfig(message), attr::kHasSideEffect(true)});
 }
 
 Instruction* Foreign(Operation& op, std::string_view target) {
-  const std::string_view config = op.fields.Raw("mhlo.backend_config backend_config");
+  const std::string_view config = op.fields.Spelling("mhlo.backend_config backend_config");
   if (!config.empty() && config[0] != '"' && config[0] != '{') {
     return op.Fail({"its backend_config must be a string or a dictionary"});
   }
-  ExpectOneHloValue(op.in, config);
   op.attributes.append(
       {attr::kBackendConfig(config != "\"\"" ? WithHloEscapes(op.in.temp(), config) : ""),
        attr::kHasSideEffect(op.fields.Bool("has_side_effect"))});
@@ -117,17 +101,22 @@ Instruction* ByTarget(Operation& op, std::string_view target) {
 Instruction* Call(Operation& op) { return CallSymbol(op, "callee"); }
 
 Instruction* Composite(Operation& op) {
-  if (!op.Require("name")) return nullptr;
-  const bool is_native = Unwrap(op, op.in.Quoted(), "composite_attributes");
+  if (op.Require("name") == nullptr) return nullptr;
+  const bool is_native = Unwrap(op, op.fields.Text("name"), "composite_attributes");
   return is_native ? op.Convert() : CallSymbol(op, "decomposition");
 }
 
 Instruction* CustomCall(Operation& op) {
-  if (!op.Require("call_target_name callee")) return nullptr;
-  const std::string_view target = op.in.Peek() == '@' ? op.in.Symbol() : op.in.Unquoted();
-  ReadCallees(op, nullptr);
+  // The pretty form may repeat its target in the dictionary, which then has the last word.
+  op.fields.Find("callee");
+  Node* name = op.Require("call_target_name callee");
+  if (name == nullptr) return nullptr;
+  const std::string_view target = op.in.Text(*name);
+  const List<Item> callees = op.fields.Items("called_computations");
+  for (int i = 0; i < callees.size(); ++i) op.callees.push_back(op.links.StandIn(op.at));
   Instruction* call = op.ok() ? ByTarget(op, target) : nullptr;
-  if (op.ok() && call->callees().size() == op.callees.size()) ReadCallees(op, call);
+  for (int i = 0; i < callees.size() && op.ok() && call->callees().size() == callees.size(); ++i)
+    op.links.UseFunction(call, i, *callees[i].value);
   return call;
 }
 

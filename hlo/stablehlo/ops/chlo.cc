@@ -5,7 +5,6 @@
 #include "hlo/expand/multiply_high.h"
 #include "hlo/expand/special_functions.h"
 #include "hlo/stablehlo/ops/converters.h"
-#include "hlo/stablehlo/read/elements.h"
 #include "hlo/unrefined/encoding.h"
 
 namespace picohlo::stablehlo::convert {
@@ -92,22 +91,10 @@ Instruction* ConstantLike(Operation& op) {
   const Shape scalar = Shape::Scalar(op.shape.type());
   if (!op.shape.is_array() || IsComplex(scalar.type()))
     return op.FailUnsupported({"it cannot give ", op.shape});
-  std::byte* element = AllocateElements(op.in.arena(), scalar);
-  if (!op.Require("value")) return nullptr;
-  ReadElement(op.in, scalar.type(), element);
-  Instruction* value = op.b.Constant({scalar, element});
-  if (op.shape.is_bounded()) {
-    value = op.b.Broadcast(value, op.shape.dims());
-    for (int64_t d = 0; d < op.shape.rank(); ++d) {
-      if (!op.shape.is_dynamic_dim(d)) continue;
-      const Attribute dim = attr::kDimensions({&d, 1});
-      Instruction* size = op.b.Op(Opcode::kGetDimensionSize, {op.operands[0]}, {dim});
-      value = op.b.Op(Opcode::kSetDimensionSize, {value, size}, {dim});
-    }
-    return value;
-  }
-  // The predicate lends its sizes.
-  return op.b.Select((Operand(op) == Operand(op)).value(), value, value);
+  Node* value = op.Require("value");
+  if (value == nullptr || !op.in.Read(*value, Node::Kind::kNumber)) return nullptr;
+  Instruction* element = op.b.ScalarFromBits(value->shape.type(), value->bits);
+  return SplatLike(op.b, op.b.Convert(element, scalar.type()), op.operands[0]);
 }
 
 Instruction* IsInf(Operation& op) {
@@ -132,3 +119,37 @@ Instruction* NextAfter(Operation& op) {
 }
 
 }  // namespace picohlo::stablehlo::convert
+
+namespace picohlo::stablehlo {
+
+const OpRule* FindExpansionRule(std::string_view name) {
+  static constexpr OpRule kRules[] = {
+    {"atan", convert::Atan, Opcode::kCopy, 1},
+    {"bessel_i1e", convert::BesselI1e, Opcode::kCopy, 1},
+    {"conj", convert::Conj, Opcode::kCopy, 1},
+    {"constant_like", convert::ConstantLike, Opcode::kCopy, 1},
+    {"digamma", convert::Digamma, Opcode::kCopy, 1},
+    {"erf_inv", convert::ErfInv, Opcode::kCopy, 1},
+    {"is_inf", convert::IsInf, Opcode::kCopy, 1},
+    {"is_neg_inf", convert::IsInf, Opcode::kCopy, 1},
+    {"is_pos_inf", convert::IsInf, Opcode::kCopy, 1},
+    {"lgamma", convert::LogGamma, Opcode::kCopy, 1},
+    {"mulhi", convert::MultiplyHigh, Opcode::kCopy, 2},
+    {"next_after", convert::NextAfter, Opcode::kCopy, 2},
+    {"polygamma", convert::Polygamma, Opcode::kCopy, 2},
+    {"ragged_dot", convert::RaggedDot, Opcode::kDot, 3},
+    {"square", convert::Square, Opcode::kCopy, 1},
+    {"zeta", convert::Zeta, Opcode::kCopy, 2},
+  };
+  using unrefined::TakePrefix;
+  if (!TakePrefix(name, "chlo.broadcast_") && !TakePrefix(name, "chlo.") &&
+      !TakePrefix(name, "mhlo.") && !TakePrefix(name, "stablehlo.")) {
+    return nullptr;
+  }
+  for (const OpRule& rule : kRules) {
+    if (SameName(rule.name, name)) return &rule;
+  }
+  return nullptr;
+}
+
+}  // namespace picohlo::stablehlo

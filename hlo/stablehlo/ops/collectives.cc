@@ -7,7 +7,7 @@ namespace {
 // Says whether there is one. A handle of 0 is none.
 bool ReadChannel(Operation& op) {
   op.fields.Unfold("channel_handle", Fields::Unknown::kIgnored);
-  const int64_t handle = op.fields.Integer("handle", 0);
+  const int64_t handle = op.fields.Integer("handle channel_id", 0);
   if (handle > 0) op.attributes.push_back(attr::kChannelId(handle));
   return handle > 0;
 }
@@ -30,8 +30,7 @@ Instruction* MovePieces(Builder& b, Instruction* x, int64_t pieces, int split, i
 
 Instruction* Collective(Operation& op) {
   ReadChannel(op);
-  SealReducers(op);
-  return Direct(op);
+  return EmitWithReducers(op);
 }
 
 Instruction* CrossReplicaSum(Operation& op) {

@@ -4,91 +4,47 @@
 #include "hlo/expand/accuracy.h"
 #include "hlo/expand/term.h"
 #include "hlo/stablehlo/ops/converters.h"
+#include "hlo/text/characters.h"
 #include "hlo/types/accumulator.h"
 #include "hlo/unrefined/encoding.h"
 
 namespace picohlo::stablehlo::convert {
 namespace {
 
-// `[b, 0, 1, f]`: appends where the two letters are, and then each number.
-void ReadLayout(Operation& op, std::string_view letters) {
-  Lexer& in = op.in;
-  const char* at = in.Position();
-  DimVector roles;
-  in.Expect('[');
-  for (int i = 0; in.HasItem(i, ']'); ++i) {
-    if (i == kMaxRank) in.Fail(at, {"rank is above the limit of ", kMaxRank});
-    const int64_t role =
-        in.Consume(letters[0])
-            ? -2
-            : (in.Consume(letters[1]) ? -1 : static_cast<int64_t>(in.Digits() & INT64_MAX));
-    roles.push_back(role);
-  }
-  for (int role = -2; role < roles.size() - 2 || role < 0; ++role) {
-    const int position = roles.list().IndexOf(role);
-    if (position < 0)
-      in.Fail(at,
-              {"expected ", letters[0], ", ", letters[1], " and the numbers from 0, once each"});
-    op.fields.numbers().push_back(position);
-  }
-}
-
-// `[b, 0, f]x[0, i, o]->[b, 0, f]`, in the order of ConvDims.
+// The dimension numbers of a convolution, in the order of ConvDims.
 Dims ReadDimLabels(Operation& op) {
-  if (!op.Require("dim_numbers dimension_numbers")) return {};
-  const char* at = op.in.Position();
-  if (op.in.Peek() == '#') {
-    op.in.NameAfter('#');
-    op.in.Expect('<');
+  static constexpr const char* kNames[] = {
+      "input_batch_dimension",          "input_feature_dimension",         "input_spatial_dimensions",
+      "kernel_input_feature_dimension", "kernel_output_feature_dimension", "kernel_spatial_dimensions",
+      "output_batch_dimension",         "output_feature_dimension",        "output_spatial_dimensions"};
+  op.fields.Unfold("dim_numbers dimension_numbers");
+  const int first = op.numbers.size();
+  const int rank = op.operands[1]->rank();
+  for (int i = 0; i < 9; ++i) {
+    const bool is_spatial = i % 3 == 2;
+    const Dims dims = is_spatial ? op.fields.Integers(kNames[i]) : op.RequireIntegers(kNames[i]);
+    bool fits = dims.size() == (is_spatial ? rank - 2 : 1);
+    for (const int64_t dim : dims) fits = fits && dim >= 0 && dim < rank;
+    if (!fits) op.Fail({"its ", kNames[i], " does not fit operands of rank ", rank});
+    op.numbers.append(dims);
   }
-  const Vector<int64_t>& numbers = op.fields.numbers();
-  const int first = numbers.size();
-  ReadLayout(op, "bf");
-  const int rank = numbers.size() - first;
-  op.in.Expect('x');
-  ReadLayout(op, "io");
-  const int kernel_rank = numbers.size() - first - rank;
-  op.in.Expect("->");
-  ReadLayout(op, "bf");
-  if (kernel_rank != rank || numbers.size() - first != 3 * rank || rank != op.operands[1]->rank()) {
-    op.in.Fail(at, {"each of these lists must be as long as the operands' rank"});
-  }
-  return numbers.list().from(first);
+  return op.numbers.list().from(first);
 }
 
-// `name = [0] x [1]`
-void ReadPair(Operation& op, std::string_view name, AttributeKey<Dims> lhs,
-              AttributeKey<Dims> rhs) {
-  if (!op.fields.Seek(name)) return;
-  op.attributes.push_back(lhs(op.fields.ReadIntegers()));
-  op.in.Expect('x');
-  op.attributes.push_back(rhs(op.fields.ReadIntegers()));
-}
-
-// `[DEFAULT, HIGHEST]`, in any spelling of an enum.
+// The highest that any operand has.
 Attribute ReadPrecision(Operation& op) {
   int highest = 0;
-  if (op.fields.Seek("precision precision_config")) {
-    op.in.Expect('[');
-    for (int i = 0; op.in.HasItem(i, ']'); ++i) {
-      const char* item = op.in.Position();
-      op.in.FollowAlias();
-      highest = std::max(highest, op.fields.ReadEnum("DEFAULT HIGH HIGHEST"));
-      op.in.MoveTo(item);
-      op.in.SkipAttribute();
-    }
-  }
+  for (const Item& item : op.fields.Items("precision precision_config"))
+    highest = std::max(highest, op.in.Enum(*item.value, "DEFAULT HIGH HIGHEST"));
   return attr::kPrecision(static_cast<Precision>(highest));
 }
 
 // MLIR's name of a float type is HLO's, but for its capitals.
 std::string_view ReadTypeName(Operation& op, std::string_view field) {
-  if (!op.Require(field)) return {};
-  const std::string_view word = op.in.Word();
-  char* name = op.in.temp().AllocateArray<char>(static_cast<int64_t>(word.size()));
-  if (name == nullptr) return {};
-  std::transform(word.begin(), word.end(), name, ToLower);
-  return {name, word.size()};
+  if (op.Require(field) == nullptr) return {};
+  const std::string_view word = op.fields.Text(field);
+  const ElementType type = ScalarTypeNamed(word);
+  return type != ElementType::kInvalid ? Name(type) : word;
 }
 
 // `<lhs_precision_type = tf32, ..., allow_imprecise_accumulation = false>`
@@ -225,7 +181,7 @@ void SplitIntoGroups(Builder& b, Side& side, int ragged, Instruction* sizes) {
 
 List<WindowDim> ReadWindow(Operation& op, Dims sizes) {
   struct Column {
-    const char* names;
+    std::string_view names;
     int64_t WindowDim::*member;
   };
   static constexpr Column kColumns[] = {
@@ -275,14 +231,13 @@ Instruction* Dot(Operation& op) {
 }
 
 Instruction* DotGeneral(Operation& op) {
-  ReadPair(op, "batching_dims", attr::kLhsBatchDims, attr::kRhsBatchDims);
-  ReadPair(op, "contracting_dims", attr::kLhsContractingDims, attr::kRhsContractingDims);
-  if (op.attributes.empty() && op.Require("dot_dimension_numbers")) {
-    op.fields.Unfold("dot_dimension_numbers");
-    op.ReadAttributes(Opcode::kDot);
-  }
+  op.fields.Unfold("dot_dimension_numbers");
+  if (!op.fields.Has("dot_dimension_numbers")) op.Require("lhs_contracting_dimensions");
+  op.ReadAttributes(Opcode::kDot);
   op.attributes.push_back(ReadPrecision(op));
-  if (!op.fields.Has("algorithm")) return op.Emit(Opcode::kDot);
+  // Without an algorithm, VHLO has its fields all the same, and they are empty.
+  if (!op.fields.Has("algorithm") && op.fields.Text("accumulation_type").empty())
+    return op.Emit(Opcode::kDot);
   const DotAlgorithm algorithm = ReadAlgorithm(op);
   if (!op.ok()) return nullptr;
   op.attributes.push_back(attr::kPrecision(Precision::kHighest));
@@ -290,8 +245,8 @@ Instruction* DotGeneral(Operation& op) {
 }
 
 Instruction* Einsum(Operation& op) {
-  if (!op.Require("config einsum_config")) return nullptr;
-  std::string_view text = op.in.Quoted();
+  if (op.Require("config einsum_config") == nullptr) return nullptr;
+  std::string_view text = op.fields.Text("config einsum_config");
   const int count = op.operands.size();
   Labelled sides[2];
   PerDim<char> result;

@@ -8,7 +8,7 @@ namespace picohlo::stablehlo::convert {
 
 // arrays.cc. Direct is for an op that the IR has with the same operands and plain attributes.
 Converter Direct, Broadcast, BroadcastInDim, Compare, Constant, DynamicBroadcast, DynamicGather,
-    DynamicPad, DynamicSlice, Gather, IndexSelect, Pad, ReducePrecision, Sized, Slice;
+    DynamicPad, DynamicSlice, Gather, IndexSelect, Pad, Sized, Slice;
 
 // contractions.cc
 Converter Convolution, Dot, DotGeneral, Einsum, RaggedDot;
@@ -33,9 +33,17 @@ Converter ManualComputation, ShardingConstraint, ShardingGroup;
 
 // The window of an op with `rank` windowed dimensions. It lasts as the op's fields do.
 List<WindowDim> ReadWindow(Operation& op, Dims sizes);
-// Makes the op's regions its callees, which take just their arguments. Operands are converted to
-// the types that a sole reducer has, which may be wider.
-void SealReducers(Operation& op);
+// Emits the op with its regions as its callees. Operands are converted to the types that a sole
+// reducer has, which may be wider.
+Instruction* EmitWithReducers(Operation& op);
+// The rest of that for an op whose regions use values from outside. In captures.cc.
+Instruction* EmitWithCaptures(Operation& op);
+// What the region captures becomes its last parameters.
+void MakeCapturesParameters(Operation& op, Region& region);
+// The first `count` elements of a tuple, as the results of an op.
+Instruction* FirstElements(Operation& op, Instruction* tuple, int count);
+// An array of the scalar, with the sizes that `model` has or will have.
+Instruction* SplatLike(Builder& b, Instruction* scalar, Instruction* model);
 // A call of the op's region on `arguments`, and on what it captures.
 Instruction* CallRegion(Operation& op, List<Instruction*> arguments);
 // A custom call of the op's shape; one that waits for refinement, if a size is not known.

@@ -1,6 +1,7 @@
 #include "hlo/stablehlo/ops/operation.h"
 
-#include "hlo/stablehlo/read/elements.h"
+#include "hlo/stablehlo/ops/annotations.h"
+#include "hlo/text/characters.h"
 #include "hlo/unrefined/encoding.h"
 
 namespace picohlo::stablehlo {
@@ -10,7 +11,7 @@ namespace {
 // and the values of an enum.
 struct Spelling {
   AttributeId id;
-  const char* names;
+  std::string_view names;
   const char* values = nullptr;
 };
 
@@ -40,10 +41,10 @@ Spelling SpellingOf(AttributeId id) {
 }
 
 // Rows that are padded with -1 become groups that each end in kGroupEnd.
-Dims ReadGroups(Fields& fields) {
-  int64_t row_size = 0;
-  const Dims ids = fields.ReadIntegers(&row_size);
-  Vector<int64_t>& groups = fields.numbers();
+Dims ReadGroups(Operation& op, Node& node) {
+  const Dims ids = op.in.Integers(node);
+  const int64_t row_size = node.shape.rank() > 0 ? node.shape.dims().back() : 0;
+  Vector<int64_t>& groups = op.numbers;
   const int first = groups.size();
   for (int i = 0; i < ids.size(); ++i) {
     if (ids[i] != -1) groups.push_back(ids[i]);
@@ -52,30 +53,25 @@ Dims ReadGroups(Fields& fields) {
   return groups.list().from(first);
 }
 
-Attribute ReadValue(Operation& op, const Spelling& spelling) {
+Attribute ReadValue(Operation& op, const Spelling& spelling, Node& node) {
   const AttributeId id = spelling.id;
   const AttributeInfo& info = Info(id);
   switch (info.kind) {
+    case AttributeKind::kBool:
+      return AttributeKey<bool>{id, 0}(op.in.Bool(node));
     case AttributeKind::kEnum:
       return AttributeKey<int64_t>{id, 0}(
-          op.fields.ReadEnum(spelling.values != nullptr ? spelling.values : info.enum_spellings));
-    case AttributeKind::kFloat: {
-      float value = 0;
-      ReadElement(op.in, ElementType::kF32, reinterpret_cast<std::byte*>(&value));
-      return AttributeKey<float>{id, 0}(value);
-    }
+          op.in.Enum(node, spelling.values != nullptr ? spelling.values : info.enum_spellings));
+    case AttributeKind::kFloat:
+      return AttributeKey<float>{id, 0}(static_cast<float>(op.in.Real(node)));
     case AttributeKind::kString:
-      return AttributeKey<std::string_view>{id, 0}(op.in.Unquoted());
+      return AttributeKey<std::string_view>{id, 0}(op.in.Text(node));
     case AttributeKind::kGroups:
-      return AttributeKey<Dims>{id, 0}(ReadGroups(op.fields));
+      return AttributeKey<Dims>{id, 0}(ReadGroups(op, node));
     case AttributeKind::kDims:
-      return AttributeKey<Dims>{id, 0}(op.fields.ReadIntegers());
-    default: {
-      const char* at = op.in.Position();
-      const Dims numbers = op.fields.ReadIntegers();
-      if (numbers.size() != 1) op.in.Fail(at, {"expected one integer"});
-      return AttributeKey<int64_t>{id, 0}(numbers.empty() ? 0 : numbers[0]);
-    }
+      return AttributeKey<Dims>{id, 0}(op.in.Integers(node));
+    default:
+      return AttributeKey<int64_t>{id, 0}(op.in.Integer(node));
   }
 }
 
@@ -84,7 +80,8 @@ bool IsCompound(AttributeId id) {
   const AttributeKind kind = Info(id).kind;
   return kind == AttributeKind::kDimLabels || kind == AttributeKind::kSlice ||
          kind == AttributeKind::kPadding || kind == AttributeKind::kWindow ||
-         id == AttributeId::kComparisonOrder || id == AttributeId::kPrecision;
+         id == AttributeId::kComparisonOrder || id == AttributeId::kPrecision ||
+ id == AttributeId::kChannelId;
 }
 
 bool HasCount(int count, int wanted) {
@@ -100,19 +97,72 @@ void Operation::Clear() {
   regions.clear();
   attributes.clear();
   callees.clear();
+  numbers.clear();
 }
 
 Instruction* Operation::Fail(List<Piece> message, StatusCode code) {
-  in.Update(name.data(), b.status());
+  if (b.computation() != nullptr) in.Update(at, b.status());
   if (in.ok())
-    in.Update(name.data(), Prefixed(in.arena(), in.arena().Fail(code, message), name, ": "));
+    in.Update(at, Prefixed(in.arena(), in.arena().Fail(code, message), name, ": "));
   return nullptr;
 }
 
-bool Operation::Require(std::string_view names) {
-  if (fields.Seek(names)) return true;
-  Fail({"it needs the attribute ", TakeWord(names)});
-  return false;
+Node* Operation::Require(std::string_view names) {
+  Node* node = fields.Find(names);
+  if (node == nullptr) Fail({"it needs the attribute ", TakeWord(names)});
+  return node;
+}
+
+Dims Operation::RequireIntegers(std::string_view names) {
+  Node* node = Require(names);
+  return node != nullptr ? in.Integers(*node) : Dims();
+}
+
+void Operation::Begin(Region& region) {
+  b = Builder(region.computation);
+  shape = types.size() == 1 ? types[0] : b.TupleShape(types);
+}
+
+Instruction* Operation::Build() {
+  const int first_new_id = b.computation()->module().id_limit();
+  Instruction* value = Convert();
+  if (ok()) fields.CheckAllKnown(name);
+  if (ok() && fields.HasDialectAttributes()) value = Annotate(value, first_new_id);
+  if (ok()) TakeResults(value, first_new_id);
+  if (!b.ok()) in.Update(at, b.status());
+  return value;
+}
+
+Instruction* Operation::Annotate(Instruction* value, int first_new_id) {
+  const Annotations annotations = Annotations::Read(in, fields, value->shape());
+  if (annotations.empty()) return value;
+  if (value->id() < first_new_id)
+    value = unrefined::OpOrCall(b, {Opcode::kCopy, value->shape(), {value}});
+  annotations.ApplyTo(b, value);
+  return value;
+}
+
+void Operation::TakeResults(Instruction* value, int first_new_id) {
+  operands.clear();
+  if (types.size() != 1 &&
+      (!value->shape().is_tuple() || value->shape().tuple_size() != types.size())) {
+    Fail({"it gives ", value->shape(), ", not ", types.size(), " results"});
+  }
+  for (int i = 0; i < types.size() && ok(); ++i) {
+    const Shape declared = types[i];
+    Instruction* result = types.size() == 1 ? value : b.Element(value, i);
+    const Shape actual = result->shape();
+    if (SameBounds(actual, declared)) {
+      if (result->id() >= first_new_id && declared.is_array()) result->set_shape(declared);
+    } else if (actual.type() == declared.type() &&
+               !(actual.is_bounded() && declared.is_bounded())) {
+      // Whether they agree depends on sizes that are not known yet.
+      result = unrefined::OpOrCall(b, {Opcode::kCopy, declared, {result}});
+    } else {
+      Fail({"its result is ", actual, ", not ", declared});
+    }
+    operands.push_back(result);
+  }
 }
 
 Instruction* Operation::Convert() {
@@ -132,12 +182,8 @@ void Operation::ReadAttributes(Opcode opcode) {
     if (IsCompound(id)) continue;
     const Spelling spelling = SpellingOf(id);
     const bool required = !all_optional && i < info.required_attributes;
-    if (Info(id).kind == AttributeKind::kBool) {
-      const bool value = fields.Bool(spelling.names, Info(id).default_number != 0);
-      attributes.push_back(AttributeKey<bool>{id, 0}(value));
-    } else if (required ? Require(spelling.names) : fields.Seek(spelling.names)) {
-      attributes.push_back(ReadValue(*this, spelling));
-    }
+    Node* node = required ? Require(spelling.names) : fields.Find(spelling.names);
+    if (node != nullptr) attributes.push_back(ReadValue(*this, spelling, *node));
   }
 }
 

@@ -1,20 +1,20 @@
-// One op of the text, on its way to becoming instructions.
+// One op of the input, on its way to becoming instructions.
 #ifndef PICOHLO_HLO_STABLEHLO_OPS_OPERATION_H_
 #define PICOHLO_HLO_STABLEHLO_OPS_OPERATION_H_
 
 #include <string_view>
 
 #include "hlo/build/builder.h"
-#include "hlo/stablehlo/read/fields.h"
-#include "hlo/stablehlo/read/links.h"
-#include "hlo/stablehlo/read/scopes.h"
+#include "hlo/stablehlo/ops/links.h"
+#include "hlo/stablehlo/ops/scopes.h"
+#include "hlo/stablehlo/tree/fields.h"
 
 namespace picohlo::stablehlo {
 
 struct Operation;
 
 // Adds the instructions of an op, and gives its result. Unless it has exactly one, that is a tuple.
-// It may give null after an error, which goes to the lexer or the builder.
+// It may give null after an error, which goes to the source or the builder.
 using Converter = Instruction*(Operation& op);
 
 struct OpRule {
@@ -40,20 +40,26 @@ struct OpRule {
   Form form = Form::kPlain;
 };
 
-// Null if there is none. `name` may have its dialect.
+// These give null if there is none. The first is for the ops that a portable artifact can have, and
+// takes a name without its dialect. The second adds those of Shardy, and those of MHLO and CHLO
+// that the IR has too.
+const OpRule* FindStableHloRule(std::string_view name);
 const OpRule* FindRule(std::string_view name);
+// The same for the ops of CHLO that are expanded into others. It links those expansions.
+const OpRule* FindExpansionRule(std::string_view name);
 
 struct Operation {
-  Operation(Lexer& lexer, Scopes& all_scopes, Links& all_links)
-      : in(lexer),
+  Operation(Source& source, Scopes& all_scopes, Links& all_links)
+      : in(source),
         scopes(all_scopes),
         links(all_links),
-        fields(lexer),
-        operands(lexer.temp()),
-        types(lexer.temp()),
-        regions(lexer.temp()),
-        attributes(lexer.temp()),
-        callees(lexer.temp()) {}
+        fields(source),
+        operands(source.temp()),
+        types(source.temp()),
+        regions(source.temp()),
+        attributes(source.temp()),
+        callees(source.temp()),
+        numbers(source.temp()) {}
 
   void Clear();
   bool ok() const { return in.ok() && b.ok(); }
@@ -62,8 +68,14 @@ struct Operation {
   Instruction* FailUnsupported(List<Piece> message) {
     return Fail(message, StatusCode::kUnimplemented);
   }
-  // Moves to a field that the op must have.
-  bool Require(std::string_view names);
+  // A field that the op must have, or null.
+  Node* Require(std::string_view names);
+  Dims RequireIntegers(std::string_view names);
+
+  // Readies `b` and `shape`, once the reader has given the op all its parts.
+  void Begin(Region& region);
+  // Converts the op, and replaces its operands with its results. Gives what holds them all.
+  Instruction* Build();
 
   // Runs the rule's converter, if there are as many operands and regions as it takes.
   Instruction* Convert();
@@ -76,12 +88,13 @@ struct Operation {
   // The same as a call that waits for shape refinement. See hlo/unrefined/calls.h.
   Instruction* EmitUnrefined(std::string_view call);
 
-  Lexer& in;
+  Source& in;
   Scopes& scopes;
   Links& links;
   Builder b{nullptr};
   const OpRule* rule = nullptr;
   std::string_view name;
+  const char* at = nullptr;  // Its place in the input.
   Fields fields;
   Vector<Instruction*> operands;
   Vector<Shape> types;  // Of the results.
@@ -89,6 +102,11 @@ struct Operation {
   Vector<Region*> regions;
   Vector<Attribute> attributes;
   Vector<Computation*> callees;
+  Vector<int64_t> numbers;  // For the lists that a converter puts together.
+
+ private:
+  Instruction* Annotate(Instruction* value, int first_new_id);
+  void TakeResults(Instruction* value, int first_new_id);
 };
 
 // The sole value, or else their tuple.

@@ -37,12 +37,11 @@ void FinishWithOneParameter(Operation& op, Region& region) {
 }
 
 // `applies stablehlo.add`, the short form of a region with one op.
-void ReadShortReducer(Operation& op) {
-  const char* at = op.in.Position();
-  const OpRule* rule = FindRule(op.in.Identifier());
+void ReadShortReducer(Operation& op, Node& name) {
+  const OpRule* rule = FindRule(op.in.Text(name));
   if (rule == nullptr || rule->convert != Direct || !IsElementwise(rule->opcode) ||
       rule->operands != 2) {
-    return op.in.Fail(at, {"expected an elementwise op of two operands"});
+    return op.in.Fail(name.at, {"expected an elementwise op of two operands"});
   }
   op.callees.push_back(op.b.Reducer(rule->opcode, op.operands.back()->type()));
 }
@@ -63,32 +62,41 @@ void Promote(Operation& op, const Computation& reducer) {
   }
 }
 
-// The first `count` elements of a tuple, as the results of an op.
+}  // namespace
+
 Instruction* FirstElements(Operation& op, Instruction* tuple, int count) {
   Vector<Instruction*> elements(op.in.temp());
   for (int i = 0; i < count; ++i) elements.push_back(op.b.Element(tuple, i));
   return OneOrTuple(op.b, elements);
 }
 
-}  // namespace
-
-void SealReducers(Operation& op) {
+Instruction* EmitWithReducers(Operation& op) {
+  bool has_captures = false;
   for (Region* region : op.regions) {
-    if (!region->captures.empty()) {
-      op.FailUnsupported({"its region uses %", region->captures[0].outer->name(),
-                          ", which is neither its own nor a constant"});
-    }
+    has_captures |= !region->captures.empty();
     Finish(op, *region);
   }
   const Opcode opcode = op.rule->opcode;
   const bool reduces = op.regions.size() == 1 && opcode != Opcode::kMap && opcode != Opcode::kSort;
   if (reduces && op.ok()) Promote(op, *op.regions[0]->computation);
+  if (opcode != Opcode::kSort) op.ReadAttributes(opcode);
+  return has_captures && op.ok() ? EmitWithCaptures(op) : op.Emit(opcode);
+}
+
+void MakeCapturesParameters(Operation& op, Region& region) {
+  for (const Region::Capture& capture : region.captures) {
+    if (!op.ok()) return;
+    Builder b = Builder::Before(capture.inner);
+    Replace(b, capture.inner,
+            b.Parameter(region.computation->parameter_count(), capture.outer->shape()));
+    op.b.Update(b.status());
+  }
 }
 
 Instruction* Reduction(Operation& op) {
   const Opcode opcode = op.rule->opcode;
-  if (opcode == Opcode::kReduce && op.fields.Seek("applies")) ReadShortReducer(op);
-  SealReducers(op);
+  if (Node* name = opcode == Opcode::kReduce ? op.fields.Find("applies") : nullptr)
+ ReadShortReducer(op, *name);
   if (opcode == Opcode::kScatter) op.fields.Unfold("scatter_dimension_numbers");
   if (opcode == Opcode::kReduceWindow || opcode == Opcode::kSelectAndScatter) {
     const Dims sizes = op.fields.Integers("window_dimensions");
@@ -96,16 +104,15 @@ Instruction* Reduction(Operation& op) {
     const DimVector ones = DimVector::Filled(op.operands[0]->rank(), 1);
     op.attributes.push_back(attr::kWindow(ReadWindow(op, sizes.empty() ? ones.list() : sizes)));
   }
-  return Direct(op);
+  return EmitWithReducers(op);
 }
 
 Instruction* Sort(Operation& op) {
-  SealReducers(op);
   int64_t dimension = op.fields.Integer("dimension", -1);
   if (dimension < 0) dimension += op.operands[0]->rank();
   op.attributes.append(
       {attr::kDimensions({&dimension, 1}), attr::kIsStable(op.fields.Bool("is_stable"))});
-  return op.Emit(Opcode::kSort);
+  return EmitWithReducers(op);
 }
 
 // What either region captures joins the state, and the body hands it on.
@@ -117,10 +124,10 @@ Instruction* While(Operation& op) {
       body.results.size() != count || op.types.size() != count) {
     return op.Fail({"its regions and results must have its ", count, " values"});
   }
-  for (const Region::Capture& capture : condition.captures) op.scopes.Import(body, capture.outer);
+  for (const Region::Capture& capture : condition.captures) op.scopes.Import(op.at, body, capture.outer);
   for (const Region::Capture& capture : body.captures) {
     op.operands.push_back(capture.outer);
-    condition.arguments.push_back(op.scopes.Import(condition, capture.outer));
+    condition.arguments.push_back(op.scopes.Import(op.at, condition, capture.outer));
     body.arguments.push_back(capture.inner);
     body.results.push_back(capture.inner);
   }
@@ -157,19 +164,14 @@ Instruction* CallRegion(Operation& op, List<Instruction*> arguments) {
   Vector<Instruction*> operands(op.in.temp());
   operands.append(arguments);
   Finish(op, region);
-  for (const Region::Capture& capture : region.captures) {
-    if (!op.ok()) return nullptr;
-    Builder b = Builder::Before(capture.inner);
-    Replace(b, capture.inner,
-            b.Parameter(region.computation->parameter_count(), capture.outer->shape()));
-    op.b.Update(b.status());
-    operands.push_back(capture.outer);
-  }
+  MakeCapturesParameters(op, region);
+  for (const Region::Capture& capture : region.captures) operands.push_back(capture.outer);
+  if (!op.ok()) return nullptr;
   return op.b.Op(Opcode::kCall, operands, {}, {region.computation});
 }
 
 Instruction* Body(Operation& op) {
-  for (const char* hint : {"angles", "in_shardings", "out_shardings"}) op.fields.Seek(hint);
+  for (const char* hint : {"angles", "in_shardings", "out_shardings"}) op.fields.Find(hint);
   return CallRegion(op, op.operands);
 }
 

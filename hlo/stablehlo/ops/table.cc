@@ -1,4 +1,4 @@
-// The ops of StableHLO, and those of MHLO, CHLO, Shardy and `func` that are printed with them.
+// The ops of StableHLO and `func`, and those of MHLO, CHLO and Shardy that need no expansion.
 #include <algorithm>
 
 #include "hlo/stablehlo/ops/converters.h"
@@ -14,27 +14,18 @@ constexpr int8_t kSome = OpRule::kSome;
 // Name, converter, opcode, operands, regions and form. Sorted by name.
 constexpr OpRule kRules[] = {
     {"abs", convert::Direct, Opcode::kAbs, 1},
-    {"acos", convert::Direct, Opcode::kAcos, 1},
-    {"acosh", convert::Direct, Opcode::kAcosh, 1},
     {"add", convert::Direct, Opcode::kAdd, 2},
-    {"add_dependency", convert::Direct, Opcode::kAddDependency, 2},
     {"after_all", convert::Direct, Opcode::kAfterAll, kAny},
     {"all_gather", convert::Collective, Opcode::kAllGather, kSome},
     {"all_reduce", convert::Collective, Opcode::kAllReduce, kSome, 1},
     {"all_to_all", convert::AllToAll, Opcode::kAllToAll, kSome},
     {"and", convert::Direct, Opcode::kAnd, 2},
-    {"arith.constant", convert::Constant, Opcode::kConstant, 0},
-    {"asin", convert::Direct, Opcode::kAsin, 1},
-    {"asinh", convert::Direct, Opcode::kAsinh, 1},
     {"async_done", convert::Identity, Opcode::kCopy, 1},
     {"async_start", convert::Body, Opcode::kCall, kAny, 1, Form::kBody},
-    {"atan", convert::Atan, Opcode::kCopy, 1},
     {"atan2", convert::Direct, Opcode::kAtan2, 2},
-    {"atanh", convert::Direct, Opcode::kAtanh, 1},
     {"batch_norm_grad", convert::Direct, Opcode::kBatchNormGrad, 5},
     {"batch_norm_inference", convert::Direct, Opcode::kBatchNormInference, 5},
     {"batch_norm_training", convert::Direct, Opcode::kBatchNormTraining, 3},
-    {"bessel_i1e", convert::BesselI1e, Opcode::kCopy, 1},
     {"bitcast_convert", convert::Direct, Opcode::kBitcastConvert, 1},
     {"broadcast", convert::Broadcast, Opcode::kBroadcast, 1},
     {"broadcast_in_dim", convert::BroadcastInDim, Opcode::kBroadcast, 1},
@@ -50,19 +41,14 @@ constexpr OpRule kRules[] = {
     {"complex", convert::Direct, Opcode::kComplex, 2},
     {"composite", convert::Composite, Opcode::kCall, kAny},
     {"concatenate", convert::Direct, Opcode::kConcatenate, kSome},
-    {"conj", convert::Conj, Opcode::kCopy, 1},
     {"constant", convert::Constant, Opcode::kConstant, 0},
-    {"constant_like", convert::ConstantLike, Opcode::kCopy, 1},
     {"convert", convert::Direct, Opcode::kConvert, 1},
     {"convolution", convert::Convolution, Opcode::kConvolution, 2},
-    {"copy", convert::Direct, Opcode::kCopy, 1},
-    {"cosh", convert::Direct, Opcode::kCosh, 1},
     {"cosine", convert::Direct, Opcode::kCos, 1},
     {"count_leading_zeros", convert::Direct, Opcode::kClz, 1},
     {"create_token", convert::Direct, Opcode::kAfterAll, 0},
     {"cross-replica-sum", convert::CrossReplicaSum, Opcode::kAllReduce, 1},
     {"custom_call", convert::CustomCall, Opcode::kCustomCall, kAny},
-    {"digamma", convert::Digamma, Opcode::kCopy, 1},
     {"divide", convert::Direct, Opcode::kDivide, 2},
     {"dot", convert::Dot, Opcode::kDot, 2},
     {"dot_general", convert::DotGeneral, Opcode::kDot, 2},
@@ -75,9 +61,6 @@ constexpr OpRule kRules[] = {
     {"dynamic_slice", convert::Direct, Opcode::kDynamicSlice, kSome},
     {"dynamic_update_slice", convert::Direct, Opcode::kDynamicUpdateSlice, kSome},
     {"einsum", convert::Einsum, Opcode::kDot, 2},
-    {"erf", convert::Direct, Opcode::kErf, 1},
-    {"erf_inv", convert::ErfInv, Opcode::kCopy, 1},
-    {"erfc", convert::Direct, Opcode::kErfc, 1},
     {"exponential", convert::Direct, Opcode::kExp, 1},
     {"exponential_minus_one", convert::Direct, Opcode::kExpm1, 1},
     {"fft", convert::Direct, Opcode::kFft, 1},
@@ -90,34 +73,26 @@ constexpr OpRule kRules[] = {
     {"infeed", convert::Infeed, Opcode::kInfeed, 1},
     {"iota", convert::Direct, Opcode::kIota, 0},
     {"is_finite", convert::Direct, Opcode::kIsFinite, 1},
-    {"is_inf", convert::IsInf, Opcode::kCopy, 1},
-    {"is_neg_inf", convert::IsInf, Opcode::kCopy, 1},
-    {"is_pos_inf", convert::IsInf, Opcode::kCopy, 1},
-    {"lgamma", convert::LogGamma, Opcode::kCopy, 1},
     {"log", convert::Direct, Opcode::kLog, 1},
     {"log_plus_one", convert::Direct, Opcode::kLog1p, 1},
     {"logistic", convert::Direct, Opcode::kLogistic, 1},
     {"map", convert::Reduction, Opcode::kMap, kSome, 1},
     {"maximum", convert::Direct, Opcode::kMaximum, 2},
     {"minimum", convert::Direct, Opcode::kMinimum, 2},
-    {"mulhi", convert::MultiplyHigh, Opcode::kCopy, 2},
     {"multiply", convert::Direct, Opcode::kMultiply, 2},
     {"negate", convert::Direct, Opcode::kNegate, 1},
-    {"next_after", convert::NextAfter, Opcode::kCopy, 2},
     {"not", convert::Direct, Opcode::kNot, 1},
     {"optimization_barrier", convert::Barrier, Opcode::kOptimizationBarrier, kAny},
     {"or", convert::Direct, Opcode::kOr, 2},
     {"outfeed", convert::Outfeed, Opcode::kOutfeed, kSome},
     {"pad", convert::Pad, Opcode::kPad, 2},
     {"partition_id", convert::Direct, Opcode::kPartitionId, 0},
-    {"polygamma", convert::Polygamma, Opcode::kCopy, 2},
     {"popcnt", convert::Direct, Opcode::kPopcnt, 1},
     {"power", convert::Direct, Opcode::kPower, 2},
-    {"ragged_dot", convert::RaggedDot, Opcode::kDot, 3},
     {"real", convert::Direct, Opcode::kReal, 1},
     {"real_dynamic_slice", convert::DynamicSlice, Opcode::kSlice, 4},
     {"reduce", convert::Reduction, Opcode::kReduce, kSome, kAny, Form::kReduce},
-    {"reduce_precision", convert::ReducePrecision, Opcode::kReducePrecision, 1},
+    {"reduce_precision", convert::Direct, Opcode::kReducePrecision, 1},
     {"reduce_scatter", convert::Collective, Opcode::kReduceScatter, 1, 1},
     {"reduce_window", convert::Reduction, Opcode::kReduceWindow, kSome, 1},
     {"remainder", convert::Direct, Opcode::kRemainder, 2},
@@ -131,6 +106,42 @@ constexpr OpRule kRules[] = {
     {"round_nearest_even", convert::Direct, Opcode::kRoundNearestEven, 1},
     {"rsqrt", convert::Direct, Opcode::kRsqrt, 1},
     {"scatter", convert::Reduction, Opcode::kScatter, kSome, 1},
+    {"select", convert::Direct, Opcode::kSelect, 3},
+    {"select_and_scatter", convert::Reduction, Opcode::kSelectAndScatter, 3, 2},
+    {"set_dimension_size", convert::Direct, Opcode::kSetDimensionSize, 2},
+    {"shift_left", convert::Direct, Opcode::kShiftLeft, 2},
+    {"shift_right_arithmetic", convert::Direct, Opcode::kShiftRightArithmetic, 2},
+    {"shift_right_logical", convert::Direct, Opcode::kShiftRightLogical, 2},
+    {"sign", convert::Direct, Opcode::kSign, 1},
+    {"sine", convert::Direct, Opcode::kSin, 1},
+    {"slice", convert::Slice, Opcode::kSlice, 1},
+    {"sort", convert::Sort, Opcode::kSort, kSome, 1},
+    {"sqrt", convert::Direct, Opcode::kSqrt, 1},
+    {"subtract", convert::Direct, Opcode::kSubtract, 2},
+    {"tan", convert::Direct, Opcode::kTan, 1},
+    {"tanh", convert::Direct, Opcode::kTanh, 1},
+    {"torch_index_select", convert::IndexSelect, Opcode::kGather, 2},
+    {"transpose", convert::Direct, Opcode::kTranspose, 1},
+    {"triangular_solve", convert::Direct, Opcode::kTriangularSolve, 2},
+    {"tuple", convert::Direct, Opcode::kTuple, kAny},
+    {"unary_einsum", convert::Einsum, Opcode::kDot, 1},
+    {"while", convert::While, Opcode::kWhile, kAny, 2, Form::kWhile},
+    {"xor", convert::Direct, Opcode::kXor, 2},
+};
+
+// Those of other dialects.
+constexpr OpRule kOtherRules[] = {
+    {"acos", convert::Direct, Opcode::kAcos, 1},
+    {"acosh", convert::Direct, Opcode::kAcosh, 1},
+    {"add_dependency", convert::Direct, Opcode::kAddDependency, 2},
+    {"arith.constant", convert::Constant, Opcode::kConstant, 0},
+    {"asin", convert::Direct, Opcode::kAsin, 1},
+    {"asinh", convert::Direct, Opcode::kAsinh, 1},
+    {"atanh", convert::Direct, Opcode::kAtanh, 1},
+    {"copy", convert::Direct, Opcode::kCopy, 1},
+    {"cosh", convert::Direct, Opcode::kCosh, 1},
+    {"erf", convert::Direct, Opcode::kErf, 1},
+    {"erfc", convert::Direct, Opcode::kErfc, 1},
     {"sdy.all_gather", convert::ShardingConstraint, Opcode::kCustomCall, 1},
     {"sdy.all_reduce", convert::ShardingConstraint, Opcode::kCustomCall, 1},
     {"sdy.all_slice", convert::ShardingConstraint, Opcode::kCustomCall, 1},
@@ -149,32 +160,9 @@ constexpr OpRule kRules[] = {
     {"sdy.sharded_to_unreduced", convert::ShardingConstraint, Opcode::kCustomCall, 1},
     {"sdy.sharding_constraint", convert::ShardingConstraint, Opcode::kCustomCall, 1},
     {"sdy.sharding_group", convert::ShardingGroup, Opcode::kCustomCall, 1},
-    {"select", convert::Direct, Opcode::kSelect, 3},
-    {"select_and_scatter", convert::Reduction, Opcode::kSelectAndScatter, 3, 2},
-    {"set_dimension_size", convert::Direct, Opcode::kSetDimensionSize, 2},
-    {"shift_left", convert::Direct, Opcode::kShiftLeft, 2},
-    {"shift_right_arithmetic", convert::Direct, Opcode::kShiftRightArithmetic, 2},
-    {"shift_right_logical", convert::Direct, Opcode::kShiftRightLogical, 2},
-    {"sign", convert::Direct, Opcode::kSign, 1},
-    {"sine", convert::Direct, Opcode::kSin, 1},
     {"sinh", convert::Direct, Opcode::kSinh, 1},
-    {"slice", convert::Slice, Opcode::kSlice, 1},
-    {"sort", convert::Sort, Opcode::kSort, kSome, 1},
-    {"sqrt", convert::Direct, Opcode::kSqrt, 1},
-    {"square", convert::Square, Opcode::kCopy, 1},
-    {"subtract", convert::Direct, Opcode::kSubtract, 2},
-    {"tan", convert::Direct, Opcode::kTan, 1},
-    {"tanh", convert::Direct, Opcode::kTanh, 1},
     {"top_k", convert::Direct, Opcode::kTopK, 1},
     {"topk", convert::Direct, Opcode::kTopK, 1},
-    {"torch_index_select", convert::IndexSelect, Opcode::kGather, 2},
-    {"transpose", convert::Direct, Opcode::kTranspose, 1},
-    {"triangular_solve", convert::Direct, Opcode::kTriangularSolve, 2},
-    {"tuple", convert::Direct, Opcode::kTuple, kAny},
-    {"unary_einsum", convert::Einsum, Opcode::kDot, 1},
-    {"while", convert::While, Opcode::kWhile, kAny, 2, Form::kWhile},
-    {"xor", convert::Direct, Opcode::kXor, 2},
-    {"zeta", convert::Zeta, Opcode::kCopy, 2},
 };
 
 static_assert(std::is_sorted(std::begin(kRules), std::end(kRules),
@@ -195,6 +183,14 @@ static_assert(std::size(kRules) <= UINT8_MAX);
 
 }  // namespace
 
+const OpRule* FindStableHloRule(std::string_view name) {
+  if (name.empty() || name[0] < 'a' || name[0] > 'z') return nullptr;
+  for (int i = kFirstRules.of[name[0] - 'a']; i < kFirstRules.of[name[0] - 'a' + 1]; ++i) {
+    if (SameName(kRules[i].name, name)) return &kRules[i];
+  }
+  return nullptr;
+}
+
 const OpRule* FindRule(std::string_view name) {
   using unrefined::TakePrefix;
   const bool has_dialect = TakePrefix(name, "stablehlo.") || TakePrefix(name, "mhlo.") ||
@@ -204,9 +200,9 @@ const OpRule* FindRule(std::string_view name) {
       name != "call") {
     return nullptr;
   }
-  if (name.empty() || name[0] < 'a' || name[0] > 'z') return nullptr;
-  for (int i = kFirstRules.of[name[0] - 'a']; i < kFirstRules.of[name[0] - 'a' + 1]; ++i) {
-    if (SameName(kRules[i].name, name)) return &kRules[i];
+  if (const OpRule* rule = FindStableHloRule(name)) return rule;
+  for (const OpRule& rule : kOtherRules) {
+    if (SameName(rule.name, name)) return &rule;
   }
   return nullptr;
 }

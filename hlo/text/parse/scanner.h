@@ -37,6 +37,8 @@ class Scanner {
 
   bool ok() const { return status_.ok() && !arena_->exhausted(); }
   Status status() const { return status_.ok() ? arena_->status() : status_; }
+  // The same but for a full arena, for whoever shares this scanner's errors.
+  const Status& first_error() const { return status_; }
   // These keep the first error, with the line and column of `at` in front.
   void Fail(const char* at, List<Piece> message, StatusCode code = StatusCode::kInvalidArgument);
   void Update(const char* at, Status status);

@@ -1,7 +1,7 @@
 // The choice of a rule, and what all rules share.
 #include "passes/bounding/rules/rules.h"
 
-#include "hlo/unrefined/encoding.h"
+#include "hlo/unrefined/decoding.h"
 
 namespace picohlo::bounding {
 namespace {

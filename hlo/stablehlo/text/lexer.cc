@@ -1,4 +1,4 @@
-#include "hlo/stablehlo/read/lexer.h"
+#include "hlo/stablehlo/text/lexer.h"
 
 namespace picohlo::stablehlo {
 namespace {

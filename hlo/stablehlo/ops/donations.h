@@ -1,7 +1,7 @@
-#ifndef PICOHLO_HLO_STABLEHLO_READ_DONATIONS_H_
-#define PICOHLO_HLO_STABLEHLO_READ_DONATIONS_H_
+#ifndef PICOHLO_HLO_STABLEHLO_OPS_DONATIONS_H_
+#define PICOHLO_HLO_STABLEHLO_OPS_DONATIONS_H_
 
-#include "hlo/stablehlo/read/scopes.h"
+#include "hlo/stablehlo/ops/scopes.h"
 
 namespace picohlo::stablehlo {
 
@@ -16,8 +16,8 @@ struct Donation {
 
 // Makes the module's aliases from those of its entry. A donor takes the first free result of its
 // shape. An alias whose size is not known yet waits for shape refinement.
-void AddAliases(Lexer& in, const Region& entry, List<Donation> donations);
+void AddAliases(Source& in, const Region& entry, List<Donation> donations);
 
 }  // namespace picohlo::stablehlo
 
-#endif  // PICOHLO_HLO_STABLEHLO_READ_DONATIONS_H_
+#endif  // PICOHLO_HLO_STABLEHLO_OPS_DONATIONS_H_

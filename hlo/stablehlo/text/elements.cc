@@ -1,4 +1,4 @@
-#include "hlo/stablehlo/read/elements.h"
+#include "hlo/stablehlo/text/elements.h"
 
 #include "hlo/text/parse/element_parser.h"
 
@@ -7,7 +7,8 @@ namespace {
 
 void FailElided(Lexer& in, const char* at) {
   in.Fail(at, {"this constant was left out when the module was printed. Print it with no "
-               "large_elements_limit, or make the constant an argument"});
+               "large_elements_limit. In TensorFlow, use experimental_get_compiler_ir(...)"
+               "(stage='stablehlo')"});
 }
 
 uint64_t ReadHexNumber(Lexer& in, ElementType type) {
@@ -73,28 +74,15 @@ std::string_view ReadHexString(Lexer& in) {
   return digits;
 }
 
-// Elements are little-endian, and a byte each if narrower. Older versions of MLIR pack preds.
-void Decode(Lexer& in, const char* at, std::string_view digits, Arena& arena, Elements& result) {
+void Decode(Lexer& in, Source& source, std::string_view digits, Arena& arena, Node& result) {
+  const size_t bytes = digits.size() / 2;
   const Shape shape = result.shape;
-  const auto bytes = static_cast<int64_t>(digits.size() / 2);
-  const int64_t count = shape.element_count();
-  const bool is_pred = shape.type() == ElementType::kPred;
-  const bool packed = is_pred && bytes != count && bytes == CeilDiv(count, 8);
-  result.is_splat = !packed && count != 1 && bytes == ByteWidth(shape.type());
-  if (!packed && !result.is_splat && bytes != shape.byte_size()) {
-    if (digits == "DEADBEEF") FailElided(in, at);
-    in.Fail(at, {"there are ", bytes, " bytes, but ", shape, " has ", shape.byte_size()});
-  }
-  const int64_t size = packed ? count : bytes;
-  auto* data = static_cast<std::byte*>(in.ok() ? arena.Allocate(size, kElementAlignment) : nullptr);
+  if (digits == "DEADBEEF" && shape.byte_size() != 4 && ByteWidth(shape.type()) != 4)
+    FailElided(in, result.at);
+  auto* data = static_cast<std::byte*>(in.ok() ? arena.Allocate(bytes, kElementAlignment) : nullptr);
   if (data == nullptr) return;
-  if (!DecodeHex(digits.data(), bytes, data)) return in.Fail(at, {"expected hexadecimal digits"});
-  if (is_pred || BitWidth(shape.type()) < 8) {
-    const auto mask = static_cast<std::byte>(is_pred ? 1 : (1 << BitWidth(shape.type())) - 1);
-    for (int64_t i = size - 1; i >= 0; --i)
-      data[i] = (packed ? data[i / 8] >> (i % 8) : data[i]) & mask;
-  }
-  result.data = data;
+  if (!DecodeHex(digits.data(), bytes, data)) in.Fail(result.at, {"expected hexadecimal digits"});
+  source.SetElements(result, data, bytes, arena);
 }
 
 // Gives the end of what it wrote.
@@ -116,10 +104,10 @@ std::byte* ReadNested(Lexer& in, Shape shape, int dim, std::byte* out) {
 }
 
 // What is between the angle brackets of `dense`.
-void ReadDense(Lexer& in, size_t text_bytes, Arena& arena, Elements& result) {
+void ReadDense(Lexer& in, Source& source, size_t text_bytes, Arena& arena, Node& result) {
   const Shape shape = result.shape;
   const char* at = in.Position();
-  if (in.Peek() == '"') return Decode(in, at, ReadHexString(in), arena, result);
+  if (in.Peek() == '"') return Decode(in, source, ReadHexString(in), arena, result);
   const bool is_empty = in.Peek() == '>' && shape.element_count() == 0;
   result.is_splat = !is_empty && in.Peek() != '[';
   if (!result.is_splat && static_cast<uint64_t>(shape.element_count()) > text_bytes) {
@@ -143,45 +131,40 @@ void ReadElement(Lexer& in, ElementType type, std::byte* element) {
   in.Expect(')');
 }
 
-Elements ReadElements(Lexer& in, Arena& arena) {
+void ReadElements(Lexer& in, Source& source, Node& result, Arena& arena) {
   const char* at = in.Position();
   const std::string_view kind = in.Word();
   if (kind == "opaque") FailElided(in, at);
   if (kind == "sparse") in.FailUnsupported(at, {"a sparse constant is not supported"});
-  if (kind != "dense" && kind != "dense_resource") {
-    in.MoveTo(at);
-    in.FailExpecting("dense<...>");
-  }
+  if (kind != "dense" && kind != "dense_resource") return;
   // The type comes after the elements, and tells how to read them.
   const std::string_view contents = in.SkipBrackets();
   in.Expect(':');
-  Elements result = {.shape = in.Type()};
-  const char* end = in.Position();
+  result.kind = Node::Kind::kElements;
+  result.shape = in.Type();
   if (!result.shape.is_array() || !result.shape.is_static()) {
     in.Fail(at, {"a constant is a tensor of known size, not ", result.shape});
   }
-  if (!in.ok()) return {};
+  if (!in.ok()) return;
   in.MoveTo(contents.data());
   in.Expect('<');
   if (kind == "dense") {
-    ReadDense(in, contents.size(), arena, result);
+    ReadDense(in, source, contents.size(), arena, result);
   } else {
-    result.resource = in.Peek() == '"' ? in.Quoted() : in.Identifier();
-    if (result.resource.empty()) in.FailExpecting("a resource's name");
-    if (result.resource == "__elided__") FailElided(in, at);
+    result.text = in.Peek() == '"' ? in.Quoted() : in.Identifier();
+    if (result.text.empty()) in.FailExpecting("a resource's name");
+    if (result.text == "__elided__") FailElided(in, at);
   }
   in.Expect('>');
-  in.MoveTo(end);
-  return in.ok() ? result : Elements();
 }
 
-const std::byte* ReadBlob(Lexer& in, Shape shape) {
+const std::byte* ReadBlob(Lexer& in, Source& source, Shape shape) {
   constexpr size_t kAlignmentDigits = 8;
   const char* at = in.Position();
   std::string_view digits = ReadHexString(in);
   digits.remove_prefix(digits.size() < kAlignmentDigits ? digits.size() : kAlignmentDigits);
-  Elements result = {.shape = shape};
-  Decode(in, at, digits, in.arena(), result);
+  Node result = {.at = at, .shape = shape};
+  Decode(in, source, digits, in.arena(), result);
   if (result.is_splat) in.Fail(at, {"there is one element, but ", shape, " has more"});
   return in.ok() ? result.data : nullptr;
 }

@@ -1,10 +1,12 @@
-#ifndef PICOHLO_HLO_STABLEHLO_READ_OP_READER_H_
-#define PICOHLO_HLO_STABLEHLO_READ_OP_READER_H_
+#ifndef PICOHLO_HLO_STABLEHLO_TEXT_OP_READER_H_
+#define PICOHLO_HLO_STABLEHLO_TEXT_OP_READER_H_
 
 #include <string_view>
 
-#include "hlo/stablehlo/ops/operation.h"
-#include "hlo/stablehlo/read/locations.h"
+#include "hlo/stablehlo/ops/module_builder.h"
+#include "hlo/stablehlo/text/attributes.h"
+#include "hlo/stablehlo/text/locations.h"
+#include "hlo/stablehlo/text/value_names.h"
 
 namespace picohlo::stablehlo {
 
@@ -28,26 +30,29 @@ class OpReader {
   };
   // An op that is being read. There is one for each depth, in the arena to spare the stack.
   struct Frame {
-    Frame(Lexer& in, Scopes& scopes, Links& links, Frame* enclosing)
-        : op(in, scopes, links),
-          names(in.temp()),
-          arguments(in.temp()),
-          operand_types(in.temp()),
-          depth(enclosing != nullptr ? enclosing->depth + 1 : 0) {}
+    explicit Frame(ModuleBuilder& builder)
+        : op(builder.in(), builder.scopes(), builder.links()),
+          names(op.in.temp()),
+          arguments(op.in.temp()),
+          operand_types(op.in.temp()) {}
 
     Operation op;
     Vector<ResultName> names;
     Vector<Argument> arguments;  // Of the region that comes next.
     Vector<Shape> operand_types;
     bool has_operand_types = false;
+    bool has_parenthesis = false;
     Region* region = nullptr;  // That holds the op; null for a function.
     Frame* inner = nullptr;
-    int depth;
     int line = 0;
   };
 
-  OpReader(Lexer& in, Module& module, Links& links, Locations& locations)
-      : in_(in), module_(module), links_(links), locations_(locations), scopes_(in) {}
+  OpReader(Lexer& in, TextSource& source, ModuleBuilder& builder, Locations& locations)
+      : in_(in),
+        source_(source),
+        builder_(builder),
+        locations_(locations),
+        values_(in, builder.scopes()) {}
 
   // A frame with nothing in it, for an op that is in no region. Null if there is no room.
   Frame* Outermost();
@@ -69,23 +74,25 @@ class OpReader {
   void ReadPretty(Frame& frame);
   bool ReadItem(Frame& frame);
   void ReadKeyword(Operation& op);
+  void ReadNamedValue(Operation& op, std::string_view name);
+  void ReadField(Operation& op, std::string_view name);
+  void ReadRanges(Operation& op);
   void ReadWhileHead(Frame& frame);
   void ReadReducerHead(Frame& frame);
   void ReadTypes(Frame& frame);
   void ReadTypeList(Vector<Shape>& types, char closer);
   void CheckTypes(Frame& frame);
   void Finish(Frame& frame);
-  Instruction* Annotate(Operation& op, Instruction* value, int first_new_id);
-  void DefineResults(Frame& frame, Instruction* value, int first_new_id);
+  void NameResults(Frame& frame, Instruction* value, int first_new_id);
 
   Lexer& in_;
-  Module& module_;
-  Links& links_;
+  TextSource& source_;
+  ModuleBuilder& builder_;
   Locations& locations_;
-  Scopes scopes_;
+  ValueNames values_;
   Frame* outermost_ = nullptr;
 };
 
 }  // namespace picohlo::stablehlo
 
-#endif  // PICOHLO_HLO_STABLEHLO_READ_OP_READER_H_
+#endif  // PICOHLO_HLO_STABLEHLO_TEXT_OP_READER_H_

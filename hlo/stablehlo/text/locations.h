@@ -1,10 +1,10 @@
-#ifndef PICOHLO_HLO_STABLEHLO_READ_LOCATIONS_H_
-#define PICOHLO_HLO_STABLEHLO_READ_LOCATIONS_H_
+#ifndef PICOHLO_HLO_STABLEHLO_TEXT_LOCATIONS_H_
+#define PICOHLO_HLO_STABLEHLO_TEXT_LOCATIONS_H_
 
 #include <string_view>
 
 #include "hlo/ir/instruction.h"
-#include "hlo/stablehlo/read/lexer.h"
+#include "hlo/stablehlo/text/lexer.h"
 
 namespace picohlo::stablehlo {
 
@@ -42,4 +42,4 @@ class Locations {
 
 }  // namespace picohlo::stablehlo
 
-#endif  // PICOHLO_HLO_STABLEHLO_READ_LOCATIONS_H_
+#endif  // PICOHLO_HLO_STABLEHLO_TEXT_LOCATIONS_H_

@@ -1,9 +1,7 @@
 // Regions nest by recursion, so what is not on that path is kept out of its frames with noinline.
-#include "hlo/stablehlo/read/op_reader.h"
+#include "hlo/stablehlo/text/op_reader.h"
 
-#include "hlo/stablehlo/ops/annotations.h"
 #include "hlo/stablehlo/ops/converters.h"
-#include "hlo/unrefined/encoding.h"
 
 namespace picohlo::stablehlo {
 namespace {
@@ -29,7 +27,7 @@ int64_t NamedResults(const OpReader::Frame& frame) {
 void FailUnknownOp(Lexer& in, std::string_view op) {
   const char* advice = "";
   if (op.starts_with("vhlo.")) {
-    advice = ". This is the versioned dialect: run stablehlo-opt --vhlo-legalize-to-stablehlo";
+    advice = ". The versioned dialect is read only as bytecode: give the portable artifact itself";
   } else if (op.starts_with("shape.") || op.starts_with("tensor.") || op.starts_with("arith.")) {
     advice =
         ". To turn shape computations into StableHLO, run stablehlo-opt "
@@ -39,7 +37,7 @@ void FailUnknownOp(Lexer& in, std::string_view op) {
 }
 
 OpReader::Frame* OpReader::Outermost() {
-  if (outermost_ == nullptr) outermost_ = in_.temp().New<Frame>(in_, scopes_, links_, nullptr);
+  if (outermost_ == nullptr) outermost_ = in_.temp().New<Frame>(builder_);
   if (outermost_ != nullptr) Reset(*outermost_, nullptr);
   return outermost_;
 }
@@ -50,6 +48,7 @@ void OpReader::Reset(Frame& frame, Region* region) {
   frame.arguments.clear();
   frame.operand_types.clear();
   frame.has_operand_types = false;
+  frame.has_parenthesis = false;
   frame.region = region;
   frame.line = in_.MarkHere().line;
 }
@@ -72,8 +71,7 @@ void OpReader::Reset(Frame& frame, Region* region) {
 
 [[gnu::noinline]] Region* OpReader::OpenRegion(Frame& frame, std::string_view name) {
   const char* at = in_.Position();
-  if (frame.depth >= kMaxCallDepth)
-    in_.Fail(at, {"regions are nested deeper than the limit of ", kMaxCallDepth});
+  Region* region = builder_.scopes().Open(at, frame.region, name);
   in_.Expect('{');
   if (in_.Peek() == '^') {
     in_.NameAfter('^');
@@ -83,23 +81,17 @@ void OpReader::Reset(Frame& frame, Region* region) {
     }
     in_.Expect(':');
   }
-  if (frame.inner == nullptr) frame.inner = in_.temp().New<Frame>(in_, scopes_, links_, &frame);
-  Computation* computation = in_.Take(at, module_.AddComputation(name));
-  Region* region = in_.temp().New<Region>(in_.temp(), computation, frame.region);
+  if (frame.inner == nullptr) frame.inner = in_.temp().New<Frame>(builder_);
   if (!in_.ok() || !frame.op.regions.push_back(region)) return nullptr;
   const bool is_loop = frame.region != nullptr && frame.op.rule->form == Form::kWhile;
-  Builder b(computation);
   for (const Argument& argument : frame.arguments) {
     if (argument.name.empty()) in_.Fail(at, {"the arguments of this body need names"});
-    Instruction* value = is_loop ? scopes_.AddPlaceholder(*region, argument.shape)
-                                 : b.Parameter(region->arguments.size(), argument.shape);
-    in_.Update(at, b.status());
-    if (!in_.ok()) return nullptr;
+    Instruction* value = builder_.scopes().AddArgument(at, *region, argument.shape, is_loop);
+    if (value == nullptr) return nullptr;
     value->set_name(argument.name);
     value->set_line(frame.line);
     locations_.Apply(argument.location, value);
-    region->arguments.push_back(value);
-    scopes_.Define(*region, argument.name, {value});
+    values_.Define(*region, argument.name, {value});
   }
   return in_.ok() ? region : nullptr;
 }
@@ -117,6 +109,7 @@ void OpReader::ReadRegion(Frame& frame, std::string_view name) {
 
 bool OpReader::ReadOp(Frame& frame, Region& region) {
   Reset(frame, &region);
+  const TextSource::Mark mark = source_.mark();
   const bool is_generic = ReadHead(frame);
   if (!in_.ok()) return false;
   const bool ends_region = frame.op.rule->form == Form::kReturn;
@@ -126,6 +119,7 @@ bool OpReader::ReadOp(Frame& frame, Region& region) {
     ReadPretty(frame);
   }
   if (in_.ok()) Finish(frame);
+  source_.Release(mark);
   return in_.ok() && !ends_region;
 }
 
@@ -144,14 +138,16 @@ bool OpReader::ReadOp(Frame& frame, Region& region) {
   const std::string_view name = frame.op.name = is_generic ? in_.Quoted() : in_.Identifier();
   if (name.empty())
     in_.FailExpecting(frame.names.empty() ? "an op, or the return that ends a region" : "an op");
+  frame.op.at = name.data();
   frame.op.rule = FindRule(name);
+  if (frame.op.rule == nullptr) frame.op.rule = FindExpansionRule(name);
   if (frame.op.rule == nullptr) FailUnknownOp(in_, name);
   return is_generic;
 }
 
 void OpReader::ReadOperand(Frame& frame) {
   if (frame.region == nullptr) return in_.FailExpecting("')'");
-  frame.op.operands.push_back(scopes_.ReadUse(*frame.region));
+  frame.op.operands.push_back(values_.ReadUse(*frame.region));
 }
 
 // (operands) <{properties}> ({regions}) {attributes} : (types) -> types
@@ -160,20 +156,18 @@ void OpReader::ReadGeneric(Frame& frame) {
   in_.Expect('(');
   for (int i = 0; in_.HasItem(i, ')'); ++i) ReadOperand(frame);
   if (in_.Consume('<')) {
-    fields.ReadDictionary();
+    source_.ReadDictionary(fields);
     in_.Expect('>');
   }
   if (in_.Consume('(')) {
-    const char* regions = in_.Position();
     std::string_view name = frame.region != nullptr ? frame.op.rule->name : "function";
-    if (frame.region == nullptr && fields.Seek("sym_name")) name = in_.Unquoted();
-    in_.MoveTo(regions);
+    if (frame.region == nullptr && fields.Has("sym_name")) name = fields.Text("sym_name");
     for (int i = 0; in_.HasItem(i, ')'); ++i) {
       frame.arguments.clear();
       ReadRegion(frame, name);
     }
   }
-  if (in_.Peek() == '{') fields.ReadDictionary();
+  if (in_.Peek() == '{') source_.ReadDictionary(fields);
   in_.Expect(':');
   if (in_.Peek() != '(') in_.FailExpecting("'(' and the operands' types");
   ReadTypes(frame);
@@ -193,7 +187,7 @@ void OpReader::ReadPretty(Frame& frame) {
   if (rule.form == Form::kBody && in_.Peek() == '(') {
     ReadArguments(frame);
     ReadRegion(frame, "body");
-    if (in_.Peek() == '{') frame.op.fields.ReadDictionary();
+    if (in_.Peek() == '{') source_.ReadDictionary(frame.op.fields);
   }
   if (rule.form == Form::kReturn && frame.op.operands.empty()) return;
   in_.Expect(':');
@@ -207,36 +201,41 @@ void OpReader::ReadPretty(Frame& frame) {
 [[gnu::noinline]] bool OpReader::ReadItem(Frame& frame) {
   Operation& op = frame.op;
   const char* start = in_.Position();
-  const auto unnamed = [&](std::string_view name) {
-    op.fields.AddHere(name);
-    in_.SkipAtom();
-  };
   switch (const char first = in_.Peek()) {
     case '%':
       ReadOperand(frame);
       break;
     case '(':
-      if (op.rule->form == Form::kBody && op.fields.Has("operands")) return false;
-      if (op.rule->form == Form::kBody) op.fields.AddHere("operands", Fields::Unknown::kIgnored);
+      if (op.rule->form == Form::kBody && frame.has_parenthesis) return false;
+      frame.has_parenthesis = true;
       [[fallthrough]];
     case ')':
     case ',':
       in_.MoveTo(start + 1);
       break;
     case '{':
-      op.fields.ReadDictionary();
+      source_.ReadDictionary(op.fields);
       break;
     case '@':
-      unnamed("callee");
+      ReadField(op, "callee");
       break;
     case '"':
-      unnamed("name");
+      ReadField(op, "name");
       break;
     case '[':
-      unnamed("list");
+      op.rule->opcode == Opcode::kSlice ? ReadRanges(op) : ReadField(op, "list");
       break;
     case '<':
-      unnamed("angles");
+      in_.MoveTo(start + 1);
+      if (in_.Peek() == '{') {
+        source_.ReadDictionary(op.fields);
+        in_.Expect('>');
+        break;
+      }
+      in_.MoveTo(start);
+      [[fallthrough]];
+    case '#':
+      ReadField(op, op.rule->opcode == Opcode::kConstant ? "value" : "angles");
       break;
     default:
       if (!IsNameCharacter(first) || op.rule->form == Form::kReturn) return false;
@@ -245,25 +244,60 @@ void OpReader::ReadPretty(Frame& frame) {
   return in_.ok();
 }
 
+void OpReader::ReadField(Operation& op, std::string_view name) {
+  op.fields.Add(name, source_.NodeHere(), Fields::Unknown::kRefused);
+  in_.SkipAtom();
+}
+
+// `[0:4, 0:4:2]`
+void OpReader::ReadRanges(Operation& op) {
+  const char* at = in_.Position();
+  DimVector lists[3];
+  in_.Expect('[');
+  for (int i = 0; in_.HasItem(i, ']'); ++i) {
+    if (i == kMaxRank) return in_.Fail(at, {"rank is above the limit of ", kMaxRank});
+    lists[0].push_back(in_.Integer());
+    in_.Expect(':');
+    lists[1].push_back(in_.Integer());
+    lists[2].push_back(in_.Consume(':') ? in_.Integer() : 1);
+  }
+  const DimVector* list = lists;
+  for (const char* name : {"start_indices", "limit_indices", "strides"})
+    op.fields.Add(name, source_.IntegersNode(at, *list++), Fields::Unknown::kRefused);
+}
+
+// What follows `name =`. A syntax that only one op has becomes the fields of its generic form.
+void OpReader::ReadNamedValue(Operation& op, std::string_view name) {
+  const char* at = in_.Position();
+  if (name == "batching_dims" || name == "contracting_dims") {
+    const bool is_batch = name == "batching_dims";
+    ReadField(op, is_batch ? "lhs_batching_dimensions" : "lhs_contracting_dimensions");
+    in_.Expect('x');
+    ReadField(op, is_batch ? "rhs_batching_dimensions" : "rhs_contracting_dimensions");
+  } else if (name == "dim_numbers" && in_.Peek() == '[') {
+    op.fields.Add(name, source_.ReadConvolutionLayouts(), Fields::Unknown::kRefused);
+  } else if (name == "format" && op.rule->opcode == Opcode::kReducePrecision) {
+    for (const std::string_view field : {"exponent_bits", "mantissa_bits"}) {
+      in_.Expect(field[0]);
+      op.fields.Add(field, source_.IntegersNode(at, {in_.Integer()}));
+    }
+  } else {
+    ReadField(op, name);
+  }
+}
+
 void OpReader::ReadKeyword(Operation& op) {
   const std::string_view word = in_.Identifier();
-  if (in_.Consume('=') || word == "applies") {
-    op.fields.AddHere(word);
-    const bool is_list = in_.SkipAtom().starts_with('[');
-    while (is_list && (in_.Consume('x') || in_.Consume("->"))) in_.SkipBrackets();
-  } else if (op.rule->form == Form::kReduce && (word == "init" || word == "across")) {
+  if (in_.Consume('=') || word == "applies") return ReadNamedValue(op, word);
+  if (op.rule->form == Form::kReduce && (word == "init" || word == "across")) {
     if (word == "init") in_.Expect(':');
-  } else {
-    in_.MoveTo(word.data());
-    if (op.rule->opcode == Opcode::kCompare) {
-      op.fields.AddHere(op.operands.empty() ? "comparison_direction" : "compare_type");
-    } else if (op.rule->opcode == Opcode::kConstant) {
-      op.fields.AddHere("value");
-    } else {
-      in_.FailExpecting("an operand, an attribute or ':'");
-    }
-    in_.SkipAtom();
+    return;
   }
+  in_.MoveTo(word.data());
+  if (op.rule->opcode == Opcode::kCompare)
+    return ReadField(op, op.operands.empty() ? "comparison_direction" : "compare_type");
+  if (op.rule->opcode == Opcode::kConstant) return ReadField(op, "value");
+  in_.FailExpecting("an operand, an attribute or ':'");
 }
 
 // (%argument = %operand, ...) : types attributes {...} cond
@@ -278,7 +312,7 @@ void OpReader::ReadKeyword(Operation& op) {
   if (in_.Consume(':')) ReadTypeList(op.types, '\0');
   if (op.types.size() != frame.arguments.size()) in_.FailExpecting("a type for each operand");
   for (int i = 0; i < op.types.size() && in_.ok(); ++i) frame.arguments[i].shape = op.types[i];
-  if (in_.ConsumeWord("attributes")) op.fields.ReadDictionary();
+  if (in_.ConsumeWord("attributes")) source_.ReadDictionary(op.fields);
   in_.Expect("cond");
 }
 
@@ -334,66 +368,30 @@ void OpReader::CheckTypes(Frame& frame) {
   Operation& op = frame.op;
   Computation* computation = frame.region->computation;
   const Locations::Location location = locations_.ReadOptional();
-  const char* end = in_.Position();
-  op.b = Builder(computation);
+  op.Begin(*frame.region);
   CheckTypes(frame);
   if (op.rule->form == Form::kReturn) {
     frame.region->results.append(op.operands);
     return;
   }
   const Instruction* last = computation->last();
-  const int first_new_id = module_.id_limit();
-  op.shape = op.types.size() == 1 ? op.types[0] : op.b.TupleShape(op.types);
+  const int first_new_id = computation->module().id_limit();
   if (op.name.starts_with("chlo.broadcast_")) convert::BroadcastOperands(op);
-  Instruction* value = op.Convert();
-  if (op.ok()) op.fields.CheckAllKnown(op.name);
-  if (op.ok()) value = Annotate(op, value, first_new_id);
-  if (op.ok()) DefineResults(frame, value, first_new_id);
-  in_.Update(op.name.data(), op.b.status());
+  Instruction* value = op.Build();
+  if (in_.ok()) NameResults(frame, value, first_new_id);
   for (Instruction* added = computation->last(); added != last; added = added->previous()) {
     added->set_line(frame.line);
     locations_.Apply(location, added);
   }
-  in_.MoveTo(end);
 }
 
-Instruction* OpReader::Annotate(Operation& op, Instruction* value, int first_new_id) {
-  const Annotations annotations = Annotations::Read(in_, op.fields, value->shape());
-  if (annotations.empty()) return value;
-  if (value->id() < first_new_id)
-    value = unrefined::OpOrCall(op.b, {Opcode::kCopy, value->shape(), {value}});
-  annotations.ApplyTo(op.b, value);
-  return value;
-}
-
-void OpReader::DefineResults(Frame& frame, Instruction* value, int first_new_id) {
-  Operation& op = frame.op;
-  Vector<Instruction*>& results = op.operands;
-  results.clear();
-  if (op.types.size() != 1 &&
-      (!value->shape().is_tuple() || value->shape().tuple_size() != op.types.size())) {
-    op.Fail({"it gives ", value->shape(), ", not ", op.types.size(), " results"});
-  }
-  for (int i = 0; i < op.types.size() && op.ok(); ++i) {
-    const Shape declared = op.types[i];
-    Instruction* result = op.types.size() == 1 ? value : op.b.Element(value, i);
-    const Shape shape = result->shape();
-    if (SameBounds(shape, declared)) {
-      if (result->id() >= first_new_id && declared.is_array()) result->set_shape(declared);
-    } else if (shape.type() == declared.type() && !(shape.is_bounded() && declared.is_bounded())) {
-      // Whether they agree depends on sizes that are not known yet.
-      result = unrefined::OpOrCall(op.b, {Opcode::kCopy, declared, {result}});
-    } else {
-      op.Fail({"its result is ", shape, ", not ", declared});
-    }
-    results.push_back(result);
-  }
-  List<Instruction*> rest = results;
+void OpReader::NameResults(Frame& frame, Instruction* value, int first_new_id) {
+  List<Instruction*> rest = frame.op.operands;
   for (const ResultName& name : frame.names) {
-    if (!op.ok()) return;
+    if (!in_.ok()) return;
     if (value->id() >= first_new_id && value->name().empty()) value->set_name(name.name);
     if (rest[0]->id() >= first_new_id) rest[0]->set_name(name.name);
-    scopes_.Define(*frame.region, name.name, rest.first(name.count));
+    values_.Define(*frame.region, name.name, rest.first(name.count));
     rest = rest.from(name.count);
   }
 }

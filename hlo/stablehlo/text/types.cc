@@ -1,27 +1,10 @@
 // The types of a Lexer.
-#include "hlo/stablehlo/read/lexer.h"
+#include "hlo/stablehlo/text/lexer.h"
 
 namespace picohlo::stablehlo {
 namespace {
 
 constexpr std::string_view kTensor = "tensor<";
-
-// MLIR's `i32`, `si32`, `ui32` and `f8E4M3FN` are HLO's `s32`, `s32`, `u32` and `f8e4m3fn`.
-ElementType ScalarTypeNamed(std::string_view name) {
-  if (name == "i1") return ElementType::kPred;
-  if (name == "index") return ElementType::kS64;
-  constexpr int kLongestName = 16;
-  if (name.size() > kLongestName) return ElementType::kInvalid;
-  InlineVector<char, kLongestName> spelling;
-  if (name.starts_with('i') || name.starts_with("si") || name.starts_with("ui")) {
-    spelling.push_back(name[0] == 'u' ? 'u' : 's');
-    name.remove_prefix(name[0] == 'i' ? 1 : 2);
-  } else if (!name.starts_with('f') && name != "bf16") {
-    return ElementType::kInvalid;
-  }
-  for (const char c : name) spelling.push_back(ToLower(c));
-  return ElementTypeNamed({spelling.data(), static_cast<size_t>(spelling.size())});
-}
 
 }  // namespace
 
@@ -102,10 +85,7 @@ Shape Lexer::TupleType(int depth) {
 ElementType Lexer::ScalarType() {
   const char* start = Position();
   if (Consume("!quant.")) {
-    FailUnsupported(start,
-                    {"this is a quantized tensor type, which is not supported. Rewrite it to "
-                     "integer arithmetic with: stablehlo-opt "
-                     "--stablehlo-legalize-quant-to-math"});
+    FailUnsupported(start, {kQuantizedTypeMessage});
   }
   const bool is_complex = Consume("complex<");
   const std::string_view name = Word();

@@ -1,8 +1,7 @@
-#include "hlo/stablehlo/read/links.h"
+#include "hlo/stablehlo/ops/links.h"
 
 #include "hlo/build/builder.h"
 #include "hlo/shapes/shape_inference.h"
-#include "hlo/stablehlo/read/elements.h"
 
 namespace picohlo::stablehlo {
 namespace {
@@ -26,45 +25,21 @@ void Links::DefineFunction(const char* at, std::string_view name, Computation* f
   functions_.Insert(name, function);
 }
 
-// {-# dialect_resources: { builtin: { name: "0x..." } } #-}
-void Links::ReadResources() {
-  in_->Expect("{-#");
-  ReadResourceGroup(0);
-  in_->Expect("-}");
-}
-
-void Links::ReadResourceGroup(int depth) {
-  Lexer& in = *in_;
-  for (int i = 0; in.HasItem(i, depth == 0 ? '#' : '}'); ++i) {
-    const std::string_view name = in.Peek() == '"' ? in.Quoted() : in.Identifier();
-    in.Expect(':');
-    if (depth < 2) {
-      in.Expect('{');
-      ReadResourceGroup(depth + 1);
-      continue;
-    }
-    if (blobs_.Find(name) != nullptr) in.Fail(name.data(), {name, " is already defined"});
-    blobs_.Insert(name, {in.Position()});
-    in.SkipAtom();
-  }
-}
-
-Computation* Links::StandIn() {
+Computation* Links::StandIn(const char* at) {
   if (stand_in_ != nullptr) return stand_in_;
-  stand_in_ = in_->Take(in_->Position(), module_->AddComputation({}));
+  stand_in_ = in_->Take(at, module_->AddComputation({}));
   if (stand_in_ == nullptr) return nullptr;
   Builder b(stand_in_);
-  in_->Update(in_->Position(), b.SetRoot(b.Tuple({})));
+  in_->Update(at, b.SetRoot(b.Tuple({})));
   return stand_in_;
 }
 
-void Links::ReadCallee(Instruction* user, int index) {
-  const char* at = in_->Position();
-  calls_.push_back({user, in_->Symbol(), at, index});
+void Links::UseFunction(Instruction* user, int index, Node& symbol) {
+  calls_.push_back({user, in_->Text(symbol), symbol.at, index});
 }
 
-void Links::UseResource(Instruction* constant, std::string_view name) {
-  constants_.push_back({constant, name, name.data(), 0});
+void Links::UseResource(Instruction* constant, const Node& value) {
+  constants_.push_back({constant, value.text, value.at, 0});
 }
 
 void Links::ResolveCall(const Reference& call) {
@@ -79,32 +54,11 @@ void Links::ResolveCall(const Reference& call) {
   }
 }
 
-void Links::ResolveConstant(const Reference& constant) {
-  const Shape shape = constant.user->shape();
-  Blob* blob = blobs_.Find(constant.name);
-  if (blob == nullptr) {
-    return in_->Fail(constant.at, {"the text does not have the resource ", constant.name,
-                                   ". Print the whole module, with no limit on resources"});
-  }
-  const Shape decoded = blob->value.shape();
-  if (!decoded.valid()) {
-    in_->MoveTo(blob->text);
-    blob->value = {shape, ReadBlob(*in_, shape)};
-  } else if (decoded.type() != shape.type() || decoded.byte_size() != shape.byte_size()) {
-    in_->Fail(constant.at, {"the resource is used as both ", decoded, " and ", shape});
-  }
-  const Literal value(shape, blob->value.data());
-  in_->Update(constant.at, constant.user->Set(attr::kLiteral(&value)));
-}
-
-void Links::Resolve() {
+void Links::Resolve(const char* at) {
   for (const Reference& call : calls_) {
     if (in_->ok()) ResolveCall(call);
   }
-  for (const Reference& constant : constants_) {
-    if (in_->ok()) ResolveConstant(constant);
-  }
-  if (in_->ok()) SortComputations();
+  if (in_->ok()) SortComputations(at);
 }
 
 void Links::FailRecursion(const Instruction* call) {
@@ -116,7 +70,7 @@ void Links::FailRecursion(const Instruction* call) {
 }
 
 // A region has one caller, so it is a symbol that closes any cycle.
-void Links::SortComputations() {
+void Links::SortComputations(const char* at) {
   enum class State : uint8_t { kUnseen, kOpen, kPlaced };
   struct Visit {
     Computation* computation;
@@ -135,7 +89,7 @@ void Links::SortComputations() {
     if (top.op == nullptr) {
       states[top.computation->id()] = State::kPlaced;
       module_->MoveBefore(top.computation, nullptr);
-      in_->Update(in_->Position(), RecordSideEffect(*top.computation));
+      in_->Update(at, RecordSideEffect(*top.computation));
       stack.pop_back();
     } else if (top.callee == top.op->callees().size()) {
       top = {top.computation, top.op->next(), 0};

@@ -1,49 +1,14 @@
-#ifndef PICOHLO_HLO_STABLEHLO_READ_LEXER_H_
-#define PICOHLO_HLO_STABLEHLO_READ_LEXER_H_
+#ifndef PICOHLO_HLO_STABLEHLO_TEXT_LEXER_H_
+#define PICOHLO_HLO_STABLEHLO_TEXT_LEXER_H_
 
 #include <string_view>
 
-#include "hlo/base/hash_table.h"
 #include "hlo/base/vector.h"
+#include "hlo/stablehlo/tree/name_table.h"
 #include "hlo/text/parse/scanner.h"
 #include "hlo/types/shape.h"
 
 namespace picohlo::stablehlo {
-
-// Most names are too short to be worth a call of memcmp.
-inline bool SameName(std::string_view a, std::string_view b) {
-  if (a.size() != b.size()) return false;
-  if (a.size() > 8) return a == b;
-  for (size_t i = 0; i < a.size(); ++i) {
-    if (a[i] != b[i]) return false;
-  }
-  return true;
-}
-
-// Items by name.
-template <typename T>
-class NameTable {
- public:
-  explicit NameTable(Arena& arena) : entries_(arena) {}
-
-  // Null if there is none. Valid until the next Insert.
-  T* Find(std::string_view name) const {
-    Entry* entry =
-        entries_.Find(HashText(name), [&](const Entry& e) { return SameName(e.name, name); });
-    return entry != nullptr ? &entry->item : nullptr;
-  }
-  bool Insert(std::string_view name, const T& item) {
-    return entries_.Insert(HashText(name), {name, item});
-  }
-
- private:
-  struct Entry {
-    std::string_view name;
-    T item = T();
-  };
-
-  HashTable<Entry> entries_;
-};
 
 // A scanner that knows MLIR's names, strings, brackets, aliases and types.
 class Lexer : public Scanner {
@@ -78,6 +43,8 @@ class Lexer : public Scanner {
 
   // `name` has its sigil, and `text` is what it stands for.
   void DefineAlias(std::string_view name, std::string_view text);
+  // Null if there is none.
+  const std::string_view* FindAlias(std::string_view name) const { return aliases_.Find(name); }
   // If the alias of an attribute comes next, moves to what it stands for.
   void FollowAlias();
   // Reads what follows `!name =`.
@@ -108,4 +75,4 @@ class Lexer : public Scanner {
 
 }  // namespace picohlo::stablehlo
 
-#endif  // PICOHLO_HLO_STABLEHLO_READ_LEXER_H_
+#endif  // PICOHLO_HLO_STABLEHLO_TEXT_LEXER_H_

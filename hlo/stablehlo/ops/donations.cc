@@ -1,4 +1,4 @@
-#include "hlo/stablehlo/read/donations.h"
+#include "hlo/stablehlo/ops/donations.h"
 
 #include "hlo/unrefined/encoding.h"
 
@@ -64,7 +64,7 @@ class FreeResults {
 
 }  // namespace
 
-void AddAliases(Lexer& in, const Region& entry, List<Donation> donations) {
+void AddAliases(Source& in, const Region& entry, List<Donation> donations) {
   if (donations.empty()) return;
   const Vector<int> argument_leaves = FirstLeaves(entry.arguments, in.temp());
   const Vector<int> result_leaves = FirstLeaves(entry.results, in.temp());
