@@ -174,3 +174,14 @@ picohlo_test(
         "//tools/testing:arenas",
     ],
 )
+
+picohlo_test(
+    name = "names_test",
+    srcs = ["picohlo_names_test.cc"],
+    data = ["//testdata:exports"],
+    deps = [
+        ":c_api",
+        ":picohlo",
+        "//tools/testing:arenas",
+    ],
+)

@@ -9,6 +9,10 @@
 namespace picohlo {
 namespace {
 
+std::string_view NameOf(const Instruction& parameter) {
+  return parameter.source().empty() ? WithoutNumber(parameter.name()) : parameter.source();
+}
+
 bool CanBeLeftOut(const Instruction& parameter) {
   return parameter.shape().is_static() && IsUnused(parameter);
 }
@@ -89,8 +93,7 @@ StatusOr<List<Slot>> SlotsOf(const Module& module, Arena& arena) {
   Vector<Slot> slots(arena);
   for (const Instruction* parameter : module.entry()->parameters()) {
     const Shape whole = parameter->shape();
-    const std::string_view source = parameter->source();
-    const std::string_view name = source.empty() ? WithoutNumber(parameter->name()) : source;
+    const std::string_view name = NameOf(*parameter);
     if (whole.is_array()) {
       slots.push_back({name, parameter->name(), whole, CanBeLeftOut(*parameter)});
       continue;
@@ -122,8 +125,13 @@ StatusOr<CompileOptions> ResolveNames(const Module& module, std::string_view tex
 
 void NameInputs(Module& module) {
   for (Instruction* parameter : module.entry()->parameters()) {
-    if (!parameter->shape().is_array()) continue;
     const std::string_view name = parameter->name();
+    if (parameter->shape().is_tuple()) {
+      // Binding names the leaves after it.
+      parameter->set_name(NameOf(*parameter));
+      parameter->set_source({});
+      continue;
+    }
     if (!parameter->source().empty()) {
       parameter->set_name(parameter->source());
       parameter->set_source(name);

@@ -3,6 +3,7 @@ load(":defs.bzl", "picohlo_case_tests")
 exports_files(
     glob([
         "digits/*",
+        "exports/*",
         "stored/*",
     ]),
     visibility = ["//tools/bazel:project"],

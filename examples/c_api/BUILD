@@ -14,6 +14,23 @@ cc_binary(
     deps = ["//:c_api"],
 )
 
+cc_binary(
+    name = "run_export",
+    srcs = ["run_export.c"],
+    copts = [
+        "-std=c99",
+        "-Wall",
+    ],
+    # It maps files.
+    target_compatible_with = select({
+        "@platforms//os:none": ["@platforms//:incompatible"],
+        "@platforms//os:wasi": ["@platforms//:incompatible"],
+        "//conditions:default": [],
+    }),
+    visibility = ["//tools/bazel:project"],
+    deps = ["//:c_api"],
+)
+
 # buildifier: disable=native-sh-test
 sh_test(
     name = "scale_test",

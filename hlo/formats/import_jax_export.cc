@@ -54,7 +54,7 @@ Status ListParameters(const JaxExport& exported, int platform, Computation& entr
                       Vector<Instruction*>& order) {
   Arena& arena = entry.arena();
   const int count = entry.parameter_count();
-  Builder b = Builder::Before(entry.first());
+  Builder b(&entry);
   int next = 0;
   if (exported.platforms.size() > 1) {
     if (count == 0 || !entry.parameter(0)->shape().is_scalar() ||
@@ -62,7 +62,8 @@ Status ListParameters(const JaxExport& exported, int platform, Computation& entr
       return Disagreement(exported, "platform index", arena);
     }
     Instruction* index = entry.parameter(next++);
-    PICOHLO_RETURN_IF_ERROR(b.Replace(index, b.Scalar(index->type(), platform)));
+    Builder before = Builder::Before(index);
+    PICOHLO_RETURN_IF_ERROR(before.Replace(index, before.Scalar(index->type(), platform)));
   }
   while (next < count && entry.parameter(next)->shape().is_token()) {
     order.push_back(entry.parameter(next++));

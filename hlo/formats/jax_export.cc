@@ -230,7 +230,8 @@ class ArtifactReader {
     in_.Require(kind > Node::kNone || count == 0);
     PICOHLO_RETURN_IF_ERROR(Check("trees"));
     if (kind > Node::kCustom) return Unimplemented(arena_, "a tree has a new kind of node");
-    if (depth > kMaxPytreeDepth || length > kMaxKeyPathBytes || leaves_.size() > kMaxTupleNodes) {
+    if (depth > kMaxPytreeDepth || length > kMaxKeyPathBytes ||
+        (kind == Node::kLeaf && leaves_.size() == kMaxTupleNodes)) {
       return InvalidArgument(arena_, "a tree is above the limit of ", kMaxPytreeDepth, " levels, ",
                              kMaxTupleNodes, " leaves or ", kMaxKeyPathBytes, " bytes of key path");
     }

@@ -13,6 +13,8 @@ namespace {
 constexpr size_t kNotFound = std::string_view::npos;
 // An error lists this many of each kind of fault, and counts the rest.
 constexpr int kMaxListed = 24;
+// More inputs than this must go by their names.
+constexpr int kMaxNamelessInputs = 16;
 
 // The start of the slot's path that all the leaves of its argument share.
 std::string_view ArgumentOf(const Slot& slot) {
@@ -24,6 +26,11 @@ std::string_view ArgumentOf(const Slot& slot) {
     end = std::min({path.find('['), path.find("__", 1), dot});
   }
   return {path.data(), std::min(end, path.size())};
+}
+
+bool HasIndex(std::string_view path) {
+  const auto is_index = [](char a, char b) { return a == '[' && b >= '0' && b <= '9'; };
+  return std::adjacent_find(path.begin(), path.end(), is_index) != path.end();
 }
 
 bool Fits(const NamedArray& array, Shape shape, bool is_weight) {
@@ -112,8 +119,9 @@ class Matcher {
     }
     PICOHLO_RETURN_IF_ERROR(Match(weights_, 0, weights_end));
     PICOHLO_RETURN_IF_ERROR(Match(inputs_, inputs_start, slots_.size()));
-    PlaceNameless(weights_);
-    PlaceNameless(inputs_);
+    PlaceNamelessInputs();
+    PlaceUnused(weights_);
+    PlaceUnused(inputs_);
     for (int i = 0; i < slots_.size(); ++i) {
       has_weight_[states_[i].argument] |= states_[i].placement.is_weight;
     }
@@ -208,13 +216,42 @@ class Matcher {
     return OkStatus();
   }
 
-  // An artifact does not keep the name of an argument that it dropped. Nothing reads such a slot,
-  // so it may take any array of its shape that is left over.
-  void PlaceNameless(ArraySet& set) {
+  // An array that was passed through `*args`, as in Flax's `apply`, has only a position for a name.
+  // It takes an input that is left over if their shapes allow no other pairing.
+  void PlaceNamelessInputs() {
+    InlineVector<int, kMaxNamelessInputs + 1> open;
+    InlineVector<int, kMaxNamelessInputs + 1> left;
+    for (int i = 0; i < slots_.size() && !open.full(); ++i) {
+      const std::string_view name = slots_[i].name;
+      const bool is_nameless = name.starts_with("args[") && name.find(']') + 1 == name.size();
+      if (is_nameless && states_[i].placement.array < 0) open.push_back(i);
+    }
+    for (int i = 0; i < inputs_.arrays.size() && !left.full(); ++i) {
+      if (!inputs_.is_claimed[i]) left.push_back(i);
+    }
+    if (open.full() || left.full()) return;
+    const auto fits = [&](int array, int slot) {
+      return Fits(inputs_.arrays[array], slots_[slot].shape, /*is_weight=*/false);
+    };
+    for (const int slot : open) {
+      for (const int array : left) {
+        int pairings = 0;
+        for (const int other : open) pairings += fits(array, other) ? 1 : 0;
+        for (const int other : left) pairings += fits(other, slot) ? 1 : 0;
+        if (!fits(array, slot) || pairings != 2) continue;
+        inputs_.is_claimed[array] = true;
+        states_[slot].placement = {false, array};
+      }
+    }
+  }
+
+  // An artifact has only an index for a dropped argument, or field of a custom node. Nothing reads
+  // such a slot, so it may take any array of its shape that is left over.
+  void PlaceUnused(ArraySet& set) {
     Vector<int> open(temp_);
     for (int i = 0; i < slots_.size(); ++i) {
-      const bool is_nameless = slots_[i].is_unused && IsByPosition(slots_[i].name);
-      if (is_nameless && states_[i].placement.array < 0) open.push_back(i);
+      if (slots_[i].is_unused && states_[i].placement.array < 0 && HasIndex(slots_[i].name))
+        open.push_back(i);
     }
     for (int array = 0, left = 0; array < set.arrays.size() && left <= kMaxListed; ++array) {
       if (set.is_claimed[array]) continue;

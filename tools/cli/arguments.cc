@@ -39,7 +39,9 @@ class Assignment {
   int PositionInFile(int i) const { return placements_[i].array; }
   const NamedArray& ArrayOf(int i) const { return FileOf(i).arrays()[PositionInFile(i)]; }
   bool IsPackedWeight(int i) const {
-    return IsWeight(i) && IsGiven(i) && IsPacked(ArrayOf(i), slots_[i].shape);
+    // The opaque items of an .npz are whole elements, however few there are.
+    return IsWeight(i) && IsGiven(i) && ArrayOf(i).type != ElementType::kInvalid &&
+           IsPacked(ArrayOf(i), slots_[i].shape);
   }
 
   std::string Describe(int i) const { return Text("parameter ", i, " (", slots_[i].name, ")"); }

@@ -70,6 +70,9 @@ ArrayFile::ArrayFile(const std::string& path, Arena& arena)
   }
   const FileKind kind = KindOfFile({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   if (kind == FileKind::kZip || (kind == FileKind::kUnknown && !path.ends_with(".safetensors"))) {
+    if (!piped_.empty()) {
+      throw Failure(StatusCode::kInvalidArgument, path, "only safetensors can be read from a pipe");
+    }
     OpenNpz();
     return;
   }

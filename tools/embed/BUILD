@@ -1,4 +1,5 @@
-load("//tools/bazel:defs.bzl", "picohlo_binary")
+load("//tools/bazel:defs.bzl", "picohlo_binary", "picohlo_test")
+load(":defs.bzl", "picohlo_embed")
 
 picohlo_binary(
     name = "embed",
@@ -25,5 +26,26 @@ picohlo_binary(
         "//interp/runtime:stored_file",
         "//tools/cli/support",
         "//tools/files:write_file",
+    ],
+)
+
+picohlo_embed(
+    name = "net",
+    testonly = True,
+    files = {
+        "kArtifact": "//testdata:exports/net.jaxexport",
+        "kExpected": "//testdata:exports/net_expected.safetensors",
+        "kInputs": "//testdata:exports/net_inputs.npz",
+        "kWeights": "//testdata:exports/net.safetensors",
+    },
+)
+
+picohlo_test(
+    name = "embed_test",
+    srcs = ["embed_test.cc"],
+    deps = [
+        ":net",
+        "//:picohlo",
+        "//tools/testing:arenas",
     ],
 )

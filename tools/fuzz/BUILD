@@ -72,6 +72,16 @@ picohlo_host_library(
             "//interp/lapack",
             "//interp/runtime:stored_file",
         ],
+        "jax_export": [
+            ":support",
+            "//hlo/formats:file_kinds",
+            "//hlo/formats:jax_export",
+        ],
+        "safetensors": [
+            ":support",
+            "//hlo/formats:safetensors",
+            "@nlohmann_json//:lib",
+        ],
         "npz": [
             ":support",
             "//tools/npz",

@@ -5,7 +5,7 @@
 #   tools/fuzz/run.sh NAME [SECONDS [FOLDER_OF_MORE_SEEDS...]]
 set -euo pipefail
 
-name=${1:?expected hlo_parser, stablehlo_parser, stablehlo_bytecode, compile, load or npz}
+name=${1:?expected hlo_parser, stablehlo_parser, stablehlo_bytecode, compile, load, npz, jax_export or safetensors}
 seconds=${2:-1200}
 work=${FUZZ_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/picohlo/fuzz}/$name
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -16,6 +16,8 @@ case $name in
   compile) suffixes=(hlo mlir) dictionaries=(hlo stablehlo) ;;
   load) suffixes=(phlo) dictionaries=() ;;
   npz) suffixes=(npz) dictionaries=(npz) ;;
+  jax_export) suffixes=(jaxexport) dictionaries=() ;;
+  safetensors) suffixes=(safetensors) dictionaries=(safetensors) ;;
   *) echo "there is no fuzzer named $name" >&2 && exit 2 ;;
 esac
 

@@ -11,6 +11,7 @@ picohlo_test(
     ],
     data = [
         "//:MODULE.bazel",
+        "//examples/c_api:run_export",
         "//testdata:digits/inputs.npz",
         "//testdata:digits/module.hlo",
         "//testdata:digits/weights.npz",
@@ -21,6 +22,7 @@ picohlo_test(
     ],
     deps = [
         "//:c_api",
+        "//hlo/formats:safetensors",
         "//tools/cli:summary",
         "//tools/npz",
         "@libzip//:lib",

@@ -188,19 +188,21 @@ TEST_F(CommandTest, KeywordsGoToTheParametersThatTheyName) {
 
   Save("unknown.npz", {Floats({1, 2}), Floats({5, 7})}, {"b.npy", "a.npy"});
   EXPECT_TRUE(Has(Error("run subtract.hlo --inputs unknown.npz"),
-                  "the names wanted are left, right; those given are b, a"));
+                  "Missing: left f32[2], right f32[2]. Extra inputs: b, a"));
 
   Save("typo.npz", {Floats({1, 2}), Floats({5, 7})}, {"left.npy", "rigt.npy"});
   EXPECT_TRUE(Has(Error("run subtract.hlo --weights typo.npz"),
-                  "fits parameter 1 (right) and no other: the names wanted are right, left; "
-                  "those given are rigt, left"));
+                  "Missing: right f32[2]. Extra weights: rigt"));
 
   Save("left.npz", {Floats({1, 2})}, {"left.npy"});
-  Save("right.npz", {Floats({1, 2})}, {"right.npy"});
-  EXPECT_TRUE(Has(Error("run subtract.hlo --weights right.npz --inputs left.npz"),
-                  "it has parameter 1 (right), but not parameter 0 (left)"));
-  EXPECT_TRUE(Has(Error("run subtract.hlo --inputs right.npz"),
-                  "the names wanted are left, right; those given are right"));
+  Save("right.npz", {Floats({5, 7})}, {"right.npy"});
+  Save("one.npz", {Floats({1, 2})});
+  for (const std::string inputs : {"left.npz", "one.npz"}) {
+    EXPECT_TRUE(
+        Has(Output("run subtract.hlo --weights right.npz --inputs " + inputs), "[-4. -5.]"));
+  }
+  EXPECT_TRUE(Has(Output("run subtract.hlo --weights one.npz --inputs right.npz"), "[-4. -5.]"));
+  EXPECT_TRUE(Has(Error("run subtract.hlo --inputs right.npz"), "Missing: left f32[2]"));
 }
 
 TEST_F(CommandTest, TheKeysOfADictBindInEveryFormThatJaxExports) {
