@@ -30,6 +30,36 @@ picohlo_embed(
     },
 )
 
+# The same model, read from its portable artifact.
+# ./bazelw run --config=cortex_m4 //examples/keyword_spotting:from_bytecode
+picohlo_board_test(
+    name = "from_bytecode",
+    srcs = ["from_bytecode.cc"],
+    deps = [
+        ":artifact",
+        "//hlo/stablehlo:bytecode_reader",
+        "//interp/kernels:f32",
+        "//interp/kernels:f32_products",
+        "//interp/lower",
+        "//passes:algebraic_simplification",
+        "//passes:bind_weights",
+        "//passes:f32_constant_folding",
+        "//passes:inlining",
+        "//passes:pipeline",
+        "//passes:weight_folding",
+    ],
+)
+
+picohlo_embed(
+    name = "artifact",
+    files = {
+        "kModelBytecode": "model/module.mlirbc",
+        "kModelExpected": "model/expected.npz",
+        "kModelInputs": "model/inputs.npz",
+        "kModelWeights": "model/weights.npz",
+    },
+)
+
 # The same model, compiled at build time.
 # ./bazelw run --config=cortex_m4 //examples/keyword_spotting:from_image
 picohlo_board_test(

@@ -5,6 +5,7 @@ from pathlib import Path
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax.extend.mlir import serialize_portable_artifact
 
 CHANNELS = 64
 CLASSES = 12
@@ -45,7 +46,10 @@ def main() -> None:
     folder = Path(__file__).parent / "model"
     folder.mkdir(exist_ok=True)
     jitted = jax.jit(predict)
-    (folder / "module.hlo").write_text(jitted.lower(weights, features).as_text("hlo"))
+    lowered = jitted.lower(weights, features)
+    (folder / "module.hlo").write_text(lowered.as_text("hlo"))
+    # By way of text, which leaves out the Python stack of each op.
+    (folder / "module.mlirbc").write_bytes(serialize_portable_artifact(lowered.as_text(), "1.0.0"))
     np.savez(folder / "weights.npz", *jax.tree.leaves(weights))
     np.savez(folder / "inputs.npz", features)
     np.savez(folder / "expected.npz", jitted(weights, features))

@@ -10,3 +10,12 @@ picohlo_binary(
         "//tools/npz",
     ],
 )
+
+picohlo_binary(
+    name = "import",
+    srcs = ["import.cc"],
+    deps = [
+        "//hlo/stablehlo:importer",
+        "//tools/cli/support",
+    ],
+)
