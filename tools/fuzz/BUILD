@@ -53,6 +53,10 @@ picohlo_host_library(
             "//passes/refinement",
             "//tools/arrays",
         ],
+        "stablehlo_bytecode": [
+            ":support",
+            "//hlo/stablehlo:bytecode_reader",
+        ],
         "stablehlo_parser": [
             ":round_trip",
             ":text_mutator",
@@ -67,6 +71,16 @@ picohlo_host_library(
             "//:picohlo",
             "//interp/lapack",
             "//interp/runtime:stored_file",
+        ],
+        "jax_export": [
+            ":support",
+            "//hlo/formats:file_kinds",
+            "//hlo/formats:jax_export",
+        ],
+        "safetensors": [
+            ":support",
+            "//hlo/formats:safetensors",
+            "@nlohmann_json//:lib",
         ],
         "npz": [
             ":support",
