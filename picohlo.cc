@@ -12,7 +12,9 @@
 #include "passes/dynamic/padder.h"
 #include "passes/dynamic/tensorflow_idioms.h"
 #include "passes/feed_forward_splitting.h"
+#include "passes/identity_calls.h"
 #include "passes/pipeline.h"
+#include "passes/ragged_dot_expansion.h"
 #include "passes/standard.h"
 #include "passes/unranked/clustering.h"
 #include "passes/unranked/specialization.h"
@@ -73,6 +75,7 @@ StatusOr<LowerOptions> Optimize(Module& module, const CompileOptions& options,
                                 bool shares_weights) {
   const ScopedFloatEnvironment environment;
   PICOHLO_RETURN_IF_ERROR(Refine(module, options));
+  PICOHLO_RETURN_IF_ERROR(Apply({kIdentityCalls, kRaggedDotExpansion}, module, options));
   PICOHLO_RETURN_IF_ERROR(Apply({kImportShardy, kRemoveShardings}, module, options));
   if (options.partition != -1) PICOHLO_RETURN_IF_ERROR(BindPartition(module, options.partition));
   PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));

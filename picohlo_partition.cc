@@ -9,8 +9,10 @@
 #include "passes/dynamic/dimension_simplifier.h"
 #include "passes/dynamic/padder.h"
 #include "passes/dynamic/tensorflow_idioms.h"
+#include "passes/identity_calls.h"
 #include "passes/inlining.h"
 #include "passes/pipeline.h"
+#include "passes/ragged_dot_expansion.h"
 #include "passes/tuple_simplification.h"
 #include "picohlo.hpp"
 #include "sharding/annotations.h"
@@ -61,7 +63,8 @@ StatusOr<Partitioning> Partition(Module& module, int partitions, const CompileOp
   if (!options.dynamic_marks.empty())
     PICOHLO_RETURN_IF_ERROR(BoundShapes(module, options.dynamic_marks));
   if (NeedsRefinement(module)) PICOHLO_RETURN_IF_ERROR(RefineShapes(module));
-  PICOHLO_RETURN_IF_ERROR(RunPasses(module, {kImportShardy}, verify));
+  PICOHLO_RETURN_IF_ERROR(
+      RunPasses(module, {kIdentityCalls, kRaggedDotExpansion, kImportShardy}, verify));
   PICOHLO_RETURN_IF_ERROR(CheckShardingsFitPartitions(module));
   PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));
   // With calls inlined, an array is resharded only where an op needs it to be.

@@ -28,10 +28,12 @@ pass_registry(
         registered_pass("kCse", "//passes:cse"),
         registered_pass("kDce", "//passes:dce"),
         registered_pass("kBatchNormExpansion", "//passes:batch_norm_expansion"),
+        registered_pass("kRaggedDotExpansion", "//passes:ragged_dot_expansion"),
         registered_pass("kConstantFolding", "//passes:constant_folding"),
         registered_pass("kF32ConstantFolding", "//passes:f32_constant_folding"),
         registered_pass("kWeightFolding", "//passes:weight_folding"),
         registered_pass("kLoopHoisting", "//passes:loop_hoisting"),
+        registered_pass("kIdentityCalls", "//passes:identity_calls"),
         registered_pass("kInlining", "//passes:inlining"),
         registered_pass("PadderPass()", "//passes/dynamic:padder"),
         registered_pass("kAttentionRaising", "//passes/raising:attention"),
@@ -177,6 +179,18 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "identity_calls",
+    srcs = ["identity_calls.cc"],
+    hdrs = ["identity_calls.h"],
+    deps = [
+        ":pass",
+        "//hlo/build:builder",
+        "//hlo/unrefined:calls",
+        "//hlo/unrefined:encoding",
+    ],
+)
+
+picohlo_library(
     name = "inlining",
     srcs = ["inlining.cc"],
     hdrs = ["inlining.h"],
@@ -210,6 +224,16 @@ picohlo_library(
         "//passes/support:constants",
         "//passes/support:control_flow",
         "//passes/support:dead_code",
+    ],
+)
+
+picohlo_library(
+    name = "ragged_dot_expansion",
+    srcs = ["ragged_dot_expansion.cc"],
+    hdrs = ["ragged_dot_expansion.h"],
+    deps = [
+        ":pass",
+        "//hlo/expand:ragged_dot",
     ],
 )
 

@@ -35,6 +35,17 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "ragged_dot",
+    srcs = ["ragged_dot.cc"],
+    hdrs = ["ragged_dot.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = [
+        "//hlo/build:builder",
+        "//hlo/ir:ragged_dot",
+    ],
+)
+
+picohlo_library(
     name = "special_functions",
     srcs = ["special_functions.cc"],
     hdrs = ["special_functions.h"],

@@ -52,6 +52,19 @@ picohlo_library(
     ],
 )
 
+picohlo_library(
+    name = "linear_algebra_calls",
+    hdrs = ["linear_algebra_calls.h"],
+    visibility = ["//tools/bazel:project"],
+)
+
+picohlo_library(
+    name = "ragged_dot",
+    hdrs = ["ragged_dot.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = [":ir"],
+)
+
 picohlo_test(
     name = "ir_test",
     srcs = ["ir_test.cc"],

@@ -95,6 +95,7 @@ enum class AttributeKind : uint8_t {
   V(kCollapsedSliceDims, "collapsed_slice_dims", kDims, Dims, 0, "")                           \
   V(kComparisonOrder, "type", kEnum, ComparisonOrder, 0, "FLOAT TOTALORDER")                   \
   V(kCustomCallTarget, "custom_call_target", kString, std::string_view, 0, "")                 \
+  V(kDelta, "delta", kInteger, int64_t, 0, "")                                                 \
   V(kDimLabels, "dim_labels", kDimLabels, Dims, 0, "")                                         \
   V(kDimensions, "dimensions", kDims, Dims, 0, "")                                             \
   V(kDirection, "direction", kEnum, Comparison, 0, "EQ NE GE GT LE LT")                        \
@@ -122,6 +123,7 @@ enum class AttributeKind : uint8_t {
   V(kLeftSide, "left_side", kBool, bool, 0, "")                                                \
   V(kLhsBatchDims, "lhs_batch_dims", kDims, Dims, 0, "")                                       \
   V(kLhsContractingDims, "lhs_contracting_dims", kDims, Dims, 0, "")                           \
+  V(kLhsRaggedDims, "lhs_ragged_dims", kDims, Dims, 0, "")                                     \
   V(kLiteral, "literal", kLiteral, const Literal*, 0, "")                                      \
   V(kLower, "lower", kBool, bool, 0, "")                                                       \
   V(kMantissaBits, "mantissa_bits", kInteger, int64_t, 0, "")                                  \
@@ -136,6 +138,7 @@ enum class AttributeKind : uint8_t {
   V(kReplicaGroups, "replica_groups", kGroups, Dims, 0, "")                                    \
   V(kRhsBatchDims, "rhs_batch_dims", kDims, Dims, 0, "")                                       \
   V(kRhsContractingDims, "rhs_contracting_dims", kDims, Dims, 0, "")                           \
+  V(kRhsGroupDims, "rhs_group_dims", kDims, Dims, 0, "")                                       \
   V(kScatterDimsToOperandDims, "scatter_dims_to_operand_dims", kDims, Dims, 0, "")             \
   V(kScatterIndicesBatchingDims, "scatter_indices_batching_dims", kDims, Dims, 0, "")          \
   V(kSlice, "slice", kSlice, List<SliceDim>, 0, "")                                            \

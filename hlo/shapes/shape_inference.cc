@@ -156,6 +156,7 @@ StatusOr<Shape> ApplyRule(const Inference& in) {
     case Opcode::kSetDimensionSize:
       return InferDimensionSize(in);
     case Opcode::kDot:
+    case Opcode::kRaggedDot:
       return InferDot(in);
     case Opcode::kDynamicReshape:
       return InferDynamicReshape(in);
@@ -193,6 +194,8 @@ StatusOr<Shape> ApplyRule(const Inference& in) {
       return InferRng(in);
     case Opcode::kRngBitGenerator:
       return InferRngBitGenerator(in);
+    case Opcode::kRngGetAndUpdateState:
+      return InferRngState(in);
     case Opcode::kScatter:
       return InferScatter(in);
     case Opcode::kSelectAndScatter:

@@ -278,6 +278,32 @@ TEST(ShapeInferenceTest, Dot) {
   Refuses("s8[] dot(s8[1,1,1,1,1,1,1,1,1,1]; s8[1,1,1,1,1,1,1,1,1,1])", "rank is above");
 }
 
+TEST(ShapeInferenceTest, RaggedDot) {
+  const std::string inner = ", lhs_contracting_dims={1}, rhs_contracting_dims={0}";
+  const std::string rows = inner + ", lhs_ragged_dims={0}, rhs_group_dims={1}";
+  const std::string terms = inner + ", lhs_ragged_dims={1}";
+  Gives("f32[<=7,<=5] ragged-dot(bf16[<=7,3]; bf16[3,2,<=5]; s32[2])" + rows);
+  Gives("f32[<=2,7,<=5] ragged-dot(f32[7,3]; f32[3,<=5]; u8[<=2])" + terms);
+  Gives("f32[7] ragged-dot(f32[7,3]; f32[3,7]; s32[2]), lhs_batch_dims={0}, rhs_batch_dims={1}" +
+        inner + ", lhs_ragged_dims={0}");
+  Refuses("f32[7,5] ragged-dot(f32[7,3]; f32[3,2,5]; s32[4])" + rows, "do not fit");
+  Refuses("f32[7,5] ragged-dot(f32[7,3]; f32[3,2,5]; f32[2])" + rows, "do not fit");
+  Refuses("f32[7,5] ragged-dot(f32[7,3]; f32[3,2,5]; s32[7,2])" + rows, "do not fit");
+  Refuses("f32[7] ragged-dot(f32[7,3]; f32[3]; s32[2])" + rows, "do not fit");
+  Refuses("f32[7] ragged-dot(f32[7,3]; f32[3]; s32[])" + terms, "do not fit");
+  Refuses("f32[2,7] ragged-dot(f32[7,3]; f32[3,2]; s32[2]), rhs_group_dims={1}" + terms, "not fit");
+  Refuses("f32[7] ragged-dot(f32[7,3]; f32[3]; s32[2]), lhs_ragged_dims={2}" + inner,
+          "ragged_dims");
+  Refuses("f32[7] ragged-dot(f32[7,3]; f32[3]; s32[2]), lhs_ragged_dims={}" + inner, "ragged_dims");
+  Refuses("s8[] ragged-dot(s8[1,1,1,1,1,1,1,1,1]; s8[1,1,1,1,1,1,1,1,1]; s8[1])" + terms,
+          "rank is above");
+}
+
+TEST(ShapeInferenceTest, RngState) {
+  Gives("u64[2] rng-get-and-update-state(), delta=3");
+  Refuses("u32[4] rng-get-and-update-state(), delta=3", "u64[2]");
+}
+
 TEST(ShapeInferenceTest, AttentionAndGelu) {
   Gives("f32[3,6] attention(f32[3,5]; f32[4,5]; f32[4,6])");
   Gives("f32[2,7,8,3,6] attention(f32[2,1,1,3,5]; f32[1,7,1,4,5]; f32[2,7,8,4,6])");

@@ -5,8 +5,35 @@
 namespace picohlo {
 namespace {
 
+constexpr Mesh kOversizedMesh;
+
+// Looks ahead at `<["a"=2, "b"=4], device_ids=[...]>`. Whatever is malformed is left to
+// ParseMesh().
+bool IsPastLimits(Scanner in) {
+  in.Expect('<');
+  in.Expect('[');
+  int64_t count = 1;
+  int rank = 0;
+  for (; in.HasItem(rank, ']'); ++rank) {
+    ParseAxisName(in);
+    in.Expect('=');
+    const int64_t size = in.Integer();
+    if (size < 1) return false;
+    count = size > kMaxPartitions / count ? kMaxPartitions + 1 : count * size;
+  }
+  bool is_past = count > kMaxPartitions || rank > kMaxRank;
+  if (in.Consume(',') && in.ConsumeWord("device_ids") && in.Consume('=') && in.Consume('[')) {
+    for (; IsDigit(in.Peek()); in.Consume(',')) is_past |= in.Integer() >= kMaxPartitions;
+  }
+  return is_past && in.ok();
+}
+
 const Mesh* ParseSdyMesh(Scanner& in) {
   if (!in.Consume("#sdy.mesh")) in.ConsumeWord("mesh");
+  if (IsPastLimits(in)) {
+    in.SkipNested('<', '>');
+    return &kOversizedMesh;
+  }
   in.Expect('<');
   const Mesh* mesh = ParseMesh(in, in.arena());
   in.Expect('>');
@@ -14,6 +41,8 @@ const Mesh* ParseSdyMesh(Scanner& in) {
 }
 
 NamedSharding ParseOne(Scanner& in, const SdyMeshes& meshes) {
+  in.Consume("#sdy.sharding");
+  const char* start = in.Position();
   in.Expect('<');
   const char* at = in.Position();
   const Mesh* mesh = nullptr;
@@ -25,6 +54,11 @@ NamedSharding ParseOne(Scanner& in, const SdyMeshes& meshes) {
     mesh = ParseSdyMesh(in);
   }
   if (!in.ok()) return {};
+  if (IsOversized(*mesh)) {
+    in.MoveTo(start);
+    in.SkipNested('<', '>');
+    return {mesh};
+  }
   in.Expect(',');
   NamedShardingParser parser(in, *mesh, in.arena());
   parser.ParseDims();
@@ -40,6 +74,8 @@ Status Finish(Scanner& in) {
 }
 
 }  // namespace
+
+bool IsOversized(const Mesh& mesh) { return &mesh == &kOversizedMesh; }
 
 Status SdyMeshes::Add(std::string_view name, std::string_view text) {
   Scanner in(text, arena_);
@@ -85,7 +121,6 @@ StatusOr<List<NamedSharding>> ParseSdyShardings(std::string_view text, const Sdy
   if (in.Consume('[')) {
     for (int i = 0; in.HasItem(i, ']'); ++i) shardings.push_back(ParseOne(in, meshes));
   } else {
-    in.Consume("#sdy.sharding");
     shardings.push_back(ParseOne(in, meshes));
   }
   if (wrapped) in.Expect('>');

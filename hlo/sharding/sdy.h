@@ -14,6 +14,10 @@ namespace picohlo {
 // A maximal mesh for each device, and as many others.
 inline constexpr int kMaxMeshes = 2 * kMaxPartitions;
 
+// Whether it stands for a mesh with too many devices or axes. That is no error until something
+// needs its devices. Nothing else is kept of such a mesh, or of a sharding over it.
+bool IsOversized(const Mesh& mesh);
+
 // The meshes of a module, by name.
 class SdyMeshes {
  public:

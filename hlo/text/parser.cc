@@ -98,7 +98,7 @@ class ModuleParser {
   Shape ReadSignature() {
     for (int i = 0; in_.HasItem(i, ')'); ++i) {
       in_.Name("a parameter's name");
-      in_.Expect(':');
+      in_.Consume(':');
       shapes_.Parse();
     }
     in_.Expect("->");

@@ -51,6 +51,10 @@ constexpr CustomCall kCustomCalls[] = {
     PICOHLO_ENTRIES("sytrd", "hetrd", Sytrd, 2),
     PICOHLO_ENTRIES("trsm", "trsm", Trsm, 2),
     Entry<linalg::PerturbedGtsv, ElementType::kInvalid, 1>("tridiagonal_solve_perturbed_ffi"),
+    // XLA's own calls.
+    Entry<linalg::Eigh, ElementType::kInvalid, 2>("Eigh"),
+    Entry<linalg::Geqrf, ElementType::kInvalid, 2>("Qr"),
+    Entry<linalg::Orgqr, ElementType::kInvalid, 2>("ProductOfElementaryHouseholderReflectors"),
 };
 
 }  // namespace

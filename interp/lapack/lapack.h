@@ -1,4 +1,4 @@
-// The custom calls that `jnp.linalg` and `jax.scipy.linalg` export for the CPU, with no LAPACK.
+// The custom calls that JAX and TensorFlow export for linear algebra on the CPU, with no LAPACK.
 #ifndef PICOHLO_INTERP_LAPACK_LAPACK_H_
 #define PICOHLO_INTERP_LAPACK_LAPACK_H_
 

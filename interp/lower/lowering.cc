@@ -57,6 +57,8 @@ Lowering::Lowering(const Module& module, List<const KernelFamily*> families,
   // Any real address will do, since nothing is read there.
   nothing_.region = {NewBufferAt(Buffer::Home::kReadOnly, {Address::kWorkspace, 0}, 0, 1)};
   if (const DemandTable* table = FindFamily(kDynamicFamily)) table->find(module, temp, demands_);
+  if (const RandomTable* table = FindFamily(kRandomFamily))
+    rng_states_ = table->begin(*this, module);
 }
 
 View* Lowering::NewLeaves(int count) { return temp().NewArray<View>(count, Nothing()); }

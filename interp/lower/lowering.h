@@ -60,6 +60,14 @@ struct LoweringRule {
   bool (*takes)(Lowering& lowering, const Instruction& op) = nullptr;
 };
 
+// The states of the `rng-get-and-update-state` steps, which last for a whole run.
+struct RngStates;
+
+struct RandomTable {
+  // It adds the step that resets them, which must come before any loop. It may give null.
+  RngStates* (*begin)(Lowering& lowering, const Module& module);
+};
+
 class Lowering : public Schedule {
  public:
   Lowering(const Module& module, List<const KernelFamily*> families, const LowerOptions& options,
@@ -67,6 +75,7 @@ class Lowering : public Schedule {
 
   Constants& constants() { return constants_; }
   Fuser& fuser() { return fuser_; }
+  RngStates* rng_states() const { return rng_states_; }
   // It gives null if all of the value is needed. See needed.h.
   const Demands* DemandsOf(const Instruction* value) const { return demands_.Get(value); }
 
@@ -144,6 +153,7 @@ class Lowering : public Schedule {
   int lowered_count_ = 0;
   // What is left for the whole module, so that unrolling keeps the time to compile linear.
   int64_t small_arrays_work_;
+  RngStates* rng_states_ = nullptr;
   Array nothing_;
 };
 

@@ -77,7 +77,18 @@ Status Interpreter::Spend(uint64_t instructions) {
   return OkStatus();
 }
 
+Status Interpreter::EnterSite(int64_t key) {
+  const uint64_t hash = HashCombine(site_ != nullptr ? site_->path_hash : 0, key);
+  Site* const* known = sites_.Find(
+      hash, [&](const Site* site) { return site->caller == site_ && site->key == key; });
+  site_ = known != nullptr ? *known : arena_.New<Site>(Site{site_, key, hash});
+  if (known == nullptr && site_ != nullptr) sites_.Insert(hash, site_);
+  return arena_.status();
+}
+
 StatusOr<Literal> Interpreter::Step(const Instruction& instruction) {
+  Site* const caller = site_;
+  if (instruction.has_side_effect()) PICOHLO_RETURN_IF_ERROR(EnterSite(instruction.id()));
   const int count = instruction.operand_count();
   auto* operands = reinterpret_cast<Literal*>(pool_.Allocate(count * sizeof(Literal)));
   if (operands == nullptr) return arena_.status();
@@ -87,6 +98,7 @@ StatusOr<Literal> Interpreter::Step(const Instruction& instruction) {
                                                     : Evaluate(instruction, {operands, count}));
   for (int i = 0; i < count; ++i) pool_.Release(operands[i]);
   pool_.Free(operands);
+  site_ = caller;
   Observe(instruction, value);
   return value;
 }
@@ -183,6 +195,7 @@ StatusOr<Literal> Interpreter::Conditional(const Instruction& instruction, List<
   int64_t branch = operands[0].GetInteger();
   if (operands[0].type() == ElementType::kPred) branch = branch != 0 ? 0 : 1;
   if (branch < 0 || branch > last) branch = last;
+  if (instruction.has_side_effect()) PICOHLO_RETURN_IF_ERROR(EnterSite(branch));
   return Call(*instruction.callee(branch), {operands[branch + 1]});
 }
 

@@ -22,13 +22,16 @@ class Interpreter {
  public:
   // `arena` is a TempArena for this evaluation alone.
   Interpreter(Arena& arena, const EvaluateOptions& options)
-      : arena_(arena), options_(options), pool_(arena), slots_(arena) {}
+      : arena_(arena), options_(options), pool_(arena), slots_(arena), sites_(arena) {}
 
   Arena& arena() const { return arena_; }
   const EvaluateOptions& options() const { return options_; }
   ValuePool& pool() { return pool_; }
   // The number of `rng` ops that ran before this one.
   uint64_t NextRngCount() { return rng_count_++; }
+  // How often the instruction that is being evaluated, which has a side effect, ran before by way
+  // of the same calls. It counts this time too.
+  uint64_t NextVisitCount() { return site_ != nullptr ? site_->visits++ : 0; }
   // Evaluating more instructions than this is DEADLINE_EXCEEDED.
   void set_instruction_limit(uint64_t limit) { instructions_left_ = limit; }
   // Counts work against that limit, and sees the cancel flag.
@@ -57,6 +60,15 @@ class Interpreter {
     int uses_left = 0;
   };
 
+  // A node of the call tree: an instruction by its id, or a conditional's branch by its number.
+  struct Site {
+    const Site* caller = nullptr;
+    int64_t key = 0;
+    uint64_t path_hash = 0;
+    uint64_t visits = 0;
+  };
+
+  Status EnterSite(int64_t key);
   Slot* FindSlot(const Instruction& instruction) const;
   Literal Consume(const Instruction& instruction);
   StatusOr<Literal> Compute(const Instruction& instruction, List<Literal> operands);
@@ -70,6 +82,8 @@ class Interpreter {
   ValuePool pool_;
   // No computation calls itself, so an instruction has one value at a time.
   HashTable<Slot> slots_;
+  HashTable<Site*> sites_;
+  Site* site_ = nullptr;
   int unobserved_depth_ = 0;
   uint64_t loop_iterations_ = 0;
   uint64_t rng_count_ = 0;

@@ -7,6 +7,7 @@
 #include "passes/bounding/branches.h"
 #include "passes/bounding/parameters.h"
 #include "passes/bounding/rules/rules.h"
+#include "passes/identity_calls.h"
 #include "passes/refinement/extension.h"
 
 namespace picohlo {
@@ -195,6 +196,7 @@ class Bounder final : public refinement::Extension {
 }  // namespace bounding
 
 Status BoundShapes(Module& module, List<DynamicMark> marks, List<InputShape> inputs) {
+  PICOHLO_RETURN_IF_ERROR(ReplaceIdentityCalls(module).status());
   PICOHLO_RETURN_IF_ERROR(bounding::Bound(module, marks, inputs));
   return Verify(module);
 }

@@ -139,6 +139,19 @@ TEST(BoundShapes, ChecksSizesThatMustBeEqualButAreNotKnownToBe) {
   EXPECT_THAT(Outcomes(text, marks, 5, 4), testing::Each(HasSubstr("one size, but has 4 and 5")));
 }
 
+TEST(BoundShapes, SeesThroughIdentityCalls) {
+  const std::string text = Text(R"(
+    %a = stablehlo.custom_call @annotate_device_placement(%x) {has_side_effect = true} : (!q) -> !q
+    %b = stablehlo.custom_call @LayoutConstraint(%a, %size)
+        {indices_of_shape_operands = dense<1> : tensor<1xi64>} : (!q, !v) -> !q
+    %moved = stablehlo.custom_call @MoveToHost(%size) : (!v) -> !v
+    %c = stablehlo.dynamic_iota %moved, dim = 0 : (!v) -> !q
+    %d = stablehlo.add %b, %c : !q
+    %r = stablehlo.concatenate %d, %y, dim = 0 : (!q, !q) -> !q)");
+  EXPECT_EQ(FindBoundingFault(text, {{0, 0, 6}, {1, 0, 3}}, {{{1}, {2}}, {{4}, {3}}}),
+            std::nullopt);
+}
+
 TEST(BoundShapes, ChecksThatASliceFits) {
   const std::string text = Text(R"(%a = stablehlo.slice %x [1:4] : (!q) -> tensor<3xf32>
     %r = stablehlo.concatenate %a, %x, dim = 0 : (tensor<3xf32>, !q) -> !q)");

@@ -24,6 +24,7 @@ picohlo_library(
         "//hlo/types:broadcast",
         "//hlo/unrefined:encoding",
         "//interp/reference:evaluator",
+        "//passes:identity_calls",
         "//passes/support:dead_code",
     ],
 )

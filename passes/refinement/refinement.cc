@@ -11,6 +11,7 @@
 #include "hlo/types/broadcast.h"
 #include "hlo/unrefined/encoding.h"
 #include "interp/reference/evaluator.h"
+#include "passes/identity_calls.h"
 #include "passes/refinement/extension.h"
 #include "passes/support/dead_code.h"
 
@@ -505,6 +506,7 @@ bool NeedsRefinement(const Module& module) {
 }
 
 Status RefineShapes(Module& module, List<InputShape> inputs) {
+  PICOHLO_RETURN_IF_ERROR(ReplaceIdentityCalls(module).status());
   {
     TempArena temp(module.arena());
     PICOHLO_RETURN_IF_ERROR(refinement::Refine(module, inputs, nullptr, temp));

@@ -17,6 +17,7 @@ picohlo_library(
         "//hlo/analysis",
         "//hlo/base",
         "//hlo/dynamic:size_calls",
+        "//hlo/ir:linear_algebra_calls",
         "//hlo/ir",
         "//sharding:annotations",
         "//sharding/algebra:gather_scatter",

@@ -3,6 +3,7 @@
 
 #include "hlo/analysis/dimensions.h"
 #include "hlo/dynamic/size_calls.h"
+#include "hlo/ir/linear_algebra_calls.h"
 #include "hlo/ir/module.h"
 #include "sharding/annotations.h"
 #include "sharding/rules/reducers.h"
@@ -274,7 +275,7 @@ bool CallsSomethingUnsafe(const Instruction& op) {
 }
 
 void AddCustomCall(const Instruction& op, Rule& rule) {
-  if (op.Get(attr::kCustomCallTarget).starts_with("lapack_")) AddLapack(op, rule);
+  if (IsLinearAlgebraTarget(op.Get(attr::kCustomCallTarget))) AddLapack(op, rule);
 }
 
 }  // namespace

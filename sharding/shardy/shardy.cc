@@ -20,6 +20,13 @@ std::string_view AttributesOf(const Instruction* op) { return op->Get(attr::kFro
 
 bool IsBoundary(const Instruction* op) { return IsCallTo(op, kEntry) || IsCallTo(op, kExit); }
 
+bool HasOversizedMesh(List<NamedSharding> shardings) {
+  for (const NamedSharding& named : shardings) {
+    if (IsOversized(*named.mesh)) return true;
+  }
+  return false;
+}
+
 // The call of the body that a manual computation's entry feeds, or that feeds its exit; or null.
 Instruction* FindBodyCall(const Instruction* boundary) {
   if (IsCallTo(boundary, kExit)) {
@@ -86,6 +93,11 @@ class Importer {
     return text.empty() ? OkStatus() : meshes_.AddAll(text);
   }
 
+  Status RefuseMesh() const {
+    return InvalidArgument(temp_, "its mesh is above the limit of ", kMaxPartitions, " devices or ",
+                           kMaxRank, " axes");
+  }
+
   Status ForEachOp(Computation& computation, Status (Importer::*visit)(Instruction*)) {
     for (Instruction* op : computation.instructions()) {
       const Status status = (this->*visit)(op);
@@ -121,6 +133,7 @@ class Importer {
     PICOHLO_ASSIGN_OR_RETURN(std::string_view text, BoundaryAttribute(op, call, key));
     PICOHLO_ASSIGN_OR_RETURN(const List<NamedSharding> shardings,
                              ParseSdyShardings(text, meshes_, temp_));
+    if (HasOversizedMesh(shardings)) return RefuseMesh();
     const int results = op->shape().is_tuple() ? op->shape().tuple_size() : 1;
     if (shardings.size() != op->operand_count() || results != op->operand_count()) {
       return InvalidArgument(temp_, "it has ", op->operand_count(), " operands, ", results,
@@ -189,6 +202,8 @@ class Importer {
     if (text.empty()) return OkStatus();
     PICOHLO_ASSIGN_OR_RETURN(const List<NamedSharding> named,
                              ParseSdyShardings(text, meshes_, temp));
+    // One device has no use for a sharding, so its mesh may be of any size.
+    if (HasOversizedMesh(named) && module_.num_partitions > 1) return RefuseMesh();
     if (IsCallTo(op, "Sharding") || IsCallTo(op, "xla.sdy.FuncResultSharding")) {
       return Replace(b, op, Constraint(b, op, named));
     }
@@ -221,6 +236,7 @@ class Importer {
 
   // Null if it says nothing.
   const Sharding* ShardingOf(Builder& b, Shape shape, List<NamedSharding> named) {
+    if (HasOversizedMesh(named)) return nullptr;
     if (named.size() == 1 && (!shape.is_tuple() || named[0].mesh->sizes.empty())) {
       return SaysNothing(named[0]) ? nullptr : ShardingIn(b, region_, named[0], shape);
     }

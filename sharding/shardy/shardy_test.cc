@@ -36,7 +36,7 @@ std::string Expand(std::string text) {
   ReplaceAll(text, " AXES ", ",xla.sdy.manual_axes=");
   ReplaceAll(text, "SDY ", "frontend_attributes={xla.sdy.");
   return R"(HloModule m, frontend_attributes={xla.sdy.meshes={mesh = #sdy.mesh<["a"=2, "b"=2]>,
-                                              other = #sdy.mesh<["c"=4]>}} )" +
+                                              other = #sdy.mesh<["c"=4]>, far = <[], device_ids=[1024]>, vast = <["a"=32, "b"=33]>}} )" +
          text;
 }
 
@@ -85,6 +85,8 @@ TEST(SdyTextTest, GivesPlainShardings) {
   EXPECT_EQ(Plain(mesh, R"(<@m, [{"b":(2)2}], replicated={"a"}, unreduced={"b":(1)2}>)"),
             "{devices=[2,4]<=[4,2]T(1,0) last_tile_dim_replicate}");
   EXPECT_EQ(Plain(mesh, R"(#sdy.sharding_per_value<[<@m, [{"a"}]>, <@m, [{}]>]>)"), "{replicated}");
+  EXPECT_EQ(Plain(mesh, R"(#sdy.sharding_per_value<[#sdy.sharding<@m, [{"a"}, {"b"}]>]>)"),
+            "{devices=[2,4]<=[8]}");
   EXPECT_EQ(Plain(mesh, R"([<mesh<["x"=3], device_ids=[2, 0, 1]>, [{"x"}]>])"),
             "{devices=[3]2,0,1}");
   EXPECT_EQ(Plain("<[], device_ids=[3]>", "<@m, []>"), "{maximal device=3}");
@@ -98,7 +100,7 @@ TEST(SdyTextTest, RefusesWhatIsWrong) {
   const char* const cases[][3] = {
       {R"(<["a"=2, "a"=2]>)", "", "two axes named 'a'"},
       {R"(<["a"=0]>)", "", "from 1 to 1024 devices"},
-      {R"(<["a"=32, "b"=33]>)", "", "from 1 to 1024 devices"},
+      {R"(<["a"=2000, "b"=-1]>)", "", "from 1 to 1024 devices"},
       {R"(<["a"=2], device_ids=[0]>)", "", "needs 2 device_ids"},
       {R"(<["a"=2], device_ids=[1, 1]>)", "", "device 1 twice"},
       {R"(<["a"=4]>)", R"(<@n, []>)", "no mesh @n"},
@@ -206,6 +208,21 @@ TEST(ShardyTest, GroupsBecomeTiesOnEveryUse) {
   ExpectInOrder(text, {"custom-call(x)", "{unknown shard_as 8}", "{unknown shard_as 7}",
                        "negate(custom-call"});
   EXPECT_EQ(text.find("ShardingGroup"), std::string::npos);
+}
+
+// Every module of these tests declares two such meshes.
+TEST(ShardyTest, AMeshPastTheLimitIsAnErrorOnlyWhereItsDevicesAreNeeded) {
+  const std::string annotated = R"(ENTRY e {
+    x = f32[4] parameter(0), SDY sharding="<@vast, [{'a'}]>"}
+    y = f32[4] custom-call(x) CONSTRAIN "[<mesh<['a'=9223372036854775807, 'b'=4]>, [{'b'}]>]"}
+    ROOT r = f32[4] negate(y), SDY sharding="<@far, []>"}
+  })";
+  ExpectInOrder(Import(annotated), {"parameter(0)\n", "negate(x)\n"});
+  ExpectInOrder(Import(", num_partitions=4 " + annotated),
+                {"INVALID_ARGUMENT: parameter %x", "above the limit of 1024 devices"});
+  ExpectInOrder(Import(R"(ENTRY e { x = f32[64] parameter(0)
+                    ROOT r = f32[2] custom-call(x) ENTER "[<@vast, [{'a'}]>]" AXES "{'a'}"} })"),
+                {"INVALID_ARGUMENT", "above the limit of 1024 devices"});
 }
 
 TEST(ShardyTest, RefusesWhatIsWrong) {

@@ -28,6 +28,25 @@ constexpr Case kCases[] = {
     {"SlicesLocally", 4, "", R"(
       x = f32[7,6] parameter(0), sharding={devices=[2,1,2]<=[4] last_tile_dim_replicate}
       ROOT y = f32[7,6] copy(x), sharding={devices=[2,2]<=[4]})"},
+    {"SplitsThroughIdentityCalls", 2, "", R"(
+      x = f32[<=6] parameter(0)
+      w = f32[6] parameter(1), sharding={devices=[2]<=[2]}
+      a = f32[6] custom-call(w), custom_call_target="annotate_device_placement",
+          custom_call_has_side_effect=true
+      b = f32[6] custom-call(a), custom_call_target="ShardBarrierTo"
+      c = f32[<=6] custom-call(x), custom_call_target="MoveToHost"
+      ROOT y = tuple(b, c))",
+     "x = f32[<=6] parameter(0) w = f32[6] parameter(1) ROOT y = tuple(w, x)"},
+    {"KeepsTheShardingOfAnIdentityCall", 2, "all-gather f32[6]", R"(
+      x = f32[6] parameter(0), sharding={devices=[2]<=[2]}
+      ROOT y = f32[6] custom-call(x), custom_call_target="MoveToDevice", sharding={replicated})",
+     "ROOT x = f32[6] parameter(0)"},
+    {"SplitsTheRowsOfARaggedDot", 2, "", R"(
+      x = f32[8,3] parameter(0), sharding={devices=[2,1]<=[2]}
+      w = f32[2,3,5] parameter(1)
+      sizes = s32[2] constant({3, 4})
+      ROOT y = f32[8,5] ragged-dot(x, w, sizes), lhs_contracting_dims={1}, rhs_contracting_dims={1},
+          lhs_ragged_dims={0}, rhs_group_dims={0}, sharding={devices=[2,1]<=[2]})"},
     {"GathersUnevenAndEmptyShards", 4, "all-gather f32[8,3]", R"(
       x = f32[5,3] parameter(0), sharding={devices=[4,1]3,1,0,2}
       ROOT y = f32[5,3] copy(x), sharding={replicated})"},

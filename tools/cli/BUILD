@@ -109,6 +109,7 @@ picohlo_host_library(
         "//interp/runtime:program",
         "//interp/runtime:stored_file",
         "//interp/threads",
+        "//passes:identity_calls",
         "//passes:pipeline",
         "//passes/bounding",
         "//passes/dynamic:options",

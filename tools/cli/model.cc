@@ -10,6 +10,7 @@
 #include "interp/runtime/stored_file.h"
 #include "passes/bounding/bounding.h"
 #include "passes/dynamic/tensorflow_idioms.h"
+#include "passes/identity_calls.h"
 #include "passes/pipeline.h"
 #include "picohlo.hpp"
 #include "sharding/annotations.h"
@@ -134,7 +135,8 @@ Module& Model::Parse(Arena& arena) const {
 }
 
 Module& Model::ForEvaluator(Module& module) const {
-  Check(RunPasses(module, {kImportShardy, kRemoveShardings, kTensorFlowIdioms}), path());
+  Check(RunPasses(module, {kIdentityCalls, kImportShardy, kRemoveShardings, kTensorFlowIdioms}),
+        path());
   return module;
 }
 

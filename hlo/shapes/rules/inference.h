@@ -129,6 +129,7 @@ StatusOr<Shape> InferScatter(const Inference& in);
 StatusOr<Shape> InferAttention(const Inference& in);
 StatusOr<Shape> InferCholesky(const Inference& in);
 StatusOr<Shape> InferConvolution(const Inference& in);
+// Also for `ragged-dot`.
 StatusOr<Shape> InferDot(const Inference& in);
 StatusOr<Shape> InferFft(const Inference& in);
 StatusOr<Shape> InferTriangularSolve(const Inference& in);
@@ -149,6 +150,7 @@ StatusOr<Shape> InferIota(const Inference& in);
 StatusOr<Shape> InferOutfeed(const Inference& in);
 StatusOr<Shape> InferRng(const Inference& in);
 StatusOr<Shape> InferRngBitGenerator(const Inference& in);
+StatusOr<Shape> InferRngState(const Inference& in);
 
 // collectives.cc
 StatusOr<Shape> InferCollective(const Inference& in);

@@ -69,4 +69,10 @@ StatusOr<Shape> InferRngBitGenerator(const Inference& in) {
   return in.Tuple({state, bits});
 }
 
+StatusOr<Shape> InferRngState(const Inference& in) {
+  Extents words;
+  words.Append(2, false);
+  return in.Array(ElementType::kU64, words);
+}
+
 }  // namespace picohlo::shape_rules

@@ -43,7 +43,7 @@ Attribute AttributeParser::Parse(AttributeId id) {
     case AttributeKind::kString:
       return text(in_.String());
     case AttributeKind::kRaw:
-      return text(in_.Peek() == '"' ? in_.SkipString() : in_.SkipNested());
+      return text(in_.Peek() == '{' ? in_.SkipNested() : in_.SkipString());
     case AttributeKind::kLiteral:
       literal_ = ParseLiteral(in_, shapes_, Shape());
       return attr::kLiteral(&literal_);

@@ -80,16 +80,8 @@ Devices ParseDeviceList(Scanner& in, Arena& arena) {
 }
 
 std::string_view ParseAxisName(Scanner& in) {
-  if (in.Peek() == '"') return in.String();
-  if (!in.Consume('\'')) return in.Name("a name");
-  const std::string_view rest = in.Rest();
-  const size_t size = rest.find('\'');
-  if (size == std::string_view::npos) {
-    in.FailExpecting("an axis's name and its closing quote");
-    return {};
-  }
-  in.MoveTo(rest.data() + size + 1);
-  return {rest.data(), size};
+  const char first = in.Peek();
+  return first == '"' || first == '\'' ? in.String() : in.Name("a name");
 }
 
 const Mesh* ParseMesh(Scanner& in, Arena& arena) {

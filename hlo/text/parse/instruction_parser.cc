@@ -17,7 +17,8 @@ constexpr std::string_view kIgnoredAttributes =
     "kind backend_config control-predecessors api_version "
     "operand_layout_constraints output_to_operand_aliasing is_composite "
     "parameter_replication schedule statistics origin original_value constrain_layout "
-    "execution_thread is_stable";
+    "execution_thread is_stable async_execution_thread cross_program_prefetch_index domain "
+    "convolution_kind mode";
 
 constexpr std::string_view kMultiplyHigh = "mulhi";
 
@@ -32,6 +33,7 @@ struct Renamed {
 
 constexpr Renamed kRenamedOpcodes[] = {
     {"cross-replica-sum", "all-reduce"},
+    {"domain", "copy"},
     {"generate-token", "after-all"},
     {"optimization-barrier", "opt-barrier"},
 };
@@ -102,6 +104,7 @@ void InstructionParser::ReadOpcode() {
   const std::string_view spelling = head_.spelling = in_.Word();
   std::optional<Opcode> opcode = OpcodeNamed(spelling);
   if (!opcode) opcode = OpcodeNamed(PresentName(kRenamedOpcodes, spelling));
+  if (!opcode) opcode = ReadAsynchronous(spelling);
   if (opcode) {
     head_.opcode = *opcode;
     return;
@@ -126,6 +129,27 @@ void InstructionParser::ReadOpcode() {
   }
   in_.MoveTo(spelling.data());
   in_.FailExpecting("an opcode and its operands");
+}
+
+// Instructions run in order, so `-start` does the whole op. It gives the pair ((), result), which
+// no op but its `-done` can mistake for the tuple that the text declares.
+std::optional<Opcode> InstructionParser::ReadAsynchronous(std::string_view spelling) {
+  constexpr std::string_view kStart = "-start";
+  head_.is_done = spelling.ends_with("-done");
+  if (head_.is_done) {
+    attributes_.push_back(attr::kIndex(1));
+    return Opcode::kGetTupleElement;
+  }
+  head_.is_start = spelling.ends_with(kStart);
+  if (!head_.is_start) return std::nullopt;
+  spelling.remove_suffix(kStart.size());
+  const std::optional<Opcode> opcode =
+      spelling == "async" ? Opcode::kFusion : OpcodeNamed(spelling);
+  // The others declare their operands, then their result, and then perhaps a context.
+  if (opcode != Opcode::kAllReduce && head_.shape.tuple_size() > 1) {
+    head_.shape = head_.shape.element(1);
+  }
+  return opcode;
 }
 
 void InstructionParser::ReadParameterNumber() {
@@ -153,7 +177,7 @@ void InstructionParser::ReadOperands() {
     if (operand == nullptr) {
       return in_.Fail(name.data(), {"%", name, " is not defined above in this computation"});
     }
-    if (written.valid() && !SameBounds(written, operand->shape())) {
+    if (written.valid() && !head_.is_done && !SameBounds(written, operand->shape())) {
       return in_.Fail(at, {"%", name, " is ", operand->shape(), ", not ", written});
     }
     operands_.push_back(operand);
@@ -325,6 +349,11 @@ void InstructionParser::Add(List<Computation*> callees) {
   Computation* computation = head_.computation;
   const Instruction* previous = computation->last();
   Instruction* instruction = Create(callees);
+  if (head_.is_start && in_.ok()) {
+    Builder b(computation);
+    instruction = b.Tuple({b.Tuple({}), instruction});
+    in_.Update(head_.spelling.data(), b.status());
+  }
   if (!in_.ok()) return;
   for (Instruction* added = instruction; added != previous; added = added->previous()) {
     added->set_line(head_.start.line);

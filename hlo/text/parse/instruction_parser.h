@@ -38,6 +38,9 @@ class InstructionParser {
     std::string_view spelling;
     Opcode opcode = Opcode::kCopy;
     bool is_bitcast = false;
+    // The two halves of an asynchronous op.
+    bool is_start = false;
+    bool is_done = false;
     std::string_view source;
     const Sharding* sharding = nullptr;
     std::string_view sharding_text;
@@ -53,6 +56,7 @@ class InstructionParser {
   };
 
   void ReadOpcode();
+  std::optional<Opcode> ReadAsynchronous(std::string_view spelling);
   void ReadParameterNumber();
   void ReadOperands();
   void ReadAttribute();

@@ -5,6 +5,8 @@
 namespace picohlo {
 namespace {
 
+bool IsQuote(char c) { return c == '"' || c == '\''; }
+
 // The first `sign` in [from, end), or `end`.
 const char* Find(const char* from, const char* end, char sign) {
   const void* found = from == end ? nullptr : std::memchr(from, sign, end - from);
@@ -161,9 +163,9 @@ bool Scanner::Bool() {
 
 std::string_view Scanner::SkipString() {
   const char* start = Position();
-  if (!ConsumeAdjacent('"')) FailExpecting("a quoted string");
+  if (!ConsumeAdjacent('"') && !ConsumeAdjacent('\'')) FailExpecting("a quoted string");
   while (status_.ok()) {
-    const char* quote = Find(next_, end_, '"');
+    const char* quote = Find(next_, end_, *start);
     if (quote == end_) {
       Fail(start, {"this string is never closed"});
       break;
@@ -205,7 +207,7 @@ std::string_view Scanner::SkipNested(char opener, char closer) {
       Fail(start, {"this '", opener, "' is never closed"});
       break;
     }
-    if (*next_ == '"') {
+    if (IsQuote(*next_)) {
       SkipString();
       continue;
     }
@@ -219,7 +221,7 @@ std::string_view Scanner::SkipNested(char opener, char closer) {
 }
 
 std::string_view Scanner::SkipValue() {
-  if (Peek() == '"') return SkipString();
+  if (IsQuote(Peek())) return SkipString();
   if (Peek() == '{') return SkipNested();
   const std::string_view word = Word();
   if (word.empty()) FailExpecting("a value");

@@ -53,6 +53,47 @@ TEST(ParserTest, SpacingCommentsAndEncodingChangeNothing) {
   }
 }
 
+TEST(ParserTest, StringsMayHaveEitherQuote) {
+  EXPECT_TRUE(Gives(R"(f (p f32[]) -> f32[] {
+    x = f32[] parameter(0), metadata={op_name='a"b\'c' op_type='}'}, backend_config='{'
+    y = f32[] custom-call(x), custom_call_target='mine', frontend_attributes={k='}'}
+  }, execution_thread='main')",
+                    R"(custom_call_target="mine", frontend_attributes={k='}'})"));
+  EXPECT_TRUE(Gives("x = f32[] constant(1), metadata={op_name='a\"}", "never closed"));
+}
+
+TEST(ParserTest, DoesAnAsynchronousOpAtItsStart) {
+  const auto module = [](const std::string& start, const std::string& done) {
+    return "sum { a = f32[] parameter(0) b = f32[] parameter(1) c = add(a, b) }\n"
+           "wrapped { a = f32[4] parameter(0) b = abs(a) }\n"
+           "ENTRY e { x = f32[4] parameter(0) s = " +
+           start + " r = f32[4] " + done + " }";
+  };
+  const char* const cases[][3] = {
+      {"(f32[4], f32[4], u32[]) copy-start(x), cross_program_prefetch_index=0",
+       "copy-done((f32[4], f32[4], u32[]) %s)", "f32[4] copy(x)"},
+      {"f32[4] all-reduce-start(x), mode=cross_replica, to_apply=sum", "all-reduce-done(f32[4] s)",
+       "f32[4] all-reduce(x)"},
+      {"(f32[4], f32[4]) all-gather-start(x), dimensions={0}", "all-gather-done(s)",
+       "f32[4] all-gather(x)"},
+      {"((f32[4]), f32[4], s32[]) negate-start(x)", "negate-done(s)", "f32[4] negate(x)"},
+      {"((f32[4]), f32[4]) async-start(x), async_execution_thread=\"host\", calls=wrapped",
+       "async-done(s)", "f32[4] fusion(x), kind=kLoop, calls=wrapped"},
+  };
+  for (const auto& [start, done, op] : cases) {
+    EXPECT_TRUE(Gives(module(start, done), op));
+    EXPECT_TRUE(Gives(module(start, done), "r = f32[4] get-tuple-element(s), index=1"));
+  }
+  EXPECT_TRUE(Gives(module(cases[2][0], "get-tuple-element(s), index=0"), "INVALID_ARGUMENT"));
+  EXPECT_TRUE(Gives(module("f32[4] dance-start(x)", "dance-done(s)"), "'dance-start' is not"));
+}
+
+TEST(ParserTest, ADomainIsACopy) {
+  EXPECT_TRUE(Gives(R"(x = f32[4] parameter(0)
+    y = f32[4] domain(x), domain={kind="sharding", entry={maximal device=0}, exit={replicated}})",
+                    "y = f32[4] copy(x)\n"));
+}
+
 TEST(ParserTest, TheLastComputationIsTheDefaultEntry) {
   EXPECT_TRUE(
       Gives("f { a = call(), to_apply=g } g { b = s8[] constant(1) } "
@@ -147,7 +188,7 @@ TEST(ParserTest, ErrorsSayWhereAndWhat) {
       {"e {\r\n  y = negate(x)\r\n}", "2:14: %x is not defined above"},
       {"e { x = f32[] parameter(0)", "1:27: expected an instruction's name or '}', found the end"},
       {"e { }", "1:1: %e has no instructions"},
-      {"x = f32[] send-done()", "UNIMPLEMENTED: 1:11: the opcode 'send-done' is not supported"},
+      {"x = f32[] send-later()", "UNIMPLEMENTED: 1:11: the opcode 'send-later' is not supported"},
       {"x = f33[] parameter(0)", "UNIMPLEMENTED: 1:5: unknown element type 'f33'"},
       {"x = f32[-1] parameter(0)", "1:9: expected a dimension's size"},
       {"x = f32[2 3] parameter(0)", "1:11: expected ',' or ']', found '3'"},

@@ -126,6 +126,18 @@ char Call::Letter(std::string_view name, std::string_view choices) {
   return choices.front();
 }
 
+bool Call::LeadingFlag(std::string_view name) {
+  int64_t& setting = site_->settings[options_read_++];
+  if (arena_ == nullptr) return setting == 1;
+  std::string_view config = site_->backend_config;
+  TakeToken(config);  // The opening quote.
+  setting = ParseValue(TakeToken(config));
+  if ((setting != 0 && setting != 1) || TakeToken(config) != ",") {
+    Refuse({"backend_config must begin with `", name, "`, 0 or 1, and a comma"});
+  }
+  return setting == 1;
+}
+
 void Call::Require(bool condition, const char* requirement) {
   if (!condition) Refuse({requirement});
 }
@@ -188,7 +200,7 @@ void Call::Abandon(int64_t info) const {
                   static_cast<std::byte*>(result(i)) + at);
     }
   }
-  SetInfo(info);
+  if (site_->results.back().type() == ElementType::kS32) SetInfo(info);
 }
 
 }  // namespace picohlo::linalg

@@ -54,6 +54,8 @@ class Call {
   // Options of the backend_config. A site without a valid one is refused. A bool is 0 or 1.
   int64_t Number(std::string_view name, int64_t least, int64_t most);
   char Letter(std::string_view name, std::string_view choices);
+  // For a backend_config that is a string of numbers with commas between: the first, 0 or 1.
+  bool LeadingFlag(std::string_view name);
   // Refuses the site unless `condition` holds.
   void Require(bool condition, const char* requirement);
 
@@ -81,7 +83,7 @@ class Call {
   }
   // Sets the last result: LAPACK's `info`.
   void SetInfo(int64_t info) const;
-  // Sets `info`, and fills the results that are not integers with NaN.
+  // Sets `info` if there is one, and fills the results that are not integers with NaN.
   void Abandon(int64_t info) const;
 
  private:

@@ -23,6 +23,8 @@ void Ormqr(Call& call);
 void Sytrd(Call& call);
 
 // spectral.cc
+// XLA's call: as Syevd() with vectors, but with its own options and no `info`.
+void Eigh(Call& call);
 void Gees(Call& call);
 void Geev(Call& call);
 void Gesvd(Call& call);

@@ -19,9 +19,7 @@ constexpr ElementType kS32 = ElementType::kS32;
 constexpr Orientation kAdjoint = {.transposed = true, .conjugated = true};
 
 template <typename T>
-void SyevdAs(Call& call) {
-  const bool wants_vectors = call.Letter("mode", "NV") == 'V';
-  const bool upper = call.Letter("uplo", "LU") == 'U';
+void HermitianAs(Call& call, bool wants_vectors, bool upper, bool gives_info) {
   const int64_t n = call.operand_dim(0, 0);
   const Matrix<T> a = call.NewMatrix<T>(n, n);
   const Matrix<T> vectors = call.NewMatrix<T>(wants_vectors ? n : 0, n);
@@ -30,7 +28,8 @@ void SyevdAs(Call& call) {
   T* taus = call.NewVector<T>(n);
   T* work = call.NewVector<T>(n);
   const ArraySpec matrix = {call.type(), {n, n}};
-  if (!call.Declare({matrix}, {matrix, {call.real_type(), {n}}, {kS32}}) || n == 0) return;
+  const ArraySpec results[] = {matrix, {call.real_type(), {n}}, {kS32}};
+  if (!call.Declare({matrix}, {results, gives_info ? 3 : 2}) || n == 0) return;
 
   call.Read(0, a, upper ? kAdjoint : Orientation());
   for (int64_t j = 0; j < n; ++j) {
@@ -195,6 +194,13 @@ void GeevAs(Call& call) {
 
 }  // namespace
 
+// Its options are "lower,sort,iterations,tolerance". The last three only permit less than the
+// sorted and fully converged answer.
+void Eigh(Call& call) {
+  const bool upper = !call.LeadingFlag("lower");
+  WithDoubleScalar(call, [&]<typename T>(T) { HermitianAs<T>(call, true, upper, false); });
+}
+
 void Gees(Call& call) {
   WithDoubleScalar(call, [&]<typename T>(T) { GeesAs<T>(call); });
 }
@@ -208,7 +214,9 @@ void Gesvd(Call& call) {
 }
 
 void Syevd(Call& call) {
-  WithDoubleScalar(call, [&]<typename T>(T) { SyevdAs<T>(call); });
+  const bool wants_vectors = call.Letter("mode", "NV") == 'V';
+  const bool upper = call.Letter("uplo", "LU") == 'U';
+  WithDoubleScalar(call, [&]<typename T>(T) { HermitianAs<T>(call, wants_vectors, upper, true); });
 }
 
 }  // namespace picohlo::linalg

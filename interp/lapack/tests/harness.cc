@@ -126,7 +126,7 @@ std::vector<Dense> Lapack::Awkward(int64_t rows, int64_t cols) const {
 }
 
 std::string Lapack::Target(const std::string& routine) const {
-  if (routine.ends_with("_ffi")) return routine;
+  if (routine.ends_with("_ffi") || routine.front() <= 'Z') return routine;
   const bool single = RealType(type_) == ElementType::kF32;
   return "lapack_" + std::string(1, (is_complex() ? "zc" : "ds")[single ? 1 : 0]) + routine +
          "_ffi";

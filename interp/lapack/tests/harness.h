@@ -61,7 +61,7 @@ class Lapack {
   // Random, zero, of rank one, graded, defective, cyclic, huge, tiny and so on.
   std::vector<Dense> Awkward(int64_t rows, int64_t cols) const;
 
-  // Runs a batch of two copies, which must agree. `routine` is such as "getrf".
+  // Runs a batch of two copies, which must agree. `routine` is a target, or such as "getrf".
   std::vector<Dense> Call(const std::string& routine, const std::string& config,
                           const std::vector<Argument>& operands,
                           const std::vector<Slot>& results) const;

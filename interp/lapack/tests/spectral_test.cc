@@ -55,6 +55,39 @@ TEST(SyevdTest, DiagonalizesEitherTriangleInAscendingOrder) {
   });
 }
 
+std::vector<Dense> Eigh(const Lapack& lapack, const Dense& a, const char* config) {
+  return lapack.Call("Eigh", config, {lapack.Matrix(a)},
+                     {lapack.Matrix(a).slot, lapack.Reals({a.rows})});
+}
+
+TEST(EighTest, IsSyevdOfTheTriangleThatItNames) {
+  ForEachMatrix(true, [](const Lapack& lapack, const Dense& a) {
+    for (const auto& [config, uplo] :
+         {std::pair("\"1,1,15,1e-05\"", 'L'), {"\"0,0,1,0.5\"", 'U'}}) {
+      const auto got = Eigh(lapack, a, config);
+      const auto want = Syevd(lapack, a, 'V', uplo);
+      EXPECT_EQ(got[0].items, want[0].items);
+      EXPECT_EQ(got[1].items, want[1].items);
+    }
+  });
+}
+
+TEST(EighTest, GivesNanForWhatIsNotFiniteAndRefusesOtherOptions) {
+  ForEachType([](const Lapack& lapack) {
+    Dense a = Identity(3);
+    a.items[3] = INFINITY;
+    for (const Dense& result : Eigh(lapack, a, "\"1,1,15,1e-05\"")) {
+      for (const Number item : result.items) EXPECT_TRUE(std::isnan(item.real()));
+    }
+    const Slot matrix = lapack.Scalars({3, 3});
+    for (const char* config : {"", "\"\"", "\"1\"", "\"2,1,15,0\"", "{lower = true}"}) {
+      EXPECT_EQ(
+          lapack.Refusal("Eigh", config, {matrix}, {matrix, lapack.Reals({3})}),
+          "INVALID_ARGUMENT: Eigh: backend_config must begin with `lower`, 0 or 1, and a comma");
+    }
+  });
+}
+
 TEST(GesddTest, DecomposesInEveryModeInDescendingOrder) {
   ForEachMatrix(false, [](const Lapack& lapack, const Dense& a) {
     std::vector<Number> values = Gesdd(lapack, a, 'N')[1].items;

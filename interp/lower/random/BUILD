@@ -18,6 +18,7 @@ picohlo_test(
     deps = [
         "//hlo/types",
         "//interp/kernels/random",
+        "//tools/testing:compiled",
         "//tools/testing:engines",
     ],
 )

@@ -2,6 +2,13 @@
 #include "interp/lower/lowering.h"
 
 namespace picohlo {
+
+// They lie in one buffer, which grows with each step that is added.
+struct RngStates {
+  Buffer* buffer = nullptr;
+  ResetRngStatesParams* reset = nullptr;
+};
+
 namespace {
 
 Status LowerRandomBits(Lowering& lowering, const Instruction& op) {
@@ -36,13 +43,46 @@ Status LowerRng(Lowering& lowering, const Instruction& op) {
   return lowering.status();
 }
 
+RngStates* BeginRngStates(Lowering& lowering, const Module& module) {
+  if (!module.MayHave({Opcode::kRngGetAndUpdateState})) return nullptr;
+  lowering.set_source(module.entry()->root());
+  Buffer* buffer = lowering.NewBuffer(0, sizeof(uint64_t));
+  ResetRngStatesParams* reset = lowering.AddStep(kResetRngStatesKernel, "reset_rng_states");
+  if (reset == nullptr) return nullptr;
+  lowering.BindOutput(reset->states, {buffer});
+  return lowering.temp().New<RngStates>(RngStates{buffer, reset});
+}
+
+Status LowerRngState(Lowering& lowering, const Instruction& op) {
+  const Region output = lowering.NewResult(&op);
+  RngStateParams* params = lowering.AddStep(kRngStateKernel, op, "rng_state");
+  if (params == nullptr) return lowering.status();
+  const auto [buffer, reset] = *lowering.rng_states();
+  const Region state = {buffer, buffer->bytes};
+  buffer->bytes += kRngStateBytes;
+  ++reset->count;
+  params->delta = op.Get(attr::kDelta);
+  lowering.BindOutput(params->state, state);
+  lowering.BindOutput(params->output, output);
+  return lowering.status();
+}
+
+template <Status (*kLower)(Lowering&, const Instruction&)>
+Status NoteAndLower(Lowering& lowering, const Instruction& op) {
+  lowering.NoteUse(FamilyId::kRandom);
+  return kLower(lowering, op);
+}
+
+constexpr RandomTable kTable = {BeginRngStates};
+
 constexpr LoweringRule kRules[] = {
-    {Opcode::kRng, LowerRng},
-    {Opcode::kRngBitGenerator, LowerRandomBits},
+    {Opcode::kRng, NoteAndLower<LowerRng>},
+    {Opcode::kRngBitGenerator, NoteAndLower<LowerRandomBits>},
+    {Opcode::kRngGetAndUpdateState, NoteAndLower<LowerRngState>},
 };
 
 }  // namespace
 
-constinit const KernelFamily kRandomKernels = {kRandomFamily, kRules};
+constinit const KernelFamily kRandomKernels = {kRandomFamily, kRules, &kTable};
 
 }  // namespace picohlo

@@ -6,6 +6,7 @@
 #include "gtest/gtest.h"
 #include "hlo/types/element.h"
 #include "interp/kernels/random/generators.h"
+#include "tools/testing/compiled.h"
 #include "tools/testing/engines.h"
 
 namespace picohlo::test {
@@ -92,6 +93,33 @@ TEST(RandomKernelsTest, AgreeWithTheReference) {
   })";
   ExpectEnginesAgree(kHlo, {.values = Values::kAwkward});
   ExpectSurvivesAllocationFailures(kHlo);
+}
+
+// The state in the inner loop must outlast that loop, and the arrays of the outer one.
+constexpr char kNestedStates[] = R"(
+  few { t = (s32[], u64[2]) parameter(0)  i = get-tuple-element(t), index=0
+        n = s32[] constant(3)  ROOT more = compare(i, n), direction=LT }
+  inner { t = (s32[], u64[2]) parameter(0)  i = get-tuple-element(t), index=0
+          one = s32[] constant(1)  j = add(i, one)
+          state = rng-get-and-update-state(), delta=10  ROOT r = tuple(j, state) }
+  outer { t = (s32[], u64[2]) parameter(0)  i = get-tuple-element(t), index=0
+          before = get-tuple-element(t), index=1  one = s32[] constant(1)  j = add(i, one)
+          start = tuple(one, before)  end = while(start), condition=few, body=inner
+          last = get-tuple-element(end), index=1  sum = add(before, last)  ROOT r = tuple(j, sum) }
+  ENTRY main { start = (s32[], u64[2]) constant((0, {0, 0}))
+               end = while(start), condition=few, body=outer
+               ROOT sum = get-tuple-element(end), index=1 })";
+
+TEST(RngStateTest, StartsFromTheSeedOnEachRunAndLastsThroughLoops) {
+  const Compiled program(kNestedStates);
+  std::vector<std::byte> workspace(program->workspace_bytes());
+  for (const uint64_t seed : {0, 0, 5}) {
+    std::array<uint64_t, 2> sum = {};
+    ASSERT_TRUE(program->Run({}, {{sum.data(), sizeof(sum)}}, workspace, {.rng_seed = seed}).ok());
+    EXPECT_EQ(sum, (std::array<uint64_t, 2>{3 * 0x7012395 + 10 + 30 + 50, 3 * seed}));
+  }
+  ExpectEnginesAgree(kNestedStates);
+  ExpectSurvivesAllocationFailures(kNestedStates);
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ PICOHLO_FAMILY(Sorting, sorting, NoTable, kSort, kTopK)
 // `fft`, `cholesky` and `triangular-solve`.
 PICOHLO_FAMILY(Linalg, linalg, NoTable, kCholesky, kFft, kTriangularSolve)
 // `rng` and `rng-bit-generator`.
-PICOHLO_FAMILY(Random, random, NoTable, kRng, kRngBitGenerator)
+PICOHLO_FAMILY(Random, random, RandomTable, kRng, kRngBitGenerator, kRngGetAndUpdateState)
 // `infeed`, `outfeed` and `custom-call`.
 PICOHLO_FAMILY(Host, host, NoTable, kCustomCall, kInfeed, kOutfeed)
 // The collectives, and `partition-id` in a module of several partitions.

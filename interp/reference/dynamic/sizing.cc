@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hlo/ir/ragged_dot.h"
+
 namespace picohlo::reference {
 namespace {
 
@@ -164,7 +166,29 @@ void SizeDot(Sizing& s) {
   PairPicked(s, lhs, lhs_summed, rhs, rhs_summed);
   AppendPicked(lhs, lhs_batch, s.result);
   AppendPicked(lhs, OtherDims(lhs.size(), lhs_batch, lhs_summed), s.result);
-  AppendPicked(rhs, OtherDims(rhs.size(), rhs_batch, rhs_summed), s.result);
+  for (const int64_t d : OtherDims(rhs.size(), rhs_batch, rhs_summed)) {
+    if (!s.op.Get(attr::kRhsGroupDims).Contains(d)) s.result.push_back(rhs[d]);
+  }
+}
+
+void SizeRaggedDot(Sizing& s) {
+  const RaggedDotDims dims(s.op);
+  Sizes& lhs = s.operands[0];
+  Sizes& rhs = s.operands[1];
+  Sizes& groups = s.operands[2];
+  const Dims rhs_group = s.op.Get(attr::kRhsGroupDims);
+  if (dims.mode != RaggedDotDims::Mode::kBatch) {
+    // The second round hands what the right operand has told the left one on to the groups.
+    for (int round = 0; round < 2; ++round) {
+      PairPicked(s, groups, Sequence(groups.size() - 1), lhs, dims.outer);
+      s.result = {};
+      SizeDot(s);
+    }
+    PairPicked(s, rhs, rhs_group, groups, {groups.size() - 1});
+  }
+  s.result = {};
+  if (dims.mode == RaggedDotDims::Mode::kContracting) s.result.push_back(groups.back());
+  SizeDot(s);
 }
 
 void SizeTopK(Sizing& s) {
@@ -299,6 +323,8 @@ void SizeOp(Sizing& s) {
       return;
     case Opcode::kPad:
       return SizePad(s);
+    case Opcode::kRaggedDot:
+      return SizeRaggedDot(s);
     case Opcode::kReduce:
       s.PairAll(0, s.values.size());
       return AppendPicked(s.operands[0], OtherDims(s.operands[0].size(), s.op.dimensions()),

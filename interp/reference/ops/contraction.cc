@@ -1,5 +1,6 @@
 // Dot and convolution. No operand is narrowed: products are summed in a type that holds both
 // operands and the result, and each sum is then converted once.
+#include "hlo/ir/ragged_dot.h"
 #include "interp/reference/ops/number.h"
 #include "interp/reference/ops/rules.h"
 #include "interp/reference/ops/wide.h"
@@ -190,6 +191,68 @@ Status Dot(Op& op) {
     Total sum;
     summation.Add(lhs + lhs_line * line_bytes, rhs + rhs_line * line_bytes, depth, sum);
     summation.Store(sum, out.at(i));
+  }
+  return OkStatus();
+}
+
+// Each element of the result sums over the groups, and the terms within them, that reach it.
+Status RaggedDot(Op& op) {
+  using enum RaggedDotDims::Mode;
+  const RaggedDotDims dims(op.instruction());
+  if (dims.mode == kBatch) return Dot(op);
+  const Output out = op.out();
+  const Summation summation(op);
+  const Dims lhs_dims = op.operand_dims(0);
+  const Dims rhs_dims = op.operand_dims(1);
+  const Dims lhs_batch = op.Get(attr::kLhsBatchDims);
+  const Dims rhs_batch = op.Get(attr::kRhsBatchDims);
+  const Dims lhs_summed = op.Get(attr::kLhsContractingDims);
+  const Dims rhs_summed = op.Get(attr::kRhsContractingDims);
+  const Dims rhs_group = op.Get(attr::kRhsGroupDims);
+  const DimVector lhs_free = OtherDims(lhs_dims.size(), lhs_batch, lhs_summed);
+  const DimVector rhs_free = OtherDims(rhs_dims.size(), Join(rhs_batch, rhs_summed, rhs_group));
+  const std::byte* lhs = summation.Arrange(op, 0, Sequence(lhs_dims.size()));
+  const std::byte* rhs = summation.Arrange(op, 1, Sequence(rhs_dims.size()));
+  const Literal& sizes = op.operand(2);
+  const int64_t groups = op.operand_dims(2).back();
+  auto* ends = op.Scratch<uint64_t>(sizes.shape().element_count());
+  PICOHLO_RETURN_IF_ERROR(op.status());
+  for (int64_t i = 0; i < sizes.shape().element_count(); ++i) {
+    ends[i] = (i % groups > 0 ? ends[i - 1] : 0) + LoadInteger(sizes.type(), sizes.at(i));
+  }
+
+  DimVector left = lhs_dims;
+  DimVector right = rhs_dims;
+  const DimVector outer_dims = Pick(lhs_dims, dims.outer);
+  const auto is_in = [&](int64_t group) {
+    const int64_t row = sizes.shape().rank() > 1 ? Position(outer_dims, Pick(left, dims.outer)) : 0;
+    const int64_t i = row * groups + group;
+    return left[dims.ragged] >= static_cast<int64_t>(group > 0 ? ends[i - 1] : 0) &&
+           left[dims.ragged] < static_cast<int64_t>(ends[i]);
+  };
+  const DimVector depths = Pick(lhs_dims, lhs_summed);
+  for (const Dims index : Indices(out.dims())) {
+    const Dims rest = index.from(dims.mode == kContracting ? 1 : 0);
+    Place(rest.first(lhs_batch.size()), lhs_batch, left);
+    Place(rest.first(lhs_batch.size()), rhs_batch, right);
+    Place(rest.from(lhs_batch.size()).first(lhs_free.size()), lhs_free, left);
+    Place(rest.from(lhs_batch.size() + lhs_free.size()), rhs_free, right);
+    Total sum;
+    const auto add_terms = [&](int64_t group) {
+      for (const Dims term : Indices(depths)) {
+        Place(term, lhs_summed, left);
+        Place(term, rhs_summed, right);
+        if (dims.mode == kContracting && !is_in(group)) continue;
+        summation.Add(lhs + Position(lhs_dims, left) * summation.width(),
+                      rhs + Position(rhs_dims, right) * summation.width(), 1, sum);
+      }
+    };
+    if (dims.mode == kContracting) add_terms(index[0]);
+    for (int64_t group = 0; dims.mode == kNonContracting && group < groups; ++group) {
+      right[rhs_group[0]] = group;
+      if (is_in(group)) add_terms(group);
+    }
+    summation.Store(sum, out.at(index));
   }
   return OkStatus();
 }

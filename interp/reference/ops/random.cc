@@ -186,4 +186,21 @@ Status RngBitGenerator(Op& op) {
   return OkStatus();
 }
 
+// The 128 bits of seed * 2^64 + XLA's first state + delta * (the times that this op ran before).
+Status RngGetAndUpdateState(Op& op) {
+  uint64_t state[] = {0x7012395, op.interpreter().options().run.rng_seed};
+  const int64_t delta = op.Get(attr::kDelta);
+  uint64_t term[] = {static_cast<uint64_t>(delta), delta < 0 ? UINT64_MAX : 0};
+  for (uint64_t times = op.interpreter().NextVisitCount(); times != 0; times /= 2) {
+    if (times % 2 == 1) {
+      state[0] += term[0];
+      state[1] += term[1] + (state[0] < term[0] ? 1 : 0);
+    }
+    term[1] = term[1] << 1 | term[0] >> 63;
+    term[0] <<= 1;
+  }
+  std::memcpy(op.out().at(0), state, sizeof(state));
+  return OkStatus();
+}
+
 }  // namespace picohlo::reference

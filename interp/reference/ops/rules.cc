@@ -53,6 +53,8 @@ Rule FindRule(Opcode opcode) {
       return Outfeed;
     case Opcode::kPad:
       return Pad;
+    case Opcode::kRaggedDot:
+      return RaggedDot;
     case Opcode::kReduce:
       return Reduce;
     case Opcode::kReduceWindow:
@@ -63,6 +65,8 @@ Rule FindRule(Opcode opcode) {
       return Rng;
     case Opcode::kRngBitGenerator:
       return RngBitGenerator;
+    case Opcode::kRngGetAndUpdateState:
+      return RngGetAndUpdateState;
     case Opcode::kScatter:
       return Scatter;
     case Opcode::kSelectAndScatter:

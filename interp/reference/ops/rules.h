@@ -54,6 +54,7 @@ Status TopK(Op& op);
 // contraction.cc
 Status Convolution(Op& op);
 Status Dot(Op& op);
+Status RaggedDot(Op& op);
 
 // batch_norm.cc
 Status BatchNormGrad(Op& op);
@@ -72,6 +73,7 @@ Status TriangularSolve(Op& op);
 // random.cc
 Status Rng(Op& op);
 Status RngBitGenerator(Op& op);
+Status RngGetAndUpdateState(Op& op);
 
 // collectives.cc
 Status Collective(Op& op);

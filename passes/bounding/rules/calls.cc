@@ -1,6 +1,7 @@
 // Custom calls know nothing of run-time sizes. But LAPACK's can run at the bounds where the padding
 // is problems of its own: further matrices of a batch, further right-hand sides, or for the
 // factorisations that solve equations, a block of the identity.
+#include "hlo/ir/linear_algebra_calls.h"
 #include "passes/bounding/rules/rules.h"
 
 namespace picohlo::bounding {
@@ -31,7 +32,7 @@ Value* BoundSizedCall(Rule& r, std::string_view target) {
   r.site.attributes.append(r.site.op->attributes());
   r.site.attributes.push_back(attr::kCustomCallTarget(target));
   if (target == "Sharding") return Annotation(r);
-  if (!target.starts_with("lapack_")) return r.Refuse("the arrays of ", target);
+  if (!IsLinearAlgebraTarget(target)) return r.Refuse("the arrays of ", target);
   Operand* operands = r.Take(0, count);
   if (operands == nullptr) return nullptr;
   const int batch = std::max(operands->rank() - (target.ends_with("gtsv_ffi") ? 1 : 2), 0);

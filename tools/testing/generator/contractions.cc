@@ -118,6 +118,25 @@ void Dot(Scope& s, Opcode opcode) {
   s.Keep(AddEpilogue(s, y, y->rank() - 1));
 }
 
+void RaggedDot(Scope& s, Opcode opcode) {
+  const ElementType type = s.random.Choose({ElementType::kF32, ElementType::kS32});
+  const int64_t groups = s.AnySize(4);
+  const int64_t batch = s.AnySize(2);
+  const int64_t depth = s.AnySize(Side(s) / 2 + 1);
+  // The ragged dimension is the batch, the rows or the depth.
+  const int ragged = static_cast<int>(s.random.Between(0, 2));
+  const Arranged lhs(s, {batch, s.AnySize(Side(s) / 2 + 1), depth});
+  const Arranged rhs(s, Join({batch, depth, s.AnySize(5)}, Dims({groups}).first(ragged == 1)));
+  const Dims left = lhs.positions;
+  const Dims right = rhs.positions;
+  const DimVector sizes = Join(Dims({batch}).first(ragged > 0 && s.random.OneIn(2)), {groups});
+  s.Keep(s.b.Op(
+      opcode, {s.Small(type, lhs.dims), s.Small(type, rhs.dims), s.Small(ElementType::kS32, sizes)},
+      {attr::kLhsBatchDims(left.first(1)), attr::kRhsBatchDims(right.first(1)),
+       attr::kLhsContractingDims(left.from(2)), attr::kRhsContractingDims(right.from(1).first(1)),
+       attr::kLhsRaggedDims(left.from(ragged).first(1)), attr::kRhsGroupDims(right.from(3))}));
+}
+
 void Convolution(Scope& s, Opcode opcode) {
   const Types types = AnyTypes(s);
   const int64_t side = Side(s);

@@ -43,6 +43,10 @@ void Rng(Scope& s, Opcode opcode) {
                 {attr::kDistribution(normal ? Distribution::kNormal : Distribution::kUniform)}));
 }
 
+void RngState(Scope& s, Opcode opcode) {
+  s.Keep(s.b.Op(opcode, {}, {attr::kDelta(s.random.Choose<int64_t>({1, -1, 4096, INT64_MAX}))}));
+}
+
 void RngBitGenerator(Scope& s, Opcode opcode) {
   const auto algorithm = static_cast<RngAlgorithm>(s.random.Between(0, 2));
   const int64_t words = algorithm == RngAlgorithm::kThreeFry ? 2 : s.random.Between(2, 3);

@@ -71,6 +71,7 @@ void SelectAndScatter(Scope& s, Opcode opcode);
 
 // contractions.cc
 void Dot(Scope& s, Opcode opcode);
+void RaggedDot(Scope& s, Opcode opcode);
 void Convolution(Scope& s, Opcode opcode);
 
 // approximate.cc
@@ -90,6 +91,7 @@ void PassThrough(Scope& s, Opcode opcode);
 // effects.cc
 void Rng(Scope& s, Opcode opcode);
 void RngBitGenerator(Scope& s, Opcode opcode);
+void RngState(Scope& s, Opcode opcode);
 void Infeed(Scope& s, Opcode opcode);
 void Outfeed(Scope& s, Opcode opcode);
 void AddDependency(Scope& s, Opcode opcode);
