@@ -1,5 +1,6 @@
 """Writes the cases in this folder: HLO that JAX does not export for the CPU, and XLA's results."""
 
+import os
 from pathlib import Path
 
 import jax
@@ -56,7 +57,8 @@ ENTRY main {
 }
 """
 
-# An eigenvector's phase is open, so only its magnitudes are compared.
+# An eigenvector's phase is open, so only its magnitudes are compared. The two calls of Eigh
+# differ in shape, since XLA gives all calls of one shape the options of the first.
 LINEAR_ALGEBRA = """HloModule linear_algebra
 
 ENTRY main {{
@@ -74,12 +76,13 @@ ENTRY main {{
   wide_packed = {type}[2,4] get-tuple-element(wide_qr), index=0
   lower = ({type}[2,1,4,4], {real}[2,1,4]) custom-call(square), custom_call_target="Eigh",
       backend_config="1,1,100,1e-07"
-  upper = ({type}[2,1,4,4], {real}[2,1,4]) custom-call(square), custom_call_target="Eigh",
+  flat = {type}[2,4,4] reshape(square)
+  upper = ({type}[2,4,4], {real}[2,4]) custom-call(flat), custom_call_target="Eigh",
       backend_config="0,1,100,1e-07"
   vectors = {type}[2,1,4,4] get-tuple-element(lower), index=0
   magnitudes = {real}[2,1,4,4] abs(vectors)
   lower_values = {real}[2,1,4] get-tuple-element(lower), index=1
-  upper_values = {real}[2,1,4] get-tuple-element(upper), index=1
+  upper_values = {real}[2,4] get-tuple-element(upper), index=1
   ROOT all = tuple(packed, taus, q, wide_packed, magnitudes, lower_values, upper_values)
 }}
 """
@@ -118,6 +121,8 @@ def ragged_dots(x: jax.Array, w: jax.Array, y: jax.Array, sizes: jax.Array) -> l
 
 
 def main() -> None:
+    # XLA would compile a small loop as one kernel, in which all ops share one state of rng.
+    os.environ["XLA_FLAGS"] = "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=0"
     random = np.random.default_rng(0)
     jax.config.update("jax_enable_x64", True)
     jax.config.update("jax_traceback_in_locations_limit", 0)
