@@ -15,6 +15,17 @@ namespace {
 
 using Frame = OpReader::Frame;
 
+bool DependsOnDevices(const Module& module) {
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* op : computation->instructions()) {
+      if (Info(op->opcode()).Has(OpInfo::kCollective) || op->Is(Opcode::kPartitionId)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 // With symbolic sizes, jax.export's `main` has no names for its arguments, but what it calls does.
 void NameArgumentsOfWrapper(const Computation& entry) {
   for (const Instruction* op : entry.instructions()) {
@@ -49,6 +60,9 @@ class ModuleReader {
     module_.set_entry(entry_.region->computation);
     AddAliases(in_, *entry_.region, entry_.donations);
     AddMeshes();
+    if (excess_partitions_ != nullptr && DependsOnDevices(module_)) {
+      in_.Fail(excess_partitions_, {"num_partitions is not in 1..", kMaxPartitions});
+    }
     links_.Resolve();
     if (in_.ok()) locations_.Resolve();
     if (in_.ok()) NameArgumentsOfWrapper(*module_.entry());
@@ -126,10 +140,10 @@ class ModuleReader {
       in_.FailUnsupported(in_.Position(), {"more than one replica is not supported"});
     }
     const int64_t partitions = fields.Integer("mhlo.num_partitions", 1);
-    if (partitions < 1 || partitions > kMaxPartitions) {
-      return in_.Fail(in_.Position(), {"num_partitions is not in 1..", kMaxPartitions});
-    }
-    module_.num_partitions = static_cast<int>(partitions);
+    if (partitions < 1) return in_.Fail(in_.Position(), {"num_partitions is not positive"});
+    // An export for a mesh past the limit still runs whole, if it never asks about its devices.
+    if (partitions > kMaxPartitions) excess_partitions_ = in_.Position();
+    module_.num_partitions = partitions > kMaxPartitions ? 1 : static_cast<int>(partitions);
     const std::string_view frontend = Annotations::Read(in_, fields, Shape::Token()).frontend;
     module_.frontend_attributes = WithHloEscapes(module_.arena(), frontend);
   }
@@ -333,6 +347,8 @@ class ModuleReader {
   Vector<Donation> donations_;
   Entry entry_;
   bool has_module_ = false;
+  // Where the module gives a num_partitions above the limit, or null.
+  const char* excess_partitions_ = nullptr;
 };
 
 // Not inlined, so that the reader is off the stack when the verifier runs.

@@ -211,8 +211,9 @@ TEST_F(LimitsTest, CountsInS32) {
 TEST_F(LimitsTest, DevicesAndThreads) {
   const std::string x = " x = s8[4] parameter(0)";
   ExpectRefused("1024", "HloModule m, num_partitions=1025" + x);
-  ExpectRefused(
-      "1024", "module attributes {mhlo.num_partitions = 1025 : i32} {" + Main("tensor<i8>") + "}");
+  ExpectRefused("1024", "module attributes {mhlo.num_partitions = 1025 : i32} {" +
+                            Main("tensor<i8>", "%id = stablehlo.partition_id : tensor<ui32>") +
+                            "}");
   ExpectRefused("1024", x + ", sharding={devices=[1025]<=[1025]}");
   ExpectRefused("1024", Main("tensor<4xi8> {mhlo.sharding = \"{devices=[1025]<=[1025]}\"}"));
   ExpectRefused("1024", x + " y = collective-permute(x), source_target_pairs={{0,1024}}");
