@@ -13,8 +13,10 @@
 #include "passes/dynamic/padder.h"
 #include "passes/dynamic/tensorflow_idioms.h"
 #include "passes/feed_forward_splitting.h"
+#include "passes/identity_calls.h"
 #include "passes/pipeline.h"
 #include "passes/place_weights.h"
+#include "passes/ragged_dot_expansion.h"
 #include "passes/standard.h"
 #include "passes/unranked/clustering.h"
 #include "passes/unranked/specialization.h"
@@ -88,6 +90,7 @@ StatusOr<Optimized> Optimize(Module& module, const CompileOptions& options, bool
   const ScopedFloatEnvironment environment;
   const List<std::string_view> output_names = ResultNames(module, module.arena());
   PICOHLO_RETURN_IF_ERROR(Refine(module, options));
+  PICOHLO_RETURN_IF_ERROR(Apply({kIdentityCalls, kRaggedDotExpansion}, module, options));
   PICOHLO_RETURN_IF_ERROR(Apply({kImportShardy, kRemoveShardings}, module, options));
   if (options.partition != -1) PICOHLO_RETURN_IF_ERROR(BindPartition(module, options.partition));
   PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));

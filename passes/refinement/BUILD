@@ -25,6 +25,7 @@ picohlo_library(
         "//hlo/unrefined:decoding",
         "//hlo/unrefined:encoding",
         "//interp/reference:evaluator",
+        "//passes:identity_calls",
         "//passes/support:dead_code",
     ],
 )

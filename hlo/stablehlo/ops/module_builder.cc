@@ -4,6 +4,18 @@
 #include "hlo/unrefined/encoding.h"
 
 namespace picohlo::stablehlo {
+namespace {
+
+bool DependsOnDevices(const Module& module) {
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* op : computation->instructions()) {
+      if (Info(op->opcode()).Has(OpInfo::kCollective) || op->Is(Opcode::kPartitionId)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 void ModuleBuilder::SetAttributes(const char* at, Fields& fields) {
   if (fields.Has("sym_name")) module_.name = fields.Text("sym_name");
@@ -11,10 +23,10 @@ void ModuleBuilder::SetAttributes(const char* at, Fields& fields) {
     in_.FailUnsupported(at, {"more than one replica is not supported"});
   }
   const int64_t partitions = fields.Integer("mhlo.num_partitions", 1);
-  if (partitions < 1 || partitions > kMaxPartitions) {
-    return in_.Fail(at, {"num_partitions is not in 1..", kMaxPartitions});
-  }
-  module_.num_partitions = static_cast<int>(partitions);
+  if (partitions < 1) return in_.Fail(at, {"num_partitions is not positive"});
+  // An export for a mesh past the limit still runs whole, if it never asks about its devices.
+  has_too_many_partitions_ = partitions > kMaxPartitions;
+  module_.num_partitions = has_too_many_partitions_ ? 1 : static_cast<int>(partitions);
   const std::string_view frontend = Annotations::Read(in_, fields, Shape::Token()).frontend;
   module_.frontend_attributes = in_.arena().CopyText(WithHloEscapes(in_.temp(), frontend));
 }
@@ -126,6 +138,9 @@ void ModuleBuilder::Finish(const char* at) {
   module_.set_entry(entry_.region->computation);
   AddAliases(in_, *entry_.region, entry_.donations);
   AddMeshes();
+  if (has_too_many_partitions_ && DependsOnDevices(module_)) {
+    in_.Fail(at, {"num_partitions is not in 1..", kMaxPartitions});
+  }
   links_.Resolve(at);
 }
 

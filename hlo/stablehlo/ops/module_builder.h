@@ -63,6 +63,7 @@ class ModuleBuilder {
   Vector<NamedMesh> meshes_;
   Vector<Donation> donations_;
   Entry entry_;
+  bool has_too_many_partitions_ = false;
 };
 
 }  // namespace picohlo::stablehlo
