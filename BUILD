@@ -112,6 +112,7 @@ picohlo_library(
         "//passes/dynamic:padder",
         "//passes/dynamic:tensorflow_idioms",
         "//passes/refinement",
+        "//passes/refinement:assert_values",
         "//passes/unranked:clustering",
         "//passes/unranked:specialization",
         "//sharding:annotations",
@@ -144,6 +145,18 @@ picohlo_library(
     ],
 )
 
+# picohlo_all_kernels() and picohlo_lapack(), for the runtime.
+picohlo_library(
+    name = "c_kernels",
+    srcs = ["picohlo_c_kernels.cc"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":all_kernels",
+        ":c_runtime",
+        "//interp/lapack",
+    ],
+)
+
 # The whole C API.
 picohlo_library(
     name = "c_api",
@@ -152,9 +165,9 @@ picohlo_library(
     copts = ["-fno-strict-aliasing"],
     visibility = ["//visibility:public"],
     deps = [
+        ":c_kernels",
         ":c_runtime",
         ":picohlo",
-        "//interp/lapack",
         "//interp/runtime:overlap",
     ],
 )

@@ -17,6 +17,7 @@
 #include "passes/pipeline.h"
 #include "passes/place_weights.h"
 #include "passes/ragged_dot_expansion.h"
+#include "passes/refinement/assert_values.h"
 #include "passes/standard.h"
 #include "passes/unranked/clustering.h"
 #include "passes/unranked/specialization.h"
@@ -38,7 +39,7 @@ InputShape ShapeOfWeight(Shape shape, InputArray weight, Arena& temp) {
   return {{}, temp.Copy(List<int64_t>({LoadInteger(shape.type(), weight.data)}))};
 }
 
-Status Refine(Module& module, const CompileOptions& options) {
+Status Refine(Module& module, const CompileOptions& options, Purpose purpose) {
   const List<DynamicMark> marks = options.dynamic_marks;
   if (options.input_shapes.empty() && marks.empty() && !NeedsRefinement(module)) return OkStatus();
   TempArena temp(module.arena());
@@ -59,7 +60,15 @@ Status Refine(Module& module, const CompileOptions& options) {
   }
   shapes.append(inputs);
   PICOHLO_RETURN_IF_ERROR(temp.status());
-  return marks.empty() ? RefineShapes(module, shapes) : BoundShapes(module, marks, shapes);
+  PICOHLO_RETURN_IF_ERROR(marks.empty() ? RefineShapes(module, shapes)
+                                        : BoundShapes(module, marks, shapes));
+  if (!purpose.is_stored) return OkStatus();
+  // A weight cannot change.
+  for (int i = 0; i < options.weights.size(); ++i) {
+    const int position = i < positions.size() ? positions[i] : i;
+    if (position >= 0 && position < shapes.size()) shapes[position].values = {};
+  }
+  return AssertInputValues(module, shapes);
 }
 
 Status Apply(List<Pass> passes, Module& module, const CompileOptions& options) {
@@ -80,16 +89,16 @@ StatusOr<const Program*> CompileVerified(Module& module, std::string_view text,
                            ResolveNames(module, text, given, scratch,
                                         given.lower.weights_in_place ? persistent : scratch));
   PICOHLO_ASSIGN_OR_RETURN(const Optimized optimized,
-                           Optimize(module, options, options.lower.weight_store != nullptr));
+                           Optimize(module, options, {.shares_weights = options.lower.weight_store != nullptr}));
   return Lower(module, kAllFamilies, optimized.lower, persistent, optimized.output_names);
 }
 
 }  // namespace
 
-StatusOr<Optimized> Optimize(Module& module, const CompileOptions& options, bool shares_weights) {
+StatusOr<Optimized> Optimize(Module& module, const CompileOptions& options, Purpose purpose) {
   const ScopedFloatEnvironment environment;
   const List<std::string_view> output_names = ResultNames(module, module.arena());
-  PICOHLO_RETURN_IF_ERROR(Refine(module, options));
+  PICOHLO_RETURN_IF_ERROR(Refine(module, options, purpose));
   PICOHLO_RETURN_IF_ERROR(Apply({kIdentityCalls, kRaggedDotExpansion}, module, options));
   PICOHLO_RETURN_IF_ERROR(Apply({kImportShardy, kRemoveShardings}, module, options));
   if (options.partition != -1) PICOHLO_RETURN_IF_ERROR(BindPartition(module, options.partition));
@@ -101,7 +110,7 @@ StatusOr<Optimized> Optimize(Module& module, const CompileOptions& options, bool
   PICOHLO_RETURN_IF_ERROR(Pad(module, options));
   for (const Pass& pass : StandardPasses()) {
     // It cuts weights by the inputs' sizes, so programs for other sizes could not share them.
-    if (shares_weights && pass.name == kFeedForwardSplitting.name) continue;
+    if (purpose.shares_weights && pass.name == kFeedForwardSplitting.name) continue;
     PICOHLO_RETURN_IF_ERROR(Apply({pass}, module, options));
   }
   const RankSpecializationOptions ranks = {options.max_target_rank};

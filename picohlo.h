@@ -214,6 +214,13 @@ picohlo_status picohlo_compile_to_file(const picohlo_entry* entries, int entry_c
                                        const picohlo_store_options* options, picohlo_memory scratch,
                                        picohlo_memory file, size_t* file_bytes);
 
+// The same from the source in a file that is not stripped, for this machine and this build.
+// `custom_calls` may be null.
+picohlo_status picohlo_compile_file_again(const void* old_file, size_t old_bytes,
+                                          const picohlo_custom_calls* custom_calls,
+                                          picohlo_memory scratch, picohlo_memory file,
+                                          size_t* file_bytes);
+
 typedef struct picohlo_load_options {
   size_t struct_size;
   // The name of the entry. It may be null if the file has only one.

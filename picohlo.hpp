@@ -100,6 +100,12 @@ struct StoreOptions {
 StatusOr<size_t> CompileToFile(List<EntryPoint> entries, const StoreOptions& options,
                                Arena& scratch, std::span<std::byte> file);
 
+// The entries that made a file which is not stripped, with which CompileToFile() makes it anew for
+// this build or another target. They refer to the file and to `arena`. Of the options, they take
+// `custom_calls` and `describe_steps`.
+StatusOr<List<EntryPoint>> EntriesOf(std::span<const std::byte> file, const LoadOptions& options,
+                                     Arena& arena);
+
 struct LoadedProgram {
   const Program* program = nullptr;
   // If it is not null, it says why the image could not be used, and the source was compiled. The

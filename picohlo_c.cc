@@ -6,7 +6,6 @@
 #include <type_traits>
 
 #include "hlo/base/vector.h"
-#include "interp/lapack/lapack.h"
 #include "interp/runtime/overlap.h"
 #include "picohlo.hpp"
 
@@ -24,7 +23,6 @@ static_assert(sizeof(picohlo_size_binding) == sizeof(SizeBinding) &&
               offsetof(picohlo_size_binding, dimension) == offsetof(SizeBinding, dimension));
 
 constexpr size_t kArenaAlignment = 64;
-constexpr picohlo_custom_calls kLapack = {LapackCustomCalls};
 
 StatusOr<List<InputShape>> ShapesOf(const picohlo_input_shape* shapes, int count) {
   PICOHLO_ASSIGN_OR_RETURN(const List<InputShape> list, ListOf<InputShape>(shapes, count));
@@ -148,6 +146,20 @@ StatusOr<size_t> CompileToFileForC(StatusOr<List<picohlo_entry>> given,
   return CompileToFile(entries, {target, known.strip != 0}, scratch, FromC(file));
 }
 
+StatusOr<size_t> CompileAgainForC(std::span<const std::byte> old_file,
+                                  const picohlo_custom_calls* custom_calls,
+                                  picohlo_memory scratch_memory, picohlo_memory file) {
+  const InputArray old = {old_file.data(), old_file.size()};
+  if (Overlap(scratch_memory, file) || Overlap(scratch_memory, old) || Overlap(file, old)) {
+    return Invalid("`old_file`, `scratch` and `file` must not overlap");
+  }
+  LoadOptions options;
+  if (custom_calls != nullptr) options.custom_calls = custom_calls->list();
+  Arena scratch(FromC(scratch_memory));
+  PICOHLO_ASSIGN_OR_RETURN(const List<EntryPoint> entries, EntriesOf(old_file, options, scratch));
+  return CompileToFile(entries, {}, scratch, FromC(file));
+}
+
 Status LoadForC(const void* file, size_t file_bytes, const picohlo_load_options* given,
                 picohlo_memory scratch_memory, picohlo_memory persistent_memory,
                 const picohlo_program** program) {
@@ -173,8 +185,6 @@ Status LoadForC(const void* file, size_t file_bytes, const picohlo_load_options*
 
 // NOLINTBEGIN(readability-identifier-naming): these are C's names.
 extern "C" {
-
-const picohlo_custom_calls* picohlo_lapack() { return &kLapack; }
 
 picohlo_status picohlo_compile(const char* text, size_t text_bytes,
                                const picohlo_compile_options* options, picohlo_memory scratch,
@@ -203,7 +213,18 @@ picohlo_status picohlo_load(const void* file, size_t file_bytes,
   return ToC(LoadForC(file, file_bytes, options, scratch, persistent, program));
 }
 
-picohlo_kernels picohlo_all_kernels() { return {AllKernels().data(), AllKernels().size()}; }
+picohlo_status picohlo_compile_file_again(const void* old_file, size_t old_bytes,
+                                          const picohlo_custom_calls* custom_calls,
+                                          picohlo_memory scratch, picohlo_memory file,
+                                          size_t* file_bytes) {
+  if (old_file == nullptr || file_bytes == nullptr) {
+    return ToC(Invalid("`old_file` or `file_bytes` is null"));
+  }
+  const StatusOr<size_t> bytes = CompileAgainForC(
+      {static_cast<const std::byte*>(old_file), old_bytes}, custom_calls, scratch, file);
+  *file_bytes = *bytes;
+  return ToC(bytes.status());
+}
 
 }  // extern "C"
 // NOLINTEND(readability-identifier-naming)

@@ -1,4 +1,4 @@
-// CompileToFile() and Load().
+// CompileToFile(), EntriesOf() and Load().
 #include <cstring>
 
 #include "hlo/text/write_text.h"
@@ -44,7 +44,7 @@ StatusOr<ImageList<std::byte>> WriteImage(Source& source, Target target, FileWri
   PICOHLO_ASSIGN_OR_RETURN(source.options,
                            ResolveNames(*module, source.text, source.options, lasting, lasting));
   PICOHLO_ASSIGN_OR_RETURN(const Optimized optimized,
-                           Optimize(*module, source.options, source.shares_weights));
+                           Optimize(*module, source.options, {source.shares_weights, /*is_stored=*/true}));
   PICOHLO_ASSIGN_OR_RETURN(const Image* image, LowerToImage(*module, kAllFamilies, optimized.lower,
                                                             target, file, optimized.output_names));
   return file.tables().CopyImage(*image);
@@ -59,17 +59,23 @@ Status InEntry(const EntryPoint& entry, Status error, Arena& arena) {
   return message.empty() ? arena.status() : Status(error.code(), message.data());
 }
 
+StatusOr<Source> SourceOf(const StoredFile& file, const FileEntry& entry,
+                          const LoadOptions& options, Arena& arena) {
+  PICOHLO_ASSIGN_OR_RETURN(Source source, ReadSource(file, entry.source, arena));
+  source.options.lower.custom_calls = options.custom_calls;
+  source.options.lower.describe_steps = options.describe_steps;
+  return source;
+}
+
 StatusOr<const Program*> CompileSource(const StoredFile& file, const FileEntry& entry,
                                        const LoadOptions& options, Arena& scratch,
                                        Arena& persistent) {
   // Compiling reads them all anyway.
   PICOHLO_RETURN_IF_ERROR(file.VerifyWeights(scratch));
-  PICOHLO_ASSIGN_OR_RETURN(Source source, ReadSource(file, entry.source, scratch));
-  source.options.lower.custom_calls = options.custom_calls;
-  source.options.lower.describe_steps = options.describe_steps;
+  PICOHLO_ASSIGN_OR_RETURN(const Source source, SourceOf(file, entry, options, scratch));
   PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseModule(source.text, scratch));
   PICOHLO_ASSIGN_OR_RETURN(const Optimized optimized,
-                           Optimize(*module, source.options, source.shares_weights));
+                           Optimize(*module, source.options, {source.shares_weights, /*is_stored=*/true}));
   return Lower(*module, kAllFamilies, optimized.lower, persistent, optimized.output_names);
 }
 
@@ -88,6 +94,7 @@ StatusOr<size_t> CompileToFile(List<EntryPoint> entries, const StoreOptions& opt
     TempArena temp(scratch);
     Arena& arena = i + 1 < entries.size() ? temp : scratch;
     sources[i] = {entry.text, entry.options, entries.size() > 1};
+    if (options.strip) sources[i].options.lower.describe_steps = false;
     const StatusOr<ImageList<std::byte>> image =
         WriteImage(sources[i], options.target, writer, arena, scratch);
     if (!image.ok() && entries.size() == 1) return image.status();
@@ -103,6 +110,22 @@ StatusOr<size_t> CompileToFile(List<EntryPoint> entries, const StoreOptions& opt
     PICOHLO_ASSIGN_OR_RETURN(writer.entry(i).source, WriteSource(sources[i], texts[i], writer));
   }
   return writer.Finish();
+}
+
+StatusOr<List<EntryPoint>> EntriesOf(std::span<const std::byte> file, const LoadOptions& options,
+                                     Arena& arena) {
+  PICOHLO_ASSIGN_OR_RETURN(const StoredFile stored, StoredFile::Open(file, arena));
+  PICOHLO_RETURN_IF_ERROR(stored.VerifyWeights(arena));
+  Vector<EntryPoint> entries(arena);
+  for (const FileEntry& entry : stored.entries()) {
+    if (!entry.source) {
+      return Status(StatusCode::kFailedPrecondition, "the file is stripped, so it has no source");
+    }
+    PICOHLO_ASSIGN_OR_RETURN(const Source source, SourceOf(stored, entry, options, arena));
+    entries.push_back({stored.tables().Get(entry.name), source.text, source.options});
+  }
+  PICOHLO_RETURN_IF_ERROR(arena.status());
+  return List<EntryPoint>(entries);
 }
 
 StatusOr<LoadedProgram> Load(std::span<const std::byte> file, const LoadOptions& options,

@@ -12,9 +12,15 @@ struct Optimized {
   List<std::string_view> output_names;
 };
 
-// Runs the passes on a verified module, with options that ResolveNames() gave. If it is to share
-// its weights with other programs, no pass cuts them to suit its own sizes.
-StatusOr<Optimized> Optimize(Module& module, const CompileOptions& options, bool shares_weights);
+struct Purpose {
+  // Other programs use the same weights, so no pass cuts them to suit this one's sizes.
+  bool shares_weights = false;
+  // Whoever runs it may not know which values of inputs are built in, so each run checks them.
+  bool is_stored = false;
+};
+
+// Runs the passes on a verified module, with options that ResolveNames() gave.
+StatusOr<Optimized> Optimize(Module& module, const CompileOptions& options, Purpose purpose);
 
 }  // namespace picohlo
 

@@ -140,7 +140,7 @@ Status CheckAddressable(const Module& module, Target target) {
       const Shape shape = op->shape();
       if (!shape.is_array() || !shape.is_bounded() || shape.byte_size() <= target.max_bytes())
         continue;
-      return ResourceExhausted(module.arena(), *op, ": ", shape, " is too large for this machine");
+      return ResourceExhausted(module.arena(), *op, ": ", shape, " is too large for the target");
     }
   }
   return OkStatus();

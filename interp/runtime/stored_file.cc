@@ -55,6 +55,7 @@ StatusOr<StoredFile> StoredFile::Open(std::span<const std::byte> bytes, Arena& a
   if (header.magic != kFileMagic) {
     return InvalidArgument(arena, "the file is damaged, perhaps by being copied as text");
   }
+  if (header.version == 0) return InvalidArgument(arena, "the file is damaged: it has no version");
   if (header.version != kFileVersion) {
     return Unimplemented(arena, "the file has format version ", header.version, ", but picohlo ",
                          Build{kRelease, kImageFingerprint}, " reads up to ", kFileVersion);
@@ -92,6 +93,10 @@ Status StoredFile::VerifyWeights(Arena& arena) const {
 StatusOr<const FileEntry*> StoredFile::Find(std::string_view name, Arena& arena) const {
   for (const FileEntry& entry : entries_) {
     if (name.empty() ? entries_.size() == 1 : tables().Get(entry.name) == name) return &entry;
+  }
+  if (name.empty()) {
+    return arena.Fail(StatusCode::kNotFound,
+                      {"the file has several entries, so name one of", EntryNames{*this}});
   }
   return arena.Fail(StatusCode::kNotFound,
                     {"`entry` is \"", CutName(name), "\", but must be one of", EntryNames{*this}});

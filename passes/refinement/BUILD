@@ -30,6 +30,19 @@ picohlo_library(
     ],
 )
 
+picohlo_library(
+    name = "assert_values",
+    srcs = ["assert_values.cc"],
+    hdrs = ["assert_values.h"],
+    visibility = ["//:__pkg__"],
+    deps = [
+        ":refinement",
+        "//hlo/build:builder",
+        "//hlo/dynamic:size_calls",
+        "//hlo/text:write_text",
+    ],
+)
+
 # For bounding, which works inside refinement.
 picohlo_library(
     name = "extension",

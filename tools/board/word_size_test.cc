@@ -75,7 +75,7 @@ bool IsRefusedOn32Bits(std::string_view text) {
   Arena persistent(program_bytes);
   const Status status = CompileText(text, scratch, persistent).status();
   const bool is_refused = status.code() == StatusCode::kResourceExhausted &&
-                          std::string_view(status.message()).ends_with("for this machine");
+                          std::string_view(status.message()).ends_with("for the target");
   return Report(sizeof(void*) == 4 ? is_refused : status.ok(), text, status);
 }
 

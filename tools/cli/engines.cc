@@ -49,6 +49,33 @@ EvaluateOptions ReferenceOptions(const Options& options) {
           .max_target_rank = options.max_target_rank};
 }
 
+CompileOptions OptionsFor(const Model& model, const Weights& weights,
+                          std::vector<InputShape>& input_shapes) {
+  const Options& options = model.options();
+  const List<InputShape> shapes = model.input_shapes();
+  input_shapes.clear();
+  for (int i = 0; i < shapes.size(); ++i) {
+    if (!std::ranges::binary_search(weights.positions, i)) input_shapes.push_back(shapes[i]);
+  }
+  return {.weights = weights.arrays,
+          .weight_positions = weights.positions,
+          .input_shapes = input_shapes,
+          .max_target_rank = options.max_target_rank,
+          .size_bindings = options.size_bindings,
+          .dynamic_marks = model.dynamic_marks(),
+          .shape_check = options.shape_check,
+          .lower = {.threads = options.threads,
+                    .custom_calls = LapackCustomCalls(),
+                    .max_elements = options.max_elements,
+                    .weights_in_place = options.weights_in_place,
+                    .baseline_kernels = options.baseline_kernels}};
+}
+
+int64_t MaxElementsFor(const Model& model, List<Literal> inputs) {
+  const int64_t given = model.options().max_elements;
+  return given > 0 || model.is_stored() ? given : MaxElements(*model.module().entry(), inputs);
+}
+
 std::vector<Literal> ArraysOf(const Literal& value) {
   std::vector<Literal> arrays;
   ForEachArray(value, [&](const Literal& array) { arrays.push_back(array); });
@@ -70,28 +97,16 @@ TiledEngine::TiledEngine(const Model& model, Steps steps, Collectives* link)
 }
 
 CompileOptions TiledEngine::Prepare(const Weights& weights) {
-  const Options& options = model_.options();
   weights_ = weights;
+  CompileOptions options = OptionsFor(model_, weights_, input_shapes_);
+  options.lower.max_elements = max_elements_;
+  options.lower.describe_steps = steps_ == Steps::kDescribed;
   // A partition's module is refined and split first.
-  const bool is_whole = partition_ == kUnpartitioned;
-  const List<InputShape> shapes = model_.input_shapes();
-  input_shapes_.clear();
-  for (int i = 0; is_whole && i < shapes.size(); ++i) {
-    if (!std::ranges::binary_search(weights.positions, i)) input_shapes_.push_back(shapes[i]);
+  if (partition_ != kUnpartitioned) {
+    options.input_shapes = {};
+    options.dynamic_marks = {};
   }
-  return {.weights = weights_.arrays,
-          .weight_positions = weights_.positions,
-          .input_shapes = input_shapes_,
-          .max_target_rank = options.max_target_rank,
-          .size_bindings = options.size_bindings,
-          .dynamic_marks = is_whole ? model_.dynamic_marks() : List<DynamicMark>(),
-          .shape_check = options.shape_check,
-          .lower = {.threads = options.threads,
-                    .custom_calls = LapackCustomCalls(),
-                    .max_elements = max_elements_,
-                    .weights_in_place = options.weights_in_place,
-                    .describe_steps = steps_ == Steps::kDescribed,
-                    .baseline_kernels = options.baseline_kernels}};
+  return options;
 }
 
 void TiledEngine::Keep(const StatusOr<const Program*>& program, const Arena& scratch) {
@@ -100,11 +115,7 @@ void TiledEngine::Keep(const StatusOr<const Program*>& program, const Arena& scr
   program_bytes_ = persistent_->peak_bytes();
 }
 
-void TiledEngine::Expect(List<Literal> inputs) {
-  if (model_.is_stored()) return;
-  const int64_t given = model_.options().max_elements;
-  max_elements_ = given > 0 ? given : MaxElements(*model_.module().entry(), inputs);
-}
+void TiledEngine::Expect(List<Literal> inputs) { max_elements_ = MaxElementsFor(model_, inputs); }
 
 StatusOr<const Program*> TiledEngine::CompileText(CompileOptions options, Arena& scratch,
                                                   Arena& persistent) const {

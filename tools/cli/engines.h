@@ -19,6 +19,13 @@ ReservedArena EngineArena(const Options& options, const Collectives* link);
 
 EvaluateOptions ReferenceOptions(const Options& options);
 
+// They refer to the model, to the weights and to `input_shapes`, which it fills.
+CompileOptions OptionsFor(const Model& model, const Weights& weights,
+                          std::vector<InputShape>& input_shapes);
+
+// What --max-elements says, or else enough for these inputs.
+int64_t MaxElementsFor(const Model& model, List<Literal> inputs);
+
 // The arrays of a value, depth first.
 std::vector<Literal> ArraysOf(const Literal& value);
 

@@ -7,8 +7,11 @@
 #include <cstdlib>
 #include <cstring>
 #include <exception>
+#include <filesystem>
 #include <new>
+#include <vector>
 
+#include "tools/cli/commands/commands.h"
 #include "tools/cli/support/failure.h"
 
 namespace picohlo::cli {
@@ -22,12 +25,32 @@ void ReturnToCallersDirectory() {
   }
 }
 
+// Results may replace the arrays that they follow from, as after a training step. Nothing may replace
+// a module, and a program may not replace arrays.
+void CheckOutputIsFree(const CommandLine& line) {
+  const Options& options = line.options;
+  std::vector<std::string> sources = {options.module};
+  if (line.command == CompileCommand) sources = {options.module, options.weights, options.inputs};
+  for (const EntryPaths& entry : options.entries) {
+    sources.insert(sources.end(), {entry.module, entry.inputs});
+  }
+  for (const std::string& source : sources) {
+    std::error_code missing;
+    if (!std::filesystem::is_regular_file(source, missing) ||
+        !std::filesystem::equivalent(source, options.output, missing)) {
+      continue;
+    }
+    throw Failure(StatusCode::kInvalidArgument, options.output, "--output would replace ", source);
+  }
+}
+
 }  // namespace
 
 Outcome Execute(const CommandLine& line) {
   Outcome outcome;
   try {
     ReturnToCallersDirectory();
+    CheckOutputIsFree(line);
     line.command(line.options);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw Failure(StatusCode::kFailedPrecondition, "standard output", std::strerror(errno));

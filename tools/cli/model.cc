@@ -44,7 +44,7 @@ StatusOr<const Program*> DescribeImage(std::span<const std::byte> file, std::str
 }
 
 Model::Model(const Options& options, Takes takes)
-    : options_(options), mapped_(options.module), stored_file_(mapped_.bytes()) {
+    : options_(options), mapped_(options.module, MappedFile::Text::kLeftOut), stored_file_(mapped_.bytes()) {
   if (IsOrbaxFolder(path())) {
     throw Failure(StatusCode::kInvalidArgument, path(), WhyNotAModule(FileKind::kOrbax));
   }
@@ -124,12 +124,14 @@ void Model::OpenStored(Takes takes) {
     std::ranges::copy(stored_file_, copy);
     stored_file_ = {copy, text_.size()};
   }
-  if (options_.verify_weights) {
-    Check(Check(StoredFile::Open(stored_file_, *arena_), path()).VerifyWeights(*arena_), path());
-  }
+  const StoredFile file = Check(StoredFile::Open(stored_file_, *arena_), path());
+  stored_file_ = stored_file_.first(file.bytes());
+  if (options_.verify_weights) Check(file.VerifyWeights(*arena_), path());
+  if (takes == Takes::kModuleOrWholeFile) return;
   StatusOr<const Program*> program = DescribeImage(stored_file_, options_.entry, *arena_);
   ReservedArena scratch;
-  if (program.status().code() == StatusCode::kFailedPrecondition) {
+  is_stale_ = program.status().code() == StatusCode::kFailedPrecondition;
+  if (is_stale_) {
     program = Load(true, *scratch, *arena_);
   }
   stored_program_ = Check(program, path());
@@ -147,20 +149,23 @@ StatusOr<const Program*> Model::Load(bool describe_steps, Arena& scratch, Arena&
   return loaded.program;
 }
 
-// A value that is given is compiled in, so it gives as few as will do: none, or else those of the
-// scalars, or else all.
+// A value that is given is compiled in, so it gives only those that some size depends on.
 void Model::Specialize() {
   sizes_ = ReadSizes(*this);
   is_refined_ = true;
-  for (int rank = -1; rank <= 1; ++rank) {
-    input_shapes_.clear();
-    for (const ArraySizes& array : sizes_) {
-      input_shapes_.push_back(
-          {array.dims, array.dims.size() <= rank ? List<int64_t>(array.values) : List<int64_t>()});
-    }
+  const auto lacks_a_value = [this] {
     ReservedArena scratch;
     const Status status = Refine(*Check(CloneModule(*module_, *scratch), path()));
-    if (status.code() != StatusCode::kFailedPrecondition) return;
+    return status.code() == StatusCode::kFailedPrecondition;
+  };
+  for (const ArraySizes& array : sizes_) input_shapes_.push_back({array.dims});
+  if (!lacks_a_value()) return;
+  for (size_t i = 0; i < sizes_.size(); ++i) input_shapes_[i].values = sizes_[i].values;
+  if (lacks_a_value()) return;
+  for (size_t i = 0; i < sizes_.size(); ++i) {
+    if (sizes_[i].values.empty()) continue;
+    input_shapes_[i].values = {};
+    if (lacks_a_value()) input_shapes_[i].values = sizes_[i].values;
   }
 }
 

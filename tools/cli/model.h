@@ -27,7 +27,8 @@ struct ArraySizes {
 // inputs, it is specialised to theirs. Some commands take a stored file in its place.
 class Model {
  public:
-  enum class Takes : uint8_t { kModule, kModuleOrStoredFile };
+  // Of a whole file it opens no entry, so there is no stored_program().
+  enum class Takes : uint8_t { kModule, kModuleOrStoredFile, kModuleOrWholeFile };
 
   explicit Model(const Options& options, Takes takes = Takes::kModule);
 
@@ -36,6 +37,8 @@ class Model {
   std::span<const std::byte> stored_file() const { return stored_file_; }
   // A program that describes the file's entry. It may be for another CPU, and is not to be run.
   const Program& stored_program() const { return *stored_program_; }
+  // Whether another build made the file, so that loading it compiles its source.
+  bool is_stale() const { return is_stale_; }
   // Loads the file's entry, and says so on the standard error if that took compiling.
   StatusOr<const Program*> Load(bool describe_steps, Arena& scratch, Arena& persistent) const;
 
@@ -80,6 +83,7 @@ class Model {
   Module* module_ = nullptr;
   std::span<const std::byte> stored_file_;
   const Program* stored_program_ = nullptr;
+  bool is_stale_ = false;
   mutable bool has_told_ = false;
   mutable std::optional<ArrayFile> weights_file_;
   mutable std::optional<ArrayFile> inputs_file_;

@@ -41,14 +41,15 @@ def _compile_impl(ctx):
     words.add_all(ctx.files.module)
     words.add_all(ctx.files.weights, before_each = "--weights")
     words.add_all(ctx.files.inputs, before_each = "--inputs")
-    for module, entry in ctx.attr.entries.items():
-        words.add("--entry", entry).add_all(module.files)
+    files = {label: target.files.to_list() for target, label in ctx.attr.entry_files.items()}
+    for entry, labels in ctx.attr.entries.items():
+        words.add("--entry", entry).add_all([file for label in labels for file in files[label]])
     words.add("--target", ctx.attr.target).add_all(ctx.attr.flags)
     words.add("--strip").add("--output", stored)
     ctx.actions.run(
         executable = ctx.executable._picohlo,
         arguments = [words],
-        inputs = ctx.files.module + ctx.files.weights + ctx.files.inputs + ctx.files.entries,
+        inputs = ctx.files.module + ctx.files.weights + ctx.files.inputs + ctx.files.entry_files,
         outputs = [stored],
         mnemonic = "PicohloCompile",
     )
@@ -63,7 +64,8 @@ def _compile_impl(ctx):
 _compile = rule(
     implementation = _compile_impl,
     attrs = {
-        "entries": attr.label_keyed_string_dict(allow_files = True),
+        "entries": attr.string_list_dict(),
+        "entry_files": attr.label_keyed_string_dict(allow_files = True),
         "flags": attr.string_list(),
         "identifier": attr.string(),
         "inputs": attr.label(allow_single_file = True),
@@ -87,14 +89,20 @@ def picohlo_program(name, module = None, weights = None, inputs = None, entries 
       module: a jax.export artifact, StableHLO or HLO text, which becomes the entry "main".
       weights: a safetensors or .npz file.
       inputs: such a file that gives the module's symbolic sizes.
-      entries: a module for each name of another entry. They share the weights.
+      entries: for each name of another entry, its module, or a list of its module and its inputs.
+        They share the weights.
       target: as for `picohlo compile`. By default it follows from the platform's CPU.
       flags: more words for `picohlo compile`, such as ["--threads", "2"].
       **kwargs: for the cc_library.
     """
+    entries = {
+        entry: [str(native.package_relative_label(path)) for path in (paths if type(paths) == "list" else [paths])]
+        for entry, paths in entries.items()
+    }
     _compile(
         name = name + "_image",
-        entries = {path: entry for entry, path in entries.items()},
+        entries = entries,
+        entry_files = {label: label for labels in entries.values() for label in labels},
         flags = flags,
         identifier = name,
         inputs = inputs,
@@ -102,6 +110,7 @@ def picohlo_program(name, module = None, weights = None, inputs = None, entries 
         outs = [name + ".phlo", name + ".h", name + ".cc"],
         target = target or select(_TARGETS, no_match_error = "give picohlo_program() a target"),
         weights = weights,
+        **{key: kwargs[key] for key in ("tags", "target_compatible_with", "testonly") if key in kwargs}
     )
     picohlo_library(
         name = name,

@@ -73,7 +73,7 @@ Status Schedule::PlaceBuffers(Image& header) {
   const int64_t overhead = WorkspaceOverhead(header.inputs.size() + header.outputs.size());
   if (plan.bytes > target().max_bytes() - overhead) {
     return ResourceExhausted(*this, "a workspace of ", plan.bytes,
-                             " bytes is too large for this machine");
+                             " bytes is too large for the target");
   }
   header.workspace_bytes = plan.bytes + overhead;
   header.workspace_lower_bound = plan.lower_bound + overhead;

@@ -75,7 +75,7 @@ Buffer* Schedule::NewBuffer(int64_t bytes, int alignment) {
 
 Buffer* Schedule::NewBufferAt(Buffer::Home home, Address address, int64_t bytes, int alignment) {
   if (bytes < 0 || bytes > std::min<int64_t>(target().max_bytes(), kMaxTotalBytes - total_bytes_)) {
-    Update(ResourceExhausted(*this, "an array of ", bytes, " bytes is too large for this machine"));
+    Update(ResourceExhausted(*this, "an array of ", bytes, " bytes is too large for the target"));
   }
   Buffer* buffer = ok() ? temp_.New<Buffer>() : nullptr;
   if (buffer == nullptr || !buffers_.push_back(buffer)) return &poison_;

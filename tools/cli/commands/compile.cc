@@ -8,7 +8,7 @@ namespace picohlo::cli {
 
 void CompileCommand(const Options& options) {
   ReservedArena arena;
-  const std::span<const std::byte> file = CompileFile(options, *arena);
+  const std::span<const std::byte> file = FileCompiler(options).Compile(options.strip, *arena);
   const auto produce = [&](AppendBytes append) {
     append({reinterpret_cast<const char*>(file.data()), file.size()});
     return OkStatus();

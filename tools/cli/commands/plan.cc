@@ -104,15 +104,31 @@ Report PlanImage(const Program& program, size_t file_bytes, const Options& optio
 }
 
 // The size is that of a stripped file, as a device would hold it.
-Report PlanForTarget(Options options) {
+Report PlanForTarget(const Options& options) {
+  const FileCompiler compiler(options);
   ReservedArena arena;
-  options.strip = true;
-  const size_t file_bytes = CompileFile(options, *arena).size();
+  const size_t file_bytes = compiler.Compile(/*strip=*/true, *arena).size();
   arena.Clear();
-  options.strip = false;
-  const Program* program =
-      Check(DescribeImage(CompileFile(options, *arena), "", *arena), options.module);
+  const std::span<const std::byte> file = compiler.Compile(/*strip=*/false, *arena);
+  const Program* program = Check(DescribeImage(file, options.entry, *arena), options.module);
   return PlanImage(*program, file_bytes, options, *arena);
+}
+
+// Loading a file of another build takes the memory that compiling does.
+Report PlanStored(const Model& model) {
+  if (!model.options().inputs.empty()) {
+    throw Failure(StatusCode::kInvalidArgument, model.path(),
+                  "it is compiled already, and --inputs needs the module");
+  }
+  if (!model.is_stale()) {
+    return PlanImage(model.stored_program(), model.stored_file().size(), model.options(),
+                     model.arena());
+  }
+  Sizes sizes;
+  sizes.Cover(model, TiledEngine::kUnpartitioned, {});
+  Report report = {sizes.Facts()};
+  Describe(model.stored_program(), model.options(), model.arena(), report);
+  return report;
 }
 
 Report PlanWhole(const Model& model, const Arguments& arguments) {
@@ -156,15 +172,14 @@ Report PlanPartitions(const Model& model, const Arguments& whole) {
 
 }  // namespace
 
-void PlanCommand(const Options& options) {
+void PlanCommand(const Options& given) {
+  // The model refers to this copy, which gets the room that --inputs need.
+  Options options = given;
   if (!options.target.empty()) return PrintReport(PlanForTarget(options), options.json);
   const Model model(options, Model::Takes::kModuleOrStoredFile);
-  if (model.is_stored()) {
-    return PrintReport(
-        PlanImage(model.stored_program(), model.stored_file().size(), options, model.arena()),
-        options.json);
-  }
+  if (model.is_stored()) return PrintReport(PlanStored(model), options.json);
   const Arguments arguments = LoadArguments(model, MissingInputs::kLeftOut, Reader::kCompiler);
+  if (!options.inputs.empty()) options.max_elements = MaxElementsFor(model, arguments.inputs());
   PrintReport(
       options.partitions > 0 ? PlanPartitions(model, arguments) : PlanWhole(model, arguments),
       options.json);

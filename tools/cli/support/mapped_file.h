@@ -10,7 +10,10 @@ namespace picohlo::cli {
 // A regular file, mapped for reading. For anything else, such as a pipe, it has no bytes.
 class MappedFile {
  public:
-  explicit MappedFile(const std::string& path);
+  // A caller that reads text in another way need not spend address space on it.
+  enum class Text : bool { kMapped, kLeftOut };
+
+  explicit MappedFile(const std::string& path, Text text = Text::kMapped);
   MappedFile(const MappedFile&) = delete;
   MappedFile& operator=(const MappedFile&) = delete;
   ~MappedFile();

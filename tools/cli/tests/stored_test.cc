@@ -103,6 +103,58 @@ TEST_F(StoredTest, RefusesWhatNeedsTheModuleAndWhatIsDamaged) {
 }
 
 // testdata/stored/README.md says what the file holds. It is never written again.
+TEST_F(StoredTest, BuildsInOnlyTheValuesThatSizesNeedAndChecksThem) {
+  Write("fill.mlir", R"(func.func @main(%n: tensor<i32>, %k: tensor<i32>) -> tensor<?xi32> {
+    %s = stablehlo.reshape %n : (tensor<i32>) -> tensor<1xi32>
+    %y = stablehlo.dynamic_broadcast_in_dim %k, %s, dims = []
+        : (tensor<i32>, tensor<1xi32>) -> tensor<?xi32>
+    return %y : tensor<?xi32>
+  })");
+  const auto integer = [&](int32_t value) {
+    return Literal(Shape::Scalar(ElementType::kS32), arena_.NewArray<int32_t>(1, value));
+  };
+  Save("first.npz", {integer(3), integer(7)});
+  Save("data.npz", {integer(3), integer(9)});
+  Save("size.npz", {integer(5), integer(7)});
+  for (const std::string flags : {"", "--target aarch64"}) {
+    Output("compile fill.mlir --inputs first.npz --output fill.phlo " + flags);
+    EXPECT_TRUE(Has(Output("run fill.phlo --inputs data.npz"), "[9 9 9]"));
+    EXPECT_TRUE(Has(Picohlo("run fill.phlo --inputs size.npz").error, "when compiling: 3"));
+  }
+}
+
+TEST_F(StoredTest, CompilesAFileAgainFromItsSource) {
+  Output(compile_digits_ + "--target aarch64");
+  Output("compile digits.phlo --target cortex-m4 --output again.phlo");
+  Output(compile_digits_ + "--target cortex-m4");
+  EXPECT_TRUE(Read("again.phlo") == Read("digits.phlo"));
+  Output(compile_digits_ + "--strip");
+  EXPECT_TRUE(Has(Error("compile digits.phlo --output again.phlo"), "stripped"));
+}
+
+TEST_F(StoredTest, NeverWritesOverTheModel) {
+  const std::string words = " subtract.hlo --weights both.npz --output ";
+  const std::string weights = Read("both.npz");
+  EXPECT_TRUE(Has(Error("compile" + words + "subtract.hlo"), "would replace"));
+  EXPECT_TRUE(Has(Error("compile" + words + "./both.npz"), "would replace"));
+  EXPECT_TRUE(Has(Error("run" + words + "subtract.hlo"), "would replace"));
+  EXPECT_EQ(Read("subtract.hlo"), kSubtract);
+  EXPECT_TRUE(Read("both.npz") == weights);
+}
+
+TEST_F(StoredTest, TakesATuplesLeavesByName) {
+  Write("tuple.hlo", R"(HloModule tuple
+    ENTRY main {
+      x = (f32[2], f32[2]) parameter(0)
+      a = f32[2] get-tuple-element(x), index=0
+      b = f32[2] get-tuple-element(x), index=1
+      ROOT y = f32[2] subtract(a, b)
+    })");
+  Save("leaves.npz", {Floats({1, 2}), Floats({5, 7})}, {"x.1.npy", "x.0.npy"});
+  Output("compile tuple.hlo --output tuple.phlo");
+  EXPECT_TRUE(Has(Output("run tuple.phlo --inputs leaves.npz"), "[4. 5.]"));
+}
+
 TEST_F(StoredTest, OpensAFileOfVersion1) {
   fs::create_symlink(fs::absolute("testdata/stored/version1.phlo"), folder_ / "old.phlo");
   Save("one.npz", {Ones({1, 3, 2})});
