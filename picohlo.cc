@@ -88,8 +88,9 @@ StatusOr<const Program*> CompileVerified(Module& module, std::string_view text,
   PICOHLO_ASSIGN_OR_RETURN(const CompileOptions options,
                            ResolveNames(module, text, given, scratch,
                                         given.lower.weights_in_place ? persistent : scratch));
-  PICOHLO_ASSIGN_OR_RETURN(const Optimized optimized,
-                           Optimize(module, options, {.shares_weights = options.lower.weight_store != nullptr}));
+  PICOHLO_ASSIGN_OR_RETURN(
+      const Optimized optimized,
+      Optimize(module, options, {.shares_weights = options.lower.weight_store != nullptr}));
   return Lower(module, kAllFamilies, optimized.lower, persistent, optimized.output_names);
 }
 

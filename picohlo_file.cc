@@ -43,8 +43,9 @@ StatusOr<ImageList<std::byte>> WriteImage(Source& source, Target target, FileWri
   PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseModule(source.text, scratch));
   PICOHLO_ASSIGN_OR_RETURN(source.options,
                            ResolveNames(*module, source.text, source.options, lasting, lasting));
-  PICOHLO_ASSIGN_OR_RETURN(const Optimized optimized,
-                           Optimize(*module, source.options, {source.shares_weights, /*is_stored=*/true}));
+  PICOHLO_ASSIGN_OR_RETURN(
+      const Optimized optimized,
+      Optimize(*module, source.options, {source.shares_weights, /*is_stored=*/true}));
   PICOHLO_ASSIGN_OR_RETURN(const Image* image, LowerToImage(*module, kAllFamilies, optimized.lower,
                                                             target, file, optimized.output_names));
   return file.tables().CopyImage(*image);
@@ -74,8 +75,9 @@ StatusOr<const Program*> CompileSource(const StoredFile& file, const FileEntry& 
   PICOHLO_RETURN_IF_ERROR(file.VerifyWeights(scratch));
   PICOHLO_ASSIGN_OR_RETURN(const Source source, SourceOf(file, entry, options, scratch));
   PICOHLO_ASSIGN_OR_RETURN(Module* const module, ParseModule(source.text, scratch));
-  PICOHLO_ASSIGN_OR_RETURN(const Optimized optimized,
-                           Optimize(*module, source.options, {source.shares_weights, /*is_stored=*/true}));
+  PICOHLO_ASSIGN_OR_RETURN(
+      const Optimized optimized,
+      Optimize(*module, source.options, {source.shares_weights, /*is_stored=*/true}));
   return Lower(*module, kAllFamilies, optimized.lower, persistent, optimized.output_names);
 }
 

@@ -326,6 +326,14 @@ TEST_F(FileTest, CStoresAndLoads) {
               PICOHLO_OK);
     EXPECT_EQ(because == nullptr, is_native);
     ExpectColumnSums(*reinterpret_cast<const Program*>(program));
+
+    const picohlo_memory again = memory(1 << 17);
+    ASSERT_EQ(picohlo_compile_file_again(file.data, bytes, nullptr, scratch, again, &bytes).code,
+              PICOHLO_OK);
+    ASSERT_EQ(picohlo_load(again.data, bytes, &load, scratch, memory(1024), &program).code,
+              PICOHLO_OK);
+    EXPECT_EQ(because, nullptr);
+    ExpectColumnSums(*reinterpret_cast<const Program*>(program));
   }
 }
 

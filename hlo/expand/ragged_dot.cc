@@ -18,7 +18,8 @@ Instruction* KeepOwnGroup(Builder& b, Instruction* x, int64_t ragged, int64_t gr
   if (count > 1) {
     PerDim<WindowDim> window = PerDim<WindowDim>::Filled(sizes->rank(), {});
     window.back() = {.size = count, .pad_low = count - 1};
-    ends = b.Op(Opcode::kReduceWindow, {sizes, b.Scalar(kIndex, 0)}, {attr::kWindow(window)},
+    Instruction* zero = b.Scalar(kIndex, 0);
+    ends = b.Op(Opcode::kReduceWindow, {sizes, zero}, {attr::kWindow(window)},
                 {b.Reducer(Opcode::kAdd, kIndex)});
   }
   // The mask has only the dimensions that it varies along.

@@ -7,13 +7,17 @@
 namespace picohlo {
 
 // A value of a builder, which takes the errors. Its sizes may be unbounded.
+//
+// C++ compilers evaluate the two sides of `a * b + c * d` in different orders. So that they all
+// make the same module, a formula is only noted at first, and value() adds its instructions.
 class Term {
  public:
-  Term(Builder& builder, Instruction* value) : builder_(&builder), value_(value) {}
+  Term(Builder& builder, Instruction* value)
+      : builder_(&builder), value_(value), type_(value->type()) {}
 
   Builder& builder() const { return *builder_; }
-  Instruction* value() const { return value_; }
-  ElementType type() const { return value_->type(); }
+  Instruction* value() const;
+  ElementType type() const { return type_; }
 
   // A constant of its type that can meet it in an op. See StoreDouble() and StoreBits().
   Term Like(double number) const;
@@ -24,10 +28,17 @@ class Term {
   Term Compare(Comparison direction, Term right) const;
 
  private:
-  Term Spread(Instruction* scalar) const;
+  struct Node;
+  friend Term Select(Term predicate, Term on_true, Term on_false);
+
+  Term Note(Opcode opcode, ElementType type, List<Term> operands, uint64_t detail = 0) const;
+  Instruction* Add(const Node& node) const;
 
   Builder* builder_;
+  // It is the value only if there is no node.
   Instruction* value_;
+  Node* node_ = nullptr;
+  ElementType type_;
 };
 
 #define PICOHLO_TERM_OPERATOR(sign, method, argument)                         \

@@ -142,7 +142,8 @@ class IrReader {
     const uint64_t header = cursor.Number();
     Check(is_plain && header % 2 == 0, at, "a module of functions");
     Frame* symbol = Inner(frame);
-    for (int left = cursor.Count(header >> 1); left > 0 && in_.ok(); --left) ReadSymbol(cursor, *symbol);
+    for (int left = cursor.Count(header >> 1); left > 0 && in_.ok(); --left)
+      ReadSymbol(cursor, *symbol);
     cursor.ExpectEnd();
     in_.set_op(frame.op.name);
     builder_.SetAttributes(at, frame.op.fields);
@@ -161,7 +162,8 @@ class IrReader {
   }
 
   void ReadRegions(Cursor& outer, Frame& frame, Region* parent, std::string_view name) {
-    Cursor section = HasSection(frame) ? Cursor(in_, in_.ReadSection(outer, SectionId::kIr)) : outer;
+    Cursor section =
+        HasSection(frame) ? Cursor(in_, in_.ReadSection(outer, SectionId::kIr)) : outer;
     Cursor& cursor = HasSection(frame) ? section : outer;
     const int first_value = first_value_;
     if (frame.is_isolated) first_value_ = values_.size();
@@ -169,7 +171,8 @@ class IrReader {
       const uint64_t blocks = cursor.Number();
       // A function that is only declared has no block.
       if (blocks == 0 && parent == nullptr) continue;
-      if (Check(blocks == 1, frame.op.at, "regions of one block")) ReadBlock(cursor, frame, parent, name);
+      if (Check(blocks == 1, frame.op.at, "regions of one block"))
+        ReadBlock(cursor, frame, parent, name);
     }
     first_value_ = first_value;
     if (HasSection(frame)) section.ExpectEnd();
@@ -193,7 +196,8 @@ class IrReader {
     if (in_.Has(Format::kUseListOrders) && cursor.Byte() != 0) SkipUseListOrders(cursor, count);
   }
 
-  // A region says how many values it defines, and those of the regions in it are numbered after them.
+  // A region says how many values it defines, and those of the regions in it are numbered after
+  // them.
   void ReadBlock(Cursor& cursor, Frame& frame, Region* parent, std::string_view name) {
     const char* at = cursor.position();
     Region* region = builder_.scopes().Open(at, parent, name);

@@ -23,7 +23,8 @@ struct BytecodeOptions {
 };
 
 // Reads a portable artifact (docs/stablehlo.md) into a verified module. Names and constants are
-// views of `bytes`, which must outlive the module. An error starts with its place, as in "byte 96: ".
+// views of `bytes`, which must outlive the module. An error starts with its place, as in "byte 96:
+// ".
 StatusOr<Module*> ImportStableHloBytecode(std::string_view bytes, Arena& arena,
                                           const BytecodeOptions& options = {});
 

@@ -32,8 +32,8 @@ Instruction* Widen(Builder& b, Instruction* x, Shape declared) {
       continue;
     PerDim<PadDim> padding = PerDim<PadDim>::Filled(x->rank(), {});
     padding[d].high = declared.dim(d) - size;
-    x = SetSize(b, b.Pad(x, b.Scalar(x->type(), 0), padding), d,
-                b.ScalarFromBits(ElementType::kS32, size));
+    x = b.Pad(x, b.Scalar(x->type(), 0), padding);
+    x = SetSize(b, x, d, b.ScalarFromBits(ElementType::kS32, size));
   }
   return x;
 }

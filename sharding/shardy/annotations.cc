@@ -56,9 +56,10 @@ Instruction* KeepOnFirstOfGroups(Builder& b, Instruction* x, Devices devices, in
   for (int64_t i = 0; i < devices.size(); i += size) firsts.push_back(devices[i]);
   Instruction* table = b.Integers(ElementType::kU32, firsts);
   Instruction* id = b.Broadcast(b.Op(Opcode::kPartitionId, {}), table->dims());
-  Instruction* is_first = b.Reduce(b.Compare(table, Comparison::kEq, id),
-                                   b.Scalar(ElementType::kPred, 0), {0}, Opcode::kOr);
-  return b.Select(b.Broadcast(is_first, x->dims()), x, b.Splat(x->shape(), 0));
+  Instruction* matches = b.Compare(table, Comparison::kEq, id);
+  Instruction* is_first = b.Reduce(matches, b.Scalar(ElementType::kPred, 0), {0}, Opcode::kOr);
+  Instruction* mask = b.Broadcast(is_first, x->dims());
+  return b.Select(mask, x, b.Splat(x->shape(), 0));
 }
 
 // Free axes that tiled a dimension ahead of a manual one would scatter a device's part of it.

@@ -40,7 +40,7 @@ picohlo_board_test(
     whole_board = True,
     deps = [
         "//:picohlo",
-        "//:source",
         "//interp/lapack",
+        "//interp/runtime:stored_file",
     ],
 )

@@ -18,5 +18,6 @@ SECTIONS {
   .stack (NOLOAD) : { stack_begin = .; . += stack_bytes; stack_end = .; } > RAM
   .data : ALIGN(8) { data_begin = .; *(.data*) . = ALIGN(4); data_end = .; } > RAM AT > FLASH
   data_image = LOADADDR(.data);
-  .bss (NOLOAD) : { *(.bss*) *(COMMON) . = ALIGN(4); bss_end = .; } > RAM
+  /* Without AT, a loader would clear as many bytes of flash. */
+  .bss (NOLOAD) : { *(.bss*) *(COMMON) . = ALIGN(4); bss_end = .; } > RAM AT > RAM
 }

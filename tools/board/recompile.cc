@@ -8,7 +8,8 @@
 
 #include "hlo/base/vector.h"
 #include "interp/lapack/lapack.h"
-#include "picohlo_source.h"
+#include "interp/runtime/stored_file.h"
+#include "picohlo.hpp"
 #include "tools/board/board.h"
 
 namespace picohlo {
@@ -31,12 +32,10 @@ uint32_t Crc32(const OutputArray& array) {
 }
 
 Status Recompile(const StoredFile& file, std::span<std::byte> copy, Arena& scratch) {
-  PICOHLO_ASSIGN_OR_RETURN(Source source, ReadSource(file, file.entries()[0].source, scratch));
-  source.options.lower.custom_calls = LapackCustomCalls();
-  source.options.lower.describe_steps = true;
-  PICOHLO_ASSIGN_OR_RETURN(
-      const size_t bytes,
-      CompileToFile({{.text = source.text, .options = source.options}}, {}, scratch, copy));
+  const std::span whole(reinterpret_cast<const std::byte*>(&file.header()), file.bytes());
+  const LoadOptions options = {.custom_calls = LapackCustomCalls(), .describe_steps = true};
+  PICOHLO_ASSIGN_OR_RETURN(const List<EntryPoint> entries, EntriesOf(whole, options, scratch));
+  PICOHLO_ASSIGN_OR_RETURN(const size_t bytes, CompileToFile(entries, {}, scratch, copy));
   const bool is_same =
       bytes == file.bytes() && std::memcmp(copy.data(), &file.header(), bytes) == 0;
   board::Print(is_same ? "same bytes\n" : "other bytes\n");

@@ -59,7 +59,7 @@ def fault(module: Path, arguments: argparse.Namespace) -> str | None:
                 memory += bytes(-len(memory) % 64) + array
             ours.write_bytes(memory)
             loader = ["-device", f"loader,file={ours},addr={EXTERNAL_RAM},force-raw=on"]
-            said = subprocess.check_output([*arguments.device, *loader], text=True)
+            said = subprocess.check_output([*arguments.device, *loader], text=True, timeout=300)
             same_bytes = "same bytes" in said
             sums = [int(number) for number in re.findall(r"^crc (\d+)", said, re.M)]
             same_bits = sums == [zlib.crc32(array) for array in arrays_of(want)]
@@ -72,7 +72,9 @@ def fault(module: Path, arguments: argparse.Namespace) -> str | None:
             same_bits = arrays_of(want) == arrays_of(got)
     if not same_bytes:
         return "the device makes another image"
-    return None if same_bits or arguments.any_bits else "the bits differ"
+    # The transcendentals of f64 are the C library's, so they may differ between platforms.
+    has_f64_math = re.search(rb"(power|exponential|log|sine|tanh)\b.*f64>", module.read_bytes())
+    return None if same_bits or arguments.any_bits or has_f64_math else "the bits differ"
 
 
 def main() -> int:
@@ -90,6 +92,8 @@ def main() -> int:
             found = fault(module, arguments)
         except subprocess.CalledProcessError as error:
             found = (error.stderr or error.stdout).strip()
+        except subprocess.TimeoutExpired:
+            found = "the device did not finish"
         if found:
             print(f"{module}: {found}", flush=True)
         return found is None

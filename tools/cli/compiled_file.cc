@@ -68,7 +68,8 @@ std::span<const std::byte> FileCompiler::Compile(bool strip, Arena& arena) const
   const auto at_fault = std::ranges::find_if(loaded_, [&](const Loaded& each) {
     return std::string_view(bytes.status().message()).starts_with("entry " + each.name + ":");
   });
-  return file.first(Check(bytes, (at_fault != loaded_.end() ? *at_fault : loaded_[0]).model.path()));
+  return file.first(
+      Check(bytes, (at_fault != loaded_.end() ? *at_fault : loaded_[0]).model.path()));
 }
 
 }  // namespace picohlo::cli

@@ -25,8 +25,8 @@ void ReturnToCallersDirectory() {
   }
 }
 
-// Results may replace the arrays that they follow from, as after a training step. Nothing may replace
-// a module, and a program may not replace arrays.
+// Results may replace the arrays that they follow from, as after a training step. Nothing may
+// replace a module, and a program may not replace arrays.
 void CheckOutputIsFree(const CommandLine& line) {
   const Options& options = line.options;
   std::vector<std::string> sources = {options.module};

@@ -44,7 +44,9 @@ StatusOr<const Program*> DescribeImage(std::span<const std::byte> file, std::str
 }
 
 Model::Model(const Options& options, Takes takes)
-    : options_(options), mapped_(options.module, MappedFile::Text::kLeftOut), stored_file_(mapped_.bytes()) {
+    : options_(options),
+      mapped_(options.module, MappedFile::Text::kLeftOut),
+      stored_file_(mapped_.bytes()) {
   if (IsOrbaxFolder(path())) {
     throw Failure(StatusCode::kInvalidArgument, path(), WhyNotAModule(FileKind::kOrbax));
   }

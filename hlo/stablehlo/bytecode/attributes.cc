@@ -76,13 +76,13 @@ char* PrependNumber(char* end, uint32_t number) {
 
 Artifact::Code Artifact::ReadCode(const Entry& entry, Cursor& cursor, uint64_t& number) {
   using enum Code;
-  static constexpr Code kBuiltin[] = {kList,   kDictionary, kString, kString,   kSymbol,
-                                      kUnused, kType,       kUnit,   kNumber,   kNumber,
-                                      kUnused, kUnused,     kUnused, kUnused,   kUnused,
-                                      kUnused, kResource,   kArray,  kDense};
-  static constexpr Code kVhlo[] = {kUnused, kList,   kBool,   kEnum,   kEnum, kUnused, kDictionary,
-                                   kEnum,   kNumber, kNumber, kUnused, kEnum, kEnum,   kEnum,
-                                   kString, kDense,  kEnum,   kType,   kUnused, kEnum, kAccuracy};
+  static constexpr Code kBuiltin[] = {
+      kList,   kDictionary, kString, kString, kSymbol, kUnused, kType,     kUnit,  kNumber, kNumber,
+      kUnused, kUnused,     kUnused, kUnused, kUnused, kUnused, kResource, kArray, kDense};
+  static constexpr Code kVhlo[] = {kUnused,     kList, kBool,    kEnum,   kEnum,   kUnused,
+                                   kDictionary, kEnum, kNumber,  kNumber, kUnused, kEnum,
+                                   kEnum,       kEnum, kString,  kDense,  kEnum,   kType,
+                                   kUnused,     kEnum, kAccuracy};
   if (entry.is_text) return kUnused;
   number = cursor.Number();
   if (entry.dialect == Dialect::kVhlo) return number < std::size(kVhlo) ? kVhlo[number] : kUnknown;
@@ -108,7 +108,8 @@ std::string_view Artifact::ReadStringAttribute(Cursor& reference) {
   const Entry& entry = entries_[ReadAttributeIndex(reference)];
   Cursor cursor(*this, entry.bytes);
   uint64_t number = 0;
-  if (ReadCode(entry, cursor, number) != Code::kString) Fail(entry.bytes.data(), {"expected a string"});
+  if (ReadCode(entry, cursor, number) != Code::kString)
+    Fail(entry.bytes.data(), {"expected a string"});
   return ReadString(cursor);
 }
 
@@ -144,11 +145,13 @@ void Artifact::DecodeElements(Node& node, Cursor& cursor, Code code) {
   if (code == Code::kResource) {
     const int index = cursor.Index(resources_.size());
     if (ok()) blob = resources_[index];
-    if (blob.data() == nullptr) return Fail(node.at, {"the file does not have this constant's data"});
+    if (blob.data() == nullptr)
+      return Fail(node.at, {"the file does not have this constant's data"});
   } else {
     blob = cursor.Blob();
   }
-  if (ok()) SetElements(node, reinterpret_cast<const std::byte*>(blob.data()), blob.size(), arena());
+  if (ok())
+    SetElements(node, reinterpret_cast<const std::byte*>(blob.data()), blob.size(), arena());
 }
 
 void Artifact::DecodeAccuracy(Node& node, Cursor& cursor) {

@@ -47,7 +47,8 @@ int Cursor::FailIndex(uint64_t number, int size) {
 }
 
 void Cursor::ExpectEnd() {
-  if (next_ != end_) in_->Fail(next_, {"the bytecode is damaged: bytes are left over: ", remaining()});
+  if (next_ != end_)
+    in_->Fail(next_, {"the bytecode is damaged: bytes are left over: ", remaining()});
 }
 
 }  // namespace picohlo::stablehlo

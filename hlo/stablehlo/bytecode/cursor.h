@@ -33,7 +33,8 @@ class Cursor {
   int Count(uint64_t number);
   // Checks a position in a table that was just read.
   int Index(uint64_t number, int size) {
-    return number < static_cast<uint64_t>(size) ? static_cast<int>(number) : FailIndex(number, size);
+    return number < static_cast<uint64_t>(size) ? static_cast<int>(number)
+                                                : FailIndex(number, size);
   }
   int Index(int size) { return Index(Number(), size); }
   void ExpectEnd();

@@ -33,7 +33,8 @@ constexpr Signature kSignatures[] = {
      "tanh",
      "+result_accuracy"},
     {"dot_general",
-     "+accumulation_type +_ lhs_batching_dimensions +lhs_component_count lhs_contracting_dimensions "
+     "+accumulation_type +_ lhs_batching_dimensions +lhs_component_count "
+     "lhs_contracting_dimensions "
      "+lhs_precision_type +num_primitive_operations precision_config rhs_batching_dimensions "
      "+rhs_component_count rhs_contracting_dimensions +rhs_precision_type"},
     {"all_gather", "all_gather_dim channel_id replica_groups use_global_device_ids +"},
@@ -112,13 +113,13 @@ OpKind::Role RoleOf(std::string_view op) {
 
 OpKind FindOpKind(Artifact& in, const char* at, const OpName& op) {
   OpKind kind;
-  kind.name = WriteText(in.temp(), [&](TextWriter& out) {
-    out << CutName(op.prefix) << '.' << CutName(op.name);
-  });
+  kind.name = WriteText(
+      in.temp(), [&](TextWriter& out) { out << CutName(op.prefix) << '.' << CutName(op.name); });
   if (op.dialect == Dialect::kStableHlo || op.dialect == Dialect::kOther) {
-    in.FailUnsupported(at, {"this bytecode has the op '", kind.name,
-                            "', so it is not a portable artifact. In Python: from jax.extend.mlir "
-                            "import serialize_portable_artifact as s; data = s(data, '1.17.0', True)"});
+    in.FailUnsupported(at,
+                       {"this bytecode has the op '", kind.name,
+                        "', so it is not a portable artifact. In Python: from jax.extend.mlir "
+                        "import serialize_portable_artifact as s; data = s(data, '1.17.0', True)"});
     return kind;
   }
   std::string_view name = kind.name;

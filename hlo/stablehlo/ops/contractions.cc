@@ -14,9 +14,11 @@ namespace {
 // The dimension numbers of a convolution, in the order of ConvDims.
 Dims ReadDimLabels(Operation& op) {
   static constexpr const char* kNames[] = {
-      "input_batch_dimension",          "input_feature_dimension",         "input_spatial_dimensions",
-      "kernel_input_feature_dimension", "kernel_output_feature_dimension", "kernel_spatial_dimensions",
-      "output_batch_dimension",         "output_feature_dimension",        "output_spatial_dimensions"};
+      "input_batch_dimension",           "input_feature_dimension",
+      "input_spatial_dimensions",        "kernel_input_feature_dimension",
+      "kernel_output_feature_dimension", "kernel_spatial_dimensions",
+      "output_batch_dimension",          "output_feature_dimension",
+      "output_spatial_dimensions"};
   op.fields.Unfold("dim_numbers dimension_numbers");
   const int first = op.numbers.size();
   const int rank = op.operands[1]->rank();
@@ -145,8 +147,9 @@ Instruction* KeepOwnGroup(Builder& b, Instruction* x, int64_t ragged, int64_t gr
   const int64_t groups = sizes->dims().back();
   PerDim<WindowDim> window = PerDim<WindowDim>::Filled(sizes->rank(), {});
   window.back() = {.size = groups, .pad_low = groups - 1};
-  Instruction* ends = b.Op(Opcode::kReduceWindow, {sizes, b.Scalar(sizes->type(), 0)},
-                           {attr::kWindow(window)}, {b.Reducer(Opcode::kAdd, sizes->type())});
+  Instruction* zero = b.Scalar(sizes->type(), 0);
+  Instruction* ends = b.Op(Opcode::kReduceWindow, {sizes, zero}, {attr::kWindow(window)},
+                           {b.Reducer(Opcode::kAdd, sizes->type())});
   DimVector mapping = sizes->rank() > 1 ? outer : Dims();
   mapping.push_back(group);
   const Term position(b, b.Iota(b.ArrayShape(sizes->type(), x->dims()), ragged));
@@ -316,8 +319,8 @@ Instruction* RaggedDot(Operation& op) {
   // Each row has met every group's slice, and keeps its own product.
   const int rows = lhs.batch.size() + free.list().IndexOf(ragged[0]);
   const int64_t groups = lhs.batch.size() + free.size() + rhs_free.list().IndexOf(group[0]);
-  return op.b.Reduce(KeepOwnGroup(op.b, product, rows, groups, sizes, Sequence(rows)),
-                     op.b.Scalar(type, 0), {groups}, Opcode::kAdd);
+  Instruction* kept = KeepOwnGroup(op.b, product, rows, groups, sizes, Sequence(rows));
+  return op.b.Reduce(kept, op.b.Scalar(type, 0), {groups}, Opcode::kAdd);
 }
 
 }  // namespace picohlo::stablehlo::convert

@@ -81,7 +81,7 @@ bool IsCompound(AttributeId id) {
   return kind == AttributeKind::kDimLabels || kind == AttributeKind::kSlice ||
          kind == AttributeKind::kPadding || kind == AttributeKind::kWindow ||
          id == AttributeId::kComparisonOrder || id == AttributeId::kPrecision ||
- id == AttributeId::kChannelId;
+         id == AttributeId::kChannelId;
 }
 
 bool HasCount(int count, int wanted) {
@@ -102,8 +102,7 @@ void Operation::Clear() {
 
 Instruction* Operation::Fail(List<Piece> message, StatusCode code) {
   if (b.computation() != nullptr) in.Update(at, b.status());
-  if (in.ok())
-    in.Update(at, Prefixed(in.arena(), in.arena().Fail(code, message), name, ": "));
+  if (in.ok()) in.Update(at, Prefixed(in.arena(), in.arena().Fail(code, message), name, ": "));
   return nullptr;
 }
 

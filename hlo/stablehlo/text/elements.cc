@@ -79,7 +79,8 @@ void Decode(Lexer& in, Source& source, std::string_view digits, Arena& arena, No
   const Shape shape = result.shape;
   if (digits == "DEADBEEF" && shape.byte_size() != 4 && ByteWidth(shape.type()) != 4)
     FailElided(in, result.at);
-  auto* data = static_cast<std::byte*>(in.ok() ? arena.Allocate(bytes, kElementAlignment) : nullptr);
+  auto* data =
+      static_cast<std::byte*>(in.ok() ? arena.Allocate(bytes, kElementAlignment) : nullptr);
   if (data == nullptr) return;
   if (!DecodeHex(digits.data(), bytes, data)) in.Fail(result.at, {"expected hexadecimal digits"});
   source.SetElements(result, data, bytes, arena);

@@ -149,7 +149,8 @@ class ModuleReader {
       for (int i = 0; is_list ? in_.HasItem(i, ')') : i == 0; ++i) {
         op.types.push_back(in_.Type());
         const bool has_attributes = is_list && in_.Peek() == '{';
-        result_attributes_.push_back(DictionaryAt(has_attributes ? in_.SkipBrackets().data() : nullptr));
+        result_attributes_.push_back(
+            DictionaryAt(has_attributes ? in_.SkipBrackets().data() : nullptr));
       }
     }
     op.fields.Add("arg_attrs", source_.ListNode(op.at, argument_attributes_));

@@ -32,7 +32,8 @@ inline bool SameName(std::string_view a, std::string_view b) {
 ElementType ScalarTypeNamed(std::string_view name);
 
 inline constexpr std::string_view kQuantizedTypeMessage =
-    "this is a quantized tensor type, which is not supported. Rewrite it to integer arithmetic with: "
+    "this is a quantized tensor type, which is not supported. Rewrite it to integer arithmetic "
+    "with: "
     "stablehlo-opt --stablehlo-legalize-quant-to-math";
 
 // The input as converters see it: the values of its attributes, and a place for errors. Each reader

@@ -14,7 +14,8 @@ Instruction* WithIdentity(Rule& r, Instruction* x, Size order) {
   Instruction* row = b.Iota(positions, x->rank() - 2);
   Instruction* on_diagonal = b.Compare(row, Comparison::kEq, b.Iota(positions, x->rank() - 1));
   Instruction* beyond = b.Compare(row, Comparison::kGe, b.Broadcast(r.s.ValueOf(order), x->dims()));
-  return b.Select(b.And(on_diagonal, beyond), b.Splat(x->shape(), 1), x);
+  Instruction* is_one = b.And(on_diagonal, beyond);
+  return b.Select(is_one, b.Splat(x->shape(), 1), x);
 }
 
 Value* Annotation(Rule& r) {

@@ -156,7 +156,8 @@ void RequireSameOnPartitions(Site& site, Instruction* size) {
   }
   // A partition that is sent nothing gets 0, which must not pass for a size.
   Instruction* sent = b.Plus(exchange(b.Plus(size, 1), {}), -1);
-  site.Require(b.Or(b.Equals(sent, -1), b.Compare(sent, Comparison::kEq, size)), what, sent, size);
+  Instruction* got_nothing = b.Equals(sent, -1);
+  site.Require(b.Or(got_nothing, b.Compare(sent, Comparison::kEq, size)), what, sent, size);
 }
 
 void InferCollective(Site& site) {

@@ -78,8 +78,8 @@ void MaskSquare(const Padded& p) {
   const int rows = a->rank() - 2;
   Instruction* within = b.Within(a->dims(), p.In(0).Only({rows, rows + 1}));
   if (within == nullptr) return;
-  Instruction* diagonal =
-      b.Compare(b.Positions(a->dims(), rows), Comparison::kEq, b.Positions(a->dims(), rows + 1));
+  Instruction* row = b.Positions(a->dims(), rows);
+  Instruction* diagonal = b.Compare(row, Comparison::kEq, b.Positions(a->dims(), rows + 1));
   p.SetOperand(0, b.Select(within, a, b.Convert(diagonal, a->type())));
   if (p.op->operand_count() > 1) MaskWithZero(p, 1, {p.op->Get(attr::kLeftSide) ? rows : rows + 1});
 }

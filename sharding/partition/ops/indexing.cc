@@ -86,7 +86,8 @@ Instruction* CountedOnce(SplitOp& s, Instruction* x, Instruction* identity, Opco
   const Split across = s.Contracted();
   Instruction* is_first =
       b.Convert(b.Lookup([&](int p) { return across(p) == 0 ? 1 : 0; }), ElementType::kPred);
-  return b.Select(b.Spread(is_first, x), x, b.Spread(identity, x));
+  Instruction* mask = b.Spread(is_first, x);
+  return b.Select(mask, x, b.Spread(identity, x));
 }
 
 }  // namespace
