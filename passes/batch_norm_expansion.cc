@@ -74,7 +74,8 @@ class Expansion {
 
   Instruction* Normalize(Instruction* centered, Instruction* variance) {
     Instruction* normalized = b_.Mul(centered, Spread(InverseDeviation(variance)));
-    return b_.Add(Scale(normalized), Spread(Operand(2)));
+    Instruction* offset = Spread(Operand(2));
+    return b_.Add(Scale(normalized), offset);
   }
 
   Instruction* Results(InlineVector<Instruction*, 3> values) {

@@ -158,9 +158,10 @@ Status BatchInputs(Instruction* loop, const InputProduct& product) {
   const auto number = [&](int64_t n) { return b.Scalar(index_type, static_cast<double>(n)); };
   const int64_t length = inputs->dims()[0];
   Instruction* zero = number(0);
-  Instruction* index = b.Min(b.Max(product.slice->operand(1), zero), number(length - 1));
-  Instruction* first = b.Min(b.Sub(index, b.Rem(index, number(product.batch_steps))),
-                             number(length - product.batch_steps));
+  Instruction* last = number(length - 1);
+  Instruction* index = b.Min(b.Max(product.slice->operand(1), zero), last);
+  Instruction* last_first = number(length - product.batch_steps);
+  Instruction* first = b.Min(b.Sub(index, b.Rem(index, number(product.batch_steps))), last_first);
   Instruction* offset = b.Sub(index, first);
   Instruction* is_kept = b.Compare(first, Comparison::kEq, old_first);
   InlineVector<Instruction*, 4> parts = {inputs, first, product.layer->operand(1)};

@@ -173,8 +173,8 @@ Instruction* EmitSelectAndScatter(Operation& op, const Closure& select, const Cl
   Instruction* positions = b.Reshape(b.Iota(flat.WithType(kIndex), 0), x->dims());
   const auto choose = [&](Builder& r, List<Instruction*> p, List<Instruction*> scalars) {
     Instruction* zero = r.Scalar(kIndex, 0);
-    Instruction* keeps =
-        r.And(r.Compare(p[1], Comparison::kGe, zero), select.Call(r, {p[0], p[2]}, scalars));
+    Instruction* keeps = r.Compare(p[1], Comparison::kGe, zero);
+    keeps = r.And(keeps, select.Call(r, {p[0], p[2]}, scalars));
     keeps = r.Or(keeps, r.Compare(p[3], Comparison::kLt, zero));
     return r.Tuple({r.Select(keeps, p[0], p[2]), r.Select(keeps, p[1], p[3])});
   };

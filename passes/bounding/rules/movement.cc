@@ -149,7 +149,8 @@ Value* BoundReshape(Rule& r, Opcode opcode) {
   const int64_t to = shape.element_count();
   if (from == to) return r.Give(DynamicReshape(r, x->x, sizes, shape.dims()), sizes);
   // HLO's reshape keeps the number of elements at the bounds, so it changes in a flat array.
-  const Size count = s.Meet(Count(r, x->sizes), Count(r, sizes));
+  const Size wanted = Count(r, sizes);
+  const Size count = s.Meet(Count(r, x->sizes), wanted);
   Instruction* flat = s.Resized(DynamicReshape(r, x->x, {count}, {from}), {to});
   return r.Give(DynamicReshape(r, s.SetSize(flat, 0, s.ValueOf(count)), sizes, shape.dims()),
                 sizes);

@@ -257,8 +257,8 @@ class Expander {
       x = AtBounds(x, In(1).Only({d}), zero);
       if (!IsSame() || w.base_dilation == 1) continue;
       const int64_t reach = Reach(w.size, w.window_dilation);
-      Instruction* low = b_.Calc(Opcode::kSubtract, b_.Int(reach - 1),
-                                 SameLow(results[out], reach, w.base_dilation));
+      Instruction* same = SameLow(results[out], reach, w.base_dilation);
+      Instruction* low = b_.Calc(Opcode::kSubtract, b_.Int(reach - 1), same);
       x = ApplyPadding(x, d, w, zero, low, reach - 1, op_->dims()[out]);
       ClearPadding(w);
     }

@@ -121,8 +121,8 @@ Instruction* ShardBuilder::KeepRange(Instruction* x, int dim, PerPartition begin
   require(Comparison::kGe, begin, 0);
   require(Comparison::kLt, end, size);
   if (kept == nullptr) return x;
-  return Select(Broadcast(kept, x->dims(), {dim}), x,
-                other->rank() == 0 ? Spread(other, x) : other);
+  if (other->rank() == 0) other = Spread(other, x);
+  return Select(Broadcast(kept, x->dims(), {dim}), x, other);
 }
 
 Instruction* ShardBuilder::FillPadding(Instruction* x, int dim, int64_t size, Split split,
