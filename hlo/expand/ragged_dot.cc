@@ -63,7 +63,10 @@ void SplitIntoGroups(Builder& b, Side& side, int ragged, Instruction* sizes) {
 
 Instruction* BuildRaggedDot(Builder& b, const Instruction& op) {
   using enum RaggedDotDims::Mode;
-  const RaggedDotDims dims(op);
+  const StatusOr<RaggedDotDims> checked = RaggedDotDims::Of(op, b.arena());
+  b.Update(checked.status());
+  if (!b.ok()) return b.computation()->module().poison();
+  const RaggedDotDims& dims = *checked;
   Side lhs = {op.operand(0), op.Get(attr::kLhsBatchDims), op.Get(attr::kLhsContractingDims)};
   Side rhs = {op.operand(1), op.Get(attr::kRhsBatchDims), op.Get(attr::kRhsContractingDims)};
   Instruction* sizes = op.operand(2);

@@ -60,9 +60,13 @@ picohlo_library(
 
 picohlo_library(
     name = "ragged_dot",
+    srcs = ["ragged_dot.cc"],
     hdrs = ["ragged_dot.h"],
     visibility = ["//tools/bazel:project"],
-    deps = [":ir"],
+    deps = [
+        ":ir",
+        "//hlo/base",
+    ],
 )
 
 picohlo_test(

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "hlo/base/arena.h"
 #include "hlo/ir/instruction.h"
 
 namespace picohlo {
@@ -19,23 +20,12 @@ struct RaggedDotDims {
     kBatch,
   };
 
-  // The op has one ragged dimension, and the dimension numbers of a valid `dot`.
-  explicit RaggedDotDims(const Instruction& op) : ragged(op.Get(attr::kLhsRaggedDims)[0]) {
-    const Dims batch = op.Get(attr::kLhsBatchDims);
-    const Dims contracting = op.Get(attr::kLhsContractingDims);
-    outer = batch;
-    if (contracting.Contains(ragged)) {
-      mode = Mode::kContracting;
-      outer.append(contracting);
-    } else {
-      mode = batch.Contains(ragged) ? Mode::kBatch : Mode::kNonContracting;
-      outer.append(OtherDims(op.operand(0)->rank(), batch, contracting));
-    }
-    outer = DimVector(outer.list().first(outer.list().IndexOf(ragged)));
-  }
+  // Refuses an op whose groups do not fit its operands. The verifier leaves that to this function,
+  // so that a firmware which cannot run the op does not link the checks.
+  static StatusOr<RaggedDotDims> Of(const Instruction& op, const Arena& arena);
 
-  int64_t ragged;
-  Mode mode;
+  int64_t ragged = 0;
+  Mode mode = Mode::kBatch;
   // The dimensions of the left operand that the sizes have before their last, unless they are one
   // vector: its batch dimensions, and those of the ragged one's kind that come before it.
   DimVector outer;

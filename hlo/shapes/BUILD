@@ -10,7 +10,6 @@ picohlo_library(
         "//hlo/base",
         "//hlo/ir",
         "//hlo/ir:attention",
-        "//hlo/ir:ragged_dot",
         "//hlo/types:broadcast",
         "//hlo/unrefined:calls",
     ],

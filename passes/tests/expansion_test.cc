@@ -2,6 +2,7 @@
 #include <string>
 
 #include "gmock/gmock.h"
+#include "interp/reference/evaluator.h"
 #include "passes/identity_calls.h"
 #include "passes/ragged_dot_expansion.h"
 #include "passes/tests/pass_test.h"
@@ -58,6 +59,31 @@ TEST_F(RaggedDotTest, TakesAnySizesAndNoGroups) {
     terms = ragged-dot(x, x, wild), lhs_contracting_dims={0}, rhs_contracting_dims={0},
         lhs_ragged_dims={0}
     ROOT both = tuple(zeros, terms))");
+}
+
+TEST_F(RaggedDotTest, RefusesGroupsThatDoNotFitAsTheEvaluatorDoes) {
+  const char* const cases[][3] = {
+      {"s32[4]", "{0}, rhs_group_dims={1}", "one free dimension of f32[3,2] of size 4"},
+      {"s32[3]", "{0}, rhs_group_dims={0}", "one free dimension"},
+      {"s32[2]", "{0}, rhs_group_dims={9}", "one free dimension"},
+      {"s32[2]", "{0}", "one free dimension"},
+      {"s32[2]", "{1}, rhs_group_dims={1}", "only for a ragged dimension of rows"},
+      {"f32[2]", "{0}, rhs_group_dims={1}", "expected a vector of integers"},
+      {"s32[]", "{0}, rhs_group_dims={1}", "expected a vector of integers"},
+      {"s32[7,2]", "{1}", "expected a vector of integers"},
+      {"s32[2]", "{2}", "expected one dimension of f32[7,3]"},
+      {"s32[2]", "{}", "expected one dimension"},
+  };
+  for (const auto& [sizes, dims, message] : cases) {
+    Module& module = *Parse(Concat(
+        {"x = f32[7,3] parameter(0) w = f32[3,2] parameter(1) sizes = ", sizes, " parameter(2) ",
+         "y = ragged-dot(x, w, sizes), lhs_contracting_dims={1}, rhs_contracting_dims={0}, ",
+         "lhs_ragged_dims=", dims}));
+    const auto names_it = testing::AllOf(testing::HasSubstr("%y"), testing::HasSubstr(message));
+    const auto inputs = *arrays::SeededArguments(module, values_, 1, arena_);
+    EXPECT_THAT(Concat({EvaluateModule(module, inputs, arena_).status()}), names_it);
+    EXPECT_THAT(Concat({ExpandRaggedDots(module).status()}), names_it);
+  }
 }
 
 class IdentityCallsTest : public PassTest {

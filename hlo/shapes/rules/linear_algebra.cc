@@ -1,8 +1,5 @@
 // Contractions, transforms and factorisations.
-#include <utility>
-
 #include "hlo/ir/attention.h"
-#include "hlo/ir/ragged_dot.h"
 #include "hlo/shapes/rules/inference.h"
 
 namespace picohlo::shape_rules {
@@ -33,63 +30,15 @@ Status CheckPaired(const Inference& in, AttributeKey<Dims> lhs_key, AttributeKey
                      "=", right, " of ", rhs, " differ in size"});
 }
 
-Status AppendFreeDims(const Inference& in, Shape x, Dims batch, Dims contracting,
+Status AppendFreeDims(const Inference& in, Shape x, Dims batch, Dims contracting, Dims skipped,
                       Extents& extents) {
   const DimVector free = OtherDims(x.rank(), batch, contracting);
   if (free.size() + batch.size() + contracting.size() != x.rank()) {
     return in.Invalid({"a dimension of ", x, " is both a batch and a contracting one"});
   }
   PICOHLO_RETURN_IF_ERROR(in.ExpectRankWithinLimit(extents.dims.size() + free.size()));
-  extents.Append(x, free);
-  return OkStatus();
-}
-
-Status AppendDotDims(const Inference& in, Extents& extents) {
-  PICOHLO_RETURN_IF_ERROR(CheckPaired(in, attr::kLhsBatchDims, attr::kRhsBatchDims));
-  PICOHLO_RETURN_IF_ERROR(CheckPaired(in, attr::kLhsContractingDims, attr::kRhsContractingDims));
-  const Shape lhs = in.operand(0);
-  const Shape rhs = in.operand(1);
-  const Dims lhs_batch = in.Get(attr::kLhsBatchDims);
-  const Dims rhs_batch = in.Get(attr::kRhsBatchDims);
-  for (int i = 0; i < lhs_batch.size(); ++i) {
-    extents.Append(lhs.dim(lhs_batch[i]),
-                   lhs.is_dynamic_dim(lhs_batch[i]) || rhs.is_dynamic_dim(rhs_batch[i]));
-  }
-  PICOHLO_RETURN_IF_ERROR(
-      AppendFreeDims(in, lhs, lhs_batch, in.Get(attr::kLhsContractingDims), extents));
-  return AppendFreeDims(in, rhs, rhs_batch, in.Get(attr::kRhsContractingDims), extents);
-}
-
-// Turns the dimensions of a dot into those of a ragged one.
-Status ApplyGroups(const Inference& in, Extents& extents) {
-  using enum RaggedDotDims::Mode;
-  const Shape lhs = in.operand(0);
-  const Shape rhs = in.operand(1);
-  const Shape sizes = in.operand(2);
-  PICOHLO_ASSIGN_OR_RETURN(const Dims ragged, in.DistinctDims(attr::kLhsRaggedDims, lhs.rank()));
-  PICOHLO_RETURN_IF_ERROR(in.ExpectLength("lhs_ragged_dims", ragged.size(), 1));
-  const RaggedDotDims dims(in.op());
-  const int last = sizes.rank() - 1;
-  const Dims group = in.Get(attr::kRhsGroupDims);
-  const DimVector free =
-      OtherDims(rhs.rank(), in.Get(attr::kRhsBatchDims), in.Get(attr::kRhsContractingDims));
-  const int at = group.size() == 1 ? free.list().IndexOf(group[0]) : -1;
-  if (!IsInteger(sizes.type()) || last < 0 ||
-      (last > 0 && Pick(lhs.dims(), dims.outer) != sizes.dims().first(last)) ||
-      (dims.mode == kNonContracting ? at < 0 || rhs.dim(group[0]) != sizes.dim(last)
-                                    : !group.empty())) {
-    return in.Invalid({"the group sizes ", sizes, " and rhs_group_dims=", group, " do not fit"});
-  }
-  // The product ends in the free dimensions of the right operand, and loses the group's.
-  const Extents product = std::exchange(extents, {});
-  const int rank = product.dims.size();
-  if (dims.mode == kContracting) {
-    PICOHLO_RETURN_IF_ERROR(in.ExpectRankWithinLimit(rank + 1));
-    extents.Append(sizes, last);
-  }
-  for (int d = 0; d < rank; ++d) {
-    if (at >= 0 && d == rank - free.size() + at) continue;
-    extents.Append(product.dims[d], (product.dynamic >> d & 1) != 0);
+  for (const int64_t d : free) {
+    if (!skipped.Contains(d)) extents.Append(x, d);
   }
   return OkStatus();
 }
@@ -211,9 +160,28 @@ StatusOr<Shape> InferConvolution(const Inference& in) {
 }
 
 StatusOr<Shape> InferDot(const Inference& in) {
+  PICOHLO_RETURN_IF_ERROR(CheckPaired(in, attr::kLhsBatchDims, attr::kRhsBatchDims));
+  PICOHLO_RETURN_IF_ERROR(CheckPaired(in, attr::kLhsContractingDims, attr::kRhsContractingDims));
+  const Shape lhs = in.operand(0);
+  const Shape rhs = in.operand(1);
+  const Dims lhs_batch = in.Get(attr::kLhsBatchDims);
+  const Dims rhs_batch = in.Get(attr::kRhsBatchDims);
+  const Dims lhs_contracting = in.Get(attr::kLhsContractingDims);
   Extents extents;
-  PICOHLO_RETURN_IF_ERROR(AppendDotDims(in, extents));
-  if (in.op().Is(Opcode::kRaggedDot)) PICOHLO_RETURN_IF_ERROR(ApplyGroups(in, extents));
+  // A `ragged-dot` gains a dimension of groups, or loses one. RaggedDotDims checks the rest of it.
+  const Dims ragged = in.Get(attr::kLhsRaggedDims);
+  if (!ragged.empty() && lhs_contracting.Contains(ragged[0])) {
+    PICOHLO_RETURN_IF_ERROR(in.ExpectRankAtLeast(2, 1));
+    PICOHLO_RETURN_IF_ERROR(in.ExpectRankWithinLimit(1 + lhs_batch.size()));
+    extents.Append(in.operand(2), in.operand(2).rank() - 1);
+  }
+  for (int i = 0; i < lhs_batch.size(); ++i) {
+    extents.Append(lhs.dim(lhs_batch[i]),
+                   lhs.is_dynamic_dim(lhs_batch[i]) || rhs.is_dynamic_dim(rhs_batch[i]));
+  }
+  PICOHLO_RETURN_IF_ERROR(AppendFreeDims(in, lhs, lhs_batch, lhs_contracting, {}, extents));
+  PICOHLO_RETURN_IF_ERROR(AppendFreeDims(in, rhs, rhs_batch, in.Get(attr::kRhsContractingDims),
+                                         in.Get(attr::kRhsGroupDims), extents));
   PICOHLO_ASSIGN_OR_RETURN(const ElementType type, ContractionType(in));
   return in.Array(type, extents);
 }

@@ -172,7 +172,10 @@ void SizeDot(Sizing& s) {
 }
 
 void SizeRaggedDot(Sizing& s) {
-  const RaggedDotDims dims(s.op);
+  const StatusOr<RaggedDotDims> checked = RaggedDotDims::Of(s.op, s.arena);
+  s.status = checked.status();
+  if (!checked.ok()) return;
+  const RaggedDotDims& dims = *checked;
   Sizes& lhs = s.operands[0];
   Sizes& rhs = s.operands[1];
   Sizes& groups = s.operands[2];

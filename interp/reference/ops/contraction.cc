@@ -198,7 +198,10 @@ Status Dot(Op& op) {
 // Each element of the result sums over the groups, and the terms within them, that reach it.
 Status RaggedDot(Op& op) {
   using enum RaggedDotDims::Mode;
-  const RaggedDotDims dims(op.instruction());
+  const StatusOr<RaggedDotDims> checked =
+      RaggedDotDims::Of(op.instruction(), op.interpreter().arena());
+  PICOHLO_RETURN_IF_ERROR(Located(op, checked.status()));
+  const RaggedDotDims& dims = *checked;
   if (dims.mode == kBatch) return Dot(op);
   const Output out = op.out();
   const Summation summation(op);
