@@ -122,13 +122,20 @@ def ragged_dots(x: jax.Array, w: jax.Array, y: jax.Array, sizes: jax.Array) -> l
 
 def main() -> None:
     # XLA would compile a small loop as one kernel, in which all ops share one state of rng.
-    os.environ["XLA_FLAGS"] = "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=0"
+    os.environ["XLA_FLAGS"] = (
+        "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=0"
+    )
     random = np.random.default_rng(0)
     jax.config.update("jax_enable_x64", True)
     jax.config.update("jax_traceback_in_locations_limit", 0)
     write_text_case("rng_state", RNG_STATE, [])
 
-    types = [("f32", "f32", "f4"), ("f64", "f64", "f8"), ("c64", "f32", "c8"), ("c128", "f64", "c16")]
+    types = [
+        ("f32", "f32", "f4"),
+        ("f64", "f64", "f8"),
+        ("c64", "f32", "c8"),
+        ("c128", "f64", "c16"),
+    ]
     for name, real, dtype in types:
         matrices: Arrays = []
         for shape in [(2, 5, 3), (2, 4), (2, 1, 4, 4)]:
