@@ -15,4 +15,7 @@ filegroup(
     visibility = ["//tools/bazel:project"],
 )
 
-picohlo_case_tests(name = "cases_test")
+picohlo_case_tests(
+    name = "cases_test",
+    exclude = ["exports/*"],
+)

@@ -1,4 +1,4 @@
-"""Writes the files beside it: python -m testdata.exports.generate. It needs Flax and safetensors."""
+"""Writes the files of this folder. From the top folder: python -m testdata.exports.generate."""
 
 import collections
 import dataclasses

@@ -61,7 +61,12 @@ def main() -> None:
         inputs = [random.normal(size=shape) for shape in input_shapes]
         folder = Path(__file__).parent / function.__name__
         export(folder, function, weights, *inputs)
-        lowered = jax.jit(function, keep_unused=True).lower(weights, *inputs)
+        # The same case as text, with its weights in order.
+        jitted = jax.jit(function, keep_unused=True)
+        exported = jax.export.export(jitted, platforms=["cpu"])(weights, *inputs)
+        (folder / "module.mlir").write_text(exported.mlir_module())
+        np.savez(folder / "weights.npz", *map(jnp.asarray, weights))
+        lowered = jitted.lower(weights, *inputs)
         (folder / "module.hlo").write_text(lowered.as_text("hlo", debug_info=True))
 
     write(causal_attention, [(7, 2, 5)] * 3, [(2, 9, 7)])

@@ -25,12 +25,19 @@ std::string Environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
-bool IsFolderCase(const fs::path& module) { return module.stem() == "module"; }
+bool IsFolderCase(const fs::path& module) {
+  return module.stem() == "module" || module.filename() == "net.jaxexport";
+}
 
 // The path of a file of a folder case, if it has one.
 std::string FileBeside(const fs::path& module, const char* name) {
   const fs::path path = module.parent_path() / name;
   return IsFolderCase(module) && fs::exists(path) ? path.string() : "";
+}
+
+std::string WeightsOf(const fs::path& module) {
+  const std::string named = FileBeside(module, "net.safetensors");
+  return module.stem() == "net" && !named.empty() ? named : FileBeside(module, "weights.npz");
 }
 
 // The arrays that a computation of the module gives; none if there is no such computation.
@@ -102,7 +109,7 @@ class CaseTest : public testing::TestWithParam<std::string> {
   }
 
   Options options_{.module = GetParam(),
-                   .weights = FileBeside(GetParam(), "weights.npz"),
+                   .weights = WeightsOf(GetParam()),
                    .inputs = FileBeside(GetParam(), "inputs.npz")};
   arrays::Tolerance tolerance_;
 };

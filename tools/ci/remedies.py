@@ -1,7 +1,7 @@
 """Usage: python -m tools.ci.remedies PICOHLO
 
-Gives the command files that it refuses, runs the Python that its error advises, and checks that the
-new file gives JAX's answer. It also runs the export examples. It needs the packages that it imports.
+Gives the command files that it refuses, runs the Python that its error advises, and checks that
+the new file gives JAX's answer. It also runs the export examples.
 """
 
 import os
@@ -76,7 +76,7 @@ def write_onnx(path: str) -> None:
 
 
 def write_orbax(path: str) -> None:
-    orbax.checkpoint.PyTreeCheckpointer().save(os.path.abspath(path), PARAMS)
+    orbax.checkpoint.PyTreeCheckpointer().save(Path(path).resolve(), PARAMS)
 
 
 KINDS: list[tuple[str, str, Callable[[str], object]]] = [
