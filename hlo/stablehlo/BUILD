@@ -102,3 +102,20 @@ picohlo_test(
         "//tools/testing:arenas",
     ],
 )
+
+picohlo_test(
+    name = "bytecode_test",
+    srcs = ["tests/bytecode_test.cc"],
+    data = glob([
+        "tests/artifacts/*.mlir",
+        "tests/artifacts/**/*.mlirbc",
+    ]),
+    deps = [
+        ":bytecode_reader",
+        ":importer",
+        "//hlo/text:printer",
+        "//interp/reference:evaluator",
+        "//tools/arrays",
+        "//tools/testing:arenas",
+    ],
+)

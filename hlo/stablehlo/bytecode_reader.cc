@@ -6,7 +6,6 @@
 #include "hlo/shapes/verifier.h"
 #include "hlo/stablehlo/bytecode/op_kinds.h"
 #include "hlo/stablehlo/ops/module_builder.h"
-#include "hlo/text/write_text.h"
 
 namespace picohlo {
 namespace stablehlo {
@@ -27,8 +26,12 @@ enum Part : uint8_t {
 
 class IrReader {
  public:
-  IrReader(std::string_view bytes, const BytecodeOptions& options, Module& module, Arena& temp)
-      : in_(bytes, options, module.arena(), temp), builder_(in_, module), values_(temp) {}
+  IrReader(std::string_view bytes, const BytecodeOptions& options, Checks checks, Module& module,
+           Arena& temp)
+      : in_(bytes, options, module.arena(), temp),
+        builder_(in_, module),
+        values_(temp),
+        checks_(checks) {}
 
   Status Read() {
     Cursor cursor(in_, in_.Open());
@@ -40,9 +43,11 @@ class IrReader {
     if (!in_.ok()) return in_.status();
     builder_.NameArgumentsOfWrapper();
     // Values have no names in bytecode. These are the ones that MLIR would print.
-    for (int i = 0; i < builder_.entry()->parameter_count(); ++i) {
-      builder_.entry()->parameter(i)->set_name(
-          WriteText(in_.arena(), [&](TextWriter& out) { out << "arg" << i; }));
+    constexpr size_t kMostBytes = sizeof("arg65535");
+    for (int i = 0; i < builder_.entry()->parameter_count() && in_.ok(); ++i) {
+      char* text = in_.arena().AllocateArray<char>(kMostBytes);
+      TextWriter out(text, text != nullptr ? kMostBytes : 0);
+      builder_.entry()->parameter(i)->set_name((out << "arg" << i).text());
     }
     return in_.status();
   }
@@ -142,7 +147,8 @@ class IrReader {
     const uint64_t header = cursor.Number();
     Check(is_plain && header % 2 == 0, at, "a module of functions");
     Frame* symbol = Inner(frame);
-    for (int left = cursor.Count(header >> 1); left > 0 && in_.ok(); --left) ReadSymbol(cursor, *symbol);
+    for (int left = cursor.Count(header >> 1); left > 0 && in_.ok(); --left)
+      ReadSymbol(cursor, *symbol);
     cursor.ExpectEnd();
     in_.set_op(frame.op.name);
     builder_.SetAttributes(at, frame.op.fields);
@@ -161,7 +167,8 @@ class IrReader {
   }
 
   void ReadRegions(Cursor& outer, Frame& frame, Region* parent, std::string_view name) {
-    Cursor section = HasSection(frame) ? Cursor(in_, in_.ReadSection(outer, SectionId::kIr)) : outer;
+    Cursor section =
+        HasSection(frame) ? Cursor(in_, in_.ReadSection(outer, SectionId::kIr)) : outer;
     Cursor& cursor = HasSection(frame) ? section : outer;
     const int first_value = first_value_;
     if (frame.is_isolated) first_value_ = values_.size();
@@ -169,7 +176,8 @@ class IrReader {
       const uint64_t blocks = cursor.Number();
       // A function that is only declared has no block.
       if (blocks == 0 && parent == nullptr) continue;
-      if (Check(blocks == 1, frame.op.at, "regions of one block")) ReadBlock(cursor, frame, parent, name);
+      if (Check(blocks == 1, frame.op.at, "regions of one block"))
+        ReadBlock(cursor, frame, parent, name);
     }
     first_value_ = first_value;
     if (HasSection(frame)) section.ExpectEnd();
@@ -188,12 +196,13 @@ class IrReader {
       if (value == nullptr) return;
       // An argument's source is its name, for which a place in a file would be a poor one.
       if (flag == 0 || (number & 1) != 0)
-        value->set_source(in_.DescribeLocation(in_.ReadAttributeIndex(cursor), false));
+        value->set_source(in_.DescribeLocation(in_.ReadAttributeIndex(cursor), false).source);
     }
     if (in_.Has(Format::kUseListOrders) && cursor.Byte() != 0) SkipUseListOrders(cursor, count);
   }
 
-  // A region says how many values it defines, and those of the regions in it are numbered after them.
+  // A region says how many values it defines, and those of the regions in it are numbered after
+  // them.
   void ReadBlock(Cursor& cursor, Frame& frame, Region* parent, std::string_view name) {
     const char* at = cursor.position();
     Region* region = builder_.scopes().Open(at, parent, name);
@@ -236,11 +245,16 @@ class IrReader {
 
   [[gnu::noinline]] void Convert(Frame& frame, Region& region) {
     const Instruction* last = region.computation->last();
+    frame.op.checks = checks_;
+    frame.op.with_outer_values = in_.options().emit_with_outer_values;
     frame.op.Begin(region);
     frame.op.Build();
-    const std::string_view source = in_.DescribeLocation(frame.location, true);
-    for (Instruction* added = region.computation->last(); added != last; added = added->previous())
-      added->set_source(source);
+    const Location location = in_.DescribeLocation(frame.location, true);
+    for (Instruction* added = region.computation->last(); added != last;
+         added = added->previous()) {
+      added->set_source(location.source);
+      added->set_line(location.line);
+    }
   }
 
   Artifact in_;
@@ -249,14 +263,15 @@ class IrReader {
   // Those of the open regions. Null until defined.
   Vector<Instruction*> values_;
   int first_value_ = 0;
+  Checks checks_;
 };
 
 // Not inlined, so that the reader is off the stack when the verifier runs.
 [[gnu::noinline]] Status ReadBytecode(std::string_view bytes, const BytecodeOptions& options,
-                                      Module& module) {
+                                      Checks checks, Module& module) {
   const ScopedFloatEnvironment environment;
   TempArena temp(module.arena());
-  return IrReader(bytes, options, module, temp).Read();
+  return IrReader(bytes, options, checks, module, temp).Read();
 }
 
 }  // namespace
@@ -264,10 +279,17 @@ class IrReader {
 
 StatusOr<Module*> ImportStableHloBytecode(std::string_view bytes, Arena& arena,
                                           const BytecodeOptions& options) {
-  PICOHLO_ASSIGN_OR_RETURN(Module * module, Module::Create(arena));
-  PICOHLO_RETURN_IF_ERROR(stablehlo::ReadBytecode(bytes, options, *module));
-  PICOHLO_RETURN_IF_ERROR(Verify(*module));
-  return module;
+  // An artifact was valid when it was written, so each shape is checked just once, by the verifier.
+  // If that fails, a second reading that checks every op at once can say where.
+  using stablehlo::Checks;
+  Status status;
+  for (const Checks checks : {Checks::kDeferred, Checks::kAtOnce}) {
+    PICOHLO_ASSIGN_OR_RETURN(Module * module, Module::Create(arena));
+    PICOHLO_RETURN_IF_ERROR(stablehlo::ReadBytecode(bytes, options, checks, *module));
+    status = Verify(*module);
+    if (status.ok()) return module;
+  }
+  return status;
 }
 
 }  // namespace picohlo

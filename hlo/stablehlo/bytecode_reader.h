@@ -12,18 +12,27 @@ namespace picohlo {
 
 inline bool IsMlirBytecode(std::string_view bytes) { return bytes.starts_with("ML\xefR"); }
 
-// Two things in an artifact are a matter of text, which a firmware can do without.
-// ImportStableHlo() sets both.
+namespace stablehlo {
+struct Operation;
+// Converts an op whose reducer or comparator uses a value from outside that is not a constant.
+Instruction* EmitWithOuterValues(Operation& op);
+}  // namespace stablehlo
+
+// The parts that few models need, and a firmware links only if it names them. ImportStableHlo()
+// names them all.
 struct BytecodeOptions {
   // ParseSharding(). Without it each `mhlo.sharding` is dropped, which only Partition() would read.
   StatusOr<const Sharding*> (*parse_sharding)(std::string_view, Arena&) = nullptr;
   // PrintElement(). Without it the floats in a custom call's `backend_config` dictionary are
   // written as their bits, in hexadecimal.
   void (*print_float)(ElementType, const void*, TextWriter&) = nullptr;
+  // stablehlo::EmitWithOuterValues(). Without it such an op is refused.
+  Instruction* (*emit_with_outer_values)(stablehlo::Operation&) = nullptr;
 };
 
 // Reads a portable artifact (docs/stablehlo.md) into a verified module. Names and constants are
-// views of `bytes`, which must outlive the module. An error starts with its place, as in "byte 96: ".
+// views of `bytes`, which must outlive the module. An error starts with its place, as in "byte 96:
+// ".
 StatusOr<Module*> ImportStableHloBytecode(std::string_view bytes, Arena& arena,
                                           const BytecodeOptions& options = {});
 

@@ -15,7 +15,9 @@ bool IsStableHlo(std::string_view bytes) {
 StatusOr<Module*> ImportStableHlo(std::string_view bytes, Arena& arena) {
   if (IsMlirBytecode(bytes)) {
     return ImportStableHloBytecode(bytes, arena,
-                                   {.parse_sharding = ParseSharding, .print_float = PrintElement});
+                                   {.parse_sharding = ParseSharding,
+                                    .print_float = PrintElement,
+                                    .emit_with_outer_values = stablehlo::EmitWithOuterValues});
   }
   if (bytes.size() > kMaxTextBytes) {
     return InvalidArgument(arena, "the text is above the limit of ", kMaxTextBytes, " bytes");

@@ -85,6 +85,7 @@ TEST(SdyTextTest, GivesPlainShardings) {
   EXPECT_EQ(Plain(mesh, R"(<@m, [{"b":(2)2}], replicated={"a"}, unreduced={"b":(1)2}>)"),
             "{devices=[2,4]<=[4,2]T(1,0) last_tile_dim_replicate}");
   EXPECT_EQ(Plain(mesh, R"(#sdy.sharding_per_value<[<@m, [{"a"}]>, <@m, [{}]>]>)"), "{replicated}");
+  EXPECT_EQ(Plain(mesh, "#sdy.sharding_per_value<[#sdy.sharding<@m, [{}]>]>"), "{replicated}");
   EXPECT_EQ(Plain(mesh, R"([<mesh<["x"=3], device_ids=[2, 0, 1]>, [{"x"}]>])"),
             "{devices=[3]2,0,1}");
   EXPECT_EQ(Plain("<[], device_ids=[3]>", "<@m, []>"), "{maximal device=3}");

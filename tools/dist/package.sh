@@ -27,7 +27,7 @@ install -D -m 644 LICENSE "$prefix/share/doc/picohlo/LICENSE"
 for header in picohlo.h picohlo.hpp picohlo_runtime.hpp interp/kernels/catalog.h \
   hlo/text/{parser,printer}.h interp/api/*.h \
   interp/kernels/families.h interp/lapack/lapack.h interp/reference/evaluator.h \
-  interp/weights/weight_store.h hlo/stablehlo/importer.h passes/*.h \
+  interp/weights/weight_store.h hlo/stablehlo/{importer,bytecode_reader}.h passes/*.h \
   passes/dynamic/{bind_sizes,dimension_simplifier,padder}.h \
   passes/unranked/{clustering,specialization}.h sharding/{bind_partition,passes}.h; do
   install_header "$header"

@@ -21,7 +21,7 @@ esac
 
 mkdir -p "$work/corpus" "$work/seeds"
 for suffix in "${suffixes[@]}"; do
-  find "$root/testdata" "$root/examples" -name "*.$suffix" -size -16k | while read -r file; do
+  find "$root"/{testdata,examples,hlo/stablehlo/tests} -name "*.$suffix" -size -16k | while read -r file; do
     cp "$file" "$work/seeds/$(cksum <"$file" | cut -d' ' -f1).$suffix"
     if [[ $suffix == npz ]]; then python3 -m zipfile -e "$file" "$work/seeds"; fi
   done

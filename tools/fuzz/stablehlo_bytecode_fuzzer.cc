@@ -4,9 +4,10 @@
 // The reader verifies what it makes. Its constants are views, so each is checked to lie in bounds.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace picohlo;
-  static std::byte bytes[1 << 19];
+  static std::byte bytes[1 << 18];
   Arena arena(bytes);
-  const auto module = ImportStableHloBytecode(fuzz::AsText(data, size), arena);
+  const auto module = ImportStableHloBytecode(
+      fuzz::AsText(data, size), arena, {.emit_with_outer_values = stablehlo::EmitWithOuterValues});
   if (!fuzz::Accepted(module.status())) return 0;
   for (const Computation* computation : (*module)->computations()) {
     for (const Instruction* op : computation->instructions()) {
@@ -17,7 +18,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       const int bits = op->type() == ElementType::kPred ? 1 : BitWidth(op->type());
       for (int64_t i = 0; i < op->shape().byte_size(); ++i) {
         const auto byte = *static_cast<const volatile std::byte*>(elements + i);
-        if (bits < 8 && byte >> bits != std::byte{}) fuzz::Report("a constant has stray bits");
+        if (bits < 8 && (byte >> bits) != std::byte{}) fuzz::Report("a constant has stray bits");
       }
     }
   }

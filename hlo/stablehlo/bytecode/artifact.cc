@@ -27,10 +27,10 @@ void Artifact::FailUnknown(const char* at, List<Piece> what) {
   constexpr size_t kMostShown = 40;
   if (!ok()) return;
   const Status subject = arena().Fail(StatusCode::kUnimplemented, what);
-  FailUnsupported(at, {op_, op_.empty() ? "" : ": ", subject.message(),
-                       " is not supported. The file is from ",
-                       std::string_view(producer_.data(), std::min(producer_.size(), kMostShown)),
-                       ", and the newest version known here is ", kNewestVersion});
+  FailUnsupported(
+      at, {op_, op_.empty() ? "" : ": ", subject.message(), " is not supported. The file is from ",
+           std::string_view(producer_.data(), std::min(producer_.size(), kMostShown)),
+           ", and the newest version known here is ", kNewestVersion});
 }
 
 const Sharding* Artifact::ParseSharding(const char* at, std::string_view text) {
@@ -182,7 +182,8 @@ std::string_view Artifact::Open() {
   }
   const auto open = [&](SectionId id) {
     if (section(id).data() == nullptr) {
-      Fail(file.position(), {"the bytecode is cut short: it has no section ", static_cast<int>(id)});
+      Fail(file.position(),
+           {"the bytecode is cut short: it has no section ", static_cast<int>(id)});
     }
     return Cursor(*this, section(id));
   };

@@ -43,6 +43,12 @@ struct OpName {
   std::string_view name;
 };
 
+struct Location {
+  std::string_view source;
+  int line =
+      0;  // In the text that the module was parsed from, if that had no locations of its own.
+};
+
 // Entries are decoded when they are first used, and only once. Every table has an entry 0, even
 // if it is empty, because that is what a cursor gives for a bad position.
 class Artifact final : public Source {
@@ -53,6 +59,7 @@ class Artifact final : public Source {
   // Finds the tables, and gives the section of the ops.
   std::string_view Open();
 
+  const BytecodeOptions& options() const { return options_; }
   bool Has(Format feature) const { return format_ >= feature; }
   List<OpName> op_names() const { return op_names_; }
   // Errors name the op that is being read.
@@ -75,8 +82,8 @@ class Artifact final : public Source {
   }
   // The types of the results in a `function_type`.
   void ReadResultTypes(const Node& function_type, Vector<Shape>& types);
-  // The name in a location or else, if `or_place`, its file, line and column.
-  std::string_view DescribeLocation(int index, bool or_place);
+  // `or_place` says whether a file, line and column will do for a source where there is no name.
+  Location DescribeLocation(int index, bool or_place);
 
   void Update(const char* at, Status status) override;
   std::string_view Spell(Node& node) override;

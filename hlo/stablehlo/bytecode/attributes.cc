@@ -76,13 +76,13 @@ char* PrependNumber(char* end, uint32_t number) {
 
 Artifact::Code Artifact::ReadCode(const Entry& entry, Cursor& cursor, uint64_t& number) {
   using enum Code;
-  static constexpr Code kBuiltin[] = {kList,   kDictionary, kString, kString,   kSymbol,
-                                      kUnused, kType,       kUnit,   kNumber,   kNumber,
-                                      kUnused, kUnused,     kUnused, kUnused,   kUnused,
-                                      kUnused, kResource,   kArray,  kDense};
-  static constexpr Code kVhlo[] = {kUnused, kList,   kBool,   kEnum,   kEnum, kUnused, kDictionary,
-                                   kEnum,   kNumber, kNumber, kUnused, kEnum, kEnum,   kEnum,
-                                   kString, kDense,  kEnum,   kType,   kUnused, kEnum, kAccuracy};
+  static constexpr Code kBuiltin[] = {
+      kList,   kDictionary, kString, kString, kSymbol, kUnused, kType,     kUnit,  kNumber, kNumber,
+      kUnused, kUnused,     kUnused, kUnused, kUnused, kUnused, kResource, kArray, kDense};
+  static constexpr Code kVhlo[] = {kUnused,     kList, kBool,    kEnum,   kEnum,   kUnused,
+                                   kDictionary, kEnum, kNumber,  kNumber, kUnused, kEnum,
+                                   kEnum,       kEnum, kString,  kDense,  kEnum,   kType,
+                                   kUnused,     kEnum, kAccuracy};
   if (entry.is_text) return kUnused;
   number = cursor.Number();
   if (entry.dialect == Dialect::kVhlo) return number < std::size(kVhlo) ? kVhlo[number] : kUnknown;
@@ -108,7 +108,8 @@ std::string_view Artifact::ReadStringAttribute(Cursor& reference) {
   const Entry& entry = entries_[ReadAttributeIndex(reference)];
   Cursor cursor(*this, entry.bytes);
   uint64_t number = 0;
-  if (ReadCode(entry, cursor, number) != Code::kString) Fail(entry.bytes.data(), {"expected a string"});
+  if (ReadCode(entry, cursor, number) != Code::kString)
+    Fail(entry.bytes.data(), {"expected a string"});
   return ReadString(cursor);
 }
 
@@ -144,11 +145,13 @@ void Artifact::DecodeElements(Node& node, Cursor& cursor, Code code) {
   if (code == Code::kResource) {
     const int index = cursor.Index(resources_.size());
     if (ok()) blob = resources_[index];
-    if (blob.data() == nullptr) return Fail(node.at, {"the file does not have this constant's data"});
+    if (blob.data() == nullptr)
+      return Fail(node.at, {"the file does not have this constant's data"});
   } else {
     blob = cursor.Blob();
   }
-  if (ok()) SetElements(node, reinterpret_cast<const std::byte*>(blob.data()), blob.size(), arena());
+  if (ok())
+    SetElements(node, reinterpret_cast<const std::byte*>(blob.data()), blob.size(), arena());
 }
 
 void Artifact::DecodeAccuracy(Node& node, Cursor& cursor) {
@@ -217,19 +220,21 @@ void Artifact::Decode(Node& node, Arena& /*arena*/) {
 
 // The callee of a call site comes first, and so does the first of those that are fused. No result
 // depends on a location, so one that is nested too deeply has no name.
-std::string_view Artifact::DescribeLocation(int index, bool or_place) {
+Location Artifact::DescribeLocation(int index, bool or_place) {
   constexpr int kMaxDepth = 32;
   for (int depth = 0; depth < kMaxDepth; ++depth) {
     const Entry& entry = entries_[index];
     if (entry.dialect != Dialect::kBuiltin || entry.is_text) break;
     Cursor cursor(*this, entry.bytes);
     const uint64_t code = cursor.Number();
-    if (code == kNamed) return ReadStringAttribute(cursor);
+    if (code == kNamed) return {ReadStringAttribute(cursor)};
     if ((code == kFileLineColumn || code == kFileRange) && or_place) {
       const std::string_view file = CutName(ReadStringAttribute(cursor));
       // A range has up to four numbers, of which the first two are the same line and column.
       const uint64_t count = code == kFileRange ? cursor.Number() : 2;
       const auto line = static_cast<uint32_t>(count > 0 ? cursor.Number() : 0);
+      // This is how MLIR names text that came from no file.
+      if (file.size() == 1 && file[0] == '-') return {{}, static_cast<int>(line & INT32_MAX)};
       const auto column = static_cast<uint32_t>(count > 1 ? cursor.Number() : 0);
       char digits[sizeof(":4294967295") * 2];
       char* start = PrependNumber(PrependNumber(std::end(digits), column), line);
@@ -237,7 +242,7 @@ std::string_view Artifact::DescribeLocation(int index, bool or_place) {
       auto* text = static_cast<char*>(arena().Allocate(size, 1));
       if (text == nullptr) break;
       std::copy(start, std::end(digits), std::copy(file.begin(), file.end(), text));
-      return {text, size};
+      return {{text, size}};
     }
     const bool is_fused = code == kFused || code == kFusedWithMetadata;
     if (is_fused ? cursor.Count() == 0 : code != kCallSite) break;

@@ -4,24 +4,18 @@
 
 namespace picohlo::stablehlo {
 
-std::string_view Cursor::Bytes(uint64_t size) {
-  if (size > remaining()) {
-    in_->Fail(next_, {"the bytecode is cut short or damaged: this needs ", size, " bytes, and has ",
-                      remaining()});
-    next_ = end_;
-    size = 0;
-  }
-  next_ += size;
-  return {next_ - size, static_cast<size_t>(size)};
-}
-
-uint8_t Cursor::Byte() {
-  if (next_ != end_) return *next_++;
-  Bytes(1);
-  return 0;
+std::string_view Cursor::FailShort(uint64_t size) {
+  in_->Fail(next_, {"the bytecode is cut short or damaged: this needs ", size, " bytes, and has ",
+                    remaining()});
+  next_ = end_;
+  return {end_, 0};
 }
 
 uint64_t Cursor::LongNumber() {
+  if (remaining() >= 2 && (*next_ & 2) != 0) {
+    next_ += 2;
+    return (static_cast<uint8_t>(next_[-1]) << 8 | static_cast<uint8_t>(next_[-2])) >> 2;
+  }
   const uint8_t first = Byte();
   const int more = std::countr_zero(first);
   const std::string_view rest = Bytes(more);
@@ -35,8 +29,7 @@ int64_t Cursor::Signed() {
   return static_cast<int64_t>((number >> 1) ^ (0 - (number & 1)));
 }
 
-int Cursor::Count(uint64_t number) {
-  if (number <= remaining() && number <= kMaxTextBytes) return static_cast<int>(number);
+int Cursor::FailCount(uint64_t number) {
   in_->Fail(next_, {"the bytecode is damaged: there is no room for a list of ", number});
   return 0;
 }
@@ -47,7 +40,8 @@ int Cursor::FailIndex(uint64_t number, int size) {
 }
 
 void Cursor::ExpectEnd() {
-  if (next_ != end_) in_->Fail(next_, {"the bytecode is damaged: bytes are left over: ", remaining()});
+  if (next_ != end_)
+    in_->Fail(next_, {"the bytecode is damaged: bytes are left over: ", remaining()});
 }
 
 }  // namespace picohlo::stablehlo

@@ -25,7 +25,13 @@ constexpr const char* kShardyForms[] = {
     "<A, [L]~, replicated={L}~>",
     "#sdy.sharding_per_value<[L]>",
     // Sharding rules and the parameters of collectives, which no converter needs.
-    "", "", "", "", "", "", "",
+    "",
+    "",
+    "",
+    "",
+    "",
+    "",
+    "",
     "<A, [L]~, replicated={L}~~, unreduced={L}~>",
     "#sdy.sharding_per_value<[L]>",
 };
@@ -109,8 +115,8 @@ class Speller {
       out_ << (LoadBits(type, element) != 0 ? "true" : "false");
     } else if (IsInteger(type)) {
       IsSigned(type) ? out_ << LoadInteger(type, element) : out_ << LoadBits(type, element);
-    } else if (in_.options_.print_float != nullptr) {
-      in_.options_.print_float(type, element, out_);
+    } else if (in_.options().print_float != nullptr) {
+      in_.options().print_float(type, element, out_);
     } else {
       out_.Append("0x");
       WriteHex(LoadBits(type, element), 2 * ByteWidth(type));
@@ -220,7 +226,8 @@ class Speller {
 
 std::string_view Artifact::Spell(Node& node) {
   if (node.spelling.empty()) {
-    node.spelling = WriteText(temp(), [&](TextWriter& out) { Speller(*this, out).Write(&node, 0); });
+    node.spelling =
+        WriteText(temp(), [&](TextWriter& out) { Speller(*this, out).Write(&node, 0); });
   }
   return Spend(node.at, node.spelling.size()) ? node.spelling : "";
 }

@@ -28,15 +28,15 @@ enum TypeCode : uint8_t {
 
 // By VHLO's code.
 constexpr ElementType kScalarTypes[] = {
-    kPred,    kInvalid, kBf16,    kF16,        kF32,        kF64,           kF8E4M3Fn, kF8E5M2,
-    kInvalid, kS64,     kS4,      kS8,         kS16,        kS32,           kS64,      kU4,
-    kU8,      kU16,     kU32,     kU64,        kInvalid,    kInvalid,       kInvalid,  kInvalid,
-    kInvalid, kInvalid, kInvalid, kF8E4M3Fnuz, kF8E5M2Fnuz, kF8E4M3B11Fnuz, kInvalid,  kS2,
-    kU2,      kInvalid, kInvalid, kF8E4M3,     kF8E3M4,     kF4E2M1Fn,      kF6E2M3Fn, kF6E3M2Fn,
+    kPred,     kInvalid, kBf16,    kF16,        kF32,        kF64,           kF8E4M3Fn, kF8E5M2,
+    kInvalid,  kS64,     kS4,      kS8,         kS16,        kS32,           kS64,      kU4,
+    kU8,       kU16,     kU32,     kU64,        kInvalid,    kInvalid,       kInvalid,  kInvalid,
+    kInvalid,  kInvalid, kInvalid, kF8E4M3Fnuz, kF8E5M2Fnuz, kF8E4M3B11Fnuz, kInvalid,  kS2,
+    kU2,       kInvalid, kInvalid, kF8E4M3,     kF8E3M4,     kF4E2M1Fn,      kF6E2M3Fn, kF6E3M2Fn,
     kF8E8M0Fnu};
 
 // VHLO's code for each of the builtin dialect's.
-constexpr uint8_t kBuiltinCodes[] = {253, 9,  8, 2,  3, 4,  5,  255, 255, 1,  255,
+constexpr uint8_t kBuiltinCodes[] = {253, 9,  8,  2,  3,  4,   5,   255, 255, 1,   255,
                                      255, 33, 20, 21, 23, 255, 255, 25,  255, 255, 34,
                                      7,   35, 6,  28, 27, 29,  36,  37,  38,  39,  40};
 
@@ -83,7 +83,8 @@ ElementType Artifact::ReadScalarType(Cursor& reference, bool may_be_complex) {
     const ElementType part = ReadScalarType(cursor, false);
     if (part == kF32 || part == kF64) type = part == kF32 ? kC64 : kC128;
   }
-  if (code == kQuantizedCode || code == kQuantizedPerAxisCode) FailUnsupported(at, {kQuantizedTypeMessage});
+  if (code == kQuantizedCode || code == kQuantizedPerAxisCode)
+    FailUnsupported(at, {kQuantizedTypeMessage});
   if (type == kInvalid) FailUnknown(at, {"the element type with code ", code});
   return type;
 }
@@ -116,9 +117,10 @@ std::string_view Artifact::ReadTypeName(Cursor& reference) {
   if (encoding != nullptr) {
     Cursor bounds(*this, encoding->bytes);
     const uint64_t code = bounds.Number();
-    const bool is_bounds = encoding->dialect == Dialect::kVhlo
-                               ? code == kVhloBounds
-                               : encoding->dialect == Dialect::kStableHlo && code == kStableHloBounds;
+    const bool is_bounds =
+        encoding->dialect == Dialect::kVhlo
+            ? code == kVhloBounds
+            : encoding->dialect == Dialect::kStableHlo && code == kStableHloBounds;
     if (encoding->is_text || !is_bounds) FailUnknown(at, {"this tensor encoding"});
     if (bounds.Count() != rank) Fail(at, {"the bounds do not fit rank ", rank});
     for (int d = 0; d < rank && ok(); ++d) {

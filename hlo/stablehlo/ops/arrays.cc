@@ -11,6 +11,21 @@ namespace {
 
 Instruction* EmitBroadcast(Operation& op, Dims mapping) {
   Instruction* x = op.operands[0];
+  if (op.IsUnchecked() && mapping.size() == x->rank() && op.shape.rank() > 0) {
+    // HLO does not stretch a dimension of 1, so those are taken out first.
+    DimVector sizes;
+    DimVector kept;
+    for (int d = 0; d < x->rank(); ++d) {
+      const bool in_range = mapping[d] >= 0 && mapping[d] < op.shape.rank();
+      if (in_range && x->dims()[d] == 1 && op.shape.dim(mapping[d]) != 1) continue;
+      sizes.push_back(x->dims()[d]);
+      kept.push_back(mapping[d]);
+    }
+    if (kept.size() < x->rank())
+      x = op.AddUnchecked({Opcode::kReshape, op.b.ArrayShape(x->type(), sizes), {x}});
+    if (kept.size() < op.shape.rank())
+      return op.AddUnchecked({Opcode::kBroadcast, op.shape, {x}, {attr::kDimensions(kept)}});
+  }
   if (op.shape.is_array() && op.shape.is_bounded() && x->shape().is_bounded()) {
     return picohlo::BroadcastInDim(op.b, x, op.shape, mapping);
   }
@@ -81,8 +96,8 @@ void Align(Source& in, Node& value) {
 
 Instruction* Direct(Operation& op) {
   const Opcode opcode = op.rule->opcode;
-  if (IsPlainArithmetic(op))
-    return op.in.Take(op.at, op.b.computation()->Add({opcode, op.shape, op.operands}));
+  if (op.checks == Checks::kAtOnce && IsPlainArithmetic(op))
+    return op.AddUnchecked({opcode, op.shape, op.operands});
   op.ReadAttributes(opcode);
   if (IsElementwise(opcode) && op.operands.size() == 1 && op.fields.Has("result_accuracy")) {
     return EmitWithAccuracy(op);
@@ -137,11 +152,11 @@ Instruction* Constant(Operation& op) {
   Node& value = *node;
   Align(op.in, value);
   if (!op.ok()) return nullptr;
-  if (value.is_splat && value.shape.element_count() != 1) {
-    Instruction* scalar = op.b.Constant({Shape::Scalar(value.shape.type()), value.data});
-    return op.b.Op(value.shape, Opcode::kBroadcast, {scalar});
-  }
-  Instruction* constant = op.b.Constant({value.shape, value.data});
+  const bool is_spread = value.is_splat && value.shape.element_count() != 1;
+  const Literal literal(is_spread ? Shape::Scalar(value.shape.type()) : value.shape, value.data);
+  Instruction* constant =
+      op.AddUnchecked({Opcode::kConstant, literal.shape(), {}, {attr::kLiteral(&literal)}});
+  if (is_spread) return op.AddUnchecked({Opcode::kBroadcast, value.shape, {constant}});
   if (value.data == nullptr) op.links.UseResource(constant, value);
   return constant;
 }

@@ -124,22 +124,22 @@ namespace picohlo::stablehlo {
 
 const OpRule* FindExpansionRule(std::string_view name) {
   static constexpr OpRule kRules[] = {
-    {"atan", convert::Atan, Opcode::kCopy, 1},
-    {"bessel_i1e", convert::BesselI1e, Opcode::kCopy, 1},
-    {"conj", convert::Conj, Opcode::kCopy, 1},
-    {"constant_like", convert::ConstantLike, Opcode::kCopy, 1},
-    {"digamma", convert::Digamma, Opcode::kCopy, 1},
-    {"erf_inv", convert::ErfInv, Opcode::kCopy, 1},
-    {"is_inf", convert::IsInf, Opcode::kCopy, 1},
-    {"is_neg_inf", convert::IsInf, Opcode::kCopy, 1},
-    {"is_pos_inf", convert::IsInf, Opcode::kCopy, 1},
-    {"lgamma", convert::LogGamma, Opcode::kCopy, 1},
-    {"mulhi", convert::MultiplyHigh, Opcode::kCopy, 2},
-    {"next_after", convert::NextAfter, Opcode::kCopy, 2},
-    {"polygamma", convert::Polygamma, Opcode::kCopy, 2},
-    {"ragged_dot", convert::RaggedDot, Opcode::kDot, 3},
-    {"square", convert::Square, Opcode::kCopy, 1},
-    {"zeta", convert::Zeta, Opcode::kCopy, 2},
+      {"atan", convert::Atan, Opcode::kCopy, 1},
+      {"bessel_i1e", convert::BesselI1e, Opcode::kCopy, 1},
+      {"conj", convert::Conj, Opcode::kCopy, 1},
+      {"constant_like", convert::ConstantLike, Opcode::kCopy, 1},
+      {"digamma", convert::Digamma, Opcode::kCopy, 1},
+      {"erf_inv", convert::ErfInv, Opcode::kCopy, 1},
+      {"is_inf", convert::IsInf, Opcode::kCopy, 1},
+      {"is_neg_inf", convert::IsInf, Opcode::kCopy, 1},
+      {"is_pos_inf", convert::IsInf, Opcode::kCopy, 1},
+      {"lgamma", convert::LogGamma, Opcode::kCopy, 1},
+      {"mulhi", convert::MultiplyHigh, Opcode::kCopy, 2},
+      {"next_after", convert::NextAfter, Opcode::kCopy, 2},
+      {"polygamma", convert::Polygamma, Opcode::kCopy, 2},
+      {"ragged_dot", convert::RaggedDot, Opcode::kDot, 3},
+      {"square", convert::Square, Opcode::kCopy, 1},
+      {"zeta", convert::Zeta, Opcode::kCopy, 2},
   };
   using unrefined::TakePrefix;
   if (!TakePrefix(name, "chlo.broadcast_") && !TakePrefix(name, "chlo.") &&

@@ -14,9 +14,11 @@ namespace {
 // The dimension numbers of a convolution, in the order of ConvDims.
 Dims ReadDimLabels(Operation& op) {
   static constexpr const char* kNames[] = {
-      "input_batch_dimension",          "input_feature_dimension",         "input_spatial_dimensions",
-      "kernel_input_feature_dimension", "kernel_output_feature_dimension", "kernel_spatial_dimensions",
-      "output_batch_dimension",         "output_feature_dimension",        "output_spatial_dimensions"};
+      "input_batch_dimension",           "input_feature_dimension",
+      "input_spatial_dimensions",        "kernel_input_feature_dimension",
+      "kernel_output_feature_dimension", "kernel_spatial_dimensions",
+      "output_batch_dimension",          "output_feature_dimension",
+      "output_spatial_dimensions"};
   op.fields.Unfold("dim_numbers dimension_numbers");
   const int first = op.numbers.size();
   const int rank = op.operands[1]->rank();

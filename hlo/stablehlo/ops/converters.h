@@ -36,8 +36,6 @@ List<WindowDim> ReadWindow(Operation& op, Dims sizes);
 // Emits the op with its regions as its callees. Operands are converted to the types that a sole
 // reducer has, which may be wider.
 Instruction* EmitWithReducers(Operation& op);
-// The rest of that for an op whose regions use values from outside. In captures.cc.
-Instruction* EmitWithCaptures(Operation& op);
 // What the region captures becomes its last parameters.
 void MakeCapturesParameters(Operation& op, Region& region);
 // The first `count` elements of a tuple, as the results of an op.

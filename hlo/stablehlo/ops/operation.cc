@@ -81,7 +81,17 @@ bool IsCompound(AttributeId id) {
   return kind == AttributeKind::kDimLabels || kind == AttributeKind::kSlice ||
          kind == AttributeKind::kPadding || kind == AttributeKind::kWindow ||
          id == AttributeId::kComparisonOrder || id == AttributeId::kPrecision ||
- id == AttributeId::kChannelId;
+         id == AttributeId::kChannelId;
+}
+
+bool IsStaticArray(Shape shape) {
+  return shape.is_array() && !shape.is_unranked() && shape.dynamic_dims() == 0;
+}
+
+// The readers make each type once, so most shapes that are equal are the very same.
+bool IsSameArray(Shape a, Shape b) {
+  return a.dims().data() == b.dims().data() && a.type() == b.type() && a.rank() == b.rank() &&
+         IsStaticArray(a) && IsStaticArray(b);
 }
 
 bool HasCount(int count, int wanted) {
@@ -102,8 +112,7 @@ void Operation::Clear() {
 
 Instruction* Operation::Fail(List<Piece> message, StatusCode code) {
   if (b.computation() != nullptr) in.Update(at, b.status());
-  if (in.ok())
-    in.Update(at, Prefixed(in.arena(), in.arena().Fail(code, message), name, ": "));
+  if (in.ok()) in.Update(at, Prefixed(in.arena(), in.arena().Fail(code, message), name, ": "));
   return nullptr;
 }
 
@@ -152,7 +161,7 @@ void Operation::TakeResults(Instruction* value, int first_new_id) {
     const Shape declared = types[i];
     Instruction* result = types.size() == 1 ? value : b.Element(value, i);
     const Shape actual = result->shape();
-    if (SameBounds(actual, declared)) {
+    if (IsSameArray(actual, declared) || SameBounds(actual, declared)) {
       if (result->id() >= first_new_id && declared.is_array()) result->set_shape(declared);
     } else if (actual.type() == declared.type() &&
                !(actual.is_bounded() && declared.is_bounded())) {
@@ -187,8 +196,23 @@ void Operation::ReadAttributes(Opcode opcode) {
   }
 }
 
+bool Operation::IsUnchecked() const {
+  if (checks == Checks::kAtOnce || !IsStaticArray(shape)) return false;
+  for (const Instruction* operand : operands) {
+    if (!IsStaticArray(operand->shape())) return false;
+  }
+  return true;
+}
+
+Instruction* Operation::AddUnchecked(const InstructionSpec& spec) {
+  Instruction* added = in.ok() ? in.Take(at, b.computation()->Add(spec)) : nullptr;
+  return added != nullptr ? added : b.computation()->module().poison();
+}
+
 Instruction* Operation::Emit(Opcode opcode) {
-  return ok() ? unrefined::OpOrCall(b, {opcode, shape, operands, attributes, callees}) : nullptr;
+  if (!ok()) return nullptr;
+  const InstructionSpec spec = {opcode, shape, operands, attributes, callees};
+  return IsUnchecked() ? AddUnchecked(spec) : unrefined::OpOrCall(b, spec);
 }
 
 Instruction* Operation::EmitAs(Opcode opcode, ElementType type) {

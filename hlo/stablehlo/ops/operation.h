@@ -17,6 +17,9 @@ struct Operation;
 // It may give null after an error, which goes to the source or the builder.
 using Converter = Instruction*(Operation& op);
 
+// For an op whose reducer or comparator uses values from outside, once its attributes are read.
+Converter EmitWithOuterValues;
+
 struct OpRule {
   // What its pretty form and its regions need beyond the usual.
   enum class Form : uint8_t {
@@ -47,6 +50,9 @@ const OpRule* FindStableHloRule(std::string_view name);
 const OpRule* FindRule(std::string_view name);
 // The same for the ops of CHLO that are expanded into others. It links those expansions.
 const OpRule* FindExpansionRule(std::string_view name);
+
+// When an op with static shapes meets its shape rule: as it is made, or only in the verifier.
+enum class Checks : bool { kAtOnce, kDeferred };
 
 struct Operation {
   Operation(Source& source, Scopes& all_scopes, Links& all_links)
@@ -81,6 +87,10 @@ struct Operation {
   Instruction* Convert();
   // Appends to `attributes` those of the opcode that are spelled as one plain field.
   void ReadAttributes(Opcode opcode);
+  // Whether the check of this op is left to the verifier.
+  bool IsUnchecked() const;
+  // Adds an instruction without inferring its shape.
+  Instruction* AddUnchecked(const InstructionSpec& spec);
   // An instruction with the op's shape, operands, attributes and callees.
   Instruction* Emit(Opcode opcode);
   // The same made in another element type, and converted to the op's.
@@ -92,6 +102,8 @@ struct Operation {
   Scopes& scopes;
   Links& links;
   Builder b{nullptr};
+  Checks checks = Checks::kAtOnce;
+  Converter* with_outer_values = nullptr;  // Null if it is not linked.
   const OpRule* rule = nullptr;
   std::string_view name;
   const char* at = nullptr;  // Its place in the input.

@@ -80,7 +80,9 @@ Instruction* EmitWithReducers(Operation& op) {
   const bool reduces = op.regions.size() == 1 && opcode != Opcode::kMap && opcode != Opcode::kSort;
   if (reduces && op.ok()) Promote(op, *op.regions[0]->computation);
   if (opcode != Opcode::kSort) op.ReadAttributes(opcode);
-  return has_captures && op.ok() ? EmitWithCaptures(op) : op.Emit(opcode);
+  if (!has_captures || !op.ok()) return op.Emit(opcode);
+  if (op.with_outer_values != nullptr) return op.with_outer_values(op);
+  return op.FailUnsupported({"its region uses an outer value: set emit_with_outer_values"});
 }
 
 void MakeCapturesParameters(Operation& op, Region& region) {
@@ -96,7 +98,7 @@ void MakeCapturesParameters(Operation& op, Region& region) {
 Instruction* Reduction(Operation& op) {
   const Opcode opcode = op.rule->opcode;
   if (Node* name = opcode == Opcode::kReduce ? op.fields.Find("applies") : nullptr)
- ReadShortReducer(op, *name);
+    ReadShortReducer(op, *name);
   if (opcode == Opcode::kScatter) op.fields.Unfold("scatter_dimension_numbers");
   if (opcode == Opcode::kReduceWindow || opcode == Opcode::kSelectAndScatter) {
     const Dims sizes = op.fields.Integers("window_dimensions");
@@ -124,7 +126,8 @@ Instruction* While(Operation& op) {
       body.results.size() != count || op.types.size() != count) {
     return op.Fail({"its regions and results must have its ", count, " values"});
   }
-  for (const Region::Capture& capture : condition.captures) op.scopes.Import(op.at, body, capture.outer);
+  for (const Region::Capture& capture : condition.captures)
+    op.scopes.Import(op.at, body, capture.outer);
   for (const Region::Capture& capture : body.captures) {
     op.operands.push_back(capture.outer);
     condition.arguments.push_back(op.scopes.Import(op.at, condition, capture.outer));

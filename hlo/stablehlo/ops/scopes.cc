@@ -1,7 +1,5 @@
 #include "hlo/stablehlo/ops/scopes.h"
 
-#include "hlo/build/builder.h"
-
 namespace picohlo::stablehlo {
 namespace {
 
@@ -22,10 +20,11 @@ Region* Scopes::Open(const char* at, Region* parent, std::string_view name) {
 
 Instruction* Scopes::AddArgument(const char* at, Region& region, Shape shape, bool is_loop) {
   if (!in_->ok()) return nullptr;
-  Builder b(region.computation);
+  const Attribute number = attr::kParameterNumber(region.arguments.size());
   Instruction* value =
-      is_loop ? AddPlaceholder(at, region, shape) : b.Parameter(region.arguments.size(), shape);
-  in_->Update(at, b.status());
+      is_loop
+          ? AddPlaceholder(at, region, shape)
+          : in_->Take(at, region.computation->Add({Opcode::kParameter, shape, {}, {&number, 1}}));
   return in_->ok() && region.arguments.push_back(value) ? value : nullptr;
 }
 

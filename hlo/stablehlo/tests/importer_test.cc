@@ -129,13 +129,69 @@ TEST(ImporterTest, SpellingsOfOneTextAreOneModule) {
   }
 }
 
+TEST(ImporterTest, TakesEachSpellingThatMlirDoes) {
+  const std::string matrix = "%m = stablehlo.iota dim = 0 : tensor<4x4xf32>\n";
+  const std::string dot = "%y = \"stablehlo.dot_general\"(%x, %x) {dot_dimension_numbers = ";
+  const std::string pairs = "lhs_contracting_dimensions = [0], rhs_contracting_dimensions = [0]";
+  const std::string scalar = "} : (!v, !v) -> !f";
+  const std::string conv = matrix + "%y = \"stablehlo.convolution\"(%m, %m) {dimension_numbers = ";
+  const std::string square = "} : (tensor<4x4xf32>, tensor<4x4xf32>) -> tensor<4x4xf32>";
+  const std::string call = "%y = stablehlo.custom_call @f(%x) ";
+  const std::vector<std::string> groups[] = {
+      {"%y = stablehlo.constant dense<1.5> : !v",
+       "%y = stablehlo.constant() <{value = dense<1.5> : !v}> : () -> !v",
+       "%y = stablehlo.constant() {value = dense<1.5> : !v} : () -> !v",
+       "%y = stablehlo.constant {note = #other.thing<1 + 2>} dense<1.5> : !v"},
+      {dot + "#stablehlo.dot<" + pairs + ">" + scalar,
+       dot + "#stablehlo.dot<" + pairs + ",>" + scalar,
+       dot + "#stablehlo<dot<" + pairs + ">>" + scalar,
+       dot + "#stablehlo.dot<lhs_batching_dimensions = [], " + pairs + ">" + scalar},
+      {conv + "#stablehlo.conv<[b, f]x[o, i]->[f, b]>" + square,
+       conv +
+           "#stablehlo.conv<raw input_batch_dimension = 0, input_feature_dimension = 1, "
+           "kernel_output_feature_dimension = 0, kernel_input_feature_dimension = 1, "
+           "output_batch_dimension = 1, output_feature_dimension = 0, "
+           "output_spatial_dimensions = [],>" +
+           square},
+      {call + ": (!v) -> !v", call + "{call_target_name = \"f\"} : (!v) -> !v",
+       "%y = stablehlo.custom_call @g(%x) {\"call_target_name\" = \"f\"} : (!v) -> !v"},
+      {call + "{backend_config = {a = [[1, 2]], b = \"#two\"}} : (!v) -> !v",
+       call + "{backend_config = {a = [#two], b = \"#two\"}} : (!v) -> !v"},
+      {"%y = stablehlo.reverse %x, dims = [0] : !v", "%y = stablehlo.reverse %x, dims = [0x0] : !v",
+       "%y = stablehlo.reverse %x, dims = array<i64: 0> : !v",
+       "%y = \"stablehlo.reverse\"(%x) {dimensions = [#zero]} : (!v) -> !v"},
+      {"%y = sdy.sharding_constraint %x #sdy.sharding<@mesh, [{}]> : !v",
+       "%y = \"sdy.sharding_constraint\"(%x) <{sharding = #sdy.sharding<@mesh, [{}]>}> : (!v) -> "
+       "!v"},
+  };
+  const std::string aliases = "#zero = 0x0 : i64 #two = [1, 2] ";
+  for (const std::vector<std::string>& group : groups) {
+    const std::string first = Import(aliases + Function(group[0]));
+    EXPECT_HAS(first, "ENTRY");
+    for (const std::string& op : group) EXPECT_EQ(Import(aliases + Function(op)), first) << op;
+  }
+}
+
+TEST(ImporterTest, ACollectiveWhoseReducerUsesAnOuterValueCombinesWhatItGathers) {
+  const std::string hlo = Import(Function(R"(%k = stablehlo.iota dim = 0 : tensor<1xf32>
+      %y = "stablehlo.reduce_scatter"(%x) ({ ^b(%a: !f, %b: !f):
+        %c = stablehlo.reshape %k : (tensor<1xf32>) -> !f
+        %d = stablehlo.clamp %c, %a, %b : !f
+        stablehlo.return %d : !f
+      }) {scatter_dimension = 0, replica_groups = dense<[[1, 0]]> : tensor<1x2xi64>,
+          channel_handle = #stablehlo.channel_handle<handle = 1, type = 1>, use_global_device_ids}
+      : (!v) -> tensor<2xf32>)"));
+  for (const char* part : {"f32[2,4] all-gather(", "f32[4] map(", "f32[2] reduce-scatter("})
+    EXPECT_HAS(hlo, part);
+}
+
 TEST(ImporterTest, TellsTheTwoTextsApart) {
   for (const char* text : {"module @m {", "module attributes {", "module {\n func.func @f",
                            "#loc = ", "func.func @f", "\"builtin.module\"()"}) {
     EXPECT_TRUE(IsStableHlo(text)) << text;
   }
   for (const char* text : {"", "HloModule module", "module { x = f32[] parameter(0) }",
-                           "module.1 {", "module = f32[] constant(1)", "ML\xefR"}) {
+                           "module.1 {", "module = f32[] constant(1)", "ML"}) {
     EXPECT_FALSE(IsStableHlo(text)) << text;
   }
 }
@@ -161,7 +217,7 @@ TEST(ImporterTest, ErrorsSayWhereAndWhy) {
       {"%q = stablehlo.convert %x : (!v) -> !q\n%y = \"chlo.ragged_dot\"(%q, %x, %x) : (!q, !v, "
        "!v) -> !v",
        "its operands must be of known size"},
-      {"%y = shape.shape_of %x : !v", "--shape-legalize-to-stablehlo"},
+      {"%y = shape.shape_of %x : !v", "serialize_portable_artifact"},
       {"%y = stablehlo.uniform_dequantize %x : !v", "UNIMPLEMENTED"},
       {"%y = stablehlo.abs %x : tensor<4x!quant.uniform<i8:f32, 0.5>>",
        "UNIMPLEMENTED: 2:34: this is a quantized tensor type"},
@@ -179,8 +235,9 @@ TEST(ImporterTest, ErrorsSayWhereAndWhy) {
       {"%y = call @none(%x) : (!v) -> !v", "2:11: there is no function @none"},
       {"%y = call @main(%x) : (!v) -> !m", "@main gives f32[4], not f32[3,4]"},
       {"%y = call @main(%x) : (!v) -> !v", "2:11: @main calls itself"},
-      {"%y = \"stablehlo.map\"(%x) ({ ^b(%a: !f): stablehlo.return %x : !v }) : (!v) -> !v",
-       "its region uses %x"},
+      {"%b = stablehlo.iota dim = 0 : tensor<257xf32>\n%y = \"stablehlo.map\"(%x) ({ ^b(%a: !f): "
+       "%c = stablehlo.abs %b : tensor<257xf32> stablehlo.return %a : !f }) : (!v) -> !v",
+       "its region uses f32[257] from outside"},
       {"%y = stablehlo.abs %x {mhlo.sharding = \"{devices=[1,2]<=[2]}\"} : !v",
        "INVALID_ARGUMENT: 2:40:"},
   };

@@ -79,8 +79,10 @@ void TextSource::ExpandAliases(std::string_view text, int depth, TextWriter& out
   bool is_quoted = false;
   size_t written = 0;
   for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\\') ++i;
-    else if (text[i] == '"') is_quoted = !is_quoted;
+    if (text[i] == '\\')
+      ++i;
+    else if (text[i] == '"')
+      is_quoted = !is_quoted;
     if (is_quoted || i >= text.size() || text[i] != '#') continue;
     size_t end = i + 1;
     while (end < text.size() && (IsNameCharacter(text[end]) || text[end] == '$')) ++end;
@@ -282,9 +284,9 @@ void TextSource::DecodeLayouts(Node& node) {
   const int rank = ReadLayout(
       "bf", {"input_batch_dimension", "input_feature_dimension", "input_spatial_dimensions"});
   in_.Expect('x');
-  const int kernel_rank = ReadLayout("io", {"kernel_input_feature_dimension",
-                                            "kernel_output_feature_dimension",
-                                            "kernel_spatial_dimensions"});
+  const int kernel_rank =
+      ReadLayout("io", {"kernel_input_feature_dimension", "kernel_output_feature_dimension",
+                        "kernel_spatial_dimensions"});
   in_.Expect("->");
   const int output_rank = ReadLayout(
       "bf", {"output_batch_dimension", "output_feature_dimension", "output_spatial_dimensions"});

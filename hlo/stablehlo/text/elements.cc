@@ -7,8 +7,7 @@ namespace {
 
 void FailElided(Lexer& in, const char* at) {
   in.Fail(at, {"this constant was left out when the module was printed. Print it with no "
-               "large_elements_limit. In TensorFlow, use experimental_get_compiler_ir(...)"
-               "(stage='stablehlo')"});
+               "large_elements_limit"});
 }
 
 uint64_t ReadHexNumber(Lexer& in, ElementType type) {
@@ -79,7 +78,8 @@ void Decode(Lexer& in, Source& source, std::string_view digits, Arena& arena, No
   const Shape shape = result.shape;
   if (digits == "DEADBEEF" && shape.byte_size() != 4 && ByteWidth(shape.type()) != 4)
     FailElided(in, result.at);
-  auto* data = static_cast<std::byte*>(in.ok() ? arena.Allocate(bytes, kElementAlignment) : nullptr);
+  auto* data =
+      static_cast<std::byte*>(in.ok() ? arena.Allocate(bytes, kElementAlignment) : nullptr);
   if (data == nullptr) return;
   if (!DecodeHex(digits.data(), bytes, data)) in.Fail(result.at, {"expected hexadecimal digits"});
   source.SetElements(result, data, bytes, arena);

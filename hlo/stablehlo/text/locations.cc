@@ -59,7 +59,8 @@ bool Locations::ReadAlias(std::string_view name) {
 void Locations::Resolve() {
   for (const Waiting& waiting : waiting_) {
     const Location location = Resolved(Resolved({waiting.alias, true}));
-    if (!location.is_alias && !location.text.empty()) waiting.instruction->set_source(location.text);
+    if (!location.is_alias && !location.text.empty())
+      waiting.instruction->set_source(location.text);
   }
 }
 

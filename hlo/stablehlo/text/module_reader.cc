@@ -56,9 +56,11 @@ class ModuleReader {
     const std::string_view name(start, bare.data() + bare.size() - start);
     if (*start == '!') return in_.DefineTypeAlias(name);
     if (locations_.ReadAlias(bare)) return;
-    const char* value = in_.SkipAtom().data();
-    if (in_.Consume(':')) in_.SkipAtom();
-    in_.DefineAlias(name, {value, static_cast<size_t>(in_.Position() - value)});
+    const std::string_view value = in_.SkipAtom();
+    const std::string_view last = in_.Consume(':') ? in_.SkipAtom() : value;
+    if (!in_.ok()) return;
+    in_.DefineAlias(name,
+                    {value.data(), static_cast<size_t>(last.data() + last.size() - value.data())});
   }
 
   void ReadModule(bool is_generic) {
@@ -149,7 +151,8 @@ class ModuleReader {
       for (int i = 0; is_list ? in_.HasItem(i, ')') : i == 0; ++i) {
         op.types.push_back(in_.Type());
         const bool has_attributes = is_list && in_.Peek() == '{';
-        result_attributes_.push_back(DictionaryAt(has_attributes ? in_.SkipBrackets().data() : nullptr));
+        result_attributes_.push_back(
+            DictionaryAt(has_attributes ? in_.SkipBrackets().data() : nullptr));
       }
     }
     op.fields.Add("arg_attrs", source_.ListNode(op.at, argument_attributes_));

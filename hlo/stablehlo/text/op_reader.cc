@@ -25,13 +25,11 @@ int64_t NamedResults(const OpReader::Frame& frame) {
 }  // namespace
 
 void FailUnknownOp(Lexer& in, std::string_view op) {
-  const char* advice = "";
-  if (op.starts_with("vhlo.")) {
-    advice = ". The versioned dialect is read only as bytecode: give the portable artifact itself";
-  } else if (op.starts_with("shape.") || op.starts_with("tensor.") || op.starts_with("arith.")) {
-    advice =
-        ". To turn shape computations into StableHLO, run stablehlo-opt "
-        "--shape-legalize-to-stablehlo";
+  if (op.starts_with("stablehlo.uniform_")) in.FailUnsupported(op.data(), {kQuantizedTypeMessage});
+  // Writing an artifact turns the computations of shapes into StableHLO.
+  std::string_view advice;
+  for (const char* dialect : {"vhlo.", "shape.", "tensor.", "arith."}) {
+    if (op.starts_with(dialect)) advice = kMakePortableAdvice;
   }
   in.FailUnsupported(op.data(), {"the op '", op, "' is not supported", advice});
 }
@@ -368,6 +366,7 @@ void OpReader::CheckTypes(Frame& frame) {
   Operation& op = frame.op;
   Computation* computation = frame.region->computation;
   const Locations::Location location = locations_.ReadOptional();
+  op.with_outer_values = EmitWithOuterValues;
   op.Begin(*frame.region);
   CheckTypes(frame);
   if (op.rule->form == Form::kReturn) {

@@ -32,7 +32,7 @@ void Resources::Resolve(const Links::Reference& constant) {
   Blob* blob = blobs_.Find(constant.name);
   if (blob == nullptr) {
     return in_->Fail(constant.at, {"the text does not have the resource ", constant.name,
-                                   ". Print the whole module, with no limit on resources"});
+                                   ". Print the whole module, with no large_resource_limit"});
   }
   const Shape decoded = blob->value.shape();
   if (!decoded.valid()) {

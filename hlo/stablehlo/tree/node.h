@@ -45,7 +45,7 @@ struct Node {
   List<Item> items;
 
   // For the bytecode reader, which must make the text of what the IR keeps as text.
-  int index = 0;     // In the table of attributes.
+  int index = 0;      // In the table of attributes.
   char sigil = '\0';  // The `"` of a string, or the `@` of a symbol.
   std::string_view spelling;
 };

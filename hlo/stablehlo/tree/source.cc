@@ -110,8 +110,9 @@ Dims Source::Integers(Node& node) {
     valid = (is_number || (kind == Kind::kElements && node.data != nullptr)) &&
             !IsFloat(RealType(type));
     if (!valid) break;
-    numbers[i] = is_number ? LoadInteger(type, &part.bits)
-                           : LoadInteger(type, node.data + (node.is_splat ? 0 : i * ByteWidth(type)));
+    numbers[i] = is_number
+                     ? LoadInteger(type, &part.bits)
+                     : LoadInteger(type, node.data + (node.is_splat ? 0 : i * ByteWidth(type)));
   }
   if (!valid) Fail(node.at, {"expected an integer, or a short list of integers"});
   if (!ok()) return {};
@@ -137,7 +138,8 @@ void Source::SetElements(Node& node, const std::byte* buffer, uint64_t bytes, Ar
     const uint64_t size = packed ? count : bytes;
     auto* copy = static_cast<std::byte*>(arena.Allocate(size, 1));
     if (copy == nullptr) return;
-    for (size_t i = 0; i < size; ++i) copy[i] = (packed ? buffer[i / 8] >> (i % 8) : buffer[i]) & mask;
+    for (size_t i = 0; i < size; ++i)
+      copy[i] = (packed ? buffer[i / 8] >> (i % 8) : buffer[i]) & mask;
     buffer = copy;
   }
   node.kind = Kind::kElements;

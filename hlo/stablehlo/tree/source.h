@@ -31,8 +31,13 @@ inline bool SameName(std::string_view a, std::string_view b) {
 // The type that MLIR calls `i32`, `ui8` or `f8E4M3FN`; else kInvalid.
 ElementType ScalarTypeNamed(std::string_view name);
 
+// What both readers advise. tools/ci/remedies.py does as they say.
+inline constexpr std::string_view kMakePortableAdvice =
+    ". Make a portable artifact of it, in Python: from jax.extend.mlir import "
+    "serialize_portable_artifact as s; data = s(data, '1.17.0', True)";
 inline constexpr std::string_view kQuantizedTypeMessage =
-    "this is a quantized tensor type, which is not supported. Rewrite it to integer arithmetic with: "
+    "this is a quantized tensor type, which is not supported. Rewrite it to integer arithmetic "
+    "with: "
     "stablehlo-opt --stablehlo-legalize-quant-to-math";
 
 // The input as converters see it: the values of its attributes, and a place for errors. Each reader

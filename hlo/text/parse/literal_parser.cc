@@ -11,7 +11,8 @@ void RefuseElided(Scanner& in) {
   if (in.Consume('{') && in.Consume("...")) {
     in.Fail(start, {"the values of this constant were left out as {...}. In JAX, export with "
                     "lowered.as_text('hlo') or as_hlo_text(print_large_constants=True); for XLA's "
-                    "dumps, add --xla_dump_large_constants"});
+                    "dumps, add --xla_dump_large_constants; in TensorFlow, give "
+                    "experimental_get_compiler_ir(...)(stage='stablehlo')"});
   }
   in.MoveTo(start);
 }

@@ -63,9 +63,7 @@ const char* DescribeOtherFormat(std::string_view bytes) {
   }
   if (IsUtf16(bytes)) return "this text is UTF-16: save it as UTF-8";
   if (StartsWith(bytes, kBytecodeMagic)) {
-    return "this is MLIR bytecode" PICOHLO_NOT_TEXT
-           "In Python: from jax.extend.mlir import deserialize_portable_artifact, ir; "
-           "text = str(deserialize_portable_artifact(data, ir.Context()))";
+    return "this is MLIR bytecode, not HLO text: read it with ImportStableHlo()";
   }
   if (StartsWith(bytes, "PK\3\4")) return "this is a zip or .npz archive, not HLO text";
   if (IsBinary(bytes)) {

@@ -83,7 +83,8 @@ Values Join(Operation& op, List<List<Instruction*>> lists) {
   return values;
 }
 
-// The op on these operands. Its first results have the shapes `own`, and one follows for each scalar.
+// The op on these operands. Its first results have the shapes `own`, and one follows for each
+// scalar.
 Instruction* EmitWider(Operation& op, Opcode opcode, List<Shape> own, List<Instruction*> scalars,
                        List<Instruction*> operands, Computation* callee) {
   if (!op.ok()) return nullptr;
@@ -96,7 +97,8 @@ Instruction* EmitWider(Operation& op, Opcode opcode, List<Shape> own, List<Instr
   return shapes.size() == 1 ? all : FirstElements(op, all, own.size());
 }
 
-// A reducer of `own` and the scalars. `reduce` gets the left values, the right ones and the scalars.
+// A reducer of `own` and the scalars. `reduce` gets the left values, the right ones and the
+// scalars.
 using Reduce = FunctionRef<Instruction*(Builder&, List<Instruction*>, List<Instruction*>)>;
 Computation* WiderReducer(Operation& op, List<Instruction*> own, const Closure& closure,
                           Reduce reduce) {
@@ -104,8 +106,9 @@ Computation* WiderReducer(Operation& op, List<Instruction*> own, const Closure& 
   return Wrapper(op, models, [&](Builder& b, List<Instruction*> p) {
     const int count = own.size();
     const List<Instruction*> scalars = p.first(p.size() / 2).from(count);
-    Instruction* value =
-        reduce(b, Join(op, {p.first(count), p.from(p.size() / 2).first(count)}), scalars);
+    const Values arguments = Join(op, {p.first(count), p.from(p.size() / 2).first(count)});
+    if (!b.ok()) return p[0];
+    Instruction* value = reduce(b, arguments, scalars);
     Values results(op.in.temp());
     for (int i = 0; i < count; ++i) results.push_back(count == 1 ? value : b.Element(value, i));
     results.append(scalars);
@@ -171,24 +174,24 @@ Instruction* EmitSelectAndScatter(Operation& op, const Closure& select, const Cl
   Instruction* positions = b.Reshape(b.Iota(flat.WithType(kIndex), 0), x->dims());
   const auto choose = [&](Builder& r, List<Instruction*> p, List<Instruction*> scalars) {
     Instruction* zero = r.Scalar(kIndex, 0);
-    Instruction* keeps = r.And(r.Compare(p[1], Comparison::kGe, zero),
-                               select.Call(r, {p[0], p[2]}, scalars));
+    Instruction* keeps =
+        r.And(r.Compare(p[1], Comparison::kGe, zero), select.Call(r, {p[0], p[2]}, scalars));
     keeps = r.Or(keeps, r.Compare(p[3], Comparison::kLt, zero));
     return r.Tuple({r.Select(keeps, p[0], p[2]), r.Select(keeps, p[1], p[3])});
   };
-  Instruction* chosen = EmitReduction(
-      op, Opcode::kReduceWindow,
-      {source->shape().WithType(x->type()), source->shape().WithType(kIndex)},
-      {x, positions, b.Scalar(x->type(), 0), b.Scalar(kIndex, -1)}, select, choose);
+  Instruction* chosen =
+      EmitReduction(op, Opcode::kReduceWindow,
+                    {source->shape().WithType(x->type()), source->shape().WithType(kIndex)},
+                    {x, positions, b.Scalar(x->type(), 0), b.Scalar(kIndex, -1)}, select, choose);
   if (!op.ok()) return nullptr;
   const int64_t first = 0;
   op.attributes.clear();
   op.attributes.append({attr::kInsertedWindowDims({&first, 1}),
                         attr::kScatterDimsToOperandDims({&first, 1}),
                         attr::kIndexVectorDim(source->rank())});
-  Instruction* result = EmitReduction(
-      op, Opcode::kScatter, {flat}, {b.Broadcast(init, flat.dims()), b.Element(chosen, 1), source},
-      scatter);
+  Instruction* result =
+      EmitReduction(op, Opcode::kScatter, {flat},
+                    {b.Broadcast(init, flat.dims()), b.Element(chosen, 1), source}, scatter);
   return op.ok() ? b.Reshape(result, x->dims()) : nullptr;
 }
 
@@ -219,8 +222,8 @@ Instruction* EmitCollective(Operation& op, const Closure& closure) {
   if (!scatters || !op.ok()) return OneOrTuple(b, results);
   // Every device has the whole sum, and a reducer that takes its left value leaves each its part.
   group.pop_back();
-  Computation* left = Wrapper(op, {results[0], results[0]},
-                              [](Builder&, List<Instruction*> p) { return p[0]; });
+  Computation* left =
+      Wrapper(op, {results[0], results[0]}, [](Builder&, List<Instruction*> p) { return p[0]; });
   return b.Op(op.shape, Opcode::kReduceScatter, results, group, {left});
 }
 
@@ -229,7 +232,8 @@ Instruction* EmitCollective(Operation& op, const Closure& closure) {
 Instruction* SplatLike(Builder& b, Instruction* scalar, Instruction* model) {
   const Shape shape = model->shape();
   // The predicate lends its sizes.
-  if (!shape.is_bounded()) return b.Select(b.Compare(model, Comparison::kEq, model), scalar, scalar);
+  if (!shape.is_bounded())
+    return b.Select(b.Compare(model, Comparison::kEq, model), scalar, scalar);
   Instruction* value = b.Broadcast(scalar, shape.dims());
   for (int64_t d = 0; d < shape.rank(); ++d) {
     if (!shape.is_dynamic_dim(d)) continue;
@@ -240,7 +244,12 @@ Instruction* SplatLike(Builder& b, Instruction* scalar, Instruction* model) {
   return value;
 }
 
-Instruction* EmitWithCaptures(Operation& op) {
+}  // namespace picohlo::stablehlo::convert
+
+namespace picohlo::stablehlo {
+
+Instruction* EmitWithOuterValues(Operation& op) {
+  using convert::Closure;
   const Opcode opcode = op.rule->opcode;
   const bool is_rewritten =
       opcode == Opcode::kSelectAndScatter || Info(opcode).Has(OpInfo::kCollective);
@@ -258,9 +267,9 @@ Instruction* EmitWithCaptures(Operation& op) {
     return op.ok() ? EmitSelectAndScatter(op, closure, scatter) : nullptr;
   }
   if (is_rewritten) return EmitCollective(op, closure);
-  if (opcode == Opcode::kMap) return EmitMap(op, op.shape, op.operands, closure);
+  if (opcode == Opcode::kMap) return convert::EmitMap(op, op.shape, op.operands, closure);
   if (opcode == Opcode::kSort) return EmitSort(op, closure);
-  return EmitReduction(op, opcode, op.types, op.operands, closure);
+  return convert::EmitReduction(op, opcode, op.types, op.operands, closure);
 }
 
-}  // namespace picohlo::stablehlo::convert
+}  // namespace picohlo::stablehlo
