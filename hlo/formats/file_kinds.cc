@@ -78,7 +78,7 @@ FileKind KindOfFile(std::string_view bytes) {
   return bytes.starts_with("version https://git-lfs") ? kGitLfsPointer : kUnknown;
 }
 
-// tools/ci/remedies.py runs what follows "In Python: ".
+// tools/ci/file_remedies.py runs what follows "In Python: ".
 #define PICOHLO_EXPORT                                                                  \
   "A module is an exported JAX function. In Python: import jax, pathlib; "              \
   "pathlib.Path('net.jaxexport').write_bytes(jax.export.export(jax.jit(f), platforms=[" \

@@ -6,7 +6,6 @@
 #include "hlo/shapes/verifier.h"
 #include "hlo/stablehlo/bytecode/op_kinds.h"
 #include "hlo/stablehlo/ops/module_builder.h"
-#include "hlo/text/write_text.h"
 
 namespace picohlo {
 namespace stablehlo {
@@ -27,8 +26,12 @@ enum Part : uint8_t {
 
 class IrReader {
  public:
-  IrReader(std::string_view bytes, const BytecodeOptions& options, Module& module, Arena& temp)
-      : in_(bytes, options, module.arena(), temp), builder_(in_, module), values_(temp) {}
+  IrReader(std::string_view bytes, const BytecodeOptions& options, Checks checks, Module& module,
+           Arena& temp)
+      : in_(bytes, options, module.arena(), temp),
+        builder_(in_, module),
+        values_(temp),
+        checks_(checks) {}
 
   Status Read() {
     Cursor cursor(in_, in_.Open());
@@ -40,9 +43,11 @@ class IrReader {
     if (!in_.ok()) return in_.status();
     builder_.NameArgumentsOfWrapper();
     // Values have no names in bytecode. These are the ones that MLIR would print.
-    for (int i = 0; i < builder_.entry()->parameter_count(); ++i) {
-      builder_.entry()->parameter(i)->set_name(
-          WriteText(in_.arena(), [&](TextWriter& out) { out << "arg" << i; }));
+    constexpr size_t kMostBytes = sizeof("arg65535");
+    for (int i = 0; i < builder_.entry()->parameter_count() && in_.ok(); ++i) {
+      char* text = in_.arena().AllocateArray<char>(kMostBytes);
+      TextWriter out(text, text != nullptr ? kMostBytes : 0);
+      builder_.entry()->parameter(i)->set_name((out << "arg" << i).text());
     }
     return in_.status();
   }
@@ -191,7 +196,7 @@ class IrReader {
       if (value == nullptr) return;
       // An argument's source is its name, for which a place in a file would be a poor one.
       if (flag == 0 || (number & 1) != 0)
-        value->set_source(in_.DescribeLocation(in_.ReadAttributeIndex(cursor), false));
+        value->set_source(in_.DescribeLocation(in_.ReadAttributeIndex(cursor), false).source);
     }
     if (in_.Has(Format::kUseListOrders) && cursor.Byte() != 0) SkipUseListOrders(cursor, count);
   }
@@ -240,11 +245,16 @@ class IrReader {
 
   [[gnu::noinline]] void Convert(Frame& frame, Region& region) {
     const Instruction* last = region.computation->last();
+    frame.op.checks = checks_;
+    frame.op.with_outer_values = in_.options().emit_with_outer_values;
     frame.op.Begin(region);
     frame.op.Build();
-    const std::string_view source = in_.DescribeLocation(frame.location, true);
-    for (Instruction* added = region.computation->last(); added != last; added = added->previous())
-      added->set_source(source);
+    const Location location = in_.DescribeLocation(frame.location, true);
+    for (Instruction* added = region.computation->last(); added != last;
+         added = added->previous()) {
+      added->set_source(location.source);
+      added->set_line(location.line);
+    }
   }
 
   Artifact in_;
@@ -253,14 +263,15 @@ class IrReader {
   // Those of the open regions. Null until defined.
   Vector<Instruction*> values_;
   int first_value_ = 0;
+  Checks checks_;
 };
 
 // Not inlined, so that the reader is off the stack when the verifier runs.
 [[gnu::noinline]] Status ReadBytecode(std::string_view bytes, const BytecodeOptions& options,
-                                      Module& module) {
+                                      Checks checks, Module& module) {
   const ScopedFloatEnvironment environment;
   TempArena temp(module.arena());
-  return IrReader(bytes, options, module, temp).Read();
+  return IrReader(bytes, options, checks, module, temp).Read();
 }
 
 }  // namespace
@@ -268,10 +279,17 @@ class IrReader {
 
 StatusOr<Module*> ImportStableHloBytecode(std::string_view bytes, Arena& arena,
                                           const BytecodeOptions& options) {
-  PICOHLO_ASSIGN_OR_RETURN(Module * module, Module::Create(arena));
-  PICOHLO_RETURN_IF_ERROR(stablehlo::ReadBytecode(bytes, options, *module));
-  PICOHLO_RETURN_IF_ERROR(Verify(*module));
-  return module;
+  // An artifact was valid when it was written, so each shape is checked just once, by the verifier.
+  // If that fails, a second reading that checks every op at once can say where.
+  using stablehlo::Checks;
+  Status status;
+  for (const Checks checks : {Checks::kDeferred, Checks::kAtOnce}) {
+    PICOHLO_ASSIGN_OR_RETURN(Module * module, Module::Create(arena));
+    PICOHLO_RETURN_IF_ERROR(stablehlo::ReadBytecode(bytes, options, checks, *module));
+    status = Verify(*module);
+    if (status.ok()) return module;
+  }
+  return status;
 }
 
 }  // namespace picohlo

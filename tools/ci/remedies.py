@@ -1,142 +1,146 @@
-"""Usage: python -m tools.ci.remedies PICOHLO
+"""Gives the command files that it refuses, does as each error advises, and checks the answer.
 
-Gives the command files that it refuses, runs the Python that its error advises, and checks that the
-new file gives JAX's answer. It also runs the export examples. It needs the packages that it imports.
+    remedies.py jax|tensorflow PICOHLO
+
+It needs that package.
 """
 
-import os
-import pickle
+import io
+import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
-import flax
-import gguf
-import jax
 import numpy as np
-import onnx
-import orbax.checkpoint
-from jax import export
 
-from examples.export import export as example
+X = np.arange(32, dtype=np.float32)
+WEIGHTS = X % 5
+TYPE = "tensor<32xf32>"
 
-RANDOM = np.random.default_rng(0)
-# In Fortran order, which a careless remedy would scramble.
-PARAMS = {"dense": {"kernel": np.asfortranarray(RANDOM.normal(size=(3, 3)), np.float32)}}
-KERNEL = np.ascontiguousarray(PARAMS["dense"]["kernel"])
-X = RANDOM.normal(size=(2, 3)).astype(np.float32)
-ROOT = Path(__file__).resolve().parents[2]
-COMMAND = Path(sys.argv[1]).resolve()
+# A name, a file that is refused, words of its error, and what makes of the error a file that runs.
+Remedy = tuple[str, str | bytes, str, Callable[[str], str | bytes]]
 
 
-def f(params: dict[str, dict[str, jax.Array]], x: jax.Array) -> jax.Array:
-    return x @ params["dense"]["kernel"]
+def function(body: str, argument: str = TYPE) -> str:
+    return f"func.func @main(%x: {argument}) -> {argument} {{ {body} return %y : {argument} }}"
 
 
-def run(module: str, weights: str, inputs: str = "x.npz") -> str:
-    """Gives the error, or nothing."""
-    words = ["run", module, "--weights", weights, "--inputs", inputs, "--output", "y.npz"]
-    return subprocess.run([str(COMMAND), *words], capture_output=True, text=True).stderr
+def in_python(data: str | bytes, result: str = "data") -> Callable[[str], str | bytes]:
+    """Runs the code that ends the error."""
+
+    def follow(error: str) -> str | bytes:
+        names: dict[str, Any] = {"data": data}
+        exec(re.split("[iI]n Python: ", error)[1], names)
+        mended: str | bytes = names[result]
+        return mended
+
+    return follow
 
 
-def expect_answer(error: str, expected: object = X @ KERNEL) -> None:
-    assert not error, error
-    np.testing.assert_allclose(np.load("y.npz")["arr_0"], np.asarray(expected), atol=1e-5)
+def jax_remedies() -> Iterator[Remedy]:
+    import jax
+    from jax.extend.mlir import deserialize_portable_artifact, serialize_portable_artifact
+    from jax.interpreters.mlir import make_ir_context
+    from jaxlib.mlir import ir, passmanager
+    from jaxlib.mlir.dialects import stablehlo
+
+    stablehlo.register_stablehlo_passes()
+    lowered = jax.jit(lambda x: x * WEIGHTS).lower(X)
+    product = f"%w = stablehlo.constant dense<{WEIGHTS.tolist()}> : {TYPE}\n"
+    product += f"%p = stablehlo.multiply %x, %w : {TYPE}\n"
+
+    def after(module: Any, pipeline: str) -> str:
+        passmanager.PassManager.parse(f"builtin.module({pipeline})").run(module.operation)
+        return str(module)
+
+    with make_ir_context() as context:
+        module = ir.Module.parse(lowered.as_text())
+        plain = io.BytesIO()
+        module.operation.write_bytecode(plain)
+        yield "plain bytecode", plain.getvalue(), "not portable", in_python(plain.getvalue())
+
+        elided = module.operation.get_asm(large_elements_limit=4)
+        yield "elided", elided, "no large_elements_limit", lambda _: module.operation.get_asm()
+
+        vhlo = after(module, "stablehlo-legalize-to-vhlo")
+        yield "VHLO text", vhlo, "'vhlo.func_v1'", in_python(vhlo)
+
+        blob = f'w: "0x04000000{WEIGHTS.tobytes().hex()}"'
+        module = ir.Module.parse(
+            function(
+                f"%w = stablehlo.constant dense_resource<w> : {TYPE}"
+                f"%y = stablehlo.multiply %x, %w : {TYPE}"
+            )
+            + f"{{-# dialect_resources: {{ builtin: {{ {blob} }} }} #-}}"
+        )
+        cut = module.operation.get_asm(large_resource_limit=4)
+        yield "resource", cut, "no large_resource_limit", lambda _: module.operation.get_asm()
+
+        shapes = function(
+            f"{product} %s = shape.shape_of %p : {TYPE} -> tensor<1xindex>"
+            f"%y = stablehlo.dynamic_reshape %p, %s : ({TYPE}, tensor<1xindex>) -> {TYPE}"
+        )
+        yield "shape dialect", shapes, "'shape.shape_of'", in_python(shapes)
+
+        # jaxlib has the passes of stablehlo-opt.
+        integers = "tensor<32x!quant.uniform<i8:f32, 1.0>>"
+        quantized = function(
+            f"{product} %q = stablehlo.uniform_quantize %p : ({TYPE}) -> {integers}"
+            f"%y = stablehlo.uniform_dequantize %q : ({integers}) -> {TYPE}"
+        )
+        artifact = serialize_portable_artifact(quantized, "1.0.0")
+
+        def run_pass(error: str) -> str:
+            name = error.split("stablehlo-opt --")[1].strip()
+            return after(deserialize_portable_artifact(artifact, context), f"func.func({name})")
+
+        yield "quantized text", quantized, "quantized tensor type", run_pass
+        yield "quantized artifact", artifact, "quantized tensor type", run_pass
+
+    computation = lowered.compiler_ir("hlo")
+    proto = computation.as_serialized_hlo_module_proto()
+    yield "HLO proto", proto, "HLO proto", in_python(proto, "text")
+    short = computation.as_hlo_text()
+    yield "elided HLO", short, "lowered.as_text('hlo')", lambda _: lowered.as_text("hlo")
+    whole = computation.as_hlo_text(print_large_constants=True)
+    yield "elided HLO", short, "as_hlo_text(print_large_constants=True)", lambda _: whole
 
 
-def follow(error: str, kind: str, path: str, made: str) -> None:
-    assert kind in error.split(": ", 2)[2], error
-    Path(made).unlink(missing_ok=True)
-    names = {"path": path, "folder": path, "name": "kernel", "params": PARAMS, "f": f}
-    exec(error.split("In Python: ")[1], {**names, "args": (PARAMS, X)})
+def tensorflow_remedies() -> Iterator[Remedy]:
+    import tensorflow as tf
+
+    compiler_ir = tf.function(lambda x: x * WEIGHTS, jit_compile=True).experimental_get_compiler_ir
+    get = compiler_ir(tf.constant(X))
+    yield "elided HLO", get(stage="hlo"), "stage='stablehlo'", lambda _: get(stage="stablehlo")
 
 
-def check_kind(kind: str, path: str, write: Callable[[str], object]) -> None:
-    write(path)
-    follow(run(path, "x.npz"), kind, path, "net.jaxexport")
-    follow(run("net.jaxexport", path), kind, path, "weights.safetensors")
-    expect_answer(run("net.jaxexport", "weights.safetensors"))
-
-
-def write_gguf(path: str) -> None:
-    writer = gguf.GGUFWriter(path, "llama")
-    writer.add_tensor("dense.kernel", KERNEL)
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
-
-
-def write_onnx(path: str) -> None:
-    weights = [onnx.numpy_helper.from_array(KERNEL, "dense.kernel")]
-    onnx.save(onnx.helper.make_model(onnx.helper.make_graph([], "g", [], [], weights)), path)
-
-
-def write_orbax(path: str) -> None:
-    orbax.checkpoint.PyTreeCheckpointer().save(os.path.abspath(path), PARAMS)
-
-
-KINDS: list[tuple[str, str, Callable[[str], object]]] = [
-    ("msgpack", "w.msgpack", lambda p: Path(p).write_bytes(flax.serialization.to_bytes(PARAMS))),
-    ("Orbax", "checkpoint", write_orbax),
-    ("GGUF", "w.gguf", write_gguf),
-    ("ONNX", "w.onnx", write_onnx),
-    ("TFLite", "w.tflite", lambda p: Path(p).write_bytes(b"\x1c\0\0\0TFL3" + bytes(32))),
-    ("pickle", "w.npz", lambda p: np.savez(p, dense=np.array(PARAMS["dense"]))),
-    ("pickle", "w.pkl", lambda p: Path(p).write_bytes(pickle.dumps(PARAMS))),
-    (".npy", "w.npy", lambda p: np.save(p, KERNEL)),
-]
-
-
-def check_compressed_pickle() -> None:
-    np.savez_compressed("w.npz", dense=np.array(PARAMS["dense"]))
-    follow(run("net.jaxexport", "w.npz"), "pickled", "w.npz", "weights.safetensors")
-    expect_answer(run("net.jaxexport", "weights.safetensors"))
-
-
-def check_platform() -> None:
-    exported = export.export(jax.jit(f), platforms=["cuda"])(PARAMS, X)
-    Path("gpu.jaxexport").write_bytes(exported.serialize())
-    advice = run("gpu.jaxexport", "weights.safetensors").split("Export it again with ")[1]
-    Path("cpu.jaxexport").write_bytes(eval(advice)(PARAMS, X).serialize())
-    expect_answer(run("cpu.jaxexport", "weights.safetensors"))
-
-
-def check_module_without_names() -> None:
-    lowered = jax.jit(f).lower(PARAMS, X)
-    Path("bare.mlir").write_text(lowered.as_text())
-    error = run("bare.mlir", "weights.safetensors")
-    assert "debug_info=True" in error and "numpy.savez(path, *jax.tree.leaves(tree))" in error
-    np.savez("leaves.npz", *jax.tree.leaves(PARAMS))
-    expect_answer(run("bare.mlir", "leaves.npz"))
-    Path("named.mlir").write_text(lowered.as_text(debug_info=True))
-    expect_answer(run("named.mlir", "weights.safetensors"))
-
-
-def check_example(name: str) -> None:
-    subprocess.check_call([sys.executable, "-B", "-m", name, Path.cwd()], cwd=ROOT)
-    error = run("net.jaxexport", "net.safetensors", "inputs.npz")
-    expect_answer(error, np.load("expected.npz")["arr_0"])
+def run(command: str, module: str | bytes) -> str:
+    """The error, or nothing if the module gives X * WEIGHTS."""
+    with tempfile.TemporaryDirectory() as folder:
+        path, inputs, output = (Path(folder, name) for name in ("module", "in.npz", "out.npz"))
+        path.write_bytes(module.encode() if isinstance(module, str) else module)
+        np.savez(inputs, X)
+        words = [command, "run", str(path), "--inputs", str(inputs), "--output", str(output)]
+        done = subprocess.run(words, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            return done.stderr.strip() or f"exit {done.returncode}"
+        [result] = np.load(output).values()
+        return "" if np.array_equal(result, X * WEIGHTS) else f"the result is {result}"
 
 
 def main() -> int:
-    checks: list[Callable[[], None]] = [partial(check_kind, *kind) for kind in KINDS]
-    checks += [check_compressed_pickle, check_platform, check_module_without_names]
-    checks += [partial(check_example, n) for n in (example.__name__, "examples.export.flax_model")]
-    failed = 0
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        np.savez("x.npz", X)
-        for check in checks:
-            try:
-                check()
-            except Exception as error:
-                print(f"FAILED {check}: {error!r}")
-                failed += 1
-    print(f"{len(checks) - failed} passed, {failed} failed")
+    remedies = {"jax": jax_remedies, "tensorflow": tensorflow_remedies}[sys.argv[1]]
+    passed = failed = 0
+    for name, refused, words, follow in remedies():
+        error = run(sys.argv[2], refused)
+        fault = run(sys.argv[2], follow(error)) if words in error else f"no '{words}' in '{error}'"
+        if fault:
+            print(f"FAIL {name}: {fault}")
+        passed, failed = passed + (not fault), failed + bool(fault)
+    print(f"{passed} passed, {failed} failed")
     return 1 if failed else 0
 
 

@@ -220,19 +220,21 @@ void Artifact::Decode(Node& node, Arena& /*arena*/) {
 
 // The callee of a call site comes first, and so does the first of those that are fused. No result
 // depends on a location, so one that is nested too deeply has no name.
-std::string_view Artifact::DescribeLocation(int index, bool or_place) {
+Location Artifact::DescribeLocation(int index, bool or_place) {
   constexpr int kMaxDepth = 32;
   for (int depth = 0; depth < kMaxDepth; ++depth) {
     const Entry& entry = entries_[index];
     if (entry.dialect != Dialect::kBuiltin || entry.is_text) break;
     Cursor cursor(*this, entry.bytes);
     const uint64_t code = cursor.Number();
-    if (code == kNamed) return ReadStringAttribute(cursor);
+    if (code == kNamed) return {ReadStringAttribute(cursor)};
     if ((code == kFileLineColumn || code == kFileRange) && or_place) {
       const std::string_view file = CutName(ReadStringAttribute(cursor));
       // A range has up to four numbers, of which the first two are the same line and column.
       const uint64_t count = code == kFileRange ? cursor.Number() : 2;
       const auto line = static_cast<uint32_t>(count > 0 ? cursor.Number() : 0);
+      // This is how MLIR names text that came from no file.
+      if (file.size() == 1 && file[0] == '-') return {{}, static_cast<int>(line & INT32_MAX)};
       const auto column = static_cast<uint32_t>(count > 1 ? cursor.Number() : 0);
       char digits[sizeof(":4294967295") * 2];
       char* start = PrependNumber(PrependNumber(std::end(digits), column), line);
@@ -240,7 +242,7 @@ std::string_view Artifact::DescribeLocation(int index, bool or_place) {
       auto* text = static_cast<char*>(arena().Allocate(size, 1));
       if (text == nullptr) break;
       std::copy(start, std::end(digits), std::copy(file.begin(), file.end(), text));
-      return {text, size};
+      return {{text, size}};
     }
     const bool is_fused = code == kFused || code == kFusedWithMetadata;
     if (is_fused ? cursor.Count() == 0 : code != kCallSite) break;

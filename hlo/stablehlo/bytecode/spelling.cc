@@ -115,8 +115,8 @@ class Speller {
       out_ << (LoadBits(type, element) != 0 ? "true" : "false");
     } else if (IsInteger(type)) {
       IsSigned(type) ? out_ << LoadInteger(type, element) : out_ << LoadBits(type, element);
-    } else if (in_.options_.print_float != nullptr) {
-      in_.options_.print_float(type, element, out_);
+    } else if (in_.options().print_float != nullptr) {
+      in_.options().print_float(type, element, out_);
     } else {
       out_.Append("0x");
       WriteHex(LoadBits(type, element), 2 * ByteWidth(type));

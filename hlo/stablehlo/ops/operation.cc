@@ -84,6 +84,16 @@ bool IsCompound(AttributeId id) {
          id == AttributeId::kChannelId;
 }
 
+bool IsStaticArray(Shape shape) {
+  return shape.is_array() && !shape.is_unranked() && shape.dynamic_dims() == 0;
+}
+
+// The readers make each type once, so most shapes that are equal are the very same.
+bool IsSameArray(Shape a, Shape b) {
+  return a.dims().data() == b.dims().data() && a.type() == b.type() && a.rank() == b.rank() &&
+         IsStaticArray(a) && IsStaticArray(b);
+}
+
 bool HasCount(int count, int wanted) {
   return wanted == OpRule::kAny || (wanted == OpRule::kSome ? count > 0 : count == wanted);
 }
@@ -151,7 +161,7 @@ void Operation::TakeResults(Instruction* value, int first_new_id) {
     const Shape declared = types[i];
     Instruction* result = types.size() == 1 ? value : b.Element(value, i);
     const Shape actual = result->shape();
-    if (SameBounds(actual, declared)) {
+    if (IsSameArray(actual, declared) || SameBounds(actual, declared)) {
       if (result->id() >= first_new_id && declared.is_array()) result->set_shape(declared);
     } else if (actual.type() == declared.type() &&
                !(actual.is_bounded() && declared.is_bounded())) {
@@ -186,8 +196,23 @@ void Operation::ReadAttributes(Opcode opcode) {
   }
 }
 
+bool Operation::IsUnchecked() const {
+  if (checks == Checks::kAtOnce || !IsStaticArray(shape)) return false;
+  for (const Instruction* operand : operands) {
+    if (!IsStaticArray(operand->shape())) return false;
+  }
+  return true;
+}
+
+Instruction* Operation::AddUnchecked(const InstructionSpec& spec) {
+  Instruction* added = in.ok() ? in.Take(at, b.computation()->Add(spec)) : nullptr;
+  return added != nullptr ? added : b.computation()->module().poison();
+}
+
 Instruction* Operation::Emit(Opcode opcode) {
-  return ok() ? unrefined::OpOrCall(b, {opcode, shape, operands, attributes, callees}) : nullptr;
+  if (!ok()) return nullptr;
+  const InstructionSpec spec = {opcode, shape, operands, attributes, callees};
+  return IsUnchecked() ? AddUnchecked(spec) : unrefined::OpOrCall(b, spec);
 }
 
 Instruction* Operation::EmitAs(Opcode opcode, ElementType type) {

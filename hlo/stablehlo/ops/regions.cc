@@ -80,7 +80,9 @@ Instruction* EmitWithReducers(Operation& op) {
   const bool reduces = op.regions.size() == 1 && opcode != Opcode::kMap && opcode != Opcode::kSort;
   if (reduces && op.ok()) Promote(op, *op.regions[0]->computation);
   if (opcode != Opcode::kSort) op.ReadAttributes(opcode);
-  return has_captures && op.ok() ? EmitWithCaptures(op) : op.Emit(opcode);
+  if (!has_captures || !op.ok()) return op.Emit(opcode);
+  if (op.with_outer_values != nullptr) return op.with_outer_values(op);
+  return op.FailUnsupported({"its region uses an outer value: set emit_with_outer_values"});
 }
 
 void MakeCapturesParameters(Operation& op, Region& region) {

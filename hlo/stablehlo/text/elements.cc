@@ -7,8 +7,7 @@ namespace {
 
 void FailElided(Lexer& in, const char* at) {
   in.Fail(at, {"this constant was left out when the module was printed. Print it with no "
-               "large_elements_limit. In TensorFlow, use experimental_get_compiler_ir(...)"
-               "(stage='stablehlo')"});
+               "large_elements_limit"});
 }
 
 uint64_t ReadHexNumber(Lexer& in, ElementType type) {

@@ -56,9 +56,11 @@ class ModuleReader {
     const std::string_view name(start, bare.data() + bare.size() - start);
     if (*start == '!') return in_.DefineTypeAlias(name);
     if (locations_.ReadAlias(bare)) return;
-    const char* value = in_.SkipAtom().data();
-    if (in_.Consume(':')) in_.SkipAtom();
-    in_.DefineAlias(name, {value, static_cast<size_t>(in_.Position() - value)});
+    const std::string_view value = in_.SkipAtom();
+    const std::string_view last = in_.Consume(':') ? in_.SkipAtom() : value;
+    if (!in_.ok()) return;
+    in_.DefineAlias(name,
+                    {value.data(), static_cast<size_t>(last.data() + last.size() - value.data())});
   }
 
   void ReadModule(bool is_generic) {

@@ -106,8 +106,9 @@ Computation* WiderReducer(Operation& op, List<Instruction*> own, const Closure& 
   return Wrapper(op, models, [&](Builder& b, List<Instruction*> p) {
     const int count = own.size();
     const List<Instruction*> scalars = p.first(p.size() / 2).from(count);
-    Instruction* value =
-        reduce(b, Join(op, {p.first(count), p.from(p.size() / 2).first(count)}), scalars);
+    const Values arguments = Join(op, {p.first(count), p.from(p.size() / 2).first(count)});
+    if (!b.ok()) return p[0];
+    Instruction* value = reduce(b, arguments, scalars);
     Values results(op.in.temp());
     for (int i = 0; i < count; ++i) results.push_back(count == 1 ? value : b.Element(value, i));
     results.append(scalars);
@@ -243,7 +244,12 @@ Instruction* SplatLike(Builder& b, Instruction* scalar, Instruction* model) {
   return value;
 }
 
-Instruction* EmitWithCaptures(Operation& op) {
+}  // namespace picohlo::stablehlo::convert
+
+namespace picohlo::stablehlo {
+
+Instruction* EmitWithOuterValues(Operation& op) {
+  using convert::Closure;
   const Opcode opcode = op.rule->opcode;
   const bool is_rewritten =
       opcode == Opcode::kSelectAndScatter || Info(opcode).Has(OpInfo::kCollective);
@@ -261,9 +267,9 @@ Instruction* EmitWithCaptures(Operation& op) {
     return op.ok() ? EmitSelectAndScatter(op, closure, scatter) : nullptr;
   }
   if (is_rewritten) return EmitCollective(op, closure);
-  if (opcode == Opcode::kMap) return EmitMap(op, op.shape, op.operands, closure);
+  if (opcode == Opcode::kMap) return convert::EmitMap(op, op.shape, op.operands, closure);
   if (opcode == Opcode::kSort) return EmitSort(op, closure);
-  return EmitReduction(op, opcode, op.types, op.operands, closure);
+  return convert::EmitReduction(op, opcode, op.types, op.operands, closure);
 }
 
-}  // namespace picohlo::stablehlo::convert
+}  // namespace picohlo::stablehlo
