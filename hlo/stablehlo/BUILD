@@ -26,7 +26,7 @@ picohlo_library(
         "//hlo/build:builder",
         "//hlo/expand:accuracy",
         "//hlo/expand:broadcast_in_dim",
-        "//hlo/expand:term",
+        "//hlo/expand:ragged_dot",
         "//hlo/ir",
         "//hlo/shapes:shape_inference",
         "//hlo/sharding",

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "hlo/expand/accuracy.h"
-#include "hlo/expand/term.h"
+#include "hlo/expand/ragged_dot.h"
 #include "hlo/stablehlo/ops/converters.h"
 #include "hlo/text/characters.h"
 #include "hlo/types/accumulator.h"
@@ -140,46 +140,6 @@ bool TakeLabels(std::string_view& text, std::string_view end, int rank, PerDim<c
   return labels.size() == rank && (end.empty() ? text.empty() : unrefined::TakePrefix(text, end));
 }
 
-// Clears the elements of `x` whose position along `ragged` is outside the group that they have
-// along `group`. `outer` are the dimensions for which `sizes` may differ.
-Instruction* KeepOwnGroup(Builder& b, Instruction* x, int64_t ragged, int64_t group,
-                          Instruction* sizes, Dims outer) {
-  const int64_t groups = sizes->dims().back();
-  PerDim<WindowDim> window = PerDim<WindowDim>::Filled(sizes->rank(), {});
-  window.back() = {.size = groups, .pad_low = groups - 1};
-  Instruction* zero = b.Scalar(sizes->type(), 0);
-  Instruction* ends = b.Op(Opcode::kReduceWindow, {sizes, zero}, {attr::kWindow(window)},
-                           {b.Reducer(Opcode::kAdd, sizes->type())});
-  DimVector mapping = sizes->rank() > 1 ? outer : Dims();
-  mapping.push_back(group);
-  const Term position(b, b.Iota(b.ArrayShape(sizes->type(), x->dims()), ragged));
-  const Term start(b, b.Broadcast(b.Sub(ends, sizes), x->dims(), mapping));
-  const Term end(b, b.Broadcast(ends, x->dims(), mapping));
-  return Select((position < start) | (end <= position), 0, Term(b, x)).value();
-}
-
-// An operand of a dot, with the dimensions that it shares with the other one.
-struct Side {
-  Instruction* value;
-  DimVector batch;
-  DimVector contracting;
-};
-
-// Gives the operand a first batch dimension with a copy for each group, which is zero outside that
-// group's part of contracting dimension number `ragged`.
-void SplitIntoGroups(Builder& b, Side& side, int ragged, Instruction* sizes) {
-  DimVector dims = side.value->dims();
-  dims.insert(0, sizes->dims().back());
-  for (DimVector* list : {&side.batch, &side.contracting}) {
-    for (int64_t& dim : *list) dim = std::min<int64_t>(dim, kMaxRank) + 1;
-  }
-  DimVector outer = side.batch;
-  outer.append(side.contracting.list().first(ragged));
-  Instruction* copies = b.Broadcast(side.value, dims, Sequence(dims.size()).list().from(1));
-  side.value = KeepOwnGroup(b, copies, side.contracting[ragged], 0, sizes, outer);
-  side.batch.insert(0, 0);
-}
-
 }  // namespace
 
 List<WindowDim> ReadWindow(Operation& op, Dims sizes) {
@@ -277,8 +237,7 @@ Instruction* Einsum(Operation& op) {
       op.b, {Opcode::kTranspose, op.shape, {sides[0].value}, {attr::kDimensions(permutation)}});
 }
 
-// Each group of the ragged dimension meets its own slice of the right operand or, if that dimension
-// is contracted, gives its own slice of the result.
+// It is expanded at once, so that a static module needs no pass.
 Instruction* RaggedDot(Operation& op) {
   for (const Instruction* x : op.operands) {
     if (!x->shape().is_static()) return op.FailUnsupported({"its operands must be of known size"});
@@ -290,37 +249,18 @@ Instruction* RaggedDot(Operation& op) {
     if (dims.size() > kMaxRank) op.Fail({"rank is above the limit of ", kMaxRank});
     return op.ok() ? dims : Dims();
   };
-  Side lhs = {op.operands[0], read("lhs_batching_dimensions"), read("lhs_contracting_dimensions")};
-  Side rhs = {op.operands[1], read("rhs_batching_dimensions"), read("rhs_contracting_dimensions")};
-  const Dims ragged = op.fields.Integers("lhs_ragged_dimensions");
-  const Dims group = op.fields.Integers("rhs_group_dimensions");
-  Instruction* sizes = op.operands[2];
-  const int rank = lhs.value->rank();
-  const DimVector free = OtherDims(rank, lhs.batch, lhs.contracting);
-  const DimVector rhs_free = OtherDims(rhs.value->rank(), rhs.batch, rhs.contracting);
-  if (ragged.size() != 1 || sizes->rank() == 0 ||
-      free.size() + lhs.batch.size() + lhs.contracting.size() != rank ||
-      rhs_free.size() + rhs.batch.size() + rhs.contracting.size() != rhs.value->rank() ||
-      lhs.contracting.size() != rhs.contracting.size() || !Sequence(rank).Contains(ragged[0]) ||
-      group.size() != (free.Contains(ragged[0]) ? 1 : 0) ||
-      (!group.empty() && !rhs_free.Contains(group[0]))) {
-    return op.Fail({"its dimension numbers do not fit its operands"});
-  }
-  // Zeros on one side alone would let a NaN in one group reach the others.
-  if (const int at = lhs.contracting.list().IndexOf(ragged[0]); at >= 0) {
-    for (Side* side : {&lhs, &rhs}) SplitIntoGroups(op.b, *side, at, sizes);
-  }
-  const ElementType type = op.shape.type();
-  Instruction* product = op.b.Op(Shape::Scalar(type), Opcode::kDot, {lhs.value, rhs.value},
-                                 {attr::kLhsBatchDims(lhs.batch), attr::kRhsBatchDims(rhs.batch),
-                                  attr::kLhsContractingDims(lhs.contracting),
-                                  attr::kRhsContractingDims(rhs.contracting), ReadPrecision(op)});
-  if (group.empty()) return product;
-  // Each row has met every group's slice, and keeps its own product.
-  const int rows = lhs.batch.size() + free.list().IndexOf(ragged[0]);
-  const int64_t groups = lhs.batch.size() + free.size() + rhs_free.list().IndexOf(group[0]);
-  Instruction* kept = KeepOwnGroup(op.b, product, rows, groups, sizes, Sequence(rows));
-  return op.b.Reduce(kept, op.b.Scalar(type, 0), {groups}, Opcode::kAdd);
+  Instruction* ragged =
+      op.b.Op(Shape::Scalar(op.shape.type()), Opcode::kRaggedDot, op.operands,
+              {attr::kLhsBatchDims(read("lhs_batching_dimensions")),
+               attr::kLhsContractingDims(read("lhs_contracting_dimensions")),
+               attr::kRhsBatchDims(read("rhs_batching_dimensions")),
+               attr::kRhsContractingDims(read("rhs_contracting_dimensions")),
+               attr::kLhsRaggedDims(read("lhs_ragged_dimensions")),
+               attr::kRhsGroupDims(read("rhs_group_dimensions")), ReadPrecision(op)});
+  if (!op.ok()) return nullptr;
+  Instruction* value = BuildRaggedDot(op.b, *ragged);
+  op.b.computation()->Remove(ragged);
+  return value;
 }
 
 }  // namespace picohlo::stablehlo::convert
