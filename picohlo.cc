@@ -127,7 +127,10 @@ StatusOr<Module*> ParseModule(std::string_view text, Arena& arena) {
   const FileKind kind = KindOfFile(text);
   if (const char* why = WhyNotAModule(kind)) return Status(StatusCode::kInvalidArgument, why);
   if (kind == FileKind::kJaxExport) return ImportJaxExport(text, arena);
-  return IsStableHlo(text) ? ImportStableHlo(text, arena) : ParseHlo(text, arena);
+  if (IsStableHlo(text)) return ImportStableHlo(text, arena);
+  const StatusOr<Module*> module = ParseHlo(text, arena);
+  const char* why = module.ok() ? nullptr : WhyNotText(text);
+  return why != nullptr ? Status(StatusCode::kInvalidArgument, why) : module;
 }
 
 StatusOr<const Program*> Compile(std::string_view text, const CompileOptions& options,

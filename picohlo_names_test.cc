@@ -172,6 +172,22 @@ TEST_F(NamesTest, PackedWeightsGoByPositionTooInATupleOrAsTheResult) {
   }
 }
 
+TEST(ParseModuleTest, NamesWhatIsNotText) {
+  using namespace std::string_literals;  // NOLINT(google-build-using-namespace)
+  const std::pair<std::string, const char*> files[] = {
+      {"\n\x05jit_f\x12\x04main", "serialized protocol buffer"},
+      {"name: \"jit_f\"", "protocol buffer in text format"},
+      {"\xff\xfeH\0l\0"s, "UTF-16"},
+      {"\0H\0l\0o"s, "UTF-16"},
+      {"\1\2\3", "binary data"},
+      {"HloModule m ?\0"s, "1:13"}};
+  for (const auto& [bytes, says] : files) {
+    HeapArena arena;
+    const std::string message = ParseModule(bytes, arena).status().message();
+    EXPECT_NE(message.find(says), std::string::npos) << message;
+  }
+}
+
 TEST_F(NamesTest, RefusesPositionsThatMakeNoSense) {
   const float one = 1;
   const char* text = "a = f32[] parameter(0)  b = f32[] parameter(1)  ROOT c = add(a, b)";

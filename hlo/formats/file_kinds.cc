@@ -21,6 +21,21 @@ bool IsIn(char character, int first, int last) {
   return byte >= first && byte <= last;
 }
 
+bool IsUtf16(std::string_view bytes) {
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return true;
+  if (bytes.size() < 4) return false;
+  const bool even = bytes[0] == '\0' && bytes[2] == '\0' && bytes[1] != '\0';
+  const bool odd = bytes[1] == '\0' && bytes[3] == '\0' && bytes[0] != '\0';
+  return even || odd;
+}
+
+bool IsBinary(std::string_view bytes) {
+  for (size_t i = 0; i < bytes.size() && i < kSampleBytes / 4; ++i) {
+    if (IsIn(bytes[i], 0, ' ' - 1) && !IsIn(bytes[i], '\t', '\r')) return true;
+  }
+  return false;
+}
+
 // A map whose first key is a string.
 bool IsMsgpack(std::string_view bytes) {
   if (!IsIn(bytes[0], 0x81, 0x8f) && bytes[0] != '\xde') return false;
@@ -118,6 +133,23 @@ const char* WhyNotAModule(FileKind kind) {
     default:
       return nullptr;
   }
+}
+
+const char* WhyNotText(std::string_view bytes) {
+  // A C string's terminator is harmless.
+  if (bytes.ends_with('\0')) bytes.remove_suffix(1);
+  if (IsUtf16(bytes)) return "this text is UTF-16: save it as UTF-8";
+  if (bytes.starts_with("name:") || bytes.starts_with("hlo_module {")) {
+    return "this is a protocol buffer in text format, not HLO or StableHLO text. " PICOHLO_EXPORT;
+  }
+  if (!IsBinary(bytes)) return nullptr;
+  // The tag of field 1, which is a module's name or an HloProto's module.
+  if (bytes[0] == '\n') {
+    return "this looks like an HLO proto, a serialized protocol buffer, not HLO or StableHLO text. "
+           "In Python: from jaxlib.xla_client import XlaComputation; "
+           "text = XlaComputation(data).as_hlo_text(print_large_constants=True)";
+  }
+  return "this is binary data, not HLO or StableHLO text. " PICOHLO_EXPORT;
 }
 
 const char* WhyNotArrays(FileKind kind) {

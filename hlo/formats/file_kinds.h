@@ -31,6 +31,10 @@ FileKind KindOfFile(std::string_view bytes);
 // The error for such a file in the place of a module. It is null if a reader of modules should try.
 const char* WhyNotAModule(FileKind kind);
 
+// For bytes of an unknown kind that did not parse as HLO: what they are instead, or null if they
+// look like text.
+const char* WhyNotText(std::string_view bytes);
+
 // The error for such a file in the place of a safetensors file.
 const char* WhyNotArrays(FileKind kind);
 

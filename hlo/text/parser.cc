@@ -12,7 +12,6 @@
 #include "hlo/text/parse/alias_parser.h"
 #include "hlo/text/parse/header_parser.h"
 #include "hlo/text/parse/instruction_parser.h"
-#include "hlo/text/parse/other_formats.h"
 #include "hlo/text/parse/scanner.h"
 #include "hlo/text/parse/shape_parser.h"
 
@@ -235,10 +234,7 @@ StatusOr<Module*> ParseHlo(std::string_view text, Arena& arena) {
   if (!text.empty() && text.back() == '\0') text.remove_suffix(1);
 
   PICOHLO_ASSIGN_OR_RETURN(Module * module, Module::Create(arena));
-  if (const Status status = ParseInto(text, *module); !status.ok()) {
-    const char* other_format = DescribeOtherFormat(text);
-    return other_format != nullptr ? InvalidArgument(arena, other_format) : status;
-  }
+  PICOHLO_RETURN_IF_ERROR(ParseInto(text, *module));
   PICOHLO_RETURN_IF_ERROR(Verify(*module));
   return module;
 }

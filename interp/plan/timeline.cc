@@ -6,9 +6,16 @@
 namespace picohlo::plan {
 
 void Sort(std::span<Keyed> items) {
-  std::sort(items.begin(), items.end(), [](const Keyed& a, const Keyed& b) {
+  const auto is_before = [](const Keyed& a, const Keyed& b) {
     return a.key != b.key ? a.key < b.key : a.buffer < b.buffer;
-  });
+  };
+#if defined(__OPTIMIZE_SIZE__)
+  // The order is total, so this smaller and slower sort gives the same one.
+  std::make_heap(items.begin(), items.end(), is_before);
+  std::sort_heap(items.begin(), items.end(), is_before);
+#else
+  std::sort(items.begin(), items.end(), is_before);
+#endif
 }
 
 Timeline::Timeline(std::span<Lifetime> buffers, Arena& arena)

@@ -16,12 +16,16 @@ void Write(const char* text);
 // The most stack that has been in use, or 0 where that is not measured.
 size_t PeakStackBytes();
 
-template <typename... Pieces>
-void Print(const Pieces&... pieces) {
+inline void PrintPieces(List<Piece> pieces) {
   char line[448] = {};
   TextWriter out(line, sizeof(line) - 1);
-  (out << ... << pieces);
+  for (const Piece& piece : pieces) out << piece;
   Write(line);
+}
+
+template <typename... Pieces>
+void Print(const Pieces&... pieces) {
+  PrintPieces({Piece(pieces)...});
 }
 
 }  // namespace picohlo::board

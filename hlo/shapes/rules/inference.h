@@ -34,7 +34,7 @@ class Inference {
 
   const Instruction& op() const { return op_; }
   Shape present() const { return op_.shape(); }
-  Shape operand(int64_t i) const { return op_.operand(i)->shape(); }
+  Shape operand(int i) const { return op_.operand(i)->shape(); }
   int operand_count() const { return op_.operand_count(); }
   template <typename T>
   T Get(AttributeKey<T> key) const {

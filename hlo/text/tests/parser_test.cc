@@ -239,19 +239,7 @@ TEST(ParserTest, RefusesBadInstructions) {
   }
 }
 
-TEST(ParserTest, NamesOtherFormats) {
-  EXPECT_TRUE(Gives("// Exported.\nmodule @jit_f attributes {} {", "this is StableHLO"));
-  EXPECT_TRUE(Gives("#loc1 = loc(\"x\")", "this is StableHLO"));
-  EXPECT_TRUE(Gives("ML\xefR\x0dStableHLO", "this is MLIR bytecode"));
-  EXPECT_TRUE(
-      Gives("<\0\0\0"
-            "8\0`\0ML\xefR"s,
-            "serialized jax.export artifact"));
-  EXPECT_TRUE(Gives("\n\x05jit_f\x12\x04main", "serialized protocol buffer"));
-  EXPECT_TRUE(Gives("name: \"jit_f\"", "protocol buffer in text format"));
-  EXPECT_TRUE(Gives("\xff\xfeH\0l\0"s, "UTF-16"));
-  EXPECT_TRUE(Gives("\0H\0l\0o"s, "UTF-16"));
-  EXPECT_TRUE(Gives("PK\3\4", ".npz archive"));
+TEST(ParserTest, AComputationMayBeNamedModule) {
   EXPECT_TRUE(Gives("module { x = s8[] constant(1) }", "ENTRY module {"));
 }
 
