@@ -52,7 +52,7 @@ def jax_remedies() -> Iterator[Remedy]:
     product = f"%w = stablehlo.constant dense<{WEIGHTS.tolist()}> : {TYPE}\n"
     product += f"%p = stablehlo.multiply %x, %w : {TYPE}\n"
 
-    def after(module: Any, pipeline: str) -> str:
+    def after(module: ir.Module, pipeline: str) -> str:
         passmanager.PassManager.parse(f"builtin.module({pipeline})").run(module.operation)
         return str(module)
 

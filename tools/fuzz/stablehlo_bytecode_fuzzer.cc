@@ -1,9 +1,10 @@
 #include "hlo/stablehlo/bytecode_reader.h"
 #include "tools/fuzz/support.h"
 
+namespace picohlo {
+
 // The reader verifies what it makes. Its constants are views, so each is checked to lie in bounds.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using namespace picohlo;
   static std::byte bytes[1 << 18];
   Arena arena(bytes);
   const auto module = ImportStableHloBytecode(
@@ -24,3 +25,5 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   }
   return 0;
 }
+
+}  // namespace picohlo

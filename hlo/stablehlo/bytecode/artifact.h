@@ -114,7 +114,7 @@ class Artifact final : public Source {
   }
   Node* NewNode(int index);
   Code ReadCode(const Entry& entry, Cursor& cursor, uint64_t& number);
-  std::string_view ReadStringAttribute(Cursor& cursor);
+  std::string_view ReadStringAttribute(Cursor& reference);
   void Decode(Node& node, Arena& arena) override;
   void DecodeItems(Node& node, Cursor& cursor, bool has_names);
   void DecodeNumber(Node& node, Cursor& cursor, ElementType type);
@@ -124,8 +124,8 @@ class Artifact final : public Source {
   Cursor OpenType(int index, uint64_t& code);
   Shape DecodeType(int index, int depth);
   Shape DecodeTensorType(Cursor& cursor, bool has_encoding);
-  ElementType ReadScalarType(Cursor& cursor, bool may_be_complex = true);
-  std::string_view ReadTypeName(Cursor& cursor);
+  ElementType ReadScalarType(Cursor& reference, bool may_be_complex = true);
+  std::string_view ReadTypeName(Cursor& reference);
 
   Status status_;
   std::string_view bytes_;

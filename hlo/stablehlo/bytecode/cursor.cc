@@ -8,7 +8,7 @@ std::string_view Cursor::FailShort(uint64_t size) {
   in_->Fail(next_, {"the bytecode is cut short or damaged: this needs ", size, " bytes, and has ",
                     remaining()});
   next_ = end_;
-  return {end_, 0};
+  return Bytes(0);
 }
 
 uint64_t Cursor::LongNumber() {
