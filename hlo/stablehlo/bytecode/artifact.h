@@ -142,6 +142,9 @@ class Artifact final : public Source {
   Shape* shapes_ = nullptr;
   int attribute_count_ = 0;
   int type_count_ = 0;
+  // The latest string attribute, which the location of the next op mostly repeats.
+  int latest_string_index_ = -1;
+  std::string_view latest_string_;
 };
 
 }  // namespace picohlo::stablehlo

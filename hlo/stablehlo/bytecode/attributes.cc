@@ -105,12 +105,15 @@ Node* Artifact::ReadOptionalAttribute(Cursor& cursor) {
 
 // It does not go through a node, so that decoding never recurses.
 std::string_view Artifact::ReadStringAttribute(Cursor& reference) {
-  const Entry& entry = entries_[ReadAttributeIndex(reference)];
+  const int index = ReadAttributeIndex(reference);
+  if (index == latest_string_index_) return latest_string_;
+  latest_string_index_ = index;
+  const Entry& entry = entries_[index];
   Cursor cursor(*this, entry.bytes);
   uint64_t number = 0;
   if (ReadCode(entry, cursor, number) != Code::kString)
     Fail(entry.bytes.data(), {"expected a string"});
-  return ReadString(cursor);
+  return latest_string_ = ReadString(cursor);
 }
 
 void Artifact::DecodeItems(Node& node, Cursor& cursor, bool has_names) {

@@ -96,7 +96,8 @@ void Align(Source& in, Node& value) {
 
 Instruction* Direct(Operation& op) {
   const Opcode opcode = op.rule->opcode;
-  if (op.checks == Checks::kAtOnce && IsPlainArithmetic(op))
+  const bool has_no_attributes = op.fields.empty() && Info(opcode).attributes().empty();
+  if (op.checks == Checks::kAtOnce ? IsPlainArithmetic(op) : has_no_attributes && op.IsUnchecked())
     return op.AddUnchecked({opcode, op.shape, op.operands});
   op.ReadAttributes(opcode);
   if (IsElementwise(opcode) && op.operands.size() == 1 && op.fields.Has("result_accuracy")) {

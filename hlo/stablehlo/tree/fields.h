@@ -19,6 +19,7 @@ class Fields {
 
   explicit Fields(Source& in) : in_(&in), fields_(in.temp()) {}
 
+  bool empty() const { return fields_.empty(); }
   void Clear() { fields_.clear(); }
   void Add(std::string_view name, Node* value, Unknown unknown = Unknown::kIgnored) {
     if (value != nullptr) fields_.push_back({name, value, unknown == Unknown::kRefused});
