@@ -14,16 +14,17 @@ from pathlib import Path
 
 BASE = r"hlo/(base|types)|interp/api"
 RUNTIME = rf"{BASE}|interp/(simd|runtime)"
+KERNELS = rf"{RUNTIME}|interp/(math|kernels/.*)"
 # A regular expression for the packages of each floor, and one for those that they may use.
 FLOORS = {
     BASE: BASE,
     r"interp/(simd|math)": rf"{BASE}|interp/(simd|math)",
     r"interp/runtime": RUNTIME,
-    r"interp/kernels/.*": rf"{RUNTIME}|interp/(math|kernels/.*)",
+    r"interp/kernels/.*": KERNELS,
     r"hlo/.*": r"hlo/.*",
     r"interp/reference": r"hlo/.*|interp/(api|math)",
     r"passes/raising": r"hlo/.*|passes(/support)?",
-    r"interp/lower.*": rf"{RUNTIME}|hlo/.*|passes/raising|interp/(math|plan|weights|kernels/.*|lower.*)",
+    r"interp/lower.*": rf"{KERNELS}|hlo/.*|passes/raising|interp/(plan|weights|lower.*)",
 }
 LIBRARIES = "kind(cc_library, //hlo/... + //interp/... + //passes/...)"
 
