@@ -182,7 +182,7 @@ TEST(ParseModuleTest, NamesWhatIsNotText) {
       {"\1\2\3", "binary data"},
       {"HloModule m ?\0"s, "1:13"}};
   for (const auto& [bytes, says] : files) {
-    HeapArena arena;
+    test::HeapArena arena;
     const std::string message = ParseModule(bytes, arena).status().message();
     EXPECT_NE(message.find(says), std::string::npos) << message;
   }

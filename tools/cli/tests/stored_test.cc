@@ -87,8 +87,7 @@ TEST_F(StoredTest, RefusesWhatNeedsTheModuleAndWhatIsDamaged) {
   Output(compile_digits_);
   for (const char* words :
        {"run digits.phlo --weights both.npz", "run digits.phlo --engine reference",
-        "plan digits.phlo --target wasm32", "check digits.phlo", "opt digits.phlo",
-        "compile digits.phlo --output again.phlo"}) {
+        "plan digits.phlo --inputs both.npz", "check digits.phlo", "opt digits.phlo"}) {
     EXPECT_TRUE(Has(Error(words), "compiled already")) << words;
   }
   const std::string whole = Read("digits.phlo");
@@ -102,7 +101,6 @@ TEST_F(StoredTest, RefusesWhatNeedsTheModuleAndWhatIsDamaged) {
   EXPECT_TRUE(Has(Error("run digits.phlo" + inputs_), "cut short"));
 }
 
-// testdata/stored/README.md says what the file holds. It is never written again.
 TEST_F(StoredTest, BuildsInOnlyTheValuesThatSizesNeedAndChecksThem) {
   Write("fill.mlir", R"(func.func @main(%n: tensor<i32>, %k: tensor<i32>) -> tensor<?xi32> {
     %s = stablehlo.reshape %n : (tensor<i32>) -> tensor<1xi32>
@@ -128,6 +126,8 @@ TEST_F(StoredTest, CompilesAFileAgainFromItsSource) {
   Output("compile digits.phlo --target cortex-m4 --output again.phlo");
   Output(compile_digits_ + "--target cortex-m4");
   EXPECT_TRUE(Read("again.phlo") == Read("digits.phlo"));
+  EXPECT_EQ(Output("plan --json --target wasm32 digits.phlo"),
+            Output(std::string("plan --json --target wasm32 ") + kDigits));
   Output(compile_digits_ + "--strip");
   EXPECT_TRUE(Has(Error("compile digits.phlo --output again.phlo"), "stripped"));
 }
@@ -155,6 +155,7 @@ TEST_F(StoredTest, TakesATuplesLeavesByName) {
   EXPECT_TRUE(Has(Output("run tuple.phlo --inputs leaves.npz"), "[4. 5.]"));
 }
 
+// testdata/stored/README.md says what the file holds. It is never written again.
 TEST_F(StoredTest, OpensAFileOfVersion1) {
   fs::create_symlink(fs::absolute("testdata/stored/version1.phlo"), folder_ / "old.phlo");
   Save("one.npz", {Ones({1, 3, 2})});
