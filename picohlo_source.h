@@ -20,7 +20,7 @@ struct Source {
 StatusOr<ImageRef<void>> WriteSource(const Source& source, ImageText text, FileWriter& file);
 
 // The source refers to the file, and to lists in `arena`.
-StatusOr<Source> ReadSource(const StoredFile& file, ImageRef<void> source, Arena& arena);
+StatusOr<Source> ReadSource(const StoredFile& file, ImageRef<void> ref, Arena& arena);
 
 }  // namespace picohlo
 

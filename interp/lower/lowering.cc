@@ -192,17 +192,18 @@ void Lowering::LowerInstruction(const Instruction& instruction) {
   value.is_lowered = true;
 }
 
-bool Lowering::LowerWithFamily(const Instruction& op) {
+bool Lowering::LowerWithFamily(const Instruction& instruction) {
   for (const KernelFamily* family : families()) {
     for (const LoweringRule& rule : family->rules) {
-      if (rule.opcode != op.opcode() || (rule.takes != nullptr && !rule.takes(*this, op))) continue;
+      if (rule.opcode != instruction.opcode()) continue;
+      if (rule.takes != nullptr && !rule.takes(*this, instruction)) continue;
       // The rules of a family with a table ask for what they need.
       if (family->table == nullptr) NoteUse(family->id);
       // A rule may read past a convert, which then need not be stored beside its operand.
-      for (const Instruction* operand : op.operands()) {
+      for (const Instruction* operand : instruction.operands()) {
         if (operand->Is(Opcode::kConvert) && IsLowered(operand)) Consume(operand);
       }
-      if (ok()) Update(rule.lower(*this, op));
+      if (ok()) Update(rule.lower(*this, instruction));
       return true;
     }
   }

@@ -9,7 +9,7 @@ namespace picohlo {
 
 // Says whether these bytes, which are aligned to kImageAlignment, hold an Image whose tables can be
 // loaded and described safely. It does not look inside the parameters of steps.
-bool HasValidTables(List<std::byte> image);
+bool HasValidTables(List<std::byte> bytes);
 
 }  // namespace picohlo
 

@@ -9,8 +9,8 @@
 
 namespace picohlo::stablehlo {
 
-// Fills the node from what comes next. The data goes in `arena`.
-void ReadElements(Lexer& in, Source& source, Node& node, Arena& arena);
+// Fills `result` from what comes next. The data goes in `arena`.
+void ReadElements(Lexer& in, Source& source, Node& result, Arena& arena);
 
 // One element, which for a float may be its bits in hexadecimal.
 void ReadElement(Lexer& in, ElementType type, std::byte* element);

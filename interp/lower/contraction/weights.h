@@ -20,7 +20,7 @@ inline constexpr DepthOrder kChannelsOutermost = {kDepthAxis, kZAxis, kYAxis, kX
 
 // The shape of packed weights.
 struct PanelLayout {
-  PanelLayout(const Contraction& contraction, const DepthOrder& order, int kr = 1);
+  PanelLayout(const Contraction& contraction, const DepthOrder& order, int lane_neighbours = 1);
 
   DepthOrder order;
   // It is that of the microkernel that reads the panels.

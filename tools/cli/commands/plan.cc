@@ -172,14 +172,14 @@ Report PlanPartitions(const Model& model, const Arguments& whole) {
 
 }  // namespace
 
-void PlanCommand(const Options& given) {
-  // The model refers to this copy, which gets the room that --inputs need.
-  Options options = given;
+void PlanCommand(const Options& options) {
   if (!options.target.empty()) return PrintReport(PlanForTarget(options), options.json);
-  const Model model(options, Model::Takes::kModuleOrStoredFile);
+  // The model refers to this copy, which gets the room that --inputs need.
+  Options widened = options;
+  const Model model(widened, Model::Takes::kModuleOrStoredFile);
   if (model.is_stored()) return PrintReport(PlanStored(model), options.json);
   const Arguments arguments = LoadArguments(model, MissingInputs::kLeftOut, Reader::kCompiler);
-  if (!options.inputs.empty()) options.max_elements = MaxElementsFor(model, arguments.inputs());
+  if (!options.inputs.empty()) widened.max_elements = MaxElementsFor(model, arguments.inputs());
   PrintReport(
       options.partitions > 0 ? PlanPartitions(model, arguments) : PlanWhole(model, arguments),
       options.json);
