@@ -38,6 +38,14 @@ TEST(InlineVectorTest, EditsInPlace) {
   EXPECT_TRUE(items == List<int>({2, 3}));
 }
 
+TEST(ListTest, TheDimensionsOfNoShapeAnswerForAnyDimension) {
+  const Dims none(kNoDims, 0);
+  EXPECT_EQ(none[kMaxRank], 0);
+  DimVector copy = none;
+  copy[kMaxRank] = 3;
+  EXPECT_TRUE(copy.empty());
+}
+
 #if PICOHLO_ASSERTIONS
 TEST(InlineVectorDeathTest, AssertsThatThereIsRoom) {
   InlineVector<int, 2> items = {1, 2};
@@ -50,6 +58,8 @@ TEST(ListDeathTest, AssertsThatIndicesAreInRange) {
   const List<int> list = items;
   EXPECT_DEATH(list[2], "an index is below the size");
   EXPECT_DEATH(list[-1], "an index is below the size");
+  EXPECT_DEATH(DimVector({4, 5})[2], "an index is below the size");
+  EXPECT_DEATH(Dims(kNoDims, 0)[kMaxRank + 1], "an index is below the size");
   EXPECT_DEATH(list.from(3), "a part of a list lies within it");
 }
 #else

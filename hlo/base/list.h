@@ -16,6 +16,10 @@
 
 namespace picohlo {
 
+// The dimensions of a shape that has none. A failed Builder gives such a shape, and the code that
+// uses it runs on to its one check. So this list, and an empty PerDim, answer for any dimension.
+inline constexpr int64_t kNoDims[kMaxRank + 1] = {};
+
 // A read-only view of an array. Unlike std::span it can be made from a braced list, which lives to
 // the end of the call: `Reshape(x, {2, 3})`. Do not keep a List that was made that way.
 template <typename T>
@@ -40,7 +44,7 @@ class List {
   constexpr const T* begin() const { return data_; }
   constexpr const T* end() const { return data_ + size_; }
   constexpr const T& operator[](int64_t i) const {
-    PICOHLO_ASSERT_INDEX(i, size_);
+    PICOHLO_ASSERT_INDEX(i, index_limit());
     return data_[i];
   }
   constexpr const T& back() const {
@@ -74,6 +78,13 @@ class List {
   }
 
  private:
+  constexpr int index_limit() const {
+    if constexpr (std::same_as<T, int64_t>) {
+      if (size_ == 0 && data_ == kNoDims) return kMaxRank + 1;
+    }
+    return size_;
+  }
+
   const T* data_ = nullptr;
   int size_ = 0;
 };
@@ -102,11 +113,11 @@ class InlineVector {
   const T* begin() const { return items_; }
   const T* end() const { return items_ + size_; }
   T& operator[](int64_t i) {
-    PICOHLO_ASSERT_INDEX(i, size_);
+    PICOHLO_ASSERT_INDEX(i, index_limit());
     return items_[i];
   }
   const T& operator[](int64_t i) const {
-    PICOHLO_ASSERT_INDEX(i, size_);
+    PICOHLO_ASSERT_INDEX(i, index_limit());
     return items_[i];
   }
   T& back() {
@@ -148,6 +159,8 @@ class InlineVector {
   bool operator==(const InlineVector& other) const { return list() == other.list(); }
 
  private:
+  int index_limit() const { return size_ == 0 && N == kMaxRank + 1 ? N : size_; }
+
   int size_ = 0;
   T items_[N];
 };

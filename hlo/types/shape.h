@@ -82,8 +82,6 @@ class Shape {
 
  private:
   static constexpr uint8_t kUnrankedMark = 0xff;
-  // Long enough that the poison value of a failed Builder answers any dim().
-  static constexpr int64_t kNoDims[kMaxRank + 1] = {};
 
   struct TupleSummary;
   const TupleSummary& summary() const;

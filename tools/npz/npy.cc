@@ -71,7 +71,8 @@ class DictReader {
       const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), dim);
       if (error != std::errc() || dim < 0) return std::nullopt;
       rest_.remove_prefix(end - rest_.data());
-      dims.push_back(dim);
+      // A full vector is already past the limit of rank, which making the shape reports.
+      if (!dims.full()) dims.push_back(dim);
       if (!Take(",")) return Take(")") ? std::optional(dims) : std::nullopt;
     }
     return dims;

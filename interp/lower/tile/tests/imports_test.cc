@@ -35,7 +35,8 @@ class Constants final : public ConstantBlock {
 Names Imports(std::string_view target, const std::string& body) {
   HeapArena arena;
   Constants constants;
-  const StatusOr<Module*> module = ParseHlo("ENTRY e { " + body + " }", arena);
+  const std::string text = "ENTRY e { " + body + " }";
+  const StatusOr<Module*> module = ParseHlo(text, arena);
   const StatusOr<const Image*> image =
       !module.ok()
           ? module.status()
