@@ -13,10 +13,6 @@ std::string_view NameOf(const Instruction& parameter) {
   return parameter.source().empty() ? WithoutNumber(parameter.name()) : parameter.source();
 }
 
-bool CanBeLeftOut(const Instruction& parameter) {
-  return parameter.shape().is_static() && IsUnused(parameter);
-}
-
 Status ResolveArrays(const Module& module, CompileOptions& options, Arena& arena, Arena& copies) {
   const List<NamedArray> named = options.named_weights;
   const List<NamedArray> examples = options.example_inputs;

@@ -14,7 +14,7 @@ bool IsPacked(InputArray weight, Shape shape) {
 }
 
 bool IsLeftOut(InputArray weight, const Instruction& parameter) {
-  return weight.bytes == 0 && parameter.shape().is_static() && IsUnused(parameter);
+  return weight.bytes == 0 && CanBeLeftOut(parameter);
 }
 
 Status CheckPositions(List<int> positions, int weight_count, Arena& arena) {

@@ -12,7 +12,7 @@
 namespace picohlo {
 
 // Weight i is for the array at `positions[i]` among the entry's parameters; with no positions they
-// are the first. A weight with no bytes may stand for a parameter that IsUnused().
+// are the first. A weight with no bytes may stand for a parameter that CanBeLeftOut().
 //
 // A packed weight has half the bytes, rounded up, and is unpacked into the module's arena. But
 // `in_place`, it stays a parameter for now: the result has the bytes of each such weight, which are

@@ -11,7 +11,8 @@ int NumberOf(const Instruction* parameter) {
 
 }  // namespace
 
-bool IsUnused(const Instruction& parameter) {
+bool CanBeLeftOut(const Instruction& parameter) {
+  if (!parameter.shape().is_static()) return false;
   for (const Use* use : parameter.uses()) {
     const Instruction* user = use->user();
     if (!user->Is(Opcode::kCall) || IsRead(*user->callee()->parameter(use->operand_index())))

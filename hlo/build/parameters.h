@@ -6,8 +6,9 @@
 
 namespace picohlo {
 
-// No result can depend on it: it is at most passed to calls that have no use for it.
-bool IsUnused(const Instruction& parameter);
+// Its shape is static, and no result can depend on it: it is at most passed to calls that have no
+// use for it.
+bool CanBeLeftOut(const Instruction& parameter);
 
 // Numbers the entry's parameters in this order, as new instructions. Those that are left out have
 // no uses, and are removed. No parameter is a tuple.

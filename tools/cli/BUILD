@@ -133,6 +133,7 @@ picohlo_host_library(
     hdrs = ["array_file.h"],
     copts = _UNOPTIMISED,
     deps = [
+        "//:runtime",
         "//hlo/formats:file_kinds",
         "//hlo/formats:json",
         "//hlo/formats:safetensors",

@@ -1,13 +1,13 @@
 #include "tools/cli/array_file.h"
 
 #include <algorithm>
-#include <cstring>
 #include <numeric>
 
 #include "hlo/formats/file_kinds.h"
 #include "hlo/formats/json.h"
 #include "hlo/formats/safetensors.h"
 #include "hlo/types/stray_bits.h"
+#include "picohlo_slots.h"
 #include "tools/cli/support/failure.h"
 #include "tools/cli/support/read_file.h"
 #include "tools/files/write_file.h"
@@ -111,12 +111,9 @@ Literal ArrayFile::Read(int array, ElementType type) {
   if (HasStrayBits(type, found.data, found.bytes)) {
     throw Failure(StatusCode::kInvalidArgument, path_, found.name, kStrayBitsError);
   }
-  if (reinterpret_cast<uintptr_t>(found.data) % ByteWidth(RealType(type)) == 0) {
-    return {shape, found.data};
-  }
-  std::byte* copy = AllocateElements(arena_, shape);
+  const InputArray aligned = Aligned(found, shape, arena_);
   Check(arena_.status(), path_);
-  return {shape, std::memcpy(copy, found.data, found.bytes)};
+  return {shape, aligned.data};
 }
 
 const void* ArrayFile::ReadBytes(int array) {
