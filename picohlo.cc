@@ -80,7 +80,8 @@ Status Apply(List<Pass> passes, Module& module, const CompileOptions& options) {
 Status Pad(Module& module, const CompileOptions& options) {
   if (!HasDynamicDimensions(module)) return OkStatus();
   const PadderOptions padding = {.inference = {.shape_check = options.shape_check}};
-  return Apply({kTensorFlowIdioms, kDimensionSimplifier, PadderPass(&padding)}, module, options);
+  return Apply({kRaggedDotExpansion, kTensorFlowIdioms, kDimensionSimplifier, PadderPass(&padding)},
+               module, options);
 }
 
 StatusOr<const Program*> CompileVerified(Module& module, std::string_view text,
@@ -101,7 +102,7 @@ StatusOr<Optimized> Optimize(Module& module, const CompileOptions& options, Purp
   const ScopedFloatEnvironment environment;
   const List<std::string_view> output_names = ResultNames(module, module.arena());
   PICOHLO_RETURN_IF_ERROR(Refine(module, options, purpose));
-  PICOHLO_RETURN_IF_ERROR(Apply({kIdentityCalls, kRaggedDotExpansion}, module, options));
+  PICOHLO_RETURN_IF_ERROR(Apply({kIdentityCalls}, module, options));
   PICOHLO_RETURN_IF_ERROR(Apply({kImportShardy, kRemoveShardings}, module, options));
   if (options.partition != -1) PICOHLO_RETURN_IF_ERROR(BindPartition(module, options.partition));
   PICOHLO_RETURN_IF_ERROR(BindSizes(module, options.size_bindings));

@@ -37,7 +37,9 @@ pass_registry(
         registered_pass("kInlining", "//passes:inlining"),
         registered_pass("PadderPass()", "//passes/dynamic:padder"),
         registered_pass("kAttentionRaising", "//passes/raising:attention"),
+        registered_pass("kDequantizeRaising", "//passes/raising:dequantize"),
         registered_pass("kEpilogueRaising", "//passes/raising:epilogues"),
+        registered_pass("kExpertsRaising", "//passes/raising:experts"),
         registered_pass("kGeluRaising", "//passes/raising:gelu"),
         registered_pass("kLayerGroupRaising", "//passes/raising:layer_groups"),
         registered_pass("kQuantizedRaising", "//passes/raising:quantized"),
@@ -51,6 +53,8 @@ pass_registry(
         registered_pass("kTupleSimplification", "//passes:tuple_simplification"),
         registered_pass("kFeedForwardSplitting", "//passes:feed_forward_splitting"),
         registered_pass("kTensorFlowIdioms", "//passes/dynamic:tensorflow_idioms"),
+        registered_pass("kLayerUnrolling", "//passes:layer_unrolling"),
+        registered_pass("kHalfWidening", "//passes:half_widening"),
     ],
     visibility = ["//tools/bazel:above_passes"],
     deps = [":pass"],
@@ -68,7 +72,9 @@ picohlo_library(
         ":cse",
         ":dce",
         ":feed_forward_splitting",
+        ":half_widening",
         ":inlining",
+        ":layer_unrolling",
         ":loop_hoisting",
         ":loop_simplification",
         ":pass",
@@ -233,6 +239,37 @@ picohlo_library(
     deps = [
         ":pass",
         "//hlo/clone:instruction_map",
+        "//passes/support:constants",
+        "//passes/support:control_flow",
+        "//passes/support:dead_code",
+    ],
+)
+
+picohlo_library(
+    name = "half_widening",
+    srcs = ["half_widening.cc"],
+    hdrs = ["half_widening.h"],
+    deps = [
+        ":algebraic_simplification",
+        ":pass",
+        "//hlo/analysis",
+        "//hlo/match",
+        "//passes/algebra",
+        "//passes/raising:gelu",
+        "//passes/support:constants",
+        "//passes/support:dead_code",
+    ],
+)
+
+picohlo_library(
+    name = "layer_unrolling",
+    srcs = ["layer_unrolling.cc"],
+    hdrs = ["layer_unrolling.h"],
+    deps = [
+        ":pass",
+        "//hlo/clone",
+        "//hlo/match",
+        "//passes/algebra",
         "//passes/support:constants",
         "//passes/support:control_flow",
         "//passes/support:dead_code",

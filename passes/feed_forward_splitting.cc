@@ -60,7 +60,8 @@ class Hidden {
       if (op->operand(0)->dims().back() >= op->dims().back()) return false;
       has_layer_ = true;
     } else {
-      if (!IsElementwise(op->opcode()) || !algebra::MayRewrite(op) || depth == kMaxOps / 2) {
+      if ((!IsElementwise(op->opcode()) && !op->Is(Opcode::kGelu)) || !algebra::MayRewrite(op) ||
+          depth == kMaxOps / 2) {
         return false;
       }
       for (Instruction* operand : op->operands()) {

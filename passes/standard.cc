@@ -7,7 +7,9 @@
 #include "passes/cse.h"
 #include "passes/dce.h"
 #include "passes/feed_forward_splitting.h"
+#include "passes/half_widening.h"
 #include "passes/inlining.h"
+#include "passes/layer_unrolling.h"
 #include "passes/loop_hoisting.h"
 #include "passes/loop_simplification.h"
 #include "passes/registry.h"
@@ -28,6 +30,7 @@ constexpr Pass kStandardPasses[] = {
     kTupleSimplification,
     kLoopSimplification,
     kBranchSimplification,
+    kLayerUnrolling,
     // Compute what the weights alone decide.
     kAlgebraicSimplification,
     kCse,
@@ -39,6 +42,7 @@ constexpr Pass kStandardPasses[] = {
     // Once more, for the constants and branches that this uncovered.
     kLoopSimplification,
     kBranchSimplification,
+    kHalfWidening,
     kConstantFolding,
     kWeightFolding,
     kLoopHoisting,

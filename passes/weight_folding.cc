@@ -123,11 +123,13 @@ struct Affine {
   double bias = 0;
 };
 
-// The constant that the weights are a view of, perhaps with a scale; or null.
+// The constant that the weights are a view of, perhaps with a scale, or kept in half precision; or
+// null.
 const Instruction* FindWeights(Instruction* value) {
   if (value->Is(Opcode::kMultiply)) {
     value = value->operand(value->operand(0)->Is(Opcode::kBroadcast) ? 1 : 0);
   }
+  for (int i = 0; i < 2 && value->Is(Opcode::kConvert); ++i) value = value->operand(0);
   if (!IsConstantView(value)) return nullptr;
   while (!value->Is(Opcode::kConstant)) value = value->operand(0);
   return value;
@@ -188,7 +190,10 @@ bool AreFolded(const Steps& steps) {
 StatusOr<bool> FoldSteps(Instruction* op, const Channels& channels) {
   const Instruction* weights = FindWeights(op->operand(channels.side));
   const int64_t count = op->dims()[channels.result_dim];
-  if (weights == nullptr || weights->type() != op->type() || count > kMaxChannels) return false;
+  if (weights == nullptr || (weights->type() != op->type() && !IsHalf(weights->type())) ||
+      count > kMaxChannels) {
+    return false;
+  }
   const Steps steps = FindSteps(op, channels.result_dim);
   if (AreFolded(steps)) return false;
   const bool has_whole_weights = LookWhole(weights->literal());

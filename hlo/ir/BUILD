@@ -59,6 +59,13 @@ picohlo_library(
 )
 
 picohlo_library(
+    name = "dequantize",
+    hdrs = ["dequantize.h"],
+    visibility = ["//tools/bazel:project"],
+    deps = [":ir"],
+)
+
+picohlo_library(
     name = "quantized",
     hdrs = ["quantized.h"],
     visibility = ["//tools/bazel:project"],

@@ -132,6 +132,8 @@ enum class AttributeKind : uint8_t {
   V(kLow, "low", kInteger, int64_t, INT8_MIN, "")                                              \
   V(kLower, "lower", kBool, bool, 0, "")                                                       \
   V(kMantissaBits, "mantissa_bits", kInteger, int64_t, 0, "")                                  \
+  V(kNibbleRun, "nibble_run", kInteger, int64_t, 1, "")                                        \
+  V(kNibbles, "nibbles", kDims, Dims, 0, "")                                                   \
   V(kOffsetDims, "offset_dims", kDims, Dims, 0, "")                                            \
   V(kOperandBatchingDims, "operand_batching_dims", kDims, Dims, 0, "")                         \
   V(kOutfeedConfig, "outfeed_config", kString, std::string_view, 0, "")                        \
@@ -148,6 +150,7 @@ enum class AttributeKind : uint8_t {
   V(kScaleOrder, "scale_order", kEnum, ScaleOrder, 0, "row_first column_first together")       \
   V(kScatterDimsToOperandDims, "scatter_dims_to_operand_dims", kDims, Dims, 0, "")             \
   V(kScatterIndicesBatchingDims, "scatter_indices_batching_dims", kDims, Dims, 0, "")          \
+  V(kSigned, "signed", kBool, bool, 0, "")                                                     \
   V(kSlice, "slice", kSlice, List<SliceDim>, 0, "")                                            \
   V(kSliceSizes, "slice_sizes", kDims, Dims, 0, "")                                            \
   V(kSourceTargetPairs, "source_target_pairs", kGroups, Dims, 0, "")                           \

@@ -51,6 +51,8 @@ PICOHLO_OP(kClz, "count-leading-zeros", 1, kElementwise, kInt, kNone, 0)
 PICOHLO_OP(kCustomCall, "custom-call", kVariadic, 0, kAny, kList, 1, kCustomCallTarget, kWindow,
            kDimLabels, kFeatureGroupCount, kBatchGroupCount, kPaddingType, kHasSideEffect, kLiteral,
            kPrecision, kBackendConfig)
+PICOHLO_OP(kDequantize, "dequantize", 3, 0, kInt | kFloat, kNone, 0, kDimensions, kNibbles,
+           kNibbleRun, kSigned)
 PICOHLO_OP(kDivide, "divide", 2, kElementwise, kNumber, kNone, 0)
 PICOHLO_OP(kDot, "dot", 2, 0, kAny, kNone, 0, kLhsBatchDims, kLhsContractingDims, kRhsBatchDims,
            kRhsContractingDims, kPrecision)

@@ -10,6 +10,7 @@ picohlo_library(
         "//hlo/base",
         "//hlo/ir",
         "//hlo/ir:attention",
+        "//hlo/ir:dequantize",
         "//hlo/ir:quantized",
         "//hlo/types:broadcast",
         "//hlo/unrefined:calls",

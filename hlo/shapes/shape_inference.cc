@@ -176,6 +176,7 @@ StatusOr<Shape> ApplyRule(const Inference& in) {
       return InferInfeed(in);
     case Opcode::kIota:
       return InferIota(in);
+    case Opcode::kDequantize:
     case Opcode::kGroupedDot:
     case Opcode::kLookup:
     case Opcode::kQuantizedAdd:

@@ -96,6 +96,9 @@ inline bool IsSigned(ElementType type) { return Info(type).kind == TypeKind::kSi
 inline bool IsUnsigned(ElementType type) { return Info(type).kind == TypeKind::kUnsigned; }
 inline bool IsInteger(ElementType type) { return IsSigned(type) || IsUnsigned(type); }
 inline bool IsFloat(ElementType type) { return Info(type).kind == TypeKind::kFloat; }
+inline bool IsHalf(ElementType type) {
+  return type == ElementType::kF16 || type == ElementType::kBf16;
+}
 inline bool IsComplex(ElementType type) { return Info(type).kind == TypeKind::kComplex; }
 
 // The type of a complex number's parts; any other type is its own.

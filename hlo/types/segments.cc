@@ -11,6 +11,19 @@ void AppendSegment(Segments& segments, Segment inner) {
   }
 }
 
+int CutSegments(Segments& segments, int64_t count) {
+  int at = segments.size();
+  for (; count > 1; count /= segments[at].extent) {
+    if (--at < 0) return -1;
+    const Segment segment = segments[at];
+    if (count % segment.extent == 0) continue;
+    if (segment.extent % count != 0) return -1;
+    segments[at] = {segment.extent / count, segment.stride * count};
+    segments.insert(++at, {count, segment.stride});
+  }
+  return at;
+}
+
 bool FindStrides(List<Segment> segments, Dims extents, int64_t* strides) {
   int remaining = segments.size();
   Segment current = {1, 1};

@@ -22,6 +22,10 @@ using Segments = InlineVector<Segment, kMaxSegments>;
 // Adds an inner loop, so that none has extent 1, and no two neighbours could be one.
 void AppendSegment(Segments& segments, Segment inner);
 
+// Gives the position from which the segments visit `count` elements, or -1 if there can be none. It
+// may cut one of them in two.
+int CutSegments(Segments& segments, int64_t count);
+
 // The stride of each dimension when the sequence is seen with these extents, or false if some
 // dimension has no single stride. That of a dimension of size 1 is what it would be in a dense
 // array.

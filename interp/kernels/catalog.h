@@ -22,6 +22,7 @@
 #include "interp/kernels/loop/control.h"
 #include "interp/kernels/loop/loop.h"
 #include "interp/kernels/loop/movement.h"
+#include "interp/kernels/narrow/kernels.h"
 #include "interp/kernels/quantized/layer.h"
 #include "interp/kernels/random/kernels.h"
 #include "interp/kernels/small/machine.h"
@@ -83,11 +84,15 @@ inline constexpr const Kernel* kCatalog[] = {
     &kF32PackKernel,
     &kF32WinogradKernel,
     &kMatmulKernel,
+    &kRaggedGemmKernel,
     &kGemmBandKernel,
     &kWinogradBandKernel,
     &kNarrowMatVecKernel,
     &kNarrowStageKernel,
     &kNarrowPackKernel,
+    &kPackedMatVecKernel,
+    &kUnpackKernel,
+    &kTakeColumnsKernel,
     &kRoundSumsKernel,
     &kF64GemmKernel,
     &kF64DepthwiseGemmKernel,
@@ -121,10 +126,10 @@ inline constexpr const Kernel* kCatalog[] = {
     &kQuantizedAddKernel,
     &kLookupKernel,
     &kGroupedDotKernel,
-    &kTakeColumnsKernel,
 
     // For transformers.
     &kAttentionKernel,
+    &kDecodeAttentionKernel,
     &kGeluKernel,
 
     // For indexing, sorting, linear algebra, random numbers, collectives and dynamic sizes.

@@ -32,11 +32,6 @@ struct ImageTable {
   void (*lower_layers)(Lowering& lowering, const Instruction& first);
 };
 
-struct QuantizedTable {
-  // It runs before the passes of the other families, since it goes by the options and the target.
-  StatusOr<bool> (*raise)(Module& module, const LowerOptions& options, Target target);
-};
-
 // Ops that only make views. With `may_copy` false it declines, and gives false, rather than emit.
 bool IsView(const Instruction& instruction);
 // Applies a broadcast, reverse, slice or transpose to the layout of its operand.

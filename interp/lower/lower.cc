@@ -148,20 +148,15 @@ Status CheckAddressable(const Module& module, Target target) {
 
 Status Raise(Module& module, List<const KernelFamily*> families, const LowerOptions& options,
              Target target) {
-  for (const KernelFamily* family : families) {
-    if (family->id != FamilyId::kQuantized) continue;
-    const auto& table = *static_cast<const QuantizedTable*>(family->table);
-    PICOHLO_RETURN_IF_ERROR(table.raise(module, options, target).status());
-  }
   // Several families may name one pass.
-  StatusOr<bool> (*latest)(Module&) = nullptr;
+  KernelFamily::Raise latest = nullptr;
   using enum RaiseOrder;
-  for (const RaiseOrder order : {kPatterns, kEpilogues, kLayerGroups}) {
+  for (const RaiseOrder order : {kQuantized, kPatterns, kWeights, kEpilogues, kLayerGroups}) {
     for (const KernelFamily* family : families) {
       if (family->raise == nullptr || family->raise == latest || family->raise_order != order)
         continue;
       latest = family->raise;
-      PICOHLO_RETURN_IF_ERROR(latest(module).status());
+      PICOHLO_RETURN_IF_ERROR(latest(module, options, target).status());
     }
   }
   return OkStatus();

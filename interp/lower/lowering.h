@@ -157,6 +157,12 @@ class Lowering : public Schedule {
   Array nothing_;
 };
 
+// Whether the elements cannot change after compiling, as those of weights in place may.
+inline bool IsFixed(const Lowering& lowering, const KnownArray& known) {
+  return known.data != nullptr &&
+         (!lowering.options().weights_in_place || known.constant->Get(attr::kWeightIndex) < 0);
+}
+
 // The shape of a leaf.
 Shape LeafShape(Shape shape, int leaf);
 

@@ -22,6 +22,7 @@ picohlo_library(
         "//hlo/dynamic:size_calls",
         "//hlo/ir",
         "//hlo/ir:attention",
+        "//hlo/ir:dequantize",
         "//hlo/ir:quantized",
         "//hlo/ir:ragged_dot",
         "//hlo/shapes:shape_inference",

@@ -1,4 +1,4 @@
-// The exact operations on vectors of floats: sign bits, rounding to whole numbers and square roots.
+// The exact operations on vectors of floats: sign bits, rounding and square roots.
 #ifndef PICOHLO_INTERP_SIMD_VEC_FLOAT_H_
 #define PICOHLO_INTERP_SIMD_VEC_FLOAT_H_
 
@@ -29,6 +29,19 @@ PICOHLO_FLOAT_FUNCTIONS(Ceil)
 PICOHLO_FLOAT_FUNCTIONS(RoundToEven)
 PICOHLO_FLOAT_FUNCTIONS(Sqrt)
 #undef PICOHLO_FLOAT_FUNCTIONS
+
+PICOHLO_INLINE VecF32 RoundToBf16(VecF32 x) {
+  const VecU32 bits = BitCast<uint32_t>(x);
+  const VecU32 rounded = bits + 0x7fff + ((bits >> 16) & 1);
+  // NOLINTNEXTLINE(misc-redundant-expression): a NaN must not carry, nor lose its whole payload.
+  return BitCast<float>(Select(x != x, bits | 0x00400000, rounded) & 0xffff0000);
+}
+
+PICOHLO_INLINE VecF32 RoundToF16(VecF32 x) {
+  uint16_t halves[VecF32::kLanes];
+  StoreF16(halves, x);
+  return LoadF16(halves);
+}
 
 }  // namespace picohlo::PICOHLO_ISA
 

@@ -22,7 +22,7 @@ bool IsDenseLayer(const Instruction* op);
 Instruction* SimplifyArithmetic(Builder& b, Instruction* op);
 // Merges broadcasts with the views around them, and sinks them below elementwise ops.
 Instruction* SimplifyBroadcasts(Builder& b, Instruction* op);
-// Empty operands and pads of dot and convolution.
+// Empty operands, repeats and pads of dot and convolution.
 Instruction* SimplifyContractions(Builder& b, Instruction* op);
 // Branches and loops whose course is known.
 Instruction* SimplifyControlFlow(Builder& b, Instruction* op);

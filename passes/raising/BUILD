@@ -72,6 +72,7 @@ picohlo_library(
         "//hlo/ir:attention",
         "//hlo/match",
         "//passes:pass",
+        "//passes/support:constants",
         "//passes/support:rewriter",
     ],
 )
@@ -99,6 +100,40 @@ picohlo_test(
         ":attention",
         ":gelu",
         "//passes/tests:pass_test",
+    ],
+)
+
+picohlo_library(
+    name = "dequantize",
+    srcs = ["dequantize.cc"] + glob(["narrow/*"]),
+    hdrs = ["dequantize.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//hlo/analysis",
+        "//hlo/build:builder",
+        "//hlo/match",
+        "//hlo/types:segments",
+        "//passes:pass",
+        "//passes/support:constants",
+        "//passes/support:rewriter",
+    ],
+)
+
+picohlo_library(
+    name = "experts",
+    srcs = ["experts.cc"],
+    hdrs = ["experts.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":dequantize",
+        "//hlo/analysis",
+        "//hlo/expand:ragged_dot",
+        "//hlo/ir:dequantize",
+        "//hlo/ir:ragged_dot",
+        "//hlo/match",
+        "//passes:pass",
+        "//passes/support:constants",
+        "//passes/support:dead_code",
     ],
 )
 

@@ -1,6 +1,7 @@
 #include "passes/raising/attention.h"
 
 #include "passes/raising/attention_match.h"
+#include "passes/support/constants.h"
 #include "passes/support/rewriter.h"
 
 namespace picohlo {
@@ -47,23 +48,73 @@ Arrangement Arrange(const AttentionMatch& match, const AxisArray& array, int row
   return result;
 }
 
+// Keys or values as they are stored, and the f32 that they are multiplied by, if any.
+struct Cache {
+  Instruction* stored;
+  Instruction* scales = nullptr;
+};
+
+// It builds the views of `value` again, on what lies beneath its widening and its scales.
+Cache FindCache(Builder& b, Instruction* value, int links = 8) {
+  if (value->type() != ElementType::kF32 || links == 0) return {value};
+  if (value->Is(Opcode::kConvert) && IsCacheType(value->operand(0)->type()))
+    return {value->operand(0)};
+  if (value->Is(Opcode::kMultiply)) {
+    const int scales = value->operand(0)->Is(Opcode::kBroadcast) ? 0 : 1;
+    if (!value->operand(scales)->Is(Opcode::kBroadcast) ||
+        value->operand(1 - scales)->Is(Opcode::kMultiply))
+      return {value};
+    const Cache cache = FindCache(b, value->operand(1 - scales), links - 1);
+    const bool is_narrow = cache.stored->type() != ElementType::kF32 && cache.scales == nullptr;
+    return is_narrow ? Cache{cache.stored, value->operand(scales)} : Cache{value};
+  }
+  if (!IsView(value)) return {value};
+  Cache cache = FindCache(b, value->operand(0), links - 1);
+  if (cache.stored == value->operand(0)) return {value};
+  for (Instruction** array : {&cache.stored, &cache.scales}) {
+    if (*array != nullptr)
+      *array = b.Like(value, {*array}, value->shape().WithType((*array)->type()));
+  }
+  return cache;
+}
+
 Instruction* BuildAttention(Builder& b, const AttentionMatch& match) {
-  InlineVector<Instruction*, 3 + 2 * kMaxScoreSteps + 2> operands;
+  using Kind = AttentionStep::Kind;
+  InlineVector<Instruction*, kMaxAttentionOperands> operands;
   const auto add_array = [&](const AxisArray& array, int row_axis, int column_axis) {
     const auto [split_dims, permutation] = Arrange(match, array, row_axis, column_axis);
     operands.push_back(b.Transpose(b.Reshape(array.value, split_dims), permutation));
   };
+  // No step's name is longer than 16 characters.
+  InlineVector<char, kMaxAttentionSteps * 17> names;
+  const auto add_name = [&](Kind kind) {
+    if (!names.empty()) names.push_back(' ');
+    names.append(std::string_view(Info(kind).name));
+  };
+  const auto add_step = [&](const MatchedStep& step) {
+    add_name(step.kind);
+    if (step.array.value != nullptr) add_array(step.array, match.query_axis, match.key_axis);
+    if (step.scalar != nullptr) operands.push_back(b.Reshape(step.scalar, {}));
+  };
   add_array(match.queries, match.query_axis, kDepth);
   add_array(match.keys, match.key_axis, kDepth);
   add_array(match.values, match.key_axis, kDepth);
-  // No step's name is longer than 16 characters.
-  InlineVector<char, (kMaxScoreSteps + 2) * 17> names;
-  for (const MatchedStep& step : match.steps) {
-    if (!names.empty()) names.push_back(' ');
-    names.append(std::string_view(Info(step.kind).name));
-    if (step.array.value != nullptr) add_array(step.array, match.query_axis, match.key_axis);
-    if (step.scalar != nullptr) operands.push_back(b.Reshape(step.scalar, {}));
+  for (int i = 0; i < (match.decodes ? 1 : 3); ++i)
+    operands[i] = b.Convert(operands[i], ElementType::kF32);
+
+  const List<MatchedStep> all = match.steps;
+  const int early = all.size() - (!all.empty() && all.back().kind == Kind::kFirstKeys ? 1 : 0);
+  for (const MatchedStep& step : all.first(early)) add_step(step);
+  for (int i = 1; match.decodes && i < 3; ++i) {
+    const Cache cache = FindCache(b, operands[i]);
+    operands[i] = cache.stored;
+    if (cache.scales == nullptr) continue;
+    add_name(i == 1 ? Kind::kScaleKeys : Kind::kScaleValues);
+    operands.push_back(cache.scales);
   }
+  if (match.decodes && early > 0 && AttentionStep{all[early - 1].kind}.is_mask())
+    add_name(Kind::kSkipMasked);
+  for (const MatchedStep& step : all.from(early)) add_step(step);
   const std::string_view steps(names.data(), names.size());
   return b.Op(Opcode::kAttention, operands, {attr::kSteps(steps)});
 }

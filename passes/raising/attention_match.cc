@@ -15,15 +15,18 @@ namespace {
 using enum Opcode;
 using Kind = AttentionStep::Kind;
 
-// Fewer would leave most of a panel idle, and do better as matrix-vector products.
-constexpr int64_t kMinQueries = 8;
+// With fewer multiply-adds for each of a few queries, the ops do better among their neighbours.
+constexpr int64_t kFewestMultiplyAdds = 512;
+// The kernel for decoding sums a score in one block.
+constexpr int64_t kMaxDecodedDepth = 4096;
 // The most ops between the two dots, with the softmax counted as one.
 constexpr int kMaxLinks = 16;
 
 bool IsF32Dot(const Instruction* op) {
-  if (!op->Is(kDot)) return false;
-  for (const Shape shape : {op->shape(), op->operand(0)->shape(), op->operand(1)->shape()}) {
-    if (shape.type() != ElementType::kF32 || shape.element_count() == 0) return false;
+  if (!op->Is(kDot) || op->type() != ElementType::kF32) return false;
+  for (const Instruction* operand : op->operands()) {
+    const bool is_float = operand->type() == ElementType::kF32 || IsHalf(operand->type());
+    if (!is_float || operand->shape().element_count() == 0) return false;
   }
   return op->Get(attr::kLhsContractingDims).size() == 1;
 }
@@ -79,7 +82,7 @@ struct Softmax {
 // Whether `op` is e / sum(e), where e = exp(x - max(x)).
 bool MatchSoftmax(const Instruction* op, Softmax& softmax, Masks& masks) {
   Instruction* spread = nullptr;
-  if (!op->Is(kDivide) ||
+  if (!op->Is(kDivide) || op->type() != ElementType::kF32 ||
       !Match(op->operand(0),
              m::Op(kExp, m::Op(kSubtract, m::Any(&softmax.input), m::Any(&spread))))) {
     return false;
@@ -303,7 +306,9 @@ class Matcher {
 
   void TakeQueryScale() {
     const Instruction* scaled = match_.queries.value;
-    if (scaled->sole_user() == nullptr || (!scaled->Is(kMultiply) && !scaled->Is(kDivide))) return;
+    if (scaled->sole_user() == nullptr || scaled->type() != ElementType::kF32 ||
+        (!scaled->Is(kMultiply) && !scaled->Is(kDivide)))
+      return;
     MatchedStep step;
     if (Instruction* plain = MatchStep(scaled, step)) {
       match_.queries.value = plain;
@@ -314,7 +319,7 @@ class Matcher {
 
   // The queries run along the longest axis for which the keys and values stay the same.
   bool ChooseQueryAxis() {
-    int64_t longest = kMinQueries - 1;
+    int64_t longest = 1;
     for (int axis = 0; axis < axis_count(); ++axis) {
       if (match_.keys.axes[axis].dim < 0 && match_.values.axes[axis].dim < 0 &&
           match_.sizes[axis] > longest) {
@@ -322,7 +327,16 @@ class Matcher {
         match_.query_axis = axis;
       }
     }
-    return match_.query_axis >= 0;
+    if (match_.query_axis < 0) {
+      if (match_.sizes.full()) return false;
+      match_.query_axis = axis_count();
+      match_.sizes.push_back(1);
+    }
+    const int64_t keys = match_.sizes[match_.key_axis];
+    const int64_t depth = match_.keys.value->dims()[match_.keys.depth_dim];
+    match_.decodes = HasFewQueries(longest, keys);
+    return !match_.decodes ||
+           (depth <= kMaxDecodedDepth && (longest >= 8 || keys * depth >= kFewestMultiplyAdds));
   }
 
   AttentionMatch& match_;

@@ -1,7 +1,8 @@
 // Finds attention among a module's ops, however its dimensions are ordered.
 //
 // The dimensions of the first dot's result that are longer than 1 are the *axes*, numbered in
-// order. Transposes reorder the axes, and reshapes may join them in one dimension.
+// order. Transposes reorder the axes, and reshapes may join them in one dimension. A lone query
+// gets an axis of size 1.
 #ifndef PICOHLO_PASSES_RAISING_ATTENTION_MATCH_H_
 #define PICOHLO_PASSES_RAISING_ATTENTION_MATCH_H_
 
@@ -46,6 +47,8 @@ struct AttentionMatch {
   AxisArray values;
   AxisArray out;
   InlineVector<MatchedStep, kMaxScoreSteps + 2> steps;
+  // It has few queries, and so goes to the kernel that reads a cache as it is stored.
+  bool decodes = false;
 };
 
 // Whether `last` is the second dot of an attention whose inner ops nothing else needs.

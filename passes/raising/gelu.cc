@@ -17,11 +17,17 @@ constexpr int64_t kMinElements = 256;
 // Takes a product apart, in any order, into one constant and the other factors.
 class Factors {
  public:
-  explicit Factors(const Instruction* product) { Expand(product, kMaxDepth); }
+  explicit Factors(const Instruction* product)
+      : rounding_(product->type() == ElementType::kBf16  ? 0x1p-8F
+                  : product->type() == ElementType::kF16 ? 0x1p-11F
+                                                         : 2e-7F) {
+    Expand(product, kMaxDepth);
+  }
 
   // Whether it has this constant, to within rounding, and so many other factors.
   bool Are(float constant, int count) const {
-    return std::abs(constant_ - constant) <= 2e-7F * std::abs(constant) && others_.size() == count;
+    return std::abs(constant_ - constant) <= rounding_ * std::abs(constant) &&
+           others_.size() == count;
   }
   Instruction* operator[](int i) const { return others_[i]; }
 
@@ -43,6 +49,7 @@ class Factors {
     }
   }
 
+  const float rounding_;
   float constant_ = 1;
   // No pattern has more than three, so a fourth is enough to show that there are too many.
   InlineVector<Instruction*, 4> others_;
@@ -143,8 +150,8 @@ bool IsExactGate(const Instruction* gate, const Instruction* x) {
 
 // x / 2 * gate(x) => gelu(x)
 Instruction* Raise(Builder& b, Instruction* op) {
-  if (!op->Is(kMultiply) || op->type() != ElementType::kF32 || !op->shape().is_static() ||
-      op->shape().element_count() < kMinElements) {
+  if (!op->Is(kMultiply) || (op->type() != ElementType::kF32 && !IsHalf(op->type())) ||
+      !op->shape().is_static() || op->shape().element_count() < kMinElements) {
     return nullptr;
   }
   const Factors factors(op);
@@ -152,7 +159,8 @@ Instruction* Raise(Builder& b, Instruction* op) {
     Instruction* x = factors[i];
     const bool is_approximate = IsTanhGate(factors[1 - i], x);
     if ((is_approximate || IsExactGate(factors[1 - i], x)) && raising::ArePrivateOps({x}, op)) {
-      return b.Op(kGelu, {x}, {attr::kApproximate(is_approximate)});
+      x = b.Convert(x, ElementType::kF32);
+      return b.Convert(b.Op(kGelu, {x}, {attr::kApproximate(is_approximate)}), op->type());
     }
   }
   return nullptr;

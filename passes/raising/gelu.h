@@ -5,8 +5,9 @@
 
 namespace picohlo {
 
-// Replaces the arithmetic of `jax.nn.gelu` by a `gelu`, on f32 arrays of 256 elements or more. It
-// knows the form with `tanh`, and the exact form with `erfc` or with XLA's expansion of that.
+// Replaces the arithmetic of `jax.nn.gelu` by a `gelu`, on arrays of 256 elements or more. It
+// knows the form with `tanh`, and the exact form with `erfc` or with XLA's expansion of that. One
+// in bf16 or f16 is computed in f32, and rounded once.
 StatusOr<bool> RaiseGelu(Module& module);
 
 inline constexpr Pass kGeluRaising =

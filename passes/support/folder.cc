@@ -72,6 +72,7 @@ int64_t OwnWork(const Instruction* op) {
     case Opcode::kAttention:
     case Opcode::kConvolution:
     case Opcode::kQuantizedConvolution:
+    case Opcode::kRaggedDot:
       return CappedProduct(results, Extent(op->operand(1)->shape()));
     case Opcode::kGroupedDot:
       return CappedProduct(results, op->operand(0)->dims()[1]);
@@ -131,7 +132,9 @@ bool IsWorthStoring(const Instruction* op, const Knowledge& knowledge) {
   }
   if (op->Is(Opcode::kBroadcast) || op->Is(Opcode::kIota)) return false;
   if (IsTiny(shape)) return true;
-  if (!IsSmall(shape) || IsView(op) || IsWidening(op)) return false;
+  if (!IsSmall(shape) || IsView(op)) return false;
+  // Kernels take a bias or a scale in f32, but read weights as they are stored.
+  if (IsWidening(op)) return IsVector(shape) && IsHalf(op->operand(0)->type());
   if (IsVector(shape)) return shape.element_count() <= knowledge.source_elements;
   // Packing applies a scale for free.
   return !op->Is(Opcode::kMultiply) && shape.byte_size() <= knowledge.source_bytes;

@@ -1,7 +1,7 @@
 #include "tools/cli/machine.h"
 
 #include <algorithm>
-#include <cstring>
+#include <cstdint>
 #include <vector>
 
 #include "hlo/base/function_ref.h"
@@ -65,17 +65,25 @@ double MeasurePeakGflops(ParallelFor threads, int thread_count) {
 }
 
 double MeasureMemoryBandwidth(ParallelFor threads, int thread_count) {
-  // Each try is short enough to escape interruption, and copies a part that has left the caches.
+  // Each try is short enough to escape interruption, and reads a part that has left the caches.
   constexpr int kParts = 32;
-  const size_t share = (size_t{8} << 20) / thread_count;
-  const size_t part_bytes = share * thread_count;
-  const std::vector<char> from(kParts * part_bytes, 1);
-  std::vector<char> to(from.size());
-  const auto copy = [&](int attempt, int index) {
-    const size_t start = attempt % kParts * part_bytes + index * share;
-    std::memcpy(&to[start], &from[start], share);
+  // One core draws most from a few streams at once. A word of each line is enough to fetch it.
+  constexpr size_t kStreams = 4;
+  constexpr size_t kLineWords = 8;
+  const size_t stream_words = (size_t{1} << 20) / kStreams / thread_count;
+  const size_t part_words = stream_words * kStreams * thread_count;
+  const std::vector<uint64_t> words(kParts * part_words, 1);
+  const auto read = [&](int attempt, int index) {
+    const volatile uint64_t* first =
+        &words[attempt % kParts * part_words + index * kStreams * stream_words];
+    for (size_t at = 0; at < stream_words; at += kLineWords) {
+      for (size_t stream = 0; stream < kStreams; ++stream) {
+        [[maybe_unused]] const uint64_t word = first[stream * stream_words + at];
+      }
+    }
   };
-  return 2.0 * static_cast<double>(part_bytes) / BestTime(2 * kParts, threads, thread_count, copy);
+  return static_cast<double>(part_words * sizeof(uint64_t)) /
+         BestTime(2 * kParts, threads, thread_count, read);
 }
 
 }  // namespace picohlo::cli

@@ -100,7 +100,9 @@ StatusOr<Shape> InferAttention(const Inference& in) {
     }
     // The keys share their depth with the queries, and their number with the values.
     expected[batch + 2 - i] = in.operand(i - 1).dim(batch + 2 - i);
-    PICOHLO_RETURN_IF_ERROR(in.ExpectArray(i, ElementType::kF32, expected));
+    const ElementType type = in.operand(i).type();
+    PICOHLO_RETURN_IF_ERROR(
+        in.ExpectArray(i, IsCacheType(type) ? type : ElementType::kF32, expected));
   }
   PICOHLO_RETURN_IF_ERROR(in.ExpectOperandType(0, ElementType::kF32));
   dims.back() = in.operand(1).dim(batch);
@@ -110,7 +112,9 @@ StatusOr<Shape> InferAttention(const Inference& in) {
     if (size > 0) room /= size;
   }
   for (const AttentionStep& step : steps.list) {
-    PICOHLO_RETURN_IF_ERROR(in.ExpectArray(step.array, Info(step.kind).array, dims));
+    const int scaled = step.scaled_operand();
+    PICOHLO_RETURN_IF_ERROR(in.ExpectArray(step.array, Info(step.kind).array,
+                                           scaled < 0 ? dims.list() : in.operand(scaled).dims()));
     PICOHLO_RETURN_IF_ERROR(in.ExpectArray(step.scalar, Info(step.kind).scalar, {}));
   }
   extents.Set(batch + 1, in.operand(2).dims().back(), false);

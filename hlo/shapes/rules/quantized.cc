@@ -1,6 +1,7 @@
 // The ops that quantised layers are raised to. See hlo/ir/quantized.h.
 #include "hlo/ir/quantized.h"
 
+#include "hlo/ir/dequantize.h"
 #include "hlo/shapes/rules/inference.h"
 
 namespace picohlo::shape_rules {
@@ -54,8 +55,7 @@ StatusOr<Shape> InferGroupedDot(const Inference& in) {
   PICOHLO_RETURN_IF_ERROR(in.ExpectArray(1, kF32, {rows, groups}));
   PICOHLO_RETURN_IF_ERROR(
       in.ExpectArray(2, in.operand(2).type() == kS4 ? kS4 : kS8, {depth, columns}));
-  PICOHLO_RETURN_IF_ERROR(
-      in.ExpectArray(3, scales == kF16 || scales == kBf16 ? scales : kF32, {groups, columns}));
+  PICOHLO_RETURN_IF_ERROR(in.ExpectArray(3, IsHalf(scales) ? scales : kF32, {groups, columns}));
   if (groups == 0 || depth % groups != 0)
     return in.Invalid({"the terms do not divide into ", groups, " groups"});
   Extents extents(in.operand(0));
@@ -63,9 +63,34 @@ StatusOr<Shape> InferGroupedDot(const Inference& in) {
   return in.Array(kF32, extents);
 }
 
+StatusOr<Shape> InferDequantize(const Inference& in) {
+  const Shape values = in.operand(0);
+  const NibblePacking packing(in.op());
+  const int bits = BitWidth(values.type());
+  const int rows = values.rank() - 2;
+  bool is_valid =
+      IsInteger(values.type()) && (rows == 0 || rows == 1) &&
+      in.operand(1).rank() == values.rank() && bits >= 4 &&
+      (packing.is_packed() ? bits <= 32 && packing.nibbles.size() <= bits / 4 &&
+                                 packing.dim >= rows && packing.dim < values.rank() &&
+                                 packing.run > 0 && values.dim(packing.dim) % packing.run == 0
+                           : bits <= 8);
+  for (const int64_t nibble : packing.nibbles) is_valid &= nibble >= 0 && nibble < bits / 4;
+  if (!is_valid) return in.Invalid({values, " holds no matrix of such values"});
+  Extents extents(values);
+  if (packing.is_packed()) extents.dims[packing.dim] *= packing.nibbles.size();
+  DimVector dims = extents.dims;
+  const int64_t groups = dims[rows] = in.operand(1).dim(rows);
+  for (int i = 1; i < 3; ++i) PICOHLO_RETURN_IF_ERROR(in.ExpectArray(i, kF32, dims));
+  if (groups == 0 || extents.dims[rows] % groups != 0)
+    return in.Invalid({"the terms do not divide into ", groups, " groups"});
+  return in.Array(kF32, extents);
+}
+
 }  // namespace
 
 StatusOr<Shape> InferQuantized(const Inference& in) {
+  if (in.op().Is(Opcode::kDequantize)) return InferDequantize(in);
   if (in.op().Is(Opcode::kQuantizedConvolution)) return InferQuantizedConvolution(in);
   if (in.op().Is(Opcode::kGroupedDot)) return InferGroupedDot(in);
   const Shape x = in.operand(0);

@@ -55,6 +55,8 @@ picohlo_library(
     name = "output",
     hdrs = [
         "output.h",
+        "partial_sums.h",
+        "row_groups.h",
         "widths.h",
     ],
     visibility = ["//interp/kernels:__subpackages__"],

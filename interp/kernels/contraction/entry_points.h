@@ -17,6 +17,7 @@ PICOHLO_DECLARE_PER_ISA(template <typename T> void RunWinograd(const void* param
 PICOHLO_DECLARE_PER_ISA(template <GemmTypes> void RunMatVec(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(template <GemmTypes> void RunStage(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunMatmul(const void* params, Frame& frame))
+PICOHLO_DECLARE_PER_ISA(void RunRaggedGemm(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunRoundSums(const void* params, Frame& frame))
 PICOHLO_DECLARE_PER_ISA(void RunGemmBand(const void* params, const Frame& frame,
                                          const LineBand& band))

@@ -2,6 +2,7 @@
 // rows pass by, and a tile's rows stay in L1 while it crosses the block.
 #include "interp/kernels/contraction/entry_points.h"
 #include "interp/kernels/contraction/output.h"
+#include "interp/kernels/contraction/row_groups.h"
 #include "interp/kernels/contraction/tile.h"
 
 namespace picohlo::PICOHLO_ISA {
@@ -343,10 +344,17 @@ Share RowsWithin(const Patch& patch, const LineBand& band) {
 template <typename T>
 const T* PackBlock(const Gemm& p, const Frame& frame, int task, const GroupOffsets& group,
                    ptrdiff_t column, ptrdiff_t columns) {
+  T* panels = frame.At<T>(p.scratch) + task * p.block_panels * p.panel_stride;
+  if constexpr (std::is_same_v<T, float>) {
+    if (p.unpack) {
+      frame.Get(p.unpack)(frame.Get(p.packed_weights), frame, group.b + column / kPanelColumns<T>,
+                          (columns + kPanelColumns<T> - 1) / kPanelColumns<T>, panels);
+      return panels;
+    }
+  }
   PanelSource source = *frame.Get(p.source);
   Word& depth = source.depth[kNestLoops - 1].count;
   depth = p.needed_depth.Of(depth, frame);
-  T* panels = frame.At<T>(p.scratch) + task * p.block_panels * p.panel_stride;
   const ptrdiff_t first = group.b + column * source.column_stride;
   const T* scale = frame.At<T>(p.scale);
   if (source.scale_axis == ScaleAxis::kColumn) scale += group.channel + column;
@@ -412,13 +420,14 @@ template <typename A, typename T>
   const List<Patch> patches = frame.Get(p.patches);
   Patch needed;
   for (ptrdiff_t unit = share.begin; unit < share.end;) {
-    const GroupOffsets group(operands.groups, unit / panels);
+    GroupOffsets group(operands.groups, unit / panels);
+    if (band != nullptr) group.b += band->b_shift;
     const ptrdiff_t panel = unit % panels;
     const ptrdiff_t count = Least(p.block_panels, Least(panels - panel, share.end - unit));
     const ptrdiff_t column = panel * kPanelColumns<T>;
     const ptrdiff_t columns = Least(count * kPanelColumns<T>, operands.columns - column);
-    const T* b = p.source ? PackBlock<T>(p, frame, task, group, column, columns)
-                          : frame.At<T>(operands.b) + group.b + panel * p.panel_stride;
+    const T* b = p.source || p.unpack ? PackBlock<T>(p, frame, task, group, column, columns)
+                                      : frame.At<T>(operands.b) + group.b + panel * p.panel_stride;
     // What follows the last block is most often the next layer's weights.
     const T* next = b + (p.lookahead_step != 0 ? count * p.panel_stride : 0);
     BlockOf<A, T> block = {frame.At<A>(operands.a) + group.a,
@@ -470,6 +479,17 @@ StepFunction GemmFunction() {
 
 void RunGemmBand(const void* params, const Frame& frame, const LineBand& band) {
   RunTask(RunPatch<Dense<float>>, *static_cast<const Gemm*>(params), frame, 0, &band);
+}
+
+void RunRaggedGemm(const void* params, Frame& frame) {
+  const auto& p = *static_cast<const Gemm*>(params);
+  ClearRows(p.operands, frame);
+  RunTasks(frame, p.operands.tasks, [&](int task) {
+    ForEachRowGroup(p.operands, frame, [&](ptrdiff_t b, Share rows) {
+      const LineBand band = {.begin = rows.begin, .end = rows.end, .b_shift = b};
+      RunTask(RunPatch<Dense<float>>, p, frame, task, &band);
+    });
+  });
 }
 
 template StepFunction GemmFunction<float, TileKind::kDense>();

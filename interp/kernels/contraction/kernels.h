@@ -64,14 +64,29 @@ struct Epilogue {
   double high = 0;
 };
 
+// The rows of a ragged f32 product are cut into consecutive groups, each with its own matrix of
+// `b`. The result is dense. It is cleared, and is then its own residual, since a row may be in no
+// group, or in two if a size is negative.
+struct RowGroups {
+  // These are `count` integers.
+  Address sizes;
+  Word count;
+  Word rows;
+  Word b_stride;
+  ElementType size_type = ElementType::kS32;
+  Padding<7> padding;
+};
+
 // The parameters that all these kernels have.
 struct GemmOperands {
   Address a;
   Address b;
   Address out;
   ElementType sum_type = ElementType::kF32;
-  Padding<3> padding;
+  Padding<7> padding;
   int tasks = 1;
+  // It is empty unless the product is ragged.
+  ImageRef<RowGroups> row_groups;
   Word columns = 1;
   GroupLoop groups[2];
   Epilogue epilogue;
@@ -101,6 +116,10 @@ struct PanelSource {
 // Every instruction set writes the same bytes.
 using PackFunction = void (*)(const PanelSource& source, const std::byte* data,
                               const std::byte* scale, ptrdiff_t columns, std::byte* panels);
+
+// Widens `count` panels of weights that were packed narrow, from panel number `first` on.
+using UnpackFunction = void (*)(const void* params, const Frame& frame, ptrdiff_t first,
+                                ptrdiff_t count, float* panels);
 
 // Outputs that use the same taps. A convolution is cut into such boxes so that no kernel tests for
 // padding or dilation; a dot is a single one.
@@ -136,6 +155,8 @@ struct LineBand {
   int task = 0;
   // The result is written where earlier bands were.
   bool out_is_cached = false;
+  // A group of the rows of a ragged product is a band too, with its own matrix of `b`.
+  ptrdiff_t b_shift = 0;
 };
 
 using BandKernel = void (*)(const void* params, const Frame& frame, const LineBand& band);
@@ -174,6 +195,9 @@ struct Gemm {
   // If these are set, each task packs a block at a time into its share of `scratch`.
   ImageRef<PanelSource> source;
   KernelRef<PackFunction> pack;
+  // Or it unpacks a block. Offsets in `b` then count panels.
+  ImageRef<void> packed_weights;
+  KernelRef<UnpackFunction> unpack;
   Address scale;
   Address scratch;
   // The rows are counted within each patch.
@@ -210,8 +234,7 @@ struct MatVec {
   // The strides are those in `a` and `out`. The depth of `a` is adjacent.
   PairLoop rows;
   ElementType b_type = ElementType::kF32;
-  // `b` is in panels of as many columns as the sums' type has there. 4-bit weights then take half a
-  // byte: byte i of a row has column i in its low bits, and column 8 + i in its high bits.
+  // `b` has the type of the sums, and is in panels.
   bool packed = false;
   // `b` is f32, finite and not packed, and its columns are adjacent. Its rows are read only
   // where `a` is not zero.
@@ -281,6 +304,8 @@ struct RoundSums {
 // The records of Gemm are in microkernels.h. "Narrow" kernels make f32 sums of operands that are
 // stored narrower, and "integer" ones make s32 sums.
 extern const StepKernel<Matmul> kMatmulKernel;
+// The Gemm has RowGroups, one patch whose lines are its rows, and tasks that share out panels.
+extern const StepKernel<Gemm> kRaggedGemmKernel;
 extern const StepKernel<SmallGemm> kF32SmallGemmKernel, kF64SmallGemmKernel;
 extern const StepKernel<MatVec> kF32MatVecKernel, kNarrowMatVecKernel, kF64MatVecKernel,
     kIntegerMatVecKernel;

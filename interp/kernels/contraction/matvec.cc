@@ -116,13 +116,6 @@ template <GemmTypes kTypes, typename T>
   }
 }
 
-template <bool kRagged, typename T>
-PICOHLO_INLINE void WriteVector(const Output<T>& output, const T* sums, ptrdiff_t row,
-                                ptrdiff_t column, ptrdiff_t columns) {
-  Vec<T> sum[1][1] = {{Vec<T>::Load(sums)}};
-  output.template Write<kRagged>(sum, &row, column, columns);
-}
-
 // Makes the sums of a chunk that has the whole depth.
 template <GemmTypes kTypes, typename T>
 PICOHLO_INLINE void SumChunk(const MatVec& p, const Frame& frame, const Chunk<T>& chunk,
@@ -151,7 +144,6 @@ PICOHLO_INLINE ptrdiff_t Needed(const Prefix& prefix, ptrdiff_t all, const Frame
 template <GemmTypes kTypes>
 void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
   using T = SumOf<kTypes>;
-  constexpr ptrdiff_t kLanes = Vec<T>::kLanes;
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
   const GemmOperands& operands = p.operands;
   const ptrdiff_t panels =
@@ -183,12 +175,7 @@ void RunMatVecTask(const MatVec& p, const Frame& frame, int task) {
                               .backwards = backwards,
                               .sums = sums};
       SumChunk<kTypes>(p, frame, chunk, a_offset, scales);
-      const ptrdiff_t row = r * p.rows.second;
-      ptrdiff_t c = 0;
-      for (; c + kLanes <= columns; c += kLanes) {
-        WriteVector<false>(output, sums + c, row, column + c, kLanes);
-      }
-      if (c < columns) WriteVector<true>(output, sums + c, row, column + c, columns - c);
+      output.WriteRun(sums, r * p.rows.second, column, columns);
     }
     unit += count;
     panel += count;

@@ -17,12 +17,6 @@ inline constexpr int kChains = 8;
 
 inline constexpr int kLineBytes = 64;
 
-PICOHLO_INLINE void PrefetchLine(const void* from, uintptr_t distance) {
-  const uintptr_t address = reinterpret_cast<uintptr_t>(from) + distance;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may point past every array.
-  if constexpr (kVectorBytes != 0) __builtin_prefetch(reinterpret_cast<const void*>(address));
-}
-
 // Widening takes so many instructions that the core alone would not look far enough ahead.
 template <int kLines>
 PICOHLO_INLINE void PrefetchLines(const void* reading) {
@@ -146,33 +140,6 @@ void SumAlong(const MatVec& p, const T* a, const Stored* b, ptrdiff_t depth, ptr
   }
 }
 
-// Two 4-bit weights.
-template <bool kSigned>
-struct Nibbles {
-  uint8_t bits;
-};
-
-template <typename Stored>
-struct PanelRow {
-  static constexpr ptrdiff_t kUnitsPer16 = 16;
-  template <typename T>
-  PICOHLO_INLINE static Vec<T> Load(const Stored* row, int column) {
-    return LoadWidened<T>(row + column);
-  }
-};
-
-template <bool kSigned>
-struct PanelRow<Nibbles<kSigned>> {
-  static constexpr ptrdiff_t kUnitsPer16 = 8;
-  template <typename T>
-  PICOHLO_INLINE static Vec<T> Load(const Nibbles<kSigned>* row, int column) {
-    const VecS32 bytes =
-        LoadIntegers<std::conditional_t<kSigned, int8_t, uint8_t>>(row + column % kUnitsPer16);
-    if (column >= kUnitsPer16) return Convert<T>(bytes >> 4);
-    return Convert<T>(kSigned ? bytes << 28 >> 28 : bytes & 15);
-  }
-};
-
 // Some columns of the result, and some rows of the depth.
 template <typename T>
 struct Chunk {
@@ -194,27 +161,19 @@ inline constexpr int kStreams = kVectorBytes == 0 ? 1 : 4;
 template <typename T>
 using StreamSums = Vec<T>[kStreams][kPanelColumns<T> / Vec<T>::kLanes];
 
-// Sums rows `begin` to `end` of the panels.
-template <typename T, typename Stored>
-PICOHLO_INLINE void SumStreams(const T* a, const Stored* const (&panels)[kStreams], ptrdiff_t begin,
-                               ptrdiff_t end, StreamSums<T>& sums) {
+template <typename T>
+PICOHLO_INLINE void SumStreams(const T* a, const T* const (&panels)[kStreams], ptrdiff_t depth,
+                               StreamSums<T>& sums) {
   constexpr int kLanes = Vec<T>::kLanes;
-  constexpr ptrdiff_t kRow = kPanelColumns<T> * PanelRow<Stored>::kUnitsPer16 / 16;
-  constexpr ptrdiff_t kLineRows = kVectorBytes == 0 ? 1 : kLineBytes / (kRow * sizeof(Stored));
   Clear(sums);
-  for (ptrdiff_t k = begin, offset = begin * kRow; k < end; ++k, offset += kRow) {
+  for (ptrdiff_t k = 0, offset = 0; k < depth; ++k, offset += kPanelColumns<T>) {
     asm("" : "+r"(offset));
-    if (kLineRows > 1 && k % kLineRows == 0) {
-      PICOHLO_UNROLL
-      for (const Stored* panel : panels) PrefetchLines<1>(panel + offset);
-    }
     const Vec<T> x = Vec<T>::Splat(a[k]);
     PICOHLO_UNROLL
     for (int s = 0; s < kStreams; ++s) {
       PICOHLO_UNROLL
       for (int v = 0; v < kPanelColumns<T> / kLanes; ++v) {
-        sums[s][v] =
-            Fma(x, PanelRow<Stored>::template Load<T>(panels[s] + offset, v * kLanes), sums[s][v]);
+        sums[s][v] = Fma(x, Vec<T>::Load(panels[s] + offset + v * kLanes), sums[s][v]);
       }
     }
   }
@@ -231,42 +190,29 @@ template <typename T>
 
 // Sums a packed `b`. Each stream has a run of the panels, since memory is fastest for a few long
 // streams.
-template <typename T, typename Stored>
-void SumPanels(const MatVec& p, const Chunk<T>& chunk, const Stored* b) {
+template <typename T>
+void SumPanels(const MatVec& p, const Chunk<T>& chunk, const T* b) {
   constexpr int kLanes = Vec<T>::kLanes;
   constexpr ptrdiff_t kPanel = kPanelColumns<T>;
   const ptrdiff_t count = (chunk.columns + kPanel - 1) / kPanel;
   const ptrdiff_t share = (count + kStreams - 1) / kStreams;
-  const bool has_quant_groups = !std::is_same_v<T, Stored> && chunk.quant_scales != nullptr;
-  const ptrdiff_t run_depth =
-      has_quant_groups ? Least(p.quant_group_size, chunk.depth) : chunk.depth;
   for (ptrdiff_t turn = 0; turn < share; ++turn) {
     const ptrdiff_t first = chunk.backwards ? share - 1 - turn : turn;
-    const Stored* panels[kStreams];
+    const T* panels[kStreams];
     PICOHLO_UNROLL
     for (int s = 0; s < kStreams; ++s) {
       // Spare streams repeat the first.
       panels[s] = b + (first + s * share < count ? first + s * share : first) * p.panel_stride;
     }
-    const T* scales = chunk.quant_scales;
-    for (ptrdiff_t k = 0; k < chunk.depth; k += run_depth) {
-      StreamSums<T> sums;
-      SumStreams(chunk.a, panels, k, k + run_depth, sums);
+    StreamSums<T> sums;
+    SumStreams(chunk.a, panels, chunk.depth, sums);
+    PICOHLO_UNROLL
+    for (int s = 0; s < kStreams; ++s) {
+      if (first + s * share >= count) break;
       PICOHLO_UNROLL
-      for (int s = 0; s < kStreams; ++s) {
-        if (first + s * share >= count) break;
-        PICOHLO_UNROLL
-        for (int v = 0; v < kPanel / kLanes; ++v) {
-          const ptrdiff_t c = (first + s * share) * kPanel + v * kLanes;
-          if (has_quant_groups) {
-            if (v == 0) PrefetchLine(scales + c, 2 * p.operands.columns * sizeof(T));
-            const Vec<T> scale = Vec<T>::LoadPartial(scales + c, LanesWithin<T>(chunk.columns - c));
-            sums[s][v] = Fma(sums[s][v], scale, Vec<T>::Load(chunk.sums + c));
-          }
-          sums[s][v].Store(chunk.sums + c);
-        }
+      for (int v = 0; v < kPanel / kLanes; ++v) {
+        sums[s][v].Store(chunk.sums + (first + s * share) * kPanel + v * kLanes);
       }
-      if (has_quant_groups) scales += p.operands.columns;
     }
   }
 }
@@ -345,14 +291,7 @@ void Sum(const MatVec& p, const Chunk<T>& chunk, const std::byte* b) {
     return reinterpret_cast<const Stored*>(b) + chunk.b_offset;
   };
   if constexpr (kTypes == GemmTypes::kNarrow) {
-    if (p.packed && p.b_type == ElementType::kS4) return SumPanels(p, chunk, at(Nibbles<true>{}));
-    if (p.packed && p.b_type == ElementType::kU4) return SumPanels(p, chunk, at(Nibbles<false>{}));
-    VisitWidening<kTypes>(p.b_type, [&]<typename Stored>(Stored stored, T) {
-      if constexpr (!std::is_same_v<Stored, S4>) {
-        if (p.packed) return SumPanels(p, chunk, at(stored));
-      }
-      SumInPlace(p, chunk, at(stored));
-    });
+    VisitWidening<kTypes>(p.b_type, [&](auto stored, T) { SumInPlace(p, chunk, at(stored)); });
   } else if constexpr (kTypes == GemmTypes::kInteger) {
     SumInPlace(p, chunk, at(int8_t{}));
   } else {

@@ -136,6 +136,19 @@ class Output {
     }
   }
 
+  // The same for some columns of one row. `sums` has whole vectors.
+  PICOHLO_INLINE void WriteRun(const T* sums, ptrdiff_t row, ptrdiff_t column,
+                               ptrdiff_t columns) const {
+    ptrdiff_t c = 0;
+    for (; c + kLanes <= columns; c += kLanes) {
+      Vec<T> sum[1][1] = {{Vec<T>::Load(sums + c)}};
+      Write<false>(sum, &row, column + c, kLanes);
+    }
+    if (c == columns) return;
+    Vec<T> sum[1][1] = {{Vec<T>::Load(sums + c)}};
+    Write<true>(sum, &row, column + c, columns - c);
+  }
+
  private:
   using Factor = std::conditional_t<std::is_integral_v<T>, float, T>;
   static constexpr ptrdiff_t kLanes = Vec<T>::kLanes;

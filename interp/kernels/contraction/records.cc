@@ -25,6 +25,7 @@ PICOHLO_DEFINE_PER_ISA(kF32StageKernel, RunStage<kF32>);
 PICOHLO_DEFINE_PER_ISA(kF32PackKernel, PackPanels<kF32>);
 PICOHLO_DEFINE_PER_ISA(kF32WinogradKernel, RunWinograd<float>);
 PICOHLO_DEFINE_PER_ISA(kMatmulKernel, RunMatmul);
+PICOHLO_DEFINE_PER_ISA(kRaggedGemmKernel, RunRaggedGemm);
 PICOHLO_DEFINE_PER_ISA(kGemmBandKernel, RunGemmBand);
 PICOHLO_DEFINE_PER_ISA(kWinogradBandKernel, RunWinogradBand);
 

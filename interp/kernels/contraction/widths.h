@@ -22,6 +22,12 @@ enum class Bf16 : uint16_t {};
 
 PICOHLO_INLINE ptrdiff_t Least(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }
 
+PICOHLO_INLINE void PrefetchLine(const void* from, uintptr_t distance) {
+  const uintptr_t address = reinterpret_cast<uintptr_t>(from) + distance;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may point past every array.
+  if constexpr (kVectorBytes != 0) __builtin_prefetch(reinterpret_cast<const void*>(address));
+}
+
 // How many lanes of a vector lie within the `count` elements that remain, which may be negative.
 template <typename T>
 PICOHLO_INLINE ptrdiff_t LanesWithin(ptrdiff_t count) {

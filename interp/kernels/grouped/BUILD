@@ -2,10 +2,7 @@ load("//tools/bazel:defs.bzl", "picohlo_isa_library", "picohlo_library")
 
 picohlo_library(
     name = "grouped",
-    srcs = [
-        "records.cc",
-        "take_columns.cc",
-    ],
+    srcs = ["records.cc"],
     hdrs = ["kernels.h"],
     visibility = [
         "//interp/kernels:__pkg__",
@@ -22,7 +19,8 @@ picohlo_isa_library(
     ],
     hdrs = ["kernels.h"],
     deps = [
+        "//interp/kernels/contraction:output",
+        "//interp/kernels/narrow:per_group",
         "//interp/runtime:frame",
-        "//interp/simd:vec",
     ],
 )

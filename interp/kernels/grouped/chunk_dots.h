@@ -3,10 +3,8 @@
 #ifndef PICOHLO_INTERP_KERNELS_GROUPED_CHUNK_DOTS_H_
 #define PICOHLO_INTERP_KERNELS_GROUPED_CHUNK_DOTS_H_
 
+#include "interp/kernels/contraction/widths.h"
 #include "interp/kernels/grouped/kernels.h"
-#include "interp/simd/vec.h"
-
-#define PICOHLO_UNROLL_CHUNK _Pragma("GCC unroll 8")
 
 namespace picohlo::PICOHLO_ISA::grouped {
 
@@ -32,27 +30,26 @@ template <typename Dot4>
 struct ByFours {
   static constexpr int kVectors = kVectorBytes == 16 ? 4 : 2;
   static constexpr int Offset(int bits) {
-    return bits == 8 && Dot4::kIsSigned ? 0 : PackedMatrix::Offset(bits);
+    return bits == 8 && Dot4::kIsSigned ? 0 : StoredOffset(bits);
   }
 
   template <int kBits, int kRows>
   PICOHLO_INLINE static void Add(const int8_t* x, ptrdiff_t pitch, const uint8_t* w,
                                  VecS32 (&sums)[kRows][kVectors]) {
-    for (const uint8_t* const end = w + PackedMatrix::ChunkBytes(kBits); w != end;
-         w += kStepBytes) {
-      PICOHLO_UNROLL_CHUNK
+    for (const uint8_t* const end = w + ChunkBytes(kBits); w != end; w += kStepBytes) {
+      PICOHLO_UNROLL
       for (int half = 0; half < 8 / kBits; ++half, x += 4) {
         VecS32 weights[kVectors];
-        PICOHLO_UNROLL_CHUNK
+        PICOHLO_UNROLL
         for (int v = 0; v < kVectors; ++v) {
           const VecS32 bytes = LoadBytes(w + v * kLaneBytes);
           weights[v] = kBits == 8 ? bytes : (half == 0 ? LowHalves(bytes) : HighHalves(bytes));
           if constexpr (Offset(kBits) == 0) weights[v] = bytes ^ static_cast<int32_t>(0x80808080);
         }
-        PICOHLO_UNROLL_CHUNK
+        PICOHLO_UNROLL
         for (int r = 0; r < kRows; ++r) {
           const VecS32 inputs = FourInputs(x + r * pitch);
-          PICOHLO_UNROLL_CHUNK
+          PICOHLO_UNROLL
           for (int v = 0; v < kVectors; ++v) sums[r][v] = Dot4::Add(weights[v], inputs, sums[r][v]);
         }
       }
@@ -84,7 +81,7 @@ struct Avx512Vnni {
 // bits, so a weight of eight is taken as two halves.
 struct PlainChunkDot {
   static constexpr int kVectors = 2;
-  static constexpr int Offset(int bits) { return PackedMatrix::Offset(bits); }
+  static constexpr int Offset(int bits) { return StoredOffset(bits); }
 
   template <int kBits, int kRows>
   PICOHLO_INLINE static void Add(const int8_t* x, ptrdiff_t pitch, const uint8_t* w,
@@ -95,7 +92,7 @@ struct PlainChunkDot {
       Widen(shorts, 0, 1, 0, sums);
       Widen(shorts, 1, 1, 1, sums);
     } else {
-      PICOHLO_UNROLL_CHUNK
+      PICOHLO_UNROLL
       for (int v = 0; v < kVectors; ++v) {
         VecS32 shorts[kRows][2] = {};
         AddSteps<8>(x, pitch, w + v * kLaneBytes, shorts);
@@ -110,19 +107,19 @@ struct PlainChunkDot {
   template <int kBits, int kRows>
   PICOHLO_INLINE static void AddSteps(const int8_t* x, ptrdiff_t pitch, const uint8_t* w,
                                       VecS32 (&shorts)[kRows][2]) {
-    PICOHLO_UNROLL_CHUNK
-    for (ptrdiff_t four = 0; four < PackedMatrix::kChunkTerms / 4; ++four) {
+    PICOHLO_UNROLL
+    for (ptrdiff_t four = 0; four < kChunkTerms / 4; ++four) {
       VecS32 halves[2];
-      PICOHLO_UNROLL_CHUNK
+      PICOHLO_UNROLL
       for (int i = 0; i < 2; ++i) {
         const VecS32 bytes = LoadBytes(kBits == 8 ? w + four * kStepBytes
                                                   : w + four / 2 * kStepBytes + i * kLaneBytes);
         halves[i] = (kBits == 8 ? i : four % 2) == 0 ? LowHalves(bytes) : HighHalves(bytes);
       }
-      PICOHLO_UNROLL_CHUNK
+      PICOHLO_UNROLL
       for (int r = 0; r < kRows; ++r) {
         const VecS32 inputs = FourInputs(x + r * pitch + 4 * four);
-        PICOHLO_UNROLL_CHUNK
+        PICOHLO_UNROLL
         for (int i = 0; i < 2; ++i)
           shorts[r][i] = AddProducts(four == 0, halves[i], inputs, shorts[r][i]);
       }
@@ -142,7 +139,7 @@ struct PlainChunkDot {
   template <int kRows>
   PICOHLO_INLINE static void Widen(const VecS32 (&shorts)[kRows][2], int from, int factor, int to,
                                    VecS32 (&sums)[kRows][kVectors]) {
-    PICOHLO_UNROLL_CHUNK
+    PICOHLO_UNROLL
     for (int r = 0; r < kRows; ++r) {
       sums[r][to] = {Native::Int16Dot(shorts[r][from].raw, VecS32::Splat(factor * 0x10001).raw,
                                       sums[r][to].raw)};
@@ -177,7 +174,7 @@ struct ScalarDot {
   static constexpr bool kIsSigned = false;
   PICOHLO_INLINE static VecS32 Add(VecS32 weights, VecS32 inputs, VecS32 sums) {
     int32_t dot = 0;
-    PICOHLO_UNROLL_CHUNK
+    PICOHLO_UNROLL
     for (int shift = 0; shift < 32; shift += 8) {
       dot += static_cast<uint8_t>(weights.raw >> shift) * static_cast<int8_t>(inputs.raw >> shift);
     }

@@ -1,12 +1,13 @@
 // Each result adds its groups in order, so its bits are the same for any rows, target and threads.
+#include "interp/kernels/contraction/output.h"
 #include "interp/kernels/grouped/chunk_dots.h"
+#include "interp/kernels/narrow/per_group.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace grouped {
 namespace {
 
 constexpr ptrdiff_t kPanelColumns = PackedMatrix::kPanelColumns;
-constexpr ptrdiff_t kChunkTerms = PackedMatrix::kChunkTerms;
 constexpr int kTileRows = 4;
 // This many rows stay in the L2 cache while the panels pass.
 constexpr ptrdiff_t kBlockRows = 128;
@@ -17,27 +18,20 @@ struct Tile {
   const float* row_scales;
   const int32_t* starts;
   const uint8_t* weights;
-  const std::byte* column_scales;
+  GroupReader column_scales;
+  ptrdiff_t first_lane;
   float* out;
   ptrdiff_t columns;
 };
-
-PICOHLO_INLINE VecF32 LoadScales(ElementType type, const std::byte* from, int vector) {
-  if (type == ElementType::kF32)
-    return VecF32::Load(reinterpret_cast<const float*>(from) + vector * VecF32::kLanes);
-  from += vector * VecF32::kLanes * sizeof(uint16_t);
-  return type == ElementType::kF16 ? LoadF16(from)
-                                   : BitCast<float>(VecU32::LoadAs<uint16_t>(from) << 16U);
-}
 
 template <ScaleSequence kSequence, int kRows, int kVectors>
 PICOHLO_INLINE void AddScaled(const VecS32 (&sums)[kRows][kVectors], const float* row_scales,
                               ptrdiff_t groups, const VecF32 (&columns)[kVectors],
                               VecF32 (&totals)[kRows][kVectors]) {
-  PICOHLO_UNROLL_CHUNK
+  PICOHLO_UNROLL
   for (int r = 0; r < kRows; ++r) {
     const VecF32 row = VecF32::Splat(row_scales[r * groups]);
-    PICOHLO_UNROLL_CHUNK
+    PICOHLO_UNROLL
     for (int v = 0; v < kVectors; ++v) {
       VecF32 term = Convert<float>(sums[r][v]);
       if constexpr (kSequence == ScaleSequence::kRowFirst) term = term * row * columns[v];
@@ -52,22 +46,25 @@ template <typename Dot, int kBits, int kRows>
 __attribute__((noinline)) void Multiply(const GroupedDot& params, const Tile& tile) {
   using enum ScaleSequence;
   constexpr int kVectors = Dot::kVectors;
-  constexpr ptrdiff_t kChunkBytes = PackedMatrix::ChunkBytes(kBits);
+  constexpr ptrdiff_t kChunkBytes = ChunkBytes(kBits);
   const ptrdiff_t depth = params.weights.depth;
   const ptrdiff_t groups = params.groups;
   const ptrdiff_t group_terms = depth / groups;
-  const ptrdiff_t scale_bytes = kPanelColumns * (params.scale_type == ElementType::kF32 ? 4 : 2);
-  VecF32 totals[kRows][kVectors] = {};
+  // A single group is added to nothing, so a zero keeps its sign.
+  VecF32 totals[kRows][kVectors];
+  for (auto& row : totals) {
+    for (VecF32& total : row) total = VecF32::Splat(groups == 1 ? -0.0F : 0.0F);
+  }
   const int8_t* x = tile.x;
   const uint8_t* w = tile.weights;
   for (ptrdiff_t g = 0; g < groups; ++g) {
     VecS32 sums[kRows][kVectors] = {};
     if constexpr (Dot::Offset(kBits) != 0) {
-      PICOHLO_UNROLL_CHUNK
+      PICOHLO_UNROLL
       for (int r = 0; r < kRows; ++r) {
         const VecS32 start =
             FourInputs(reinterpret_cast<const int8_t*>(tile.starts + r * groups + g));
-        PICOHLO_UNROLL_CHUNK
+        PICOHLO_UNROLL
         for (int v = 0; v < kVectors; ++v) sums[r][v] = start;
       }
     }
@@ -75,20 +72,17 @@ __attribute__((noinline)) void Multiply(const GroupedDot& params, const Tile& ti
     do {
       // One row does little for each byte, so it would wait for the memory.
       if constexpr (kRows == 1 && kVectorBytes != 0) {
-        PICOHLO_UNROLL_CHUNK
-        for (ptrdiff_t at = 0; at < kChunkBytes; at += kStepBytes) {
-          // NOLINTNEXTLINE(performance-no-int-to-ptr): it may point past the weights.
-          __builtin_prefetch(
-              reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(w + at) + 2048));
-        }
+        PICOHLO_UNROLL
+        for (ptrdiff_t at = 0; at < kChunkBytes; at += kStepBytes) PrefetchLine(w + at, 2048);
       }
       Dot::template Add<kBits>(x, depth, w, sums);
       w += kChunkBytes;
     } while ((x += kChunkTerms) != end);
+    if constexpr (kRows == 1) tile.column_scales.Prefetch(g);
     VecF32 columns[kVectors];
-    PICOHLO_UNROLL_CHUNK
+    PICOHLO_UNROLL
     for (int v = 0; v < kVectors; ++v)
-      columns[v] = LoadScales(params.scale_type, tile.column_scales + g * scale_bytes, v);
+      columns[v] = tile.column_scales.Load(g, tile.first_lane + v * VecF32::kLanes);
     if (params.sequence == kRowFirst) {
       AddScaled<kRowFirst>(sums, tile.row_scales + g, groups, columns, totals);
     } else if (params.sequence == kColumnFirst) {
@@ -101,37 +95,33 @@ __attribute__((noinline)) void Multiply(const GroupedDot& params, const Tile& ti
     for (ptrdiff_t v = 0, left = tile.columns; v < kVectors && left > 0;
          ++v, left -= VecF32::kLanes) {
       totals[r][v].StorePartial(tile.out + r * params.weights.columns + v * VecF32::kLanes,
-                                left < VecF32::kLanes ? left : VecF32::kLanes);
+                                LanesWithin<float>(left));
     }
   }
 }
 
 template <typename Dot, int kBits>
-void RunPanels(const GroupedDot& params, const Frame& frame, ptrdiff_t first_panel,
-               ptrdiff_t end_panel) {
+void RunPanels(const GroupedDot& params, const Frame& frame, Share panels) {
   constexpr ptrdiff_t kTileColumns = ptrdiff_t{Dot::kVectors} * VecS32::kLanes;
   const ptrdiff_t depth = params.weights.depth;
   const ptrdiff_t columns = params.weights.columns;
   const ptrdiff_t groups = params.groups;
-  const ptrdiff_t scale_width = params.scale_type == ElementType::kF32 ? 4 : 2;
-  const ptrdiff_t end_column =
-      end_panel * kPanelColumns < columns ? end_panel * kPanelColumns : columns;
+  const ptrdiff_t end_column = Least(panels.end * kPanelColumns, columns);
   for (ptrdiff_t block = 0; block < params.rows; block += kBlockRows) {
-    const ptrdiff_t end_row =
-        params.rows - block < kBlockRows ? ptrdiff_t{params.rows} : block + kBlockRows;
-    for (ptrdiff_t column = first_panel * kPanelColumns; column < end_column;
+    const ptrdiff_t end_row = Least(params.rows, block + kBlockRows);
+    for (ptrdiff_t column = panels.begin * kPanelColumns; column < end_column;
          column += kTileColumns) {
       const ptrdiff_t lane = column % kPanelColumns;
       for (ptrdiff_t row = block; row < end_row;) {
-        const Tile tile = {
-            frame.At<const int8_t>(params.x) + row * depth,
-            frame.At<const float>(params.row_scales) + row * groups,
-            frame.At<const int32_t>(params.starts) + row * groups,
-            frame.At<const uint8_t>(params.weights.panels) + (column - lane) * (depth * kBits / 8) +
-                4 * lane,
-            frame.At(params.column_scales) + ((column - lane) * groups + lane) * scale_width,
-            frame.At<float>(params.out) + row * columns + column,
-            columns - column};
+        const Tile tile = {frame.At<const int8_t>(params.x) + row * depth,
+                           frame.At<const float>(params.row_scales) + row * groups,
+                           frame.At<const int32_t>(params.starts) + row * groups,
+                           frame.At<const uint8_t>(params.weights.panels) +
+                               (column - lane) * (depth * kBits / 8) + 4 * lane,
+                           {params.column_scales, frame, column / kPanelColumns, groups},
+                           lane,
+                           frame.At<float>(params.out) + row * columns + column,
+                           columns - column};
         const bool is_whole = end_row - row >= kTileRows;
         (is_whole ? Multiply<Dot, kBits, kTileRows> : Multiply<Dot, kBits, 1>)(params, tile);
         row += is_whole ? kTileRows : 1;
@@ -159,14 +149,10 @@ template <typename Dot>
 void Run(const GroupedDot& params, Frame& frame) {
   FindStarts(params, frame, Dot::Offset(params.weights.bits));
   const ptrdiff_t panels = (params.weights.columns + kPanelColumns - 1) / kPanelColumns;
-  const auto boundary = [&](int task) {
-    const ptrdiff_t rest = panels % params.tasks;
-    return panels / params.tasks * task + (task < rest ? task : rest);
-  };
   frame.Parallel(params.tasks, [&](int task) {
-    (params.weights.bits == 4 ? RunPanels<Dot, 4> : RunPanels<Dot, 8>)(params, frame,
-                                                                       boundary(task),
-                                                                       boundary(task + 1));
+    (params.weights.bits == 4
+         ? RunPanels<Dot, 4>
+         : RunPanels<Dot, 8>)(params, frame, Share(panels, task, params.tasks));
   });
 }
 

@@ -4,6 +4,8 @@ picohlo_isa_library(
     name = "attention_isa",
     srcs = [
         "attention_isa.cc",
+        "attention_parts.h",
+        "decode_attention_isa.cc",
         "widest.h",
     ],
     hdrs = ["attention.h"],

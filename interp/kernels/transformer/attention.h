@@ -1,8 +1,4 @@
-// The kernel that computes softmax(steps(queries keys')) values in f32.
-//
-// A task takes a panel of queries at a time, and its vectors run across those queries. So keys and
-// values are read where they lie, the scores of one panel are all that is stored, and every sum,
-// the softmax's too, runs within one lane, in blocks if it is long.
+// The two kernels that compute softmax(steps(queries keys')) values in f32.
 #ifndef PICOHLO_INTERP_KERNELS_TRANSFORMER_ATTENTION_H_
 #define PICOHLO_INTERP_KERNELS_TRANSFORMER_ATTENTION_H_
 
@@ -68,14 +64,48 @@ struct AttentionParams {
   Prefix needed_batch;
   int tasks = 1;
   Padding<4> padding;
-  // Each task has a panel with a row for each key, a spare one, and one for each element of the
-  // depth or of the value depth. The stride counts elements.
+  // The stride from one task's to the next counts elements.
   Address scratch;
   Word scratch_stride;
 };
+
+// A task takes a panel of queries at a time, and its vectors run across those queries. So f32 keys
+// and values are read where they lie, the scores of one panel are all that is stored, and every
+// sum, the softmax's too, runs within one lane, in blocks if it is long. Its scratch is a panel
+// with a row for each key, a spare one, and one for each element of the depth or of the value
+// depth.
 extern const StepKernel<AttentionParams> kAttentionKernel;
 
+// How keys or values are stored.
+struct CacheFormat {
+  // They have the dimensions of the keys or the values.
+  Matrices scales;
+  ElementType type = ElementType::kF32;
+  bool has_scales = false;
+  Padding<6> padding;
+};
+
+struct DecodeAttentionParams {
+  static constexpr int kMostQueries = 8;
+  static constexpr int kBlockKeys = 32;
+  static constexpr int kDepthMultiple = 8;
+
+  AttentionParams attention;
+  CacheFormat keys;
+  CacheFormat values;
+  // The last of the score steps is a mask, and the op has the step `skip-masked`.
+  bool skips_masked = false;
+  Padding<7> padding;
+};
+
+// A task takes a few queries at a time, and its vectors run along the depth. It widens a block of
+// the cache at a time, once for all those queries. Its scratch has, for each of them, the scores of
+// whole blocks and two rows; and then a row for each key of a block. A row is as long as the
+// greater depth, rounded up to kDepthMultiple.
+extern const StepKernel<DecodeAttentionParams> kDecodeAttentionKernel;
+
 PICOHLO_DECLARE_PER_ISA(void RunAttention(const void* params, Frame& frame))
+PICOHLO_DECLARE_PER_ISA(void RunDecodeAttention(const void* params, Frame& frame))
 
 }  // namespace picohlo
 

@@ -1,32 +1,14 @@
-#include "interp/kernels/contraction/tile.h"
-#include "interp/kernels/transformer/attention.h"
+#include "interp/kernels/transformer/attention_parts.h"
 #include "interp/kernels/transformer/widest.h"
 #include "interp/math/sum_order.h"
-#include "interp/math/vector_math.h"
 
 namespace picohlo::PICOHLO_ISA {
+namespace attention {
 namespace {
 
 constexpr ptrdiff_t kPanel = kPanelQueries;
-constexpr ptrdiff_t kLanes = VecF32::kLanes;
 constexpr int kPanelVectors = kPanel / kLanes;
 static_assert(kPanel == kPanelColumns<float>);
-
-template <typename T>
-struct Matrix {
-  T* first;
-  ptrdiff_t row;
-  ptrdiff_t column;
-};
-
-// Gives one matrix of the batch, from row `first_row` on.
-template <typename T>
-Matrix<T> MatrixAt(const Matrices& all, const Frame& frame, const ptrdiff_t* batch_index,
-                   ptrdiff_t first_row = 0) {
-  ptrdiff_t offset = first_row * all.row;
-  for (int i = 0; i < kAttentionBatchRank; ++i) offset += batch_index[i] * all.batch[i];
-  return {frame.At<T>(all.first) + offset, all.row, all.column};
-}
 
 // Calls `visit(at, x)` for each vector x of the panel that has a lane for each of the `rows` and a
 // row for each of the `columns`. Spare lanes repeat the last row.
@@ -132,54 +114,6 @@ void Multiply(Matrix<const float> a, ptrdiff_t rows, ptrdiff_t depth, ptrdiff_t 
   }
 }
 
-template <typename Function>
-PICOHLO_INLINE void Transform(float* panel, ptrdiff_t rows, Function function) {
-  for (float* at = panel; at != panel + rows * kPanel; at += kLanes) {
-    function(VecF32::Load(at)).Store(at);
-  }
-}
-
-// Applies a step that takes no array.
-void ApplyToEach(const ScoreStep& step, const Frame& frame, float* panel, ptrdiff_t rows) {
-  const float number = step.kind == ScoreStep::Kind::kTanh ? 0 : *frame.At<float>(step.scalar);
-  if (step.kind == ScoreStep::Kind::kMultiply) {
-    Transform(panel, rows, [&](VecF32 x) PICOHLO_INLINE_LAMBDA { return x * number; });
-  } else if (step.kind == ScoreStep::Kind::kDivide) {
-    Transform(panel, rows, [&](VecF32 x) PICOHLO_INLINE_LAMBDA { return x / number; });
-  } else {
-    Transform(panel, rows, [](VecF32 x) PICOHLO_INLINE_LAMBDA { return Tanh(x); });
-  }
-}
-
-bool IsMask(const ScoreStep& step) {
-  return step.kind == ScoreStep::Kind::kKeepIf || step.kind == ScoreStep::Kind::kKeepUnless;
-}
-
-// Gives one more than the last of the `keys` that any of the rows keeps.
-ptrdiff_t KeptPrefix(const Matrix<const uint8_t>& mask, bool keeps_if, ptrdiff_t rows,
-                     ptrdiff_t keys) {
-  const uint64_t eight_dropped = keeps_if ? 0 : 0x0101010101010101;
-  ptrdiff_t prefix = 0;
-  for (ptrdiff_t r = mask.row == 0 ? 0 : rows - 1; r >= 0; --r) {
-    const uint8_t* row = mask.first + r * mask.row;
-    ptrdiff_t end = keys;
-    while (mask.column == 1 && end >= prefix + 8 &&
-           Read<uint64_t>(row + end - 8) == eight_dropped) {
-      end -= 8;
-    }
-    while (end > prefix && (row[(end - 1) * mask.column] != 0) != keeps_if) --end;
-    prefix = end;
-  }
-  return prefix;
-}
-
-// Gives how many keys exist in this run.
-ptrdiff_t KeyCount(const AttentionParams& p, const Frame& frame) {
-  const int32_t* limit = frame.At<int32_t>(p.key_limit);
-  if (limit == nullptr) return p.key_count;
-  return *limit < 0 ? 0 : Least(*limit, p.key_count);
-}
-
 // One task attends for its share of the panels of queries.
 class Task {
  public:
@@ -190,12 +124,9 @@ class Task {
         panel_(scores_ + (p.key_count + 1) * kPanel),
         keys_(KeyCount(p, frame)) {}
 
-  void StartMatrix(ptrdiff_t index) {
-    for (int i = kAttentionBatchRank - 1; i >= 0; --i) {
-      batch_index_[i] = index % p_.batch[i];
-      index /= p_.batch[i];
-    }
-    values_ = MatrixAt<const float>(p_.values, frame_, batch_index_);
+  void StartMatrix(const BatchIndex& index) {
+    index_ = index;
+    values_ = index.Of<const float>(p_.values, frame_);
     finite_from_ = keys_;
   }
 
@@ -216,7 +147,7 @@ class Task {
  private:
   template <typename T>
   Matrix<T> RowsOf(const Matrices& all) const {
-    return MatrixAt<T>(all, frame_, batch_index_, first_query_);
+    return index_.Of<T>(all, frame_, first_query_);
   }
 
   const ScoreStep& last_step() const { return steps_.back(); }
@@ -232,8 +163,8 @@ class Task {
                     [panel = panel_](ptrdiff_t at, VecF32 x)
                         PICOHLO_INLINE_LAMBDA { x.Store(panel + at); });
     for (const ScoreStep& step : frame_.Get(p_.query_steps))
-      ApplyToEach(step, frame_, panel_, depth_);
-    Multiply(MatrixAt<const float>(p_.keys, frame_, batch_index_), keys, depth_,
+      ApplyToEach(step, frame_, panel_, depth_ * kPanel);
+    Multiply(index_.Of<const float>(p_.keys, frame_), keys, depth_,
              static_cast<ptrdiff_t>(SumBlockLength(depth_)), panel_, scores_);
     for (const ScoreStep& step : steps_) Apply(step, keys);
     return keys;
@@ -255,7 +186,7 @@ class Task {
             Select((x == 0.0F) ^ flip, fill, VecF32::Load(scores + at)).Store(scores + at);
           });
     } else {
-      ApplyToEach(step, frame_, scores, keys);
+      ApplyToEach(step, frame_, scores, keys * kPanel);
     }
   }
 
@@ -271,8 +202,6 @@ class Task {
   // Turns scores into weights, and gives how many keys have any. A NaN score need not reach the
   // maximum, for it reaches the sum.
   ptrdiff_t Exponentiate(ptrdiff_t keys) {
-    // Below this, Exp() gives zero.
-    constexpr float kUnderflow = -104;
     VecF32 most[kPanelVectors];
     for (VecF32& x : most) x = VecF32::Splat(-__builtin_inff());
     for (const float* row = scores_; row != scores_ + keys * kPanel; row += kPanel) {
@@ -370,7 +299,7 @@ class Task {
   const List<ScoreStep> steps_ = frame_.Get(p_.score_steps);
   const ptrdiff_t depth_ = p_.depth;
   const ptrdiff_t value_depth_ = p_.value_depth;
-  ptrdiff_t batch_index_[kAttentionBatchRank] = {};
+  BatchIndex index_;
   float* scores_;
   // It holds the queries, and later the weighted sums.
   float* panel_;
@@ -384,22 +313,11 @@ class Task {
 };
 
 }  // namespace
+}  // namespace attention
 
 void RunAttention(const void* params, Frame& frame) {
   const auto& p = *static_cast<const AttentionParams*>(params);
-  const auto queries = static_cast<ptrdiff_t>(p.needed_queries.Of(p.query_count, frame));
-  const ptrdiff_t panels = (queries + kPanel - 1) / kPanel;
-  ptrdiff_t units = static_cast<ptrdiff_t>(p.needed_batch.Of(p.batch[0], frame)) * panels;
-  for (int i = 1; i < kAttentionBatchRank; ++i) units *= p.batch[i];
-  RunTasks(frame, p.tasks, [&](int index) {
-    Task task(p, frame, index);
-    const Share share(units, index, p.tasks);
-    for (ptrdiff_t unit = share.begin; unit < share.end; ++unit) {
-      const ptrdiff_t first = unit % panels * kPanel;
-      if (unit == share.begin || first == 0) task.StartMatrix(unit / panels);
-      task.Attend(first, Least(kPanel, queries - first));
-    }
-  });
+  attention::RunAttentionTasks<attention::Task>(p, p, frame, kPanelQueries);
 }
 
 }  // namespace picohlo::PICOHLO_ISA

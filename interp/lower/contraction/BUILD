@@ -14,6 +14,7 @@ picohlo_library(
         "//hlo/analysis",
         "//hlo/analysis:epilogue",
         "//hlo/ir",
+        "//hlo/ir:dequantize",
         "//hlo/types",
         "//interp/kernels/contraction",
         "//interp/lower:lowering",
@@ -36,9 +37,19 @@ picohlo_library(
     "f64_products",
     "int8_products",
     "matmul",
-    "narrow_products",
     "winograd",
 ]]
+
+picohlo_library(
+    name = "experts",
+    srcs = ["families/experts.cc"],
+    visibility = ["//interp/kernels:__pkg__"],
+    deps = [
+        ":rules",
+        "//interp/lower/schedule",
+        "//passes/raising:experts",
+    ],
+)
 
 picohlo_library(
     name = "general_products",

@@ -74,6 +74,8 @@ struct Contraction {
   EpilogueOps epilogue;
   // If it is set, the kernel is to run as a layer of a group, and not as a step of its own.
   GroupedLayer* layer = nullptr;
+  // It is set for a `ragged-dot`, whose groups are those of `b` alone.
+  const StepKernel<Gemm>* ragged_kernel = nullptr;
   AxisView a;
   AxisView b;
   AxisView out;

@@ -18,7 +18,9 @@ bool FindChannels(const Instruction& op, DimVector& channels) {
   return true;
 }
 
-bool Takes(Lowering& lowering, const Instruction& op) {
+}  // namespace
+
+bool TakesContraction(Lowering& lowering, const Instruction& op) {
   Contraction contraction;
   InputPadding padding;
   return Describe(lowering, op, contraction) && ChoosePadding(contraction, padding);
@@ -27,7 +29,17 @@ bool Takes(Lowering& lowering, const Instruction& op) {
 Status LowerContraction(Lowering& lowering, const Instruction& op) {
   Contraction contraction;
   Describe(lowering, op, contraction);
+  return LowerDescribed(lowering, contraction);
+}
+
+Status LowerDescribed(Lowering& lowering, const Contraction& contraction) {
   const Weights weights(lowering, contraction);
+  const GemmFamily* narrow = lowering.FindFamily(kNarrowProductsFamily);
+  if (narrow != nullptr && narrow->lower_packed(lowering, contraction, weights)) {
+    lowering.NoteUse(FamilyId::kNarrowProducts);
+    return lowering.status();
+  }
+  if (contraction.ragged_kernel != nullptr) return LowerGemm(lowering, contraction, weights);
   if (contraction.IsSmall()) return LowerSmallGemm(lowering, contraction, weights);
   if (IsMatVec(contraction, weights)) return LowerMatVec(lowering, contraction, weights);
   const auto* winograd = lowering.FindFamily(kWinogradFamily);
@@ -43,15 +55,8 @@ Status LowerContraction(Lowering& lowering, const Instruction& op) {
   return LowerGemm(lowering, contraction, weights);
 }
 
-}  // namespace
-
-constinit const LoweringRule kContractionRules[3] = {
-    {Opcode::kFusedContraction, LowerContraction, Takes},
-    {Opcode::kDot, LowerContraction, Takes},
-    {Opcode::kConvolution, LowerContraction, Takes},
-};
-
-StatusOr<bool> RaiseContractions(Module& module) {
+StatusOr<bool> RaiseContractions(Module& module, const LowerOptions& /*options*/,
+                                 Target /*target*/) {
   return RaiseEpiloguesWith(module, FindChannels);
 }
 

@@ -128,6 +128,7 @@ struct WorkSplit {
 WorkSplit SplitWork(const Contraction& c, const PanelLayout& layout, const ContractionStep& step,
                     int mr, bool packs) {
   const int64_t panels = layout.panel_count * (c.depthwise ? 1 : c.groups());
+  if (c.ragged_kernel != nullptr) return {step.TaskCount(panels), false};
   const int64_t row_tiles = CeilDiv(c.rows(), mr);
   const int tasks = step.TaskCount(std::max(panels, row_tiles));
   const auto is_even = [&](int64_t count) { return RoundUp(count, tasks) * 7 <= count * 8; };
@@ -204,7 +205,8 @@ GemmChoice ChooseMicrokernel(Lowering& lowering, const GemmFamily& family, const
 
 }  // namespace
 
-Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weights) {
+Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weights,
+                 const Unpacker* unpacker) {
   const GemmFamily* family = RequireGemmFamily(lowering, c.sum_type, c.sum_type);
   const GemmFamily* weights_family = weights.RequireFamily();
   if (family == nullptr || weights_family == nullptr) return lowering.status();
@@ -216,11 +218,13 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   const Placed a = PlaceInput(lowering, c, padding, tile.a_type);
   const PanelLayout layout(c, ChooseDepthOrder(c, weights, a.strides), tile.kr);
   const bool ahead = weights.ShouldPackAhead();
-  const Placed b = ahead ? weights.PackAhead(layout) : weights.Read();
-  const bool in_place = !ahead && ReadsInPlace(c, weights, layout, b.strides);
+  const bool unpacks = unpacker != nullptr;
+  const Placed b =
+      unpacks ? unpacker->panels : (ahead ? weights.PackAhead(layout) : weights.Read());
+  const bool in_place = !ahead && !unpacks && ReadsInPlace(c, weights, layout, b.strides);
   const bool packs = !ahead && !in_place;
-  const bool scales = packs && weights.scale().value != nullptr;
-  const Region scale = scales ? ReadScale(lowering, weights.scale()) : Region();
+  const bool scales = packs && !unpacks && weights.scale().value != nullptr;
+  const Region scale = scales ? lowering.ReadDense(weights.scale().value) : Region();
   ContractionStep step(lowering, c);
   const List<NeededPrefix> needed = step.needed();
 
@@ -228,7 +232,9 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
   const int64_t block_panels = BlockPanels(lowering, c, layout, packs);
   const int64_t block_bytes = block_panels * layout.panel_stride * ByteWidth(c.sum_type);
   const Region scratch = packs ? lowering.NewScratch(split.tasks * block_bytes) : Region();
-  Gemm* gemm = step.Add(*tile.kernel, choice.step_name, a, b, static_cast<uint32_t>(tile.kind));
+  Gemm* gemm = c.ragged_kernel != nullptr ? step.Add(*c.ragged_kernel, "ragged gemm", a, b)
+                                          : step.Add(*tile.kernel, choice.step_name, a, b,
+                                                     static_cast<uint32_t>(tile.kind));
   if (gemm == nullptr) return lowering.status();
   gemm->operands.tasks = split.tasks;
   gemm->split_rows = split.by_rows;
@@ -255,17 +261,20 @@ Status LowerGemm(Lowering& lowering, const Contraction& c, const Weights& weight
     SplitRows(c, *NeededAlong(c, needed, kXAxis), patches[0], *places);
     if (rows != nullptr && patches[0].rows[0].count % rows->prefix.extent != 0) rows = nullptr;
   }
+  if (c.ragged_kernel != nullptr) patches[0].lines = c.rows();
   image.Share(gemm->patches);
   lowering.BindPrefix(rows, gemm->needed_rows);
   lowering.BindPrefix(NeededAlong(c, needed, kColumnAxis), gemm->needed_columns);
   lowering.BindPrefix(NeededAlong(c, needed, kGroupAxis), gemm->needed_groups);
   lowering.BindPrefix(depth, gemm->needed_depth);
   ChooseLookahead(c, patches[0], tile.mr, ahead, *gemm);
-  if (packs) {
+  if (unpacks) {
+    unpacker->describe(step, *gemm);
+  } else if (packs) {
     if (PanelSource* source = image.New(gemm->source)) *source = weights.Source(layout, b.strides);
     gemm->pack = image.Import<PackFunction>(*weights_family->pack);
-    lowering.BindOutput(gemm->scratch, scratch);
   }
+  if (packs) lowering.BindOutput(gemm->scratch, scratch);
   if (scales) lowering.BindInput(gemm->scale, scale);
   if (c.sum_type != ElementType::kS32 && !scales) {
     step.AllowOverwritingResiduals(a, b);

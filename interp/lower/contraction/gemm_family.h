@@ -14,11 +14,17 @@
 namespace picohlo {
 
 class Weights;
-struct Placed;
 
-extern const LoweringRule kContractionRules[3];
+bool TakesContraction(Lowering& lowering, const Instruction& op);
+Status LowerContraction(Lowering& lowering, const Instruction& op);
+inline constexpr LoweringRule kContractionRules[] = {
+    {Opcode::kFusedContraction, LowerContraction, TakesContraction},
+    {Opcode::kDot, LowerContraction, TakesContraction},
+    {Opcode::kConvolution, LowerContraction, TakesContraction},
+};
+
 // Fuses the epilogues that those rules can apply.
-StatusOr<bool> RaiseContractions(Module& module);
+StatusOr<bool> RaiseContractions(Module& module, const LowerOptions& options, Target target);
 
 // A row of the microkernels, and the name of a step that runs it.
 struct GemmChoice {
@@ -37,10 +43,10 @@ struct GemmFamily {
   const StepKernel<Stage>* stage = nullptr;
   const StepKernel<RoundSums>* round_sums = nullptr;
   const Kernel* pack = nullptr;
-  // Packs known narrow weights for MatVec without widening or scaling them; 4-bit ones take half a
-  // byte. The strides of `panels` count the units that are stored. It gives false if they are
-  // better read where they lie.
-  bool (*pack_narrow)(Lowering& lowering, const Weights& weights, Placed& panels) = nullptr;
+  // Lowers a product whose weights stay narrow when they are packed. It gives false for any other.
+  bool (*lower_packed)(Lowering&, const Contraction&, const Weights&) = nullptr;
+  // Rounds packed f32 weights to a half type.
+  void (*round_panels)(Isa isa, ElementType type, float* panels, ptrdiff_t count) = nullptr;
   // Gives the first 4-way int8 dot among the rows that the target allows, and that is exact for all
   // values that the operands can take. There may be none. The contraction is not depthwise.
   GemmChoice (*choose_int8_dot)(Lowering&, const Contraction&, List<Microkernel>) = nullptr;

@@ -30,7 +30,8 @@ bool IsRelu(Lowering& lowering, const Instruction* value) {
 
 // Whether the vector is likely to be half zeros, whose rows of the weights may go unread.
 bool SkipsZeros(Lowering& lowering, const Contraction& c, const Weights& weights) {
-  if (!weights.ShouldPackAhead() || weights.type() != ElementType::kF32 || c.groups() != 1 ||
+  if (!weights.ShouldPackAhead() || weights.type() != ElementType::kF32 ||
+      weights.IsChangedByPacking() || c.groups() != 1 ||
       std::min(c.terms(), c.columns()) < kMinSparseSide || !IsRelu(lowering, c.a.value)) {
     return false;
   }
@@ -76,20 +77,19 @@ bool IsMatVec(const Contraction& c, const Weights& weights) {
 }
 
 Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weights) {
-  const GemmFamily* family = weights.RequireFamily();
+  const GemmFamily* family = weights.IsChangedByPacking()
+                                 ? RequireGemmFamily(lowering, c.sum_type, c.sum_type)
+                                 : weights.RequireFamily();
   if (family == nullptr) return lowering.status();
   const NeededPrefix* depth = LimitDepth(lowering, c);
   const PanelLayout layout(c, kChannelsInnermost);
   const bool skips_zeros = SkipsZeros(lowering, c, weights);
   // Weights whose depth is adjacent stream as they are, and may then be shared with a gather.
-  const bool packed_wide = weights.ShouldPackAhead() && weights.type() == c.sum_type &&
-                           c.columns() > 1 && !skips_zeros &&
-                           (weights.known_strides()[kDepthAxis] != 1 || c.terms() < 64);
-  Placed b;
-  const bool packed_narrow =
-      family->pack_narrow != nullptr && family->pack_narrow(lowering, weights, b);
-  const bool packed = packed_wide || packed_narrow;
-  if (!packed_narrow) b = packed_wide ? weights.PackAhead(layout) : weights.Read();
+  const bool streams = weights.known_strides()[kDepthAxis] == 1 && c.terms() >= 64;
+  const bool packed =
+      weights.ShouldPackAhead() && c.sum_type != ElementType::kS32 &&
+      (weights.IsChangedByPacking() || (c.columns() > 1 && !skips_zeros && !streams));
+  Placed b = packed ? weights.PackAhead(layout) : weights.Read();
   if (!packed && b.strides[kColumnAxis] != 1 && b.strides[kDepthAxis] != 1) {
     b = PlaceTransposed(lowering, weights.view());
     b.strides[kColumnAxis] = 1;
@@ -97,10 +97,10 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
   if (!packed && c.columns() == 1 && b.strides[kDepthAxis] == 1) b.strides[kColumnAxis] = 0;
 
   // The scale goes on the sums or on the vector, each of which is far smaller than the weights.
-  const Scale scale = packed_wide ? Scale() : weights.scale();
+  const Scale scale = packed ? Scale() : weights.scale();
   const bool scales_sums = scale.axis == ScaleAxis::kColumn;
   const bool scales_vector = scale.value != nullptr && !scales_sums;
-  const Region scales = scale.value != nullptr ? ReadScale(lowering, scale) : Region();
+  const Region scales = scale.value != nullptr ? lowering.ReadDense(scale.value) : Region();
   const Placed input = Place(lowering, c.a);
   const bool is_staged = c.a.value->type() != c.sum_type || scales_vector ||
                          (c.terms() > 1 && input.strides[kDepthAxis] != 1);
@@ -114,7 +114,7 @@ Status LowerMatVec(Lowering& lowering, const Contraction& c, const Weights& weig
   params->operands.tasks = static_cast<int>(std::min<int64_t>(
       lowering.TaskCount(c.multiply_adds() * kCostOfWeight), c.groups() * layout.panel_count));
   params->rows = {c.rows(), a.strides[kRowAxis], step.out_strides()[kRowAxis]};
-  params->b_type = weights.type();
+  params->b_type = packed ? c.sum_type : weights.type();
   params->packed = packed;
   params->skips_zeros = skips_zeros;
   if (scales_sums) {

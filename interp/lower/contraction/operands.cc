@@ -40,11 +40,6 @@ Placed PlaceTransposed(Lowering& lowering, const AxisView& view) {
   return {lowering.ReadTransposed(view.value, view.order), view.TransposedStrides()};
 }
 
-Region ReadScale(Lowering& lowering, const Scale& scale) {
-  return scale.columns_first ? lowering.ReadTransposed(scale.value, {1, 0})
-                             : lowering.ReadDense(scale.value);
-}
-
 Placed StageInput(Lowering& lowering, const Contraction& c, const Placed& a, ElementType type,
                   const InputPadding& padding, const Scale& scale) {
   static constexpr Axis kDense[Stage::kLoops] = {kOuterGroupAxis, kGroupAxis, kRowAxis,  kZAxis,
@@ -96,6 +91,7 @@ ContractionStep::ContractionStep(Lowering& lowering, const Contraction& c)
     residuals_[i] = lowering.ReadTransposed(ops.residuals[i], order);
   }
   if (ops.channel_scales != nullptr) channel_scales_ = lowering.ReadDense(ops.channel_scales);
+  if (c.ragged_kernel != nullptr) group_sizes_ = lowering.ReadDense(c.op->operand(2));
   const bool is_held = c.layer != nullptr && c.layer->result.buffer != nullptr;
   result_ = is_held ? c.layer->result : lowering.NewTransposedResult(c.result, order);
   out_.first = c.op->type() == c.sum_type
@@ -153,6 +149,16 @@ void ContractionStep::Fill(GemmOperands& operands, const Placed& a, const Placed
   for (int i = 0; i < ops.residual_count; ++i) BindInput(epilogue.residuals[i], residuals_[i]);
   BindInput(epilogue.channel_scales, channel_scales_);
   BindOutput(operands.out, out_.first);
+  RowGroups* groups =
+      c.ragged_kernel != nullptr ? lowering_.image().New(operands.row_groups) : nullptr;
+  if (groups == nullptr) return;
+  *groups = {.count = c.b.sizes[kGroupAxis],
+             .rows = c.rows(),
+             .b_stride = b.strides[kGroupAxis],
+             .size_type = c.op->operand(2)->type()};
+  BindInput(groups->sizes, group_sizes_);
+  epilogue.residual_count = 1;
+  lowering_.Bind(epilogue.residuals[0], out_.first);
 }
 
 void ContractionStep::AllowOverwritingResiduals(const Placed& a, const Placed& b) {

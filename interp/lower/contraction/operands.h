@@ -29,12 +29,7 @@ struct Scale {
   const Instruction* value = nullptr;
   // If not 0, each quantisation group of this many rows has its own scale for each column.
   int64_t quant_group_size = 0;
-  // Whether the columns are then the first dimension of `value`, and the groups the second.
-  bool columns_first = false;
 };
-
-// Gives the scale as a dense array with the columns last.
-Region ReadScale(Lowering& lowering, const Scale& scale);
 
 // Adds a step that copies `a` to scratch as `type`, padded and scaled, with its depth adjacent, or
 // for a depthwise kernel its channels. One more element after it may be read.
@@ -123,6 +118,7 @@ class ContractionStep {
   Region bias_;
   Region residuals_[Epilogue::kMaxResiduals];
   Region channel_scales_;
+  Region group_sizes_;
   Region result_;
   Placed out_;
 };

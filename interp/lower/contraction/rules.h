@@ -16,8 +16,21 @@ inline int64_t EvenBlockLength(int64_t count, int64_t most) {
 using ContractionRule = Status(Lowering& lowering, const Contraction& contraction,
                                const Weights& weights);
 
-// LowerGemm() takes every contraction for which ChoosePadding() is true.
-ContractionRule LowerGemm, LowerSmallGemm, LowerMatVec;
+// Chooses among the rules below.
+Status LowerDescribed(Lowering& lowering, const Contraction& contraction);
+
+// Weights that are packed narrow, for a GEMM that widens a block of them at a time.
+struct Unpacker {
+  // The strides count panels.
+  Placed panels;
+  // It fills in the step's `unpack` and its parameters.
+  FunctionRef<void(ContractionStep&, Gemm&)> describe;
+};
+
+// It takes every contraction for which ChoosePadding() is true.
+Status LowerGemm(Lowering& lowering, const Contraction& contraction, const Weights& weights,
+                 const Unpacker* unpacker = nullptr);
+ContractionRule LowerSmallGemm, LowerMatVec;
 bool IsMatVec(const Contraction& contraction, const Weights& weights);
 
 // The table of the family "matmul". It gives false, and adds no GEMM, if another kernel is better.

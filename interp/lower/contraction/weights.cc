@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hlo/ir/dequantize.h"
 #include "hlo/types/element.h"
 
 namespace picohlo {
@@ -19,31 +20,6 @@ Scale ScaleOf(const Contraction& c, const AxisView& view, const Instruction* fac
   const Dims depth = view.LastDims(c.depth_dims + c.channel_dims).first(c.depth_dims);
   if (const Instruction* value = BroadcastAlong(factor, depth)) return {ScaleAxis::kDepth, value};
   return {};
-}
-
-// The same for a matrix that is seen as quantisation groups, the rows of a group, and columns.
-Scale QuantGroupScaleOf(const AxisView& view, const Instruction* factor) {
-  const int64_t groups = view.order[0];
-  const int64_t columns = view.order[2];
-  const Instruction* value =
-      BroadcastAlong(factor, {std::min(groups, columns), std::max(groups, columns)});
-  if (value == nullptr || value->rank() != 2) return {};
-  return {ScaleAxis::kColumn, value, view.value->dims()[view.order[1]], columns < groups};
-}
-
-// Follows a reshape between a matrix and the same with its depth in groups, either way.
-bool FollowReshape(AxisView& view) {
-  const Instruction* source = view.value->operand(0);
-  const int64_t columns = view.sizes[kColumnAxis];
-  if (view.order.size() + source->rank() != 5 || source->rank() < 2 || source->rank() > 3) {
-    return false;
-  }
-  const bool columns_first = view.order.back() == 0;
-  if (source->dims()[columns_first ? 0 : source->rank() - 1] != columns) return false;
-  view.order = Sequence(source->rank());
-  if (columns_first) std::rotate(view.order.begin(), view.order.begin() + 1, view.order.end());
-  view.value = source;
-  return true;
 }
 
 // Tells one scale from another in the key of packed weights.
@@ -76,16 +52,31 @@ PanelLayout::PanelLayout(const Contraction& c, const DepthOrder& depth_order, in
 Weights::Weights(Lowering& lowering, const Contraction& contraction)
     : lowering_(lowering), contraction_(contraction), view_(contraction.b) {
   LookThrough();
-  const ElementType sum_type = contraction.sum_type;
-  const bool stays_narrow =
-      type() != sum_type && sum_type != ElementType::kS32 && !contraction.depthwise;
-  if (lowering.options().weights_in_place || stays_narrow) return;
-  const KnownArray known = lowering.Known(view_.value);
+  const Instruction* cast = view_.value;
+  if (cast->Is(Opcode::kConvert) && IsHalf(cast->type()) && scale_.value == nullptr &&
+      cast->operand(0)->type() == ElementType::kF32 && !contraction.IsSmall()) {
+    view_.value = cast->operand(0);
+    FindKnown();
+    if (pack_ahead_) {
+      rounded_type_ = cast->type();
+      return;
+    }
+    view_.value = cast;
+  }
+  FindKnown();
+}
+
+void Weights::FindKnown() {
+  const Contraction& c = contraction_;
+  const bool stays_narrow = type() != c.sum_type && c.sum_type != ElementType::kS32 &&
+                            !c.depthwise && !(c.is_convolution() && IsHalf(type()));
+  if (lowering_.options().weights_in_place || stays_narrow) return;
+  const KnownArray known = lowering_.Known(view_.value);
   if (known.data == nullptr || !view_.StridesFrom(known.strides, known_strides_)) return;
   // Packing would write out a broadcast.
   if (view_.value->shape().element_count() > known.constant->shape().element_count()) return;
   if (scale_.value != nullptr) {
-    const KnownArray scale = lowering.Known(scale_.value);
+    const KnownArray scale = lowering_.Known(scale_.value);
     if (scale.data == nullptr || !IsDense(scale_.value->dims(), scale.strides)) return;
     known_scale_ = scale.data;
   }
@@ -99,27 +90,30 @@ void Weights::LookThrough() {
   if (sum_type == ElementType::kS32 || contraction_.IsSmall()) return;
   AxisView view = view_;
   Scale scale;
-  const bool is_matrix = !contraction_.is_convolution() && view.value->rank() == 2 &&
-                         contraction_.depth_dims == 1 && contraction_.channel_dims == 1;
   for (int link = 0; link < kMaxLinks; ++link) {
     const Instruction* value = view.value;
     if (lowering_.Known(value).data != nullptr || value->type() != sum_type) {
-      // Only the kernels for narrow weights have quantisation groups.
-      if (scale.quant_group_size != 0 && value->type() == sum_type) return;
       view_ = view;
       scale_ = scale;
       return;
     }
-    const bool is_grouped = is_matrix && value->rank() == 3;
-    if (is_matrix && value->Is(Opcode::kReshape)) {
-      if (!FollowReshape(view)) return;
-    } else if (value->Is(Opcode::kTranspose) && !is_grouped) {
+    if (value->Is(Opcode::kDequantize)) {
+      // The kernels that read weights where they lie take no zero points.
+      double zero_point = 1;
+      if (link > 0 || view.order != Dims{0, 1} || contraction_.channel_dims != 1 ||
+          contraction_.depth_dims != 1 || NibblePacking(*value).is_packed() ||
+          !IsSplat(lowering_, value->operand(2), zero_point) || zero_point != 0) {
+        return;
+      }
+      scale = {ScaleAxis::kColumn, value->operand(1),
+               value->operand(1)->dims()[0] > 1 ? GroupDepth(*value) : 0};
+      view.value = value->operand(0);
+    } else if (value->Is(Opcode::kTranspose)) {
       view.order = Pick(value->dimensions(), view.order);
       view.value = value->operand(0);
     } else if (value->Is(Opcode::kMultiply) && scale.value == nullptr) {
       const int factor = value->operand(1)->Is(Opcode::kBroadcast) ? 1 : 0;
-      scale = is_grouped ? QuantGroupScaleOf(view, value->operand(factor))
-                         : ScaleOf(contraction_, view, value->operand(factor));
+      scale = ScaleOf(contraction_, view, value->operand(factor));
       if (scale.value == nullptr) return;
       view.value = value->operand(1 - factor);
     } else {
@@ -168,6 +162,7 @@ Weights::Key Weights::KeyOf(const PanelLayout& layout) const {
   const Contraction& c = contraction_;
   Key transform = {known_data_ - constant_->literal().data(),
                    static_cast<int64_t>(c.sum_type),
+                   static_cast<int64_t>(rounded_type_),
                    layout.order[0],
                    layout.columns,
                    layout.panel_stride,
@@ -193,12 +188,14 @@ Region Weights::TableOf(const PanelLayout& layout, int64_t bytes,
 Placed Weights::PackAhead(const PanelLayout& layout, FunctionRef<void(std::byte*)> finish) const {
   const Contraction& c = contraction_;
   const GemmFamily* family = RequireFamily();
-  if (family == nullptr) return {};
+  const bool rounds = rounded_type_ != ElementType::kF32;
+  const GemmFamily* narrow = rounds ? lowering_.RequireFamily(kNarrowProductsFamily) : family;
+  if (family == nullptr || narrow == nullptr) return {};
   const auto pack_panels =
       reinterpret_cast<PackFunction>(family->pack->find(lowering_.host_isa(), 0));
   const PanelSource source = Source(layout, known_strides_);
   const int width = ByteWidth(c.sum_type);
-  const int64_t groups = c.depthwise ? 1 : c.groups();
+  const int64_t groups = c.depthwise ? 1 : view_.sizes[kOuterGroupAxis] * view_.sizes[kGroupAxis];
   const int64_t group_bytes = layout.strides[kGroupAxis] * width;
   const int64_t panel_bytes = layout.panel_stride * width;
   // Panels are finished while they are still in the cache.
@@ -215,6 +212,10 @@ Placed Weights::PackAhead(const PanelLayout& layout, FunctionRef<void(std::byte*
                     known_data_ + (first + column * source.column_stride) * ByteWidth(type()),
                     known_scale_ + (scale_.axis == ScaleAxis::kColumn ? channel * width : 0),
                     static_cast<ptrdiff_t>(columns), to);
+        if (rounds) {
+          narrow->round_panels(lowering_.host_isa(), rounded_type_, reinterpret_cast<float*>(to),
+                               CeilDiv(columns, layout.panel_columns) * layout.panel_stride);
+        }
         for (int64_t i = 0; finish && i * layout.panel_columns < columns; ++i)
           finish(to + i * panel_bytes);
       }

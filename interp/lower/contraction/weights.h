@@ -46,8 +46,13 @@ class Weights {
   }
   const Scale& scale() const { return scale_; }
 
-  // Whether to pack while compiling. Narrow floats and quantised weights stay as they are stored.
+  // Whether to pack while compiling, in the type of the sums. Quantised weights stay narrow, unless
+  // they are depthwise, and so do a dot's halves.
   bool ShouldPackAhead() const { return pack_ahead_; }
+  // Whether that widens or rounds floats, so that they cannot be used as they lie instead.
+  bool IsChangedByPacking() const {
+    return pack_ahead_ && (IsHalf(type()) || rounded_type_ != ElementType::kF32);
+  }
   // The strides of the columns and of the depth where it is known; ShouldPackAhead() is true.
   const PerAxis& known_strides() const { return known_strides_; }
   // Packs them, scaled and with the window's reversal undone; ShouldPackAhead() is true.
@@ -64,11 +69,12 @@ class Weights {
   PanelSource Source(const PanelLayout& layout, const PerAxis& strides) const;
 
  private:
-  using Key = InlineVector<int64_t, 2 * kAxisCount + 10>;
+  using Key = InlineVector<int64_t, 2 * kAxisCount + 11>;
 
   // It says all that packing does, as Lowering::Packed() wants.
   Key KeyOf(const PanelLayout& layout) const;
   void LookThrough();
+  void FindKnown();
   // Adjusts `strides` as Read() promises, and gives the byte offset of the new first element.
   int64_t Orient(PerAxis& strides) const;
 
@@ -76,6 +82,8 @@ class Weights {
   const Contraction& contraction_;
   AxisView view_;
   Scale scale_;
+  // The program casts f32 weights to this type before it uses them.
+  ElementType rounded_type_ = ElementType::kF32;
   bool pack_ahead_ = false;
   const Instruction* constant_ = nullptr;
   const std::byte* known_data_ = nullptr;

@@ -211,6 +211,10 @@ Demands OfAttention(const Instruction& op, int index, List<Demand> demands) {
   Demands of_scores;
   const AttentionSteps steps(op.Get(attr::kSteps));
   for (const AttentionStep& step : steps.list) {
+    // Scales are needed where the elements that they scale are.
+    if (step.array == index && step.scaled_operand() >= 0) index = step.scaled_operand();
+  }
+  for (const AttentionStep& step : steps.list) {
     if (step.kind == AttentionStep::Kind::kFirstKeys && IsRunTimeSize(op.operand(step.scalar))) {
       KeepWhatFits({OnDim(scores, key_dim, op.operand(step.scalar))}, of_scores);
     }

@@ -40,7 +40,7 @@ constexpr ImageTable kTable = {LowerLayers};
 
 }  // namespace
 
-constinit const KernelFamily kImageKernels = {kImageFamily, kRules, &kTable, RaiseLayerGroups,
-                                              RaiseOrder::kLayerGroups};
+constinit const KernelFamily kImageKernels = {
+    kImageFamily, kRules, &kTable, RaiseWith<RaiseLayerGroups>, RaiseOrder::kLayerGroups};
 
 }  // namespace picohlo

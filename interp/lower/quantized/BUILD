@@ -21,6 +21,7 @@ picohlo_library(
         "//interp/kernels/quantized",
         "//interp/lower:lowering",
         "//interp/lower/contraction:common",
+        "//interp/lower/narrow:packing",
         "//interp/lower/schedule",
         "//interp/math:sum_order",
         "//passes/raising:quantized",

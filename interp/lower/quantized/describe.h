@@ -36,12 +36,6 @@ struct LayerPlan {
   int64_t multiply_adds = 0;
 };
 
-// Whether the elements are known, and are not those of a weight that stays in place and may change.
-inline bool IsFixed(const Lowering& lowering, const KnownArray& known) {
-  return known.data != nullptr &&
-         (!lowering.options().weights_in_place || known.constant->Get(attr::kWeightIndex) < 0);
-}
-
 // It gives false for an op that these kernels do not take.
 bool Describe(Lowering& lowering, const Instruction& op, LayerPlan& plan);
 

@@ -1,5 +1,5 @@
 // The family for quantised networks. A rule takes the whole chain of layers that starts at its op.
-#include "interp/lower/built_in.h"
+#include "interp/lower/narrow/tied_embedding.h"
 #include "interp/lower/quantized/grouped.h"
 #include "interp/lower/quantized/memory_plan.h"
 #include "interp/lower/quantized/pack.h"
@@ -164,7 +164,6 @@ class ChainLowering {
 };
 
 Status LowerChain(Lowering& lowering, const Instruction& op) {
-  lowering.NoteUse(FamilyId::kQuantized);
   return ChainLowering(lowering).Lower(op);
 }
 
@@ -185,14 +184,12 @@ constexpr LoweringRule kRules[] = {
     {Opcode::kReduceWindow, LowerChain, Takes},
 };
 
-constexpr QuantizedTable kTable = {Raise};
-
 }  // namespace
 }  // namespace picohlo::quantized
 
 namespace picohlo {
 
-constinit const KernelFamily kQuantizedKernels = {kQuantizedFamily, quantized::kRules,
-                                                  &quantized::kTable};
+constinit const KernelFamily kQuantizedKernels = {kQuantizedFamily, quantized::kRules, nullptr,
+                                                  quantized::Raise, RaiseOrder::kQuantized};
 
 }  // namespace picohlo

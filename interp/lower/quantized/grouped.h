@@ -9,7 +9,6 @@ namespace picohlo::quantized {
 Status LowerGroupedDot(Lowering& lowering, const Instruction& op);
 
 bool TakesTiedEmbedding(Lowering& lowering, const Instruction& gather);
-Status LowerTiedEmbedding(Lowering& lowering, const Instruction& gather);
 
 }  // namespace picohlo::quantized
 

@@ -24,7 +24,7 @@ PICOHLO_FAMILY(ConvertAny, convert_any, TileKernels)
 
 // Int8 layers and dots by groups, if their weights are known, and s8 max pooling. Without it the
 // families below take those ops one by one, and only the sum over groups may round differently.
-PICOHLO_FAMILY(Quantized, quantized, QuantizedTable, kGroupedDot, kLookup, kQuantizedAdd, kQuantizedConvolution)
+PICOHLO_FAMILY(Quantized, quantized, NoTable, kGroupedDot, kLookup, kQuantizedAdd, kQuantizedConvolution)
 
 // `dot` and `convolution`, with up to three spatial dimensions.
 
@@ -34,7 +34,7 @@ PICOHLO_FAMILY(Quantized, quantized, QuantizedTable, kGroupedDot, kLookup, kQuan
 PICOHLO_FAMILY(Image, image, ImageTable)
 PICOHLO_FAMILY(F32Products, f32_products, GemmFamily)
 // What f32 products need for f16, bf16 and quantised operands.
-PICOHLO_FAMILY(NarrowProducts, narrow_products, GemmFamily)
+PICOHLO_FAMILY(NarrowProducts, narrow_products, GemmFamily, kDequantize)
 PICOHLO_FAMILY(F64Products, f64_products, GemmFamily)
 // s8, u8 and s16 operands with s32 sums.
 PICOHLO_FAMILY(Int8Products, int8_products, GemmFamily)
@@ -42,6 +42,9 @@ PICOHLO_FAMILY(Int8Products, int8_products, GemmFamily)
 PICOHLO_FAMILY(Winograd, winograd, WinogradTable)
 // Saves the workspace of an f32 product of two arrays that is a result. It changes no bit.
 PICOHLO_FAMILY(Matmul, matmul, MatmulTable)
+// `ragged-dot`, to which it raises the products of a mixture of experts. It needs kF32ProductsKernels,
+// and kSortingKernels for experts that are gathered. Without it every expert is read, or copied.
+PICOHLO_FAMILY(Experts, experts, NoTable, kRaggedDot)
 // One slow kernel for every type and attribute. It takes all that reaches it, so list it last.
 PICOHLO_FAMILY(GeneralProducts, general_products, NoTable)
 

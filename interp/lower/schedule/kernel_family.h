@@ -9,11 +9,13 @@
 
 #include "hlo/base/list.h"
 #include "hlo/base/status.h"
+#include "interp/runtime/target.h"
 
 namespace picohlo {
 
 class Module;
 struct LoweringRule;
+struct LowerOptions;
 
 enum class FamilyId : uint8_t {
   kNone,
@@ -38,11 +40,17 @@ struct FamilyKey {
 
 // Patterns are raised in this order, whatever that of the families. An epilogue could take the ops
 // of a larger pattern apart, and a layer group is made of contractions with their epilogues.
-enum class RaiseOrder : uint8_t { kPatterns, kEpilogues, kLayerGroups };
+enum class RaiseOrder : uint8_t { kQuantized, kPatterns, kWeights, kEpilogues, kLayerGroups };
+
+// The Raise of a pass that goes by neither the options nor the target.
+template <StatusOr<bool> (*kPass)(Module&)>
+StatusOr<bool> RaiseWith(Module& module, const LowerOptions& /*options*/, Target /*target*/) {
+  return kPass(module);
+}
 
 struct KernelFamily {
   // It says whether it changed the module.
-  using Raise = StatusOr<bool> (*)(Module& module);
+  using Raise = StatusOr<bool> (*)(Module& module, const LowerOptions& options, Target target);
 
   template <typename Table>
   constexpr KernelFamily(FamilyKey<Table> key, List<LoweringRule> its_rules,

@@ -60,7 +60,7 @@ StridedRegion NewResult(Lowering& lowering, const Instruction& op) {
 
 // Binds the latest step to the op's operands, which lie in `regions`.
 void BindOperands(Lowering& lowering, const Instruction& op, List<StridedRegion> regions,
-                  AttentionParams& params) {
+                  AttentionParams& params, DecodeAttentionParams* decode) {
   const auto bind_array = [&](int i, Matrices& matrices) {
     matrices = MatricesOf(op.operand(i)->dims(), regions[i].strides);
     lowering.BindInput(matrices.first, regions[i].first);
@@ -79,13 +79,41 @@ void BindOperands(Lowering& lowering, const Instruction& op, List<StridedRegion>
   bind_array(2, params.values);
   const AttentionSteps all(op.Get(attr::kSteps));
   List<AttentionStep> steps = all.list;
-  if (!steps.empty() && steps.back().kind == AttentionStep::Kind::kFirstKeys) {
-    lowering.BindInput(params.key_limit, regions.back().first);
-    steps = steps.first(steps.size() - 1);
+  for (; !steps.empty() && steps.back().kind >= AttentionStep::Kind::kScaleKeys;
+       steps = steps.first(steps.size() - 1)) {
+    const AttentionStep& step = steps.back();
+    if (step.kind == AttentionStep::Kind::kFirstKeys) {
+      lowering.BindInput(params.key_limit, regions[step.scalar].first);
+    } else if (step.kind == AttentionStep::Kind::kSkipMasked) {
+      decode->skips_masked = true;
+    } else {
+      CacheFormat& format = step.scaled_operand() == 1 ? decode->keys : decode->values;
+      format.has_scales = true;
+      bind_array(step.array, format.scales);
+    }
   }
   const int query_steps = !steps.empty() && steps[0].scales_queries() ? 1 : 0;
   bind_steps(steps.first(query_steps), params.query_steps);
   bind_steps(steps.from(query_steps), params.score_steps);
+}
+
+// Only the kernel for decoding reads a narrow cache, or leaves part of one unread.
+bool IsForDecoding(const Instruction& op) {
+  const AttentionSteps steps(op.Get(attr::kSteps));
+  const int row_dim = op.rank() - 2;
+  return HasFewQueries(op.dims()[row_dim], op.operand(1)->dims()[row_dim]) ||
+         op.operand(1)->type() != ElementType::kF32 || op.operand(2)->type() != ElementType::kF32 ||
+         std::any_of(steps.list.begin(), steps.list.end(), [](const AttentionStep& step) {
+           return step.scaled_operand() >= 0 || step.kind == AttentionStep::Kind::kSkipMasked;
+         });
+}
+
+int64_t DecodeScratch(int64_t queries, int64_t keys, int64_t depth) {
+  using Params = DecodeAttentionParams;
+  const int64_t row = RoundUp(depth, Params::kDepthMultiple);
+  return std::min<int64_t>(queries, Params::kMostQueries) *
+             (RoundUp(keys, Params::kBlockKeys) + 2 * row) +
+         Params::kBlockKeys * row;
 }
 
 Status LowerAttention(Lowering& lowering, const Instruction& op) {
@@ -96,21 +124,35 @@ Status LowerAttention(Lowering& lowering, const Instruction& op) {
   const int64_t depth = op.operand(0)->dims().back();
   const int64_t value_depth = op.dims().back();
   const int64_t work = MultiplyAdds(Product(batch) * queries * keys, depth + value_depth);
-  const int64_t panels = Product(batch) * CeilDiv(queries, kPanelQueries);
-  const int64_t tasks = std::min<int64_t>(lowering.TaskCount(work), panels);
-  const int64_t scratch_stride = (std::max(depth, value_depth) + keys + 1) * kPanelQueries;
+  const bool decodes = IsForDecoding(op);
+  const int64_t parts =
+      Product(batch) *
+      CeilDiv(queries, decodes ? DecodeAttentionParams::kMostQueries : kPanelQueries);
+  const int64_t tasks = std::min<int64_t>(lowering.TaskCount(work), parts);
+  const int64_t scratch_stride = decodes
+                                     ? DecodeScratch(queries, keys, std::max(depth, value_depth))
+                                     : (std::max(depth, value_depth) + keys + 1) * kPanelQueries;
   if (scratch_stride > kMaxElements / tasks) {
     return ResourceExhausted(lowering, op, ": its scratch is above the limit of ", kMaxElements,
                              " elements");
   }
 
-  InlineVector<StridedRegion, 3 + 2 * kMaxScoreSteps + 2> operands;
+  InlineVector<StridedRegion, kMaxAttentionOperands> operands;
   for (const Instruction* operand : op.operands()) operands.push_back(lowering.Read(operand));
   const List<NeededPrefix> needed = NeededOf(lowering, &op);
   const StridedRegion out = NewResult(lowering, op);
   const Region scratch = lowering.NewScratch(scratch_stride * tasks * int64_t{sizeof(float)});
-  AttentionParams* params = lowering.AddStep(kAttentionKernel, op, "attention", 2 * work);
+  DecodeAttentionParams* decode =
+      decodes ? lowering.AddStep(kDecodeAttentionKernel, op, "decode attention", 2 * work)
+              : nullptr;
+  AttentionParams* params = decode != nullptr
+                                ? &decode->attention
+                                : lowering.AddStep(kAttentionKernel, op, "attention", 2 * work);
   if (params == nullptr) return lowering.status();
+  if (decode != nullptr) {
+    decode->keys.type = op.operand(1)->type();
+    decode->values.type = op.operand(2)->type();
+  }
 
   params->out = MatricesOf(op.dims(), out.strides);
   params->query_count = queries;
@@ -120,7 +162,7 @@ Status LowerAttention(Lowering& lowering, const Instruction& op) {
   std::copy(batch.begin(), batch.end(), params->batch);
   params->tasks = static_cast<int>(tasks);
   params->scratch_stride = scratch_stride;
-  BindOperands(lowering, op, operands, *params);
+  BindOperands(lowering, op, operands, *params, decode);
   lowering.BindPrefix(FindPrefix(needed, op.dims(), batch_rank), params->needed_queries);
   if (batch_rank > 0) lowering.BindPrefix(FindPrefix(needed, op.dims(), 0), params->needed_batch);
   lowering.BindOutput(params->out.first, out.first);
@@ -142,6 +184,6 @@ constexpr LoweringRule kRules[] = {{Opcode::kAttention, LowerAttention}};
 }  // namespace
 
 constinit const KernelFamily kAttentionKernels = {kAttentionFamily, kRules, nullptr,
-                                                  RaiseAttention};
+                                                  RaiseWith<RaiseAttention>};
 
 }  // namespace picohlo

@@ -46,6 +46,6 @@ constexpr LoweringRule kRules[] = {{Opcode::kGelu, LowerGelu}};
 
 }  // namespace
 
-constinit const KernelFamily kGeluKernels = {kGeluFamily, kRules, nullptr, RaiseGelu};
+constinit const KernelFamily kGeluKernels = {kGeluFamily, kRules, nullptr, RaiseWith<RaiseGelu>};
 
 }  // namespace picohlo

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "hlo/ir/dequantize.h"
 #include "interp/reference/ops/rules.h"
 #include "interp/reference/ops/wide.h"
 
@@ -84,6 +85,27 @@ Status QuantizedAdd(Op& op) {
   return OkStatus();
 }
 
+Status Dequantize(Op& op) {
+  const Output out = op.out();
+  const NibblePacking packing(op.instruction());
+  for (const Dims index : Indices(out.dims())) {
+    DimVector at = index;
+    if (packing.is_packed()) at[packing.dim] = packing.WordOf(index[packing.dim]);
+    int64_t value = op.operand(0).GetInteger(Position(op.operand_dims(0), at));
+    if (packing.is_packed()) {
+      value = value >> packing.ShiftOf(index[packing.dim]) & 15;
+      if (packing.is_signed && value >= 8) value -= 16;
+    }
+    at = index;
+    at[out.rank() - 2] /= GroupDepth(op.instruction());
+    const int64_t group = Position(op.operand_dims(1), at);
+    const auto scale = static_cast<float>(op.operand(1).GetDouble(group));
+    const auto zero_point = static_cast<float>(op.operand(2).GetDouble(group));
+    StoreDouble(out.type(), (static_cast<float>(value) - zero_point) * scale, out.at(index));
+  }
+  return OkStatus();
+}
+
 // The terms are rounded to f32 as they are written, and their sum is rounded once.
 Status GroupedDot(Op& op) {
   const Output out = op.out();
@@ -102,9 +124,12 @@ Status GroupedDot(Op& op) {
       const auto row = static_cast<float>(op.operand(1).GetDouble(index[0] * groups + g));
       const auto column = static_cast<float>(op.operand(3).GetDouble(g * columns + index[1]));
       const float products[] = {sum * row * column, sum * column * row, sum * (row * column)};
-      total.Add(products[static_cast<int>(op.Get(attr::kScaleOrder))]);
+      const float term = products[static_cast<int>(op.Get(attr::kScaleOrder))];
+      total.Add(term);
+      // A single group is added to nothing, so a zero keeps its sign.
+      if (groups == 1) StoreDouble(out.type(), term, out.at(index));
     }
-    total.Store(out.type(), out.at(index));
+    if (groups > 1) total.Store(out.type(), out.at(index));
   }
   return OkStatus();
 }

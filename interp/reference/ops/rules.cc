@@ -29,6 +29,8 @@ Rule FindRule(Opcode opcode) {
     case Opcode::kPartitionId:
     case Opcode::kReplicaId:
       return DeviceId;
+    case Opcode::kDequantize:
+      return Dequantize;
     case Opcode::kDot:
       return Dot;
     case Opcode::kDynamicSlice:

@@ -62,6 +62,7 @@ Status BatchNormInference(Op& op);
 Status BatchNormTraining(Op& op);
 
 // quantized.cc
+Status Dequantize(Op& op);
 Status GroupedDot(Op& op);
 Status Lookup(Op& op);
 Status QuantizedAdd(Op& op);

@@ -47,13 +47,29 @@ float Apply(const Op& op, const AttentionStep& step, float x, int64_t position) 
   }
 }
 
+// An element of the keys or of the values, which are operands 1 and 2.
+float Cached(const Op& op, List<AttentionStep> steps, int operand, int64_t position) {
+  float x = Element(op.operand(operand), position);
+  for (const AttentionStep& step : steps) {
+    if (step.scaled_operand() == operand) x *= Element(op.operand(step.array), position);
+  }
+  return x;
+}
+
+// `position` is that of the key's score.
+bool IsSkipped(const Op& op, const AttentionSteps& steps, int64_t position, float weight) {
+  if (weight != 0 || steps.Find(Kind::kSkipMasked) == nullptr) return false;
+  const AttentionStep& mask = steps.list[steps.last_of_scores];
+  return (op.operand(mask.array).GetInteger(position) != 0) != (mask.kind == Kind::kKeepIf);
+}
+
 // `query` and `key` are the positions of two rows, and `position` is that of their score.
 float Score(const Op& op, List<AttentionStep> steps, int64_t query, int64_t key, int64_t position) {
   const bool scales = !steps.empty() && steps[0].scales_queries();
   Wide sum;
   for (int64_t d = 0; d < op.operand_dims(0).back(); ++d) {
     const float x = Element(op.operand(0), query + d);
-    sum.AddProduct({scales ? Apply(op, steps[0], x, 0) : x}, Element(op.operand(1), key + d));
+    sum.AddProduct({scales ? Apply(op, steps[0], x, 0) : x}, Cached(op, steps, 1, key + d));
   }
   auto score = static_cast<float>(sum.value());
   for (const AttentionStep& step : steps.from(scales)) score = Apply(op, step, score, position);
@@ -99,7 +115,8 @@ Status Attention(Op& op) {
     for (int64_t e = 0; e < value_depth; ++e) {
       Wide sum;
       for (int64_t k = 0; k < keys; ++k) {
-        sum.AddProduct({weights[k]}, Element(op.operand(2), first_value + k * value_depth + e));
+        if (IsSkipped(op, steps, row * all_keys + k, weights[k])) continue;
+        sum.AddProduct({weights[k]}, Cached(op, steps.list, 2, first_value + k * value_depth + e));
       }
       sum.Store(out.type(), out.at(row * value_depth + e));
     }

@@ -1,4 +1,5 @@
-// A dot of bytes for each group of terms, whose sums are scaled and then added over the groups.
+// A dot of bytes for each group of terms, whose sums are scaled and then added over the groups. A
+// dot with no batch is one group, and has no such sum.
 #include <algorithm>
 
 #include "hlo/analysis/dim_orders.h"
@@ -13,6 +14,7 @@ namespace {
 using enum Opcode;
 
 constexpr int kMaxLinks = 10;
+constexpr int64_t kFewRows = 3;
 // A dimension of size 1 has this origin.
 constexpr int64_t kNone = -1;
 
@@ -72,7 +74,7 @@ class GroupedDotMatch {
     Instruction* y =
         b.Op(kGroupedDot,
              {Reshaped(b, bytes, {rows, x->shape().element_count() / rows}),
-              AsMatrix(factors_[row_factor_], row_dims_, {0}), weights_, column_scales_},
+              AsMatrix(factors_[row_factor_], row_dims_, group_dims_), weights_, column_scales_},
              {attr::kScaleOrder(is_one_factor_     ? ScaleOrder::kTogether
                                 : row_factor_ == 0 ? ScaleOrder::kRowFirst
                                                    : ScaleOrder::kColumnFirst)});
@@ -81,10 +83,10 @@ class GroupedDotMatch {
     const DimVector order = Joined({Longer(row_dims_), Longer(column_dims_)});
     DimVector permutation;
     for (const int64_t origin : sum_.origins) {
-      if (origin > 0) permutation.push_back(order.list().IndexOf(origin));
+      if (origin >= group_dims_.size()) permutation.push_back(order.list().IndexOf(origin));
     }
     y = b.Transpose(b.Reshape(y, Pick(dot_->dims(), order)), permutation);
-    PICOHLO_RETURN_IF_ERROR(ReplaceKeepingName(b, reduce_, Reshaped(b, y, reduce_->dims())));
+    PICOHLO_RETURN_IF_ERROR(ReplaceKeepingName(b, last_, Reshaped(b, y, last_->dims())));
     return true;
   }
 
@@ -114,9 +116,10 @@ class GroupedDotMatch {
     sum_ = {dot_, Sequence(dot_->rank())};
     FollowReshape(dot_->dims(), dot_->dims(), sum_.origins);
     for (int link = 0; link < kMaxLinks; ++link) {
+      if (group_dims_.empty() && (factors_.full() || IsOneFactor())) return EndWith(sum_.value);
       Instruction* user = sum_.value->sole_user();
       if (user == nullptr) return false;
-      if (user->Is(kReduce)) return IsSumOfGroups(user);
+      if (user->Is(kReduce)) return !group_dims_.empty() && IsSumOfGroups(user) && EndWith(user);
       if (user->Is(kTranspose)) {
         sum_.origins = Pick(sum_.origins, user->dimensions());
       } else if (user->Is(kMultiply) && user->type() == ElementType::kF32 && !factors_.full()) {
@@ -130,24 +133,29 @@ class GroupedDotMatch {
     return false;
   }
 
-  bool IsSumOfGroups(Instruction* reduce) {
+  bool IsSumOfGroups(const Instruction* reduce) {
     int64_t initial = 0;
-    if (reduce->operand(0) != sum_.value || !ReducesBy(*reduce->callee(), kAdd) ||
-        Longer(Dims{0}).empty() || reduce->dimensions().size() != 1 ||
-        sum_.origins[reduce->dimensions()[0]] != 0 ||
-        !known_.IsUniformInteger(reduce->operand(1), initial) || initial != 0) {
-      return false;
-    }
-    is_one_factor_ = factors_.size() == 1 && factors_[0].value->Is(kMultiply) &&
-                     factors_[0].value->dims() == sum_.value->dims() &&
-                     factors_[0].origins == sum_.origins;
+    return reduce->operand(0) == sum_.value && ReducesBy(*reduce->callee(), kAdd) &&
+           !Longer(group_dims_).empty() && reduce->dimensions().size() == 1 &&
+           sum_.origins[reduce->dimensions()[0]] == 0 &&
+           known_.IsUniformInteger(reduce->operand(1), initial) && initial == 0;
+  }
+
+  // Whether the only factor so far is the product of the two scales.
+  bool IsOneFactor() const {
+    return factors_.size() == 1 && factors_[0].value->Is(kMultiply) &&
+           factors_[0].value->dims() == sum_.value->dims() && factors_[0].origins == sum_.origins;
+  }
+
+  bool EndWith(Instruction* last) {
+    is_one_factor_ = IsOneFactor();
     if (is_one_factor_) {
       const Instruction* product = factors_[0].value;
       factors_.clear();
       for (Instruction* operand : product->operands()) AddFactor(operand);
     }
-    reduce_ = reduce;
-    b_ = Builder::Before(reduce);
+    last_ = last;
+    b_ = Builder::Before(last);
     return factors_.full();
   }
 
@@ -186,11 +194,14 @@ class GroupedDotMatch {
     const DotSide w(*dot_, side);
     const DimVector all = Sequence(dot_->rank());
     const int lhs_free = DotSide(*dot_, 0).free.size();
-    const Dims of_lhs = all.list().from(1).first(lhs_free);
-    const Dims of_rhs = all.list().from(1 + lhs_free);
+    const Dims of_lhs = all.list().from(group_dims_.size()).first(lhs_free);
+    const Dims of_rhs = all.list().from(group_dims_.size() + lhs_free);
     column_dims_ = side == 0 ? of_lhs : of_rhs;
     row_dims_ = side == 0 ? of_rhs : of_lhs;
     const int64_t groups = w.SizeOf(w.batch);
+    // Many rows with a single group are faster as a GEMM of 16-bit integers.
+    if (group_dims_.empty() && known_.context().prefers_gemm && SizeOf(row_dims_) > kFewRows)
+      return false;
     x_ = WithoutWidening(b_, dot_->operand(1 - side));
     Instruction* weights = WithoutWidening(b_, dot_->operand(side));
     if (x_->type() != ElementType::kS8 || !IsQuantizationGroup(w.SizeOf(w.contracting), groups) ||
@@ -203,20 +214,23 @@ class GroupedDotMatch {
       Tracked scales = factors_[1 - row_factor_];
       if (VariesAlong(factors_[row_factor_], column_dims_) || VariesAlong(scales, row_dims_))
         continue;
+      // With two known scales it is an int8 layer, whose requantisation may follow.
+      if (group_dims_.empty() && known_.Find(factors_[row_factor_].value) != nullptr) continue;
       scales.value = WithoutWidening(b_, scales.value);
-      column_scales_ = AsMatrix(scales, {0}, column_dims_);
+      column_scales_ = AsMatrix(scales, group_dims_, column_dims_);
       if (IsStoredConstant(column_scales_)) return true;
     }
     return false;
   }
 
   Instruction* const dot_;
+  const DimVector group_dims_ = Sequence(dot_->Get(attr::kLhsBatchDims).size());
   KnownValues& known_;
   Builder b_;
   Tracked sum_;
   InlineVector<Tracked, 2> factors_;
   bool is_one_factor_ = false;
-  Instruction* reduce_ = nullptr;
+  Instruction* last_ = nullptr;
   int side_ = 0;
   int row_factor_ = 0;
   DimVector row_dims_;
@@ -232,7 +246,7 @@ StatusOr<bool> RaiseGroupedDots(Computation& computation, Context& context) {
   bool changed = false;
   for (Instruction* op : computation.instructions()) {
     if (!op->Is(kDot) || op->type() != ElementType::kS32 ||
-        op->Get(attr::kLhsBatchDims).size() != 1 || !op->shape().is_static() ||
+        op->Get(attr::kLhsBatchDims).size() > 1 || !op->shape().is_static() ||
         !op->operand(0)->shape().is_static() || op->shape().element_count() == 0) {
       continue;
     }

@@ -5,6 +5,7 @@
 #include "interp/kernels/tile/vector/loop.h"
 #include "interp/kernels/tile/vector/ports.h"
 #include "interp/kernels/tile/vector/vector_ops.h"
+#include "interp/simd/vec_float.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace {
@@ -47,19 +48,6 @@ PICOHLO_INLINE VecS32 F32ToNarrowSigned(VecF32 x, uint32_t bits) {
 
 PICOHLO_INLINE VecS32 F32ToNarrowUnsigned(VecF32 x, uint32_t bits) {
   return Truncate(x, 0, static_cast<float>((int32_t{1} << bits) - 1));
-}
-
-PICOHLO_INLINE VecF32 RoundToBf16(VecF32 x) {
-  const VecU32 bits = BitCast<uint32_t>(x);
-  const VecU32 rounded = bits + 0x7fff + ((bits >> 16) & 1);
-  // NOLINTNEXTLINE(misc-redundant-expression): a NaN must not carry, nor lose its whole payload.
-  return BitCast<float>(Select(x != x, bits | 0x00400000, rounded) & 0xffff0000);
-}
-
-PICOHLO_INLINE VecF32 RoundToF16(VecF32 x) {
-  std::byte halves[sizeof(uint16_t) * VecF32::kLanes];
-  F16Port::Store(halves, x);
-  return F16Port::Load(halves);
 }
 
 PICOHLO_INLINE VecU32 WidenBf16(VecU32 x) { return x << 16; }
