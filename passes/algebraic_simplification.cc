@@ -12,7 +12,7 @@ constexpr Rewrite kFamilies[] = {
     algebra::SimplifyArithmetic, algebra::SimplifyConversions,  algebra::SimplifyReshapes,
     algebra::SimplifySlices,     algebra::SimplifyBroadcasts,   algebra::SimplifyReductions,
     algebra::FoldTransposes,     algebra::SimplifyContractions, algebra::SimplifyControlFlow,
-    algebra::SimplifyLookups,
+    algebra::SimplifyLookups,    algebra::SimplifyIndices,
 };
 
 Instruction* ReplaceEmptyArray(Builder& b, Instruction* op) {

@@ -25,6 +25,7 @@
 #include "interp/kernels/narrow/kernels.h"
 #include "interp/kernels/quantized/layer.h"
 #include "interp/kernels/random/kernels.h"
+#include "interp/kernels/random/rounds.h"
 #include "interp/kernels/small/machine.h"
 #include "interp/kernels/sorting/sort.h"
 #include "interp/kernels/sorting/top_k.h"
@@ -154,6 +155,7 @@ inline constexpr const Kernel* kCatalog[] = {
     &kRngStateKernel,
     &kRngUniformKernel,
     &kThreeFryKernel,
+    &kThreeFryRoundsKernel,
     &kCollectiveKernel,
     &kPartitionIdKernel,
     &kAssertSizesKernel,

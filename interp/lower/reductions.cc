@@ -14,6 +14,8 @@ namespace {
 constexpr int64_t kMaxFusedRow = 4096;
 // FoldParts() cuts a row into enough parts to fill a few vectors.
 constexpr int64_t kParts = 32;
+// A long row has more, so that each op of its reducer takes longer than its call.
+constexpr int64_t kPartsOfLongRow = 256;
 
 ImageList<Apply::Operand> BindOperands(Lowering& lowering, List<View> views, Dims extents) {
   ImageList<Apply::Operand> list;
@@ -245,7 +247,8 @@ void LowerReduce(Lowering& lowering, const Instruction& reduce) {
       layout.strides = Pick(layout.strides, order);
       source = lowering.ViewOf(layout, Pick(dims, order));
     }
-    const int64_t parts = is_sum ? std::max(kParts, length / SumBlockLength(length)) : kParts;
+    int64_t parts = length >= 16 * kPartsOfLongRow ? kPartsOfLongRow : kParts;
+    if (is_sum) parts = std::max(kParts, length / SumBlockLength(length));
     const int64_t shorter = FoldParts(lowering, reducer, sources, rows, length, parts);
     if (lowering.ok()) Reduce(lowering, reduce, sources, {rows, shorter}, {1, 0});
     return;

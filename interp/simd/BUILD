@@ -43,7 +43,10 @@ picohlo_library(
 
 picohlo_library(
     name = "batch",
-    hdrs = ["batch.h"],
+    hdrs = [
+        "batch.h",
+        "widest.h",
+    ],
     deps = [":vec"],
 )
 

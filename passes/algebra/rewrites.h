@@ -28,6 +28,8 @@ Instruction* SimplifyContractions(Builder& b, Instruction* op);
 Instruction* SimplifyControlFlow(Builder& b, Instruction* op);
 // Conversions, comparisons and selections.
 Instruction* SimplifyConversions(Builder& b, Instruction* op);
+// Counts positions in 32 bits where 64 are not needed.
+Instruction* SimplifyIndices(Builder& b, Instruction* op);
 // Takes a few rows of a narrow table before they are widened and scaled, not after.
 Instruction* SimplifyLookups(Builder& b, Instruction* op);
 Instruction* SimplifyReductions(Builder& b, Instruction* op);

@@ -37,6 +37,28 @@ TEST_F(ArithmeticTest, DropsIdentities) {
   }
 }
 
+// The two words of a position, whose rows are `pitch` apart.
+std::string WordsOfPosition(const std::string& type, const std::string& pitch) {
+  return "row = " + type + "[3,5] iota(), iota_dimension=0  column = " + type +
+         "[3,5] iota(), iota_dimension=1  p = " + type + "[] constant(" + pitch +
+         ")  pitch = " + type + "[3,5] broadcast(p), dimensions={}  w = " + type +
+         "[] constant(32)  width = " + type +
+         R"([3,5] broadcast(w), dimensions={}
+      start = multiply(row, pitch)  at = add(start, column)  upper = shift-right-logical(at, width)
+      low = u32[3,5] convert(at)  high = u32[3,5] convert(upper)  ROOT words = tuple(low, high))";
+}
+
+TEST_F(ArithmeticTest, CountsPositionsIn32BitsIfTheyFit) {
+  for (const char* type : {"u64", "s64"}) {
+    const Module* module = Rewrite(WordsOfPosition(type, "1000000000"));
+    ASSERT_NE(module, nullptr);
+    EXPECT_TRUE(module->entry()->root()->operand(0)->Is(Opcode::kAdd));
+    EXPECT_TRUE(module->entry()->root()->operand(1)->Is(Opcode::kBroadcast));
+    ExpectUnchanged(WordsOfPosition(type, "3000000000"));
+  }
+  ExpectUnchanged(WordsOfPosition("s64", "-5"));
+}
+
 TEST_F(ArithmeticTest, KeepsWhatOnlyLooksLikeAnIdentity) {
   const Case cases[] = {{"f32", "add", "0"},       {"f32", "subtract", "-0"},
                         {"f32", "multiply", "0"},  {"c64", "multiply", "(1, 0)"},

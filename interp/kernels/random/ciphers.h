@@ -3,7 +3,6 @@
 #ifndef PICOHLO_INTERP_KERNELS_RANDOM_CIPHERS_H_
 #define PICOHLO_INTERP_KERNELS_RANDOM_CIPHERS_H_
 
-#include <bit>
 #include <cstdint>
 
 namespace picohlo {
@@ -12,22 +11,31 @@ constexpr uint32_t LowWord(uint64_t pair) { return static_cast<uint32_t>(pair); 
 constexpr uint32_t HighWord(uint64_t pair) { return static_cast<uint32_t>(pair >> 32); }
 constexpr uint64_t JoinWords(uint32_t low, uint32_t high) { return uint64_t{high} << 32 | low; }
 
-// ThreeFry-2x32 with 20 rounds.
+inline constexpr int kThreeFryGroups = 5;
+inline constexpr int kThreeFryRotations[2][4] = {{13, 15, 26, 6}, {17, 29, 16, 24}};
+
+// The 20 rounds of ThreeFry-2x32, on words or on vectors of them. The first two keys have been
+// added.
+template <typename Words>
+[[gnu::always_inline]] constexpr void ThreeFryRounds(const uint32_t (&keys)[3], Words& x,
+                                                     Words& y) {
+#pragma GCC unroll 5
+  for (uint32_t group = 0; group < kThreeFryGroups; ++group) {
+#pragma GCC unroll 4
+    for (const int rotation : kThreeFryRotations[group % 2]) {
+      x = x + y;
+      y = (y << rotation | y >> (32 - rotation)) ^ x;
+    }
+    x = x + keys[(group + 1) % 3];
+    y = y + (keys[(group + 2) % 3] + group + 1);
+  }
+}
+
 constexpr uint64_t ThreeFry(uint64_t key, uint64_t counter) {
-  constexpr int kRotations[2][4] = {{13, 15, 26, 6}, {17, 29, 16, 24}};
   const uint32_t keys[3] = {LowWord(key), HighWord(key), LowWord(key) ^ HighWord(key) ^ 0x1BD11BDA};
   uint32_t x = LowWord(counter) + keys[0];
   uint32_t y = HighWord(counter) + keys[1];
-#pragma GCC unroll 5
-  for (uint32_t group = 0; group < 5; ++group) {
-#pragma GCC unroll 4
-    for (const int rotation : kRotations[group % 2]) {
-      x += y;
-      y = std::rotl(y, rotation) ^ x;
-    }
-    x += keys[(group + 1) % 3];
-    y += keys[(group + 2) % 3] + group + 1;
-  }
+  ThreeFryRounds(keys, x, y);
   return JoinWords(x, y);
 }
 

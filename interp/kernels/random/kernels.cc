@@ -4,6 +4,7 @@
 
 #include "interp/kernels/random/ciphers.h"
 #include "interp/kernels/random/generators.h"
+#include "interp/kernels/random/rounds.h"
 
 namespace picohlo {
 namespace {
@@ -38,6 +39,7 @@ void GetAndUpdateRngState(const RngStateParams& params, Frame& frame) {
 }  // namespace
 
 PICOHLO_DEFINE_STEP(kThreeFryKernel, RunRandomBits<ThreeFryBits>);
+PICOHLO_DEFINE_PER_ISA(kThreeFryRoundsKernel, RunThreeFryRounds);
 PICOHLO_DEFINE_STEP(kPhiloxKernel, RunRandomBits<PhiloxBits>);
 PICOHLO_DEFINE_STEP(kRngUniformKernel, RunRng<RngUniform>);
 PICOHLO_DEFINE_STEP(kRngNormalKernel, RunRng<RngNormal>);

@@ -40,13 +40,26 @@ uint64_t* MergeSort(uint64_t* items, int64_t count, const Less& less) {
 // The same for items that are ordered by their upper halves alone, in linear time. Each pass is a
 // stable counting sort by one byte.
 uint64_t* RadixSort(uint64_t* items, int64_t count) {
+  constexpr int kPasses = 4;
   constexpr int kDigits = 256;
+  const auto digit = [](uint64_t item, int pass) { return (item >> (32 + 8 * pass)) % kDigits; };
+  uint32_t counts[kPasses][kDigits] = {};
+  for (int64_t i = 0; i < count; ++i) {
+#pragma GCC unroll 4
+    for (int pass = 0; pass < kPasses; ++pass) ++counts[pass][digit(items[i], pass)];
+  }
   uint64_t* spare = items + count;
-  for (int shift = 32; shift < 64; shift += 8) {
-    uint32_t starts[kDigits] = {};
-    for (int64_t i = 0; i < count; ++i) ++starts[(items[i] >> shift) % kDigits];
+  for (int pass = 0; pass < kPasses; ++pass) {
+    uint32_t* starts = counts[pass];
+    if (starts[digit(items[0], pass)] == count) continue;
     std::exclusive_scan(starts, starts + kDigits, starts, uint32_t{0});
-    for (int64_t i = 0; i < count; ++i) spare[starts[(items[i] >> shift) % kDigits]++] = items[i];
+    for (int64_t i = 0; i < count; ++i) {
+      const uint64_t item = items[i];
+      uint64_t* place = spare + starts[digit(item, pass)]++;
+      *place = item;
+      // The core cannot follow so many streams of writes by itself.
+      __builtin_prefetch(place + 1, 1);
+    }
     std::swap(items, spare);
   }
   return items;

@@ -6,7 +6,6 @@ picohlo_isa_library(
         "attention_isa.cc",
         "attention_parts.h",
         "decode_attention_isa.cc",
-        "widest.h",
     ],
     hdrs = ["attention.h"],
     deps = [
@@ -14,6 +13,7 @@ picohlo_isa_library(
         "//interp/math:sum_order",
         "//interp/math:vector_math",
         "//interp/runtime:frame",
+        "//interp/simd:batch",
     ],
 )
 
@@ -30,14 +30,12 @@ picohlo_library(
 
 picohlo_isa_library(
     name = "gelu_isa",
-    srcs = [
-        "gelu_isa.cc",
-        "widest.h",
-    ],
+    srcs = ["gelu_isa.cc"],
     hdrs = ["gelu.h"],
     deps = [
         "//interp/math:vector_math",
         "//interp/runtime:frame",
+        "//interp/simd:batch",
     ],
 )
 

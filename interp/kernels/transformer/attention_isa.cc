@@ -1,6 +1,6 @@
 #include "interp/kernels/transformer/attention_parts.h"
-#include "interp/kernels/transformer/widest.h"
 #include "interp/math/sum_order.h"
+#include "interp/simd/widest.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace attention {

@@ -1,7 +1,7 @@
 #include "interp/kernels/contraction/partial_sums.h"
 #include "interp/kernels/transformer/attention_parts.h"
-#include "interp/kernels/transformer/widest.h"
 #include "interp/math/sum_order.h"
+#include "interp/simd/widest.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace attention {
@@ -165,8 +165,11 @@ class Task {
     }
     SumValues(0, queries_, false);
     for (ptrdiff_t q = 0; q < queries_; ++q) {
+      // A value that a mask drops may not be finite. Leaving it out changes no bit of the other
+      // sums.
+      if (params_.skips_masked && !AreFinite(ResultOf(q), value_depth_)) SumValues(q, q + 1, true);
       if (!AreFinite(ResultOf(q), value_depth_)) {
-        // The weights add up to more than 1, or a value that a mask drops is not finite.
+        // The weights add up to more than 1, so the sums can overflow where their mean does not.
         float* weights = ScoresOf(q);
         for (ptrdiff_t k = begin_; k < end_; ++k) weights[k] /= totals[q];
         totals[q] = 1;

@@ -1,7 +1,7 @@
 // The coefficients come from interp/math/fit_coefficients.py.
 #include "interp/kernels/transformer/gelu.h"
-#include "interp/kernels/transformer/widest.h"
 #include "interp/math/vector_math.h"
+#include "interp/simd/widest.h"
 
 namespace picohlo::PICOHLO_ISA {
 namespace {

@@ -2,10 +2,16 @@ load("//tools/bazel:defs.bzl", "picohlo_library", "picohlo_test")
 
 picohlo_library(
     name = "random",
-    srcs = ["family.cc"],
+    srcs = [
+        "family.cc",
+        "three_fry_loop.cc",
+        "three_fry_loop.h",
+    ],
     visibility = ["//interp/kernels:__pkg__"],
     deps = [
+        "//hlo/analysis",
         "//hlo/ir",
+        "//hlo/match",
         "//interp/kernels/random",
         "//interp/lower:lowering",
         "//interp/lower/schedule",

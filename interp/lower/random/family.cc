@@ -1,5 +1,7 @@
 #include "interp/kernels/random/kernels.h"
+#include "interp/kernels/random/rounds.h"
 #include "interp/lower/lowering.h"
+#include "interp/lower/random/three_fry_loop.h"
 
 namespace picohlo {
 
@@ -25,6 +27,39 @@ Status LowerRandomBits(Lowering& lowering, const Instruction& op) {
   lowering.BindInput(params->state, state);
   lowering.BindOutput(params->new_state, new_state);
   lowering.BindOutput(params->output, output);
+  return lowering.status();
+}
+
+int64_t CountOf(const Instruction& loop, int element) {
+  return loop.shape().element(element).element_count();
+}
+
+bool TakesThreeFryLoop(Lowering& /*lowering*/, const Instruction& loop) {
+  // Fewer words to a key would leave most lanes empty.
+  constexpr int64_t kFewestWords = 8;
+  const std::optional<ThreeFryLoop> found = MatchThreeFryLoop(loop);
+  return found && CountOf(loop, found->words[0]) > kFewestWords * CountOf(loop, found->keys[0]);
+}
+
+Status LowerThreeFryLoop(Lowering& lowering, const Instruction& loop) {
+  // A pair of words takes about as long as this many multiply-adds of a matrix product.
+  constexpr int64_t kCostOfPair = 64;
+  const ThreeFryLoop found = MatchThreeFryLoop(loop).value_or(ThreeFryLoop{});
+  const List<Instruction*> start = loop.operand(0)->operands();
+  Region keys[3];
+  Region words[2];
+  for (int i = 0; i < start.size(); ++i) lowering.Define(loop, i, lowering.Nothing());
+  for (int i = 0; i < 3; ++i) keys[i] = lowering.ReadDense(start[found.keys[i]]);
+  for (int i = 0; i < 2; ++i)
+    words[i] = lowering.NewResultFrom(&loop, found.words[i], start[found.words[i]]);
+  const int64_t count = CountOf(loop, found.words[0]);
+  auto* params = lowering.AddStep(kThreeFryRoundsKernel, loop, "three_fry rounds", count);
+  if (params == nullptr) return lowering.status();
+  params->rows = CountOf(loop, found.keys[0]);
+  params->columns = count / CountOf(loop, found.keys[0]);
+  params->tasks = lowering.TaskCount(count * kCostOfPair);
+  for (int i = 0; i < 3; ++i) lowering.BindInput(params->keys[i], keys[i]);
+  for (int i = 0; i < 2; ++i) lowering.BindOutput(params->words[i], words[i]);
   return lowering.status();
 }
 
@@ -79,6 +114,7 @@ constexpr LoweringRule kRules[] = {
     {Opcode::kRng, NoteAndLower<LowerRng>},
     {Opcode::kRngBitGenerator, NoteAndLower<LowerRandomBits>},
     {Opcode::kRngGetAndUpdateState, NoteAndLower<LowerRngState>},
+    {Opcode::kWhile, NoteAndLower<LowerThreeFryLoop>, TakesThreeFryLoop},
 };
 
 }  // namespace

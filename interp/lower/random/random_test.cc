@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "gtest/gtest.h"
@@ -93,6 +95,83 @@ TEST(RandomKernelsTest, AgreeWithTheReference) {
   })";
   ExpectEnginesAgree(kHlo, {.values = Values::kAwkward});
   ExpectSurvivesAllocationFailures(kHlo);
+}
+
+// The loop of jax.random, on words of `dims` with keys of `key_dims`.
+std::string ThreeFryLoop(const std::string& dims, const std::string& key_dims,
+                         const char* key_axes) {
+  using arrays::Concat;
+  const std::string shapes[] = {"u32[" + dims + "]", "u32[" + key_dims + "]"};
+  const char* words = shapes[0].c_str();
+  const char* key = shapes[1].c_str();
+  const std::string state = Concat({"t = (s32[], ", words, ", ", words, ", ", key, ", ", key, ", ",
+                                    key, ", u32[4], u32[4]) parameter(0)\n"});
+  std::string text = "more {" + state + R"(i = get-tuple-element(t), index=0  n = s32[] constant(5)
+    ROOT more = compare(i, n), direction=LT }
+    group {)" + state +
+                     "one = s32[] constant(1)  width = u32[] constant(32)\n";
+  int index = 0;
+  for (const char* name : {"i", "x0", "y0", "k1", "k2", "k0", "now", "later"})
+    text += Concat({name, " = get-tuple-element(t), index=", index++, "\n"});
+  for (int r = 0; r < 4; ++r) {
+    text += Concat({"s", r, " = slice(now), slice={[", r, ":", r + 1, "]}\n"});
+    text += Concat({"l", r, " = u32[] reshape(s", r, ")  r", r, " = subtract(width, l", r, ")\n"});
+    for (const char* side : {"l", "r"})
+      text += Concat({side, "s", r, " = ", words, " broadcast(", side, r, "), dimensions={}\n"});
+    text += Concat({"up", r, " = shift-left(y", r, ", ls", r, ")\n"});
+    text += Concat({"down", r, " = shift-right-logical(y", r, ", rs", r, ")\n"});
+    text += Concat({"turned", r, " = or(down", r, ", up", r, ")\n"});
+    text += Concat({"x", r + 1, " = add(x", r, ", y", r, ")\n"});
+    text += Concat({"y", r + 1, " = xor(x", r + 1, ", turned", r, ")\n"});
+  }
+  for (const char* name : {"k1", "k2"})
+    text += Concat({name, "s = ", words, " broadcast(", name, "), dimensions={", key_axes, "}\n"});
+  text += "j = add(i, one)  trip = u32[] convert(j)  trips = " + shapes[0] +
+          R"( broadcast(trip), dimensions={}
+    x = add(x4, k1s)  keyed = add(y4, k2s)  y = add(keyed, trips)
+    ROOT next = tuple(j, x, y, k2, k0, k1, later, now) }
+    ENTRY main {)";
+  index = 0;
+  for (const char* name : {"x", "y", "a", "b", "c"}) {
+    text += Concat({name, " = ", index < 2 ? words : key, " parameter(", index, ")\n"});
+    ++index;
+  }
+  return text + R"(zero = s32[] constant(0)
+    even = u32[4] constant({13, 15, 26, 6})  odd = u32[4] constant({17, 29, 16, 24})
+    start = tuple(zero, x, y, a, b, c, even, odd)  end = while(start), condition=more, body=group
+    first = get-tuple-element(end), index=1  second = get-tuple-element(end), index=2
+    ROOT both = tuple(first, second, x) })";
+}
+
+TEST(ThreeFryLoopTest, IsOneStep) {
+  const EngineOptions options = {.values = Values::kAwkward, .kernels = {"three_fry rounds"}};
+  ExpectEnginesAgree(ThreeFryLoop("37", "", ""), options);
+  ExpectEnginesAgree(ThreeFryLoop("3,1001", "", ""), options);
+  ExpectEnginesAgree(ThreeFryLoop("5,1,333", "5,1", "0,1"), options);
+  ExpectSurvivesAllocationFailures(ThreeFryLoop("37", "", ""));
+}
+
+TEST(ThreeFryLoopTest, LeavesOtherLoopsAlone) {
+  const EngineOptions options = {.values = Values::kAwkward, .absent_kernels = {"three_fry"}};
+  ExpectEnginesAgree(ThreeFryLoop("40,3", "3", "1"), options);
+  const std::pair<std::string, std::string> changes[] = {{"constant(5)", "constant(6)"},
+                                                         {"direction=LT", "direction=LE"},
+                                                         {"s32[] constant(0)", "s32[] constant(1)"},
+                                                         {"constant(32)", "constant(31)"},
+                                                         {"26, 6", "26, 7"},
+                                                         {"17, 29", "29, 17"},
+                                                         {"k2, k0, k1,", "k2, k1, k0,"},
+                                                         {"later, now", "now, later"},
+                                                         {"[1:2]", "[2:3]"},
+                                                         {"add(x1, y1)", "add(x0, y1)"},
+                                                         {"add(x4, k1s)", "add(x3, k1s)"},
+                                                         {"add(y4, k2s)", "add(y4, k1s)"},
+                                                         {"convert(j)", "convert(i)"},
+                                                         {"(end), index=1", "(end), index=3"}};
+  for (const auto& [from, to] : changes) {
+    std::string text = ThreeFryLoop("70", "", "");
+    ExpectEnginesAgree(text.replace(text.find(from), from.size(), to), options);
+  }
 }
 
 // The state in the inner loop must outlast that loop, and the arrays of the outer one.

@@ -139,6 +139,17 @@ TEST(TopKTest, UsesTheTotalOrderAndPrefersEarlierElements) {
   for (const int k : {0, 1, 65}) ExpectEnginesAgree(TopK("f32", k, "true"));
 }
 
+TEST(TopKTest, SkipsOnlyChunksWithNothingBetter) {
+  for (const char* type : {"f32", "bf16", "f16"}) {
+    for (const char* largest : {"true", "false"}) {
+      const std::string hlo = Concat({"ENTRY main {\n x = ", type, "[4,2001] parameter(0)\n",
+                                      " ROOT t = topk(x), k=9, largest=", largest, "\n}"});
+      for (const Values values : {Values::kSmallIntegers, Values::kModerate, Values::kAwkward})
+        ExpectEnginesAgree(hlo, {.values = values});
+    }
+  }
+}
+
 TEST(SortingTest, SurvivesAllocationFailures) {
   ExpectSurvivesAllocationFailures(ArgSort("c64", "[5]", 0, kByMagnitude));
   ExpectSurvivesAllocationFailures(TopK("f32", 2, "true"));
