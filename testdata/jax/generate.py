@@ -51,6 +51,24 @@ def spectrum_peaks(_: Weights, signal: Array) -> tuple[Array, Array]:
     return heights, bins
 
 
+def decoder_parts(weights: Weights, x: Array, cache: Array) -> list[Array]:
+    """Reaches the kernels of language models, whose bits CI compares among processors."""
+    rows = jnp.round(x * 30).astype(jnp.int8)
+    results = []
+    for dtype, top in ((jnp.int8, 127), (jnp.int4, 7)):
+        matrix = jnp.clip(jnp.round(weights[0] * 2 * top), -top - 1, top).astype(dtype)
+        scales = weights[1] / top
+        sums = jnp.einsum("tgk,gko->tgo", rows, matrix.astype(jnp.int8), preferred_element_type=int)
+        results.append((sums * (x[:, :, :1] / 30) * scales).sum(1))
+        widened = (matrix.astype(jnp.float32) * scales[:, None]).reshape(128, -1)
+        results += [x[0].reshape(1, -1) @ widened, x.reshape(9, -1) @ widened]
+    keys, values = cache.astype(jnp.bfloat16).astype(jnp.float32)
+    is_filled = jnp.arange(len(keys)) <= jnp.argmax(x[0, 0]) + 20
+    scores = jnp.where(is_filled, x[0, :, :32] @ keys.T / 8, -jnp.inf)
+    noise = jax.random.uniform(jax.random.key(jnp.argmax(x)), (300,))
+    return [*results, jax.nn.softmax(scores) @ values, noise]
+
+
 def main() -> None:
     random = np.random.default_rng(0)
     # Source locations would put this machine's paths in the modules.
@@ -74,6 +92,7 @@ def main() -> None:
     write(convolution_gradient, [(5, 3, 3, 3)], [(2, 3, 9, 7)])
     write(least_squares, [], [(7, 4), (7,)])
     write(spectrum_peaks, [], [(2, 30)])
+    write(decoder_parts, [(2, 64, 24), (2, 24)], [(9, 2, 64), (2, 90, 32)])
 
 
 if __name__ == "__main__":

@@ -1,10 +1,15 @@
 // The ways to add one chunk of packed weights, times some rows of bytes, to a tile of s32 sums.
 // Each has kVectors, Add(), and Offset(), which says how much too large it takes a weight to be.
+// One that keeps its sums in another order has Reorder().
 #ifndef PICOHLO_INTERP_KERNELS_GROUPED_CHUNK_DOTS_H_
 #define PICOHLO_INTERP_KERNELS_GROUPED_CHUNK_DOTS_H_
 
 #include "interp/kernels/contraction/widths.h"
 #include "interp/kernels/grouped/kernels.h"
+
+#ifdef __aarch64__
+#include "interp/simd/neon_extensions.h"
+#endif
 
 namespace picohlo::PICOHLO_ISA::grouped {
 
@@ -153,6 +158,48 @@ struct Sdot {
   static constexpr bool kIsSigned = true;
   PICOHLO_INLINE static VecS32 Add(VecS32 weights, VecS32 inputs, VecS32 sums) {
     return {Native::Int8Dot(weights.raw, inputs.raw, sums.raw)};
+  }
+};
+
+// `smmla` multiplies two rows by two columns. A sum of the first row of a pair holds both rows of
+// its first two columns, and one of the second row both rows of the other two.
+struct ByPairsOfRows : ByFours<Sdot> {
+  // It goes to that order, and back.
+  template <int kRows>
+  PICOHLO_INLINE static void Reorder(VecS32 (&sums)[kRows][kVectors]) {
+    PICOHLO_UNROLL
+    for (int i = 0; i < kRows / 2 * kVectors; ++i) {
+      VecS32& first = sums[i / kVectors * 2][i % kVectors];
+      VecS32& second = sums[i / kVectors * 2 + 1][i % kVectors];
+      const int32x4_t low = vcombine_s32(vget_low_s32(first.raw), vget_low_s32(second.raw));
+      second = {vcombine_s32(vget_high_s32(first.raw), vget_high_s32(second.raw))};
+      first = {low};
+    }
+  }
+
+  template <int kBits, int kRows>
+  PICOHLO_INLINE static void Add(const int8_t* x, ptrdiff_t pitch, const uint8_t* w,
+                                 VecS32 (&sums)[kRows][kVectors]) {
+    if constexpr (kRows == 1) return ByFours::Add<kBits>(x, pitch, w, sums);
+    constexpr auto kSigns = static_cast<int32_t>(0x80808080);
+    for (const int8_t* const end = x + kChunkTerms; x != end; x += 8, w += kStepBytes * kBits / 4) {
+      PICOHLO_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
+        const VecS32 bytes = LoadBytes(w + v * kLaneBytes);
+        const VecS32 early = kBits == 4 ? LowHalves(bytes) : bytes ^ kSigns;
+        const VecS32 late =
+            kBits == 4 ? HighHalves(bytes) : LoadBytes(w + kStepBytes + v * kLaneBytes) ^ kSigns;
+        const int32x4_t columns[] = {vzip1q_s32(early.raw, late.raw),
+                                     vzip2q_s32(early.raw, late.raw)};
+        PICOHLO_UNROLL
+        for (int r = 0; r < kRows; ++r) {
+          const int8_t* pair = x + (r - r % 2) * pitch;
+          const int32x4_t rows =
+              vreinterpretq_s32_s8(vcombine_s8(vld1_s8(pair), vld1_s8(pair + pitch)));
+          sums[r][v] = {SignedMatrixDot(rows, columns[r % 2], sums[r][v].raw)};
+        }
+      }
+    }
   }
 };
 

@@ -68,6 +68,8 @@ __attribute__((noinline)) void Multiply(const GroupedDot& params, const Tile& ti
         for (int v = 0; v < kVectors; ++v) sums[r][v] = start;
       }
     }
+    constexpr bool kReorders = requires { Dot::Reorder(sums); };
+    if constexpr (kReorders) Dot::Reorder(sums);
     const int8_t* const end = x + group_terms;
     do {
       // One row does little for each byte, so it would wait for the memory.
@@ -78,6 +80,7 @@ __attribute__((noinline)) void Multiply(const GroupedDot& params, const Tile& ti
       Dot::template Add<kBits>(x, depth, w, sums);
       w += kChunkBytes;
     } while ((x += kChunkTerms) != end);
+    if constexpr (kReorders) Dot::Reorder(sums);
     if constexpr (kRows == 1) tile.column_scales.Prefetch(g);
     VecF32 columns[kVectors];
     PICOHLO_UNROLL
@@ -165,6 +168,7 @@ void RunGroupedDot(const GroupedDot& params, [[maybe_unused]] ByteDot dot, Frame
   if (dot == ByteDot::kAvxVnni) return Run<ByFours<grouped::AvxVnni>>(params, frame);
   if (dot == ByteDot::kAvx512Vnni) return Run<ByFours<grouped::Avx512Vnni>>(params, frame);
 #elif defined(__aarch64__)
+  if (dot == ByteDot::kI8mm) return Run<grouped::ByPairsOfRows>(params, frame);
   if (dot == ByteDot::kSdot) return Run<ByFours<grouped::Sdot>>(params, frame);
 #endif
   Run<grouped::PlainChunkDot>(params, frame);

@@ -39,7 +39,7 @@ struct GroupedDot {
 };
 
 // This is the variant of kGroupedDotKernel. A copy of the kernels has those of its own platform.
-enum class ByteDot : uint8_t { kPlain, kAvxVnni, kAvx512Vnni, kSdot };
+enum class ByteDot : uint8_t { kPlain, kAvxVnni, kAvx512Vnni, kSdot, kI8mm };
 
 extern const StepKernel<GroupedDot> kGroupedDotKernel;
 
