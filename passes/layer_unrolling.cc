@@ -17,8 +17,10 @@ using enum Opcode;
 constexpr int64_t kMaxTrips = 256;
 // Smaller weights cost little to copy.
 constexpr int64_t kFewestWeights = 4096;
-// All the unrolled loops of a module may have this many instructions.
+// All the unrolled loops of a module may have this size, as SizeOf() measures it.
 constexpr int64_t kMaxGrowth = 1 << 18;
+// Every trip's number must fit in the type of an index.
+constexpr int kFewestIndexBits = 16;
 
 // An element of the state that counts from 0 to `trips`.
 struct Counter {
@@ -59,6 +61,14 @@ bool ReachesProduct(const Instruction* value, int& visits_left) {
   return false;
 }
 
+// They may have been dequantised before the loop.
+bool AreWeights(const Instruction* loop, const Instruction* stack) {
+  const int64_t element = ElementIndex(stack, Body(loop).parameter(0));
+  if (element < 0) return IsConstantView(stack) || IsMadeOfNarrowWeights(stack);
+  return PassesAlong(Body(loop), element) &&
+         IsMadeOfNarrowWeights(loop->operand(0)->operand(element));
+}
+
 bool IsScanOverLayers(const Instruction* loop) {
   if (!IsEditableLoop(loop) || loop->has_side_effect()) return false;
   const int64_t trips = FindCounter(loop).trips;
@@ -67,7 +77,7 @@ bool IsScanOverLayers(const Instruction* loop) {
     int visits_left = 24;
     if (op->Is(kDynamicSlice) && op->shape().element_count() >= kFewestWeights &&
         op->dims()[0] == 1 && op->operand(0)->dims()[0] == trips &&
-        IsConstantView(op->operand(0)) && ReachesProduct(op, visits_left)) {
+        AreWeights(loop, op->operand(0)) && ReachesProduct(op, visits_left)) {
       return true;
     }
   }
@@ -75,13 +85,27 @@ bool IsScanOverLayers(const Instruction* loop) {
 }
 
 // JAX adds and drops a dimension of size 1 with either of these.
+bool IsReshape(const Instruction* op) {
+  return op->Is(kReshape) ||
+         (op->Is(kBroadcast) && algebra::IsIncreasing(op->dimensions()) &&
+          op->shape().element_count() == op->operand(0)->shape().element_count());
+}
+
 Instruction* BeforeReshapes(Instruction* value) {
-  while (value->Is(kReshape) ||
-         (value->Is(kBroadcast) && algebra::IsIncreasing(value->dimensions()) &&
-          value->shape().element_count() == value->operand(0)->shape().element_count())) {
-    value = value->operand(0);
-  }
+  for (int depth = 0; depth < kMaxViewDepth && IsReshape(value); ++depth) value = value->operand(0);
   return value;
+}
+
+// It counts instructions, and long lists of operands. Callees count at each call, because lowering
+// writes them out there. `sizes` has theirs by id; one that this pass has copied is a dead body.
+int64_t SizeOf(const Computation& computation, List<int64_t> sizes) {
+  int64_t size = 0;
+  for (const Instruction* op : computation.instructions()) {
+    size += 1 + op->operand_count() / 4;
+    for (const Computation* callee : op->callees())
+      size += callee->id() < sizes.size() ? sizes[callee->id()] : 0;
+  }
+  return std::min(size, kMaxGrowth + 1);
 }
 
 class Unroller {
@@ -92,8 +116,12 @@ class Unroller {
     TempArena temp(body_.arena());
     Vector<Instruction*> state(temp);
     state.append(loop_->operand(0)->operands());
+    int* readers = temp.NewArray<int>(state.size());
     PICOHLO_RETURN_IF_ERROR(temp.status());
-    for (int i = 0; i < state.size(); ++i) PICOHLO_RETURN_IF_ERROR(UpdateInPlace(i, state[i]));
+    const bool is_read_by_elements = CountReaders(readers);
+    for (int i = 0; is_read_by_elements && i < state.size(); ++i) {
+      if (readers[i] == 1) PICOHLO_RETURN_IF_ERROR(UpdateInPlace(i, state[i]));
+    }
     RemoveDeadInstructions(body_);
     Builder b = Builder::Before(loop_);
     for (int64_t trip = 0;; ++trip) {
@@ -144,8 +172,9 @@ class Unroller {
     Instruction* update = BeforeReshapes(stacking->operand(1));
     if (ElementIndex(outputs, body_.parameter(0)) != element || !update->Is(kDynamicUpdateSlice) ||
         update->dims() != outputs->dims().from(1) || stacking->sole_user() == nullptr ||
-        !IsLayerOf(outputs, stacking->operand(1), stacking->operand(2)) || !IsOnlyReader(outputs) ||
-        outputs->sole_user() == nullptr) {
+        !IsLayerOf(outputs, stacking->operand(1), stacking->operand(2)) ||
+        outputs->sole_user() == nullptr ||
+        BitWidth(update->operand(2)->type()) < kFewestIndexBits) {
       return OkStatus();
     }
     const Instruction* slice = BeforeReshapes(update->operand(0));
@@ -173,11 +202,12 @@ class Unroller {
     return OkStatus();
   }
 
-  bool IsOnlyReader(const Instruction* element) const {
+  // Counts the ops that take each element of the state, and gives false if one takes it whole.
+  bool CountReaders(int* readers) const {
     for (const Use* use : body_.parameter(0)->uses()) {
       const int64_t index = ElementIndex(use->user(), body_.parameter(0));
-      if (use->user() != element && (index < 0 || index == element->Get(attr::kIndex)))
-        return false;
+      if (index < 0) return false;
+      ++readers[index];
     }
     return true;
   }
@@ -193,6 +223,8 @@ StatusOr<bool> UnrollLayers(Module& module) {
   if (!module.MayHave({kWhile}) || !module.MayHave({kDynamicSlice})) return false;
   TempArena temp(module.arena());
   CalleeOwnership ownership(module, temp);
+  const int count = module.computation_id_limit();
+  int64_t* sizes = temp.NewArray<int64_t>(count);
   PICOHLO_RETURN_IF_ERROR(temp.status());
   int64_t room = std::min<int64_t>(kMaxGrowth, (kMaxInstructions - module.id_limit()) / 2);
   bool changed = false;
@@ -200,7 +232,7 @@ StatusOr<bool> UnrollLayers(Module& module) {
     for (Instruction* op : computation->instructions()) {
       if (!op->Is(kWhile) || !ownership.MayInspect(op) || !IsScanOverLayers(op)) continue;
       const int64_t growth =
-          FindCounter(op).trips * (Body(op).instruction_count() + op->shape().tuple_size());
+          FindCounter(op).trips * (sizes[Body(op).id()] + op->shape().tuple_size());
       if (growth > room) continue;
       room -= growth;
       PICOHLO_RETURN_IF_ERROR(ownership.Own(op, 1));
@@ -209,6 +241,7 @@ StatusOr<bool> UnrollLayers(Module& module) {
       changed = true;
     }
     if (changed) RemoveDeadInstructions(*computation);
+    sizes[computation->id()] = SizeOf(*computation, {sizes, count});
   }
   return changed;
 }

@@ -1,5 +1,6 @@
-// A lookup is a gather or a dynamic-slice. It only picks elements, so it commutes with elementwise
-// ops.
+// A lookup is a gather, a dynamic-slice or a slice. It only picks elements, so it commutes with
+// elementwise ops.
+#include "hlo/analysis/dim_orders.h"
 #include "passes/algebra/rewrites.h"
 #include "passes/support/constants.h"
 
@@ -13,11 +14,6 @@ bool IsWidening(const Instruction* op) {
   return op->Is(Opcode::kConvert) && BitWidth(op->operand(0)->type()) < BitWidth(op->type());
 }
 
-bool IsArithmetic(const Instruction* op) {
-  return op->Is(Opcode::kConvert) || op->Is(Opcode::kMultiply) || op->Is(Opcode::kDivide) ||
-         op->Is(Opcode::kAdd) || op->Is(Opcode::kSubtract);
-}
-
 // It lies in memory whatever is done with it.
 bool IsStored(const Instruction* value) {
   for (int depth = 0; depth < kMaxViewDepth && IsView(value); ++depth) value = value->operand(0);
@@ -29,7 +25,7 @@ bool IsStored(const Instruction* value) {
 bool IsDequantized(const Instruction* value) {
   for (int depth = 0; depth < kMaxDepth && MayRewrite(value); ++depth) {
     if (IsWidening(value) && IsStored(value->operand(0))) return true;
-    if (!IsArithmetic(value) && !value->Is(Opcode::kReshape)) return false;
+    if (!IsUnpacking(value) && !value->Is(Opcode::kReshape)) return false;
     const Instruction* first = value->operands()[0];
     const Instruction* last = value->operands().back();
     if (first != last && !first->Is(Opcode::kBroadcast) && !last->Is(Opcode::kBroadcast)) {
@@ -46,45 +42,90 @@ Instruction* LookUp(Builder& b, const Instruction* op, Instruction* table) {
   return b.Like(op, operands, op->shape().WithType(table->type()));
 }
 
-// Whole rows of a matrix that is a reshape of rows by groups by elements, as when each group has a
-// scale.
-Instruction* LookUpGroups(Builder& b, const Instruction* op, Instruction* groups) {
-  const Dims table = op->operand(0)->dims();
-  if (table.size() != 2 || groups->rank() != 3 || groups->dims()[0] != table[0]) return nullptr;
-  const Dims row = groups->dims().from(1);
-  if (op->Is(Opcode::kDynamicSlice)) {
-    if (op->dims()[1] != table[1]) return nullptr;
-    Instruction* zero = b.Scalar(op->operand(1)->type(), 0);
-    return b.Reshape(
-        b.DynamicSlice(groups, {op->operand(1), zero, zero}, {op->dims()[0], row[0], row[1]}),
-        op->dims());
+// Whether it cuts only the first dimension of its table, and the others come last in its result.
+bool TakesWholeRows(const Instruction* op) {
+  const Dims row = op->operand(0)->dims().from(1);
+  const int leading = op->rank() - row.size();
+  if (leading < 0 || op->dims().from(leading) != row) return false;
+  if (op->Is(Opcode::kDynamicSlice)) return op->operand(1)->rank() == 0;
+  return !op->Is(Opcode::kGather) ||
+         (op->Get(attr::kOffsetDims) == Sequence(op->rank()).list().from(leading) &&
+          op->Get(attr::kCollapsedSliceDims) == Dims{0} &&
+          op->Get(attr::kStartIndexMap) == Dims{0});
+}
+
+// The same rows of a table whose rows have other dimensions.
+Instruction* LookUpRows(Builder& b, const Instruction* op, Instruction* table) {
+  DimVector sizes = table->dims();
+  sizes[0] = op->Is(Opcode::kGather) ? 1 : op->dims()[0];
+  if (op->Is(Opcode::kSlice)) {
+    PerDim<SliceDim> ranges = {op->Get(attr::kSlice)[0]};
+    for (const int64_t size : sizes.list().from(1)) ranges.push_back({0, size, 1});
+    return b.Slice(table, ranges);
   }
-  const int last = op->rank() - 1;
-  if (op->rank() == kMaxRank || op->Get(attr::kSliceSizes) != Dims{1, table[1]} ||
-      op->Get(attr::kOffsetDims) != Dims{last} || op->Get(attr::kCollapsedSliceDims) != Dims{0} ||
-      op->Get(attr::kStartIndexMap) != Dims{0}) {
+  if (op->Is(Opcode::kDynamicSlice)) {
+    auto starts = PerDim<Instruction*>::Filled(sizes.size(), b.Scalar(op->operand(1)->type(), 0));
+    starts[0] = op->operand(1);
+    return b.DynamicSlice(table, starts, sizes);
+  }
+  const int leading = op->rank() - op->operand(0)->rank() + 1;
+  const DimVector all = Sequence(leading + table->rank() - 1);
+  InlineVector<Attribute, OpInfo::kMaxAttributes + 2> attributes = op->attributes();
+  attributes.append({attr::kOffsetDims(all.list().from(leading)), attr::kSliceSizes(sizes)});
+  return b.Op(Opcode::kGather, {table, op->operand(1)}, attributes);
+}
+
+// The table rearranges the elements within each row, as when groups have scales or bytes are
+// unpacked.
+Instruction* LookUpBeforeMoving(Builder& b, const Instruction* op, Instruction* table) {
+  const Instruction* from = table->operand(0);
+  const int more = op->rank() - table->rank();
+  if (from->rank() == 0 || table->rank() == 0 || from->dims()[0] != table->dims()[0] ||
+      from->rank() + more > kMaxRank || table->operand_count() > kMaxParts || !TakesWholeRows(op) ||
+      (!table->Is(Opcode::kReshape) && table->dimensions()[0] == 0) !=
+          table->Is(Opcode::kTranspose)) {
     return nullptr;
   }
-  const DimVector offset_dims = {last, last + 1};
-  const DimVector sizes = {1, row[0], row[1]};
-  InlineVector<Attribute, OpInfo::kMaxAttributes + 2> attributes = op->attributes();
-  attributes.append({attr::kOffsetDims(offset_dims), attr::kSliceSizes(sizes)});
-  return b.Reshape(b.Op(Opcode::kGather, {groups, op->operand(1)}, attributes), op->dims());
+  InlineVector<Instruction*, kMaxParts> parts;
+  for (Instruction* part : table->operands()) parts.push_back(LookUpRows(b, op, part));
+  if (table->Is(Opcode::kReshape)) return b.Reshape(parts[0], op->dims());
+  if (table->Is(Opcode::kConcatenate)) return b.Concatenate(parts, table->dimensions()[0] + more);
+  DimVector permutation = Sequence(more + 1);
+  for (const int64_t dim : table->dimensions().from(1)) permutation.push_back(dim + more);
+  return b.Transpose(parts[0], permutation);
+}
+
+// The kernels look for widened weights beneath no reshape, which a slice of a stack leaves.
+Instruction* ReshapeBeforeWidening(Builder& b, Instruction* op) {
+  Instruction* wide = op->operand(0);
+  if (!IsWidening(wide) || !MayRewrite(wide) || !wide->operand(0)->Is(Opcode::kSlice) ||
+      !IsConstantView(wide->operand(0)))
+    return nullptr;
+  return b.Convert(b.Reshape(wide->operand(0), op->dims()), op->type());
 }
 
 }  // namespace
 
 // lookup(op(x, y)) => op(lookup(x), lookup(y))
 Instruction* SimplifyLookups(Builder& b, Instruction* op) {
-  if (!op->Is(Opcode::kGather) && !op->Is(Opcode::kDynamicSlice)) return nullptr;
+  using enum Opcode;
+  if (op->Is(kReshape)) return ReshapeBeforeWidening(b, op);
+  if (!op->Is(kGather) && !op->Is(kDynamicSlice) && !op->Is(kSlice)) return nullptr;
   Instruction* table = op->operand(0);
-  if (op->shape().element_count() > table->shape().element_count() / 2 || !IsDequantized(table)) {
+  if (op->shape().element_count() > table->shape().element_count() / 2 || !MayRewrite(table))
     return nullptr;
-  }
-  if (table->Is(Opcode::kReshape)) return LookUpGroups(b, op, table->operand(0));
-  InlineVector<Instruction*, 2> operands = table->operands();
+  // Repeated scales, unlike other views, would be written out.
+  const bool repeats = table->Is(kReshape) && table->operand(0)->Is(kBroadcast);
+  const bool is_computed = !IsStored(table) && (IsMadeOfNarrowWeights(table) ||
+                                                (!op->Is(kSlice) && IsDequantized(table)));
+  if (!is_computed && !(repeats && IsConstantView(table))) return nullptr;
+  if (table->Is(kReshape) || table->Is(kTranspose) || table->Is(kConcatenate))
+    return LookUpBeforeMoving(b, op, table);
+  if (!IsUnpacking(table)) return nullptr;
+  InlineVector<Instruction*, 3> operands = table->operands();
   for (Instruction*& operand : operands) {
-    const bool is_uniform = operand->Is(Opcode::kBroadcast) && operand->dimensions().empty();
+    if (operand->rank() != table->rank()) continue;
+    const bool is_uniform = operand->Is(kBroadcast) && operand->dimensions().empty();
     operand = is_uniform ? b.Broadcast(operand->operand(0), op->dims()) : LookUp(b, op, operand);
   }
   return b.Like(table, operands, op->shape());

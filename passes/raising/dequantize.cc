@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "hlo/analysis/dim_orders.h"
+#include "hlo/ir/dequantize.h"
 #include "passes/raising/narrow/dequantize_match.h"
+#include "passes/raising/narrow/refolding.h"
 #include "passes/support/constants.h"
 #include "passes/support/rewriter.h"
 
@@ -63,13 +65,18 @@ Instruction* BuildNumbers(Builder& b, const Numbers& numbers, Dims dims, double 
   return Dequantize(b, term, matrices, ones, b.Splat(shape, static_cast<double>(-term.offset)));
 }
 
+struct Leeway {
+  bool may_be_input = false;
+  bool may_refold = false;
+};
+
 // Activations may be quantised too, but only weights are packed.
 bool AreWeights(const Instruction* source, bool may_be_input) {
   return IsConstantView(source) || (may_be_input && source->Is(kParameter));
 }
 
 Instruction* Build(Builder& b, Instruction* weights, Dims stack, Dims depth, Dims columns,
-                   bool may_be_input) {
+                   Leeway leeway) {
   if (weights->Is(kDequantize) || weights->shape().element_count() <= kTinyElements ||
       (weights->type() != kF32 && !IsHalf(weights->type()))) {
     return nullptr;
@@ -78,7 +85,8 @@ Instruction* Build(Builder& b, Instruction* weights, Dims stack, Dims depth, Dim
   Terms terms(temp);
   Dequantized x = MatchDequantized(weights, terms);
   if (!x.values || !AreNarrowIntegers(x.values) || (x.is_bare() && x.values.is_plain()) ||
-      !AreWeights(x.values.source, may_be_input)) {
+      !AreWeights(x.values.source, leeway.may_be_input) ||
+      (x.needs_refolding() && !(leeway.may_refold && Refold(b, x)))) {
     return nullptr;
   }
   for (Term* term : {&x.values, &x.zero_points, &x.scales}) {
@@ -112,10 +120,39 @@ bool HasFloatSums(const Instruction* op) {
          op->shape().element_count() > 0 && op->sharding() == nullptr;
 }
 
-Instruction* RaiseDot(Builder& b, Instruction* dot, int side) {
+bool MayRefold(const Instruction* product, bool has_fixed_weights) {
+  return has_fixed_weights && product->Get(attr::kPrecision) != Precision::kHighest;
+}
+
+// Narrow weights [heads, depth, columns] are no matrix, but they are a stack of them.
+Instruction* BatchOverHeads(Builder& b, Instruction* dot, int side) {
   const DotSide w(*dot, side);
   const DotSide x(*dot, 1 - side);
-  Instruction* weights = Build(b, dot->operand(side), w.batch, w.contracting, w.free, side == 1);
+  if (w.value->rank() != 3 || w.contracting != Dims{1} || !w.batch.empty() ||
+      w.value->dims()[0] < 2 || !IsWorthPacking(w.value->dims()[1], w.value->dims()[2]) ||
+      !IsMadeOfNarrowWeights(w.value)) {
+    return nullptr;
+  }
+  const DimVector spread = Joined({w.value->dims().first(1), x.value->dims()});
+  const DimVector all = Sequence(spread.size());
+  Instruction* input = b.Broadcast(dot->operand(1 - side), spread, all.list().from(1));
+  Instruction* y =
+      b.Op(Shape::Scalar(dot->type()), kDot, {input, dot->operand(side)},
+           {attr::kLhsBatchDims({0}), attr::kRhsBatchDims({0}),
+            attr::kLhsContractingDims({x.contracting[0] + 1}), attr::kRhsContractingDims({1}),
+            attr::kPrecision(dot->Get(attr::kPrecision))});
+  const Dims rows = all.list().from(1).first(x.free.size());
+  const int64_t last = dot->rank() - 1;
+  return b.Transpose(y, side == 0 ? Joined({{0, last}, rows}) : Joined({rows, {0, last}}));
+}
+
+Instruction* RaiseDot(Builder& b, Instruction* dot, int side, bool has_fixed_weights) {
+  const DotSide w(*dot, side);
+  const DotSide x(*dot, 1 - side);
+  if (Instruction* batched = has_fixed_weights ? BatchOverHeads(b, dot, side) : nullptr)
+    return batched;
+  Instruction* weights = Build(b, dot->operand(side), w.batch, w.contracting, w.free,
+                               {side == 1, MayRefold(dot, has_fixed_weights)});
   if (weights == nullptr || !b.ok()) return weights;
   const DimVector stack = Sequence(w.batch.empty() ? 0 : 1);
   const DimVector rows =
@@ -136,7 +173,7 @@ Instruction* RaiseDot(Builder& b, Instruction* dot, int side) {
   return b.Transpose(b.Reshape(y, Pick(dot->dims(), order)), Inverse(order));
 }
 
-Instruction* RaiseRaggedDot(Builder& b, Instruction* op) {
+Instruction* RaiseRaggedDot(Builder& b, Instruction* op, bool has_fixed_weights) {
   const Dims group = op->Get(attr::kRhsGroupDims);
   const Dims depth = op->Get(attr::kRhsContractingDims);
   const DimVector columns = OtherDims(op->operand(1)->rank(), group, depth);
@@ -144,7 +181,8 @@ Instruction* RaiseRaggedDot(Builder& b, Instruction* op) {
       columns.size() != 1 || !op->Get(attr::kRhsBatchDims).empty()) {
     return nullptr;
   }
-  Instruction* weights = BuildDequantize(b, op->operand(1), group, depth, columns);
+  Instruction* weights = Build(b, op->operand(1), group, depth, columns,
+                               {.may_refold = MayRefold(op, has_fixed_weights)});
   if (weights == nullptr) return nullptr;
   return b.Op(
       op->shape(), kRaggedDot, {op->operand(0), weights, op->operand(2)},
@@ -157,28 +195,30 @@ bool IsRaised(const Instruction* value) {
   return (value->Is(kConvert) ? value->operand(0) : value)->Is(kDequantize);
 }
 
+template <bool kHasFixedWeights>
 Instruction* Raise(Builder& b, Instruction* op) {
   if ((!op->Is(kDot) && !op->Is(kRaggedDot)) || !HasFloatSums(op) || IsRaised(op->operand(1)) ||
       !op->operand(0)->shape().is_static() || !op->operand(1)->shape().is_static() ||
       op->rank() == kMaxRank) {
     return nullptr;
   }
-  if (op->Is(kRaggedDot)) return RaiseRaggedDot(b, op);
-  Instruction* raised = RaiseDot(b, op, 1);
-  return raised != nullptr ? raised : RaiseDot(b, op, 0);
+  if (op->Is(kRaggedDot)) return RaiseRaggedDot(b, op, kHasFixedWeights);
+  Instruction* raised = RaiseDot(b, op, 1, kHasFixedWeights);
+  return raised != nullptr ? raised : RaiseDot(b, op, 0, kHasFixedWeights);
 }
 
 }  // namespace
 }  // namespace raising
 
-Instruction* BuildDequantize(Builder& b, Instruction* weights, Dims stack, Dims depth,
-                             Dims columns) {
-  return raising::Build(b, weights, stack, depth, columns, /*may_be_input=*/false);
+Instruction* BuildDequantize(Builder& b, Instruction* weights, Dims stack, Dims depth, Dims columns,
+                             const Instruction* product) {
+  return raising::Build(b, weights, stack, depth, columns,
+                        {.may_refold = raising::MayRefold(product, true)});
 }
 
-StatusOr<bool> RaiseDequantize(Module& module) {
-  if (!module.MayHave({Opcode::kConvert})) return false;
-  return ApplyRewrite(module, raising::Raise);
+StatusOr<bool> RaiseDequantizeWith(Module& module, bool has_fixed_weights) {
+  if (!module.MayHave({Opcode::kDot, Opcode::kRaggedDot})) return false;
+  return ApplyRewrite(module, has_fixed_weights ? raising::Raise<true> : raising::Raise<false>);
 }
 
 }  // namespace picohlo

@@ -36,7 +36,7 @@ Instruction* RaggedDot(Builder& b, const Instruction* dot, Instruction* x, int64
 // Whether `starts` is 0 and then all but the last of `ends`.
 bool AreConsecutive(Instruction* starts, Instruction* ends) {
   return Match(starts, m::Op(kConcatenate, m::Splat(0), m::Op(kSlice, m::Same(&ends)))) &&
-         starts->operand(0)->dims()[0] == 1 &&
+         starts->dims() == ends->dims() && starts->operand(0)->dims()[0] == 1 &&
          starts->operand(1)->Get(attr::kSlice)[0].start == 0 &&
          starts->operand(1)->Get(attr::kSlice)[0].stride == 1;
 }
@@ -128,18 +128,24 @@ class Choice {
     if (IsLookup(value)) {
       const bool is_alike =
           value->operand(1) == indices_ && value->operand(0)->dims()[0] == experts_;
-      return is_alike ? b.Reshape(value->operand(0), dims) : nullptr;
+      if (!is_alike) return nullptr;
+      Instruction* table = value->operand(0);
+      if (table->Is(kConvert) && !Computes(table) && IsConstantView(table->operand(0)))
+        return b.Convert(b.Reshape(table->operand(0), dims), table->type());
+      computes_ |= !IsConstantView(table);
+      return b.Reshape(table, dims);
     }
     if (value->Is(kBroadcast)) return BuildBroadcast(b, value, dims, depth);
     if (!IsFollowed(value) || value->operand_count() > kMaxOperands) return nullptr;
     InlineVector<Instruction*, kMaxOperands> operands;
     for (Instruction* operand : value->operands()) {
+      // A scalar that a `clamp` or a `select` spreads would no longer be one.
+      if (operand->rank() != value->rank() && !value->Is(kReshape)) return nullptr;
       operands.push_back(BuildStack(b, operand, depth + 1));
       if (operands.back() == nullptr) return nullptr;
     }
     if (value->Is(kReshape)) return b.Reshape(operands[0], dims);
-    computes_ |= !value->Is(kConvert) || value->type() != ElementType::kF32 ||
-                 BitWidth(value->operand(0)->type()) > 16;
+    computes_ |= Computes(value);
     if (!value->Is(kConcatenate)) return b.Like(value, operands, b.ArrayShape(value->type(), dims));
     const int64_t dim = value->dimensions()[0];
     return dim < leading ? nullptr : b.Concatenate(operands, dim - leading + 1);
@@ -157,17 +163,23 @@ class Choice {
   static constexpr int kMaxDepth = 16;
   static constexpr int kMaxOperands = 8;
 
+  static bool Computes(const Instruction* op) {
+    return !op->Is(kConvert) || op->type() != ElementType::kF32 ||
+           BitWidth(op->operand(0)->type()) > 16;
+  }
+
   static bool IsFollowed(const Instruction* op) {
     return op->Is(kReshape) || op->Is(kConcatenate) || IsElementwise(op->opcode());
   }
 
-  // It takes whole slices of the first dimension of a constant, and they come last in its result.
+  // It takes whole slices of the first dimension of some weights, and they come last in its result.
   static bool IsLookup(const Instruction* op) {
     if ((!op->Is(kGather) && !op->Is(kDynamicSlice)) || op->operand(0)->rank() == 0) return false;
     const Instruction* table = op->operand(0);
     const Dims sizes = op->Is(kGather) ? op->Get(attr::kSliceSizes) : op->dims();
     const Dims window = op->Get(attr::kOffsetDims);
-    return IsConstantView(table) && op->operand(1)->type() == ElementType::kS32 && sizes[0] == 1 &&
+    return (IsConstantView(table) || IsMadeOfNarrowWeights(table)) &&
+           op->operand(1)->type() == ElementType::kS32 && sizes[0] == 1 &&
            table->dims()[0] <= INT32_MAX && sizes.from(1) == table->dims().from(1) &&
            (op->Is(kDynamicSlice) || (op->Get(attr::kStartIndexMap) == Dims{0} &&
                                       op->Get(attr::kOperandBatchingDims).empty() &&
@@ -241,8 +253,8 @@ Instruction* MultiplySorted(Builder& b, const Instruction* dot, const Choice& ch
 }
 
 // Gives [experts, depth, columns], or null if the kernels would widen every expert.
-Instruction* BuildMatrices(Builder& b, Choice& choice, Instruction* weights, const DotSide& w,
-                           int leading, const ExpertsOptions& options) {
+Instruction* BuildMatrices(Builder& b, const Instruction* dot, Choice& choice, Instruction* weights,
+                           const DotSide& w, int leading, const ExpertsOptions& options) {
   const auto in_stack = [&](Dims dims) {
     DimVector moved;
     for (const int64_t dim : dims) {
@@ -253,8 +265,7 @@ Instruction* BuildMatrices(Builder& b, Choice& choice, Instruction* weights, con
   const DimVector depth = in_stack(w.contracting);
   const DimVector columns = in_stack(Joined({w.batch, w.free}));
   Instruction* stack = choice.BuildStack(b, weights);
-  if (stack == nullptr || !b.ok() || stack->shape().element_count() > options.max_elements)
-    return nullptr;
+  if (stack == nullptr || !b.ok()) return nullptr;
   if (!choice.computes()) {
     const DimVector dims = {choice.experts(), Product(Pick(stack->dims(), depth)),
                             Product(Pick(stack->dims(), columns))};
@@ -264,7 +275,7 @@ Instruction* BuildMatrices(Builder& b, Choice& choice, Instruction* weights, con
     if (!IsConstantView(stored)) return nullptr;
     return b.Convert(b.Reshape(b.Transpose(stored, order), dims), stack->type());
   }
-  stack = options.packs_weights ? BuildDequantize(b, stack, {0}, depth, columns) : nullptr;
+  stack = options.packs_weights ? BuildDequantize(b, stack, {0}, depth, columns, dot) : nullptr;
   if (stack == nullptr || !b.ok()) return nullptr;
   const Instruction* op = stack->Is(kConvert) ? stack->operand(0) : stack;
   return IsWorthPacking(GroupDepth(*op), op->dims()[2]) ? stack : nullptr;
@@ -276,10 +287,12 @@ Instruction* RaiseLookup(Builder& b, Instruction* dot, int side, const ExpertsOp
   const DotSide x(*dot, 1 - side);
   Choice choice(dot->operand(side));
   const int leading = choice.exists() ? choice.LeadingRank(w.value->dims()) : -1;
-  if (leading < 0 || IsConstantView(x.value) ||
-      w.value->shape().element_count() / choice.count() < kFewestWeights ||
-      choice.count() > options.max_elements / choice.experts() ||
-      leading + x.value->rank() > kMaxRank) {
+  if (leading < 0 || IsConstantView(x.value) || leading + x.value->rank() > kMaxRank)
+    return nullptr;
+  // Each choice is compared with every expert, which must cost less than reading one of them.
+  const int64_t weights = w.value->shape().element_count() / choice.count();
+  if (weights < std::max(kFewestWeights, choice.experts()) ||
+      weights > options.max_elements / choice.experts()) {
     return nullptr;
   }
   for (int d = 0; d < w.value->rank(); ++d) {
@@ -290,7 +303,7 @@ Instruction* RaiseLookup(Builder& b, Instruction* dot, int side, const ExpertsOp
   const int64_t depth = x.SizeOf(x.contracting);
   if (rows > std::min<int64_t>(options.max_elements / depth, INT32_MAX) / choice.count())
     return nullptr;
-  Instruction* stack = BuildMatrices(b, choice, dot->operand(side), w, leading, options);
+  Instruction* stack = BuildMatrices(b, dot, choice, dot->operand(side), w, leading, options);
   if (stack == nullptr || !b.ok()) return nullptr;
 
   // The product is made with the dimensions of the choices, then those of `x`, and then the
@@ -328,7 +341,7 @@ Instruction* RaiseLookup(Builder& b, Instruction* dot, int side, const ExpertsOp
 Instruction* Raise(Builder& b, Instruction* op, const ExpertsOptions& options) {
   if (op->Is(kRaggedDot))
     return IsProductOfExperts(*op, options.max_elements) ? nullptr : BuildRaggedDot(b, *op);
-  if (!op->Is(kDot)) return nullptr;
+  if (!op->Is(kDot) || op->sharding() != nullptr) return nullptr;
   for (const Instruction* value : {op, op->operand(0), op->operand(1)}) {
     if (!IsFloatArray(value) || value->shape().element_count() > options.max_elements)
       return nullptr;

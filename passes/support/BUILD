@@ -4,6 +4,7 @@ package(default_visibility = ["//tools/bazel:above_passes"])
 
 picohlo_library(
     name = "constants",
+    srcs = ["constants.cc"],
     hdrs = ["constants.h"],
     deps = ["//hlo/ir"],
 )

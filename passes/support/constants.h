@@ -56,6 +56,28 @@ inline bool IsConstantView(const Instruction* value) {
   return value->Is(Opcode::kConstant) && value->shape().is_array();
 }
 
+// The ops with which weights are unpacked, shifted and scaled.
+inline bool IsUnpacking(const Instruction* op) {
+  using enum Opcode;
+  static constexpr Opcode kOps[] = {kAdd,
+                                    kAnd,
+                                    kCompare,
+                                    kConvert,
+                                    kDivide,
+                                    kMultiply,
+                                    kSelect,
+                                    kShiftLeft,
+                                    kShiftRightArithmetic,
+                                    kShiftRightLogical,
+                                    kSubtract,
+                                    kXor};
+  return List<Opcode>(kOps).Contains(op->opcode());
+}
+
+// Whether views and a few such ops make it of constants, and some that are not tiny are integers or
+// halves.
+bool IsMadeOfNarrowWeights(const Instruction* value);
+
 // A product that costs nothing as the weights of a dot or convolution: packing applies the scale.
 inline bool IsScaledWeight(const Instruction* op) {
   return op->Is(Opcode::kMultiply) && IsConstantView(op->operand(0)) &&

@@ -16,7 +16,7 @@ constexpr int64_t kMaxMatrixElements = 1 << 12;
 // Work is counted in elements. The budget has a fixed part, and a part for each element of the
 // module's small constants.
 constexpr int64_t kBaseWork = 1 << 18;
-constexpr int64_t kWorkPerConstantElement = 16;
+constexpr int64_t kWorkPerConstantElement = 32;
 constexpr int64_t kMaxWork = 1 << 24;
 constexpr int64_t kTooMuchWork = kMaxWork + 1;
 

@@ -14,6 +14,7 @@ picohlo_library(
     deps = [
         "//hlo/analysis",
         "//hlo/ir:dequantize",
+        "//hlo/types:segments",
         "//interp/kernels/narrow:packed_matrix",
         "//interp/lower:lowering",
     ],

@@ -13,7 +13,8 @@ bool TakesTiedEmbedding(Lowering& lowering, const Instruction& gather) {
 }
 
 StatusOr<bool> Raise(Module& module, const LowerOptions& options, Target target) {
-  PICOHLO_ASSIGN_OR_RETURN(const bool has_weights, RaiseDequantize(module));
+  PICOHLO_ASSIGN_OR_RETURN(const bool has_weights,
+                           RaiseDequantizeWith(module, !options.weights_in_place));
   PICOHLO_ASSIGN_OR_RETURN(const bool has_epilogues, RaiseContractions(module, options, target));
   return has_weights || has_epilogues;
 }

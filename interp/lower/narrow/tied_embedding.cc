@@ -1,29 +1,36 @@
 #include "interp/lower/narrow/tied_embedding.h"
 
-#include <utility>
-
 #include "hlo/analysis/dim_orders.h"
+#include "hlo/types/segments.h"
 
 namespace picohlo {
 namespace {
 
-// The table with its lines as columns, if the gather takes whole lines of it by s32 indices.
+// The table with its lines as columns, if the gather takes whole lines of it by s32 indices. A line
+// may have several dimensions, as one of groups has.
 KnownMatrices TableOf(Lowering& lowering, const Instruction& gather) {
   const Instruction* table = gather.operand(0);
   const Dims map = gather.Get(attr::kStartIndexMap);
-  if (table->rank() != 2 || map.size() != 1 || gather.operand(1)->type() != ElementType::kS32 ||
+  const int bits = FormatOf(table->type()).bits;
+  if (bits == 0 || map.size() != 1 || gather.operand(1)->type() != ElementType::kS32 ||
       gather.Get(attr::kCollapsedSliceDims) != map ||
-      !gather.Get(attr::kOperandBatchingDims).empty() ||
-      gather.Get(attr::kSliceSizes)[1 - map[0]] != table->dims()[1 - map[0]]) {
+      !gather.Get(attr::kOperandBatchingDims).empty()) {
     return {};
   }
-  const int bits = FormatOf(table->type()).bits;
-  KnownMatrices m = bits != 0 ? MatricesOf(lowering, table) : KnownMatrices();
-  if (map[0] == 0) {
-    std::swap(m.rows, m.columns);
-    std::swap(m.row_stride, m.column_stride);
+  const KnownArray known = lowering.Known(table);
+  if (!IsFixed(lowering, known)) return {};
+  Segments line;
+  for (const int64_t dim : OtherDims(table->rank(), map)) {
+    if (gather.Get(attr::kSliceSizes)[dim] != table->dims()[dim]) return {};
+    AppendSegment(line, {table->dims()[dim], known.strides[dim]});
   }
-  return m && m.rows % (32 / bits) == 0 ? m : KnownMatrices();
+  if (line.size() != 1 || line[0].extent % (32 / bits) != 0) return {};
+  return {.constant = known.constant,
+          .data = known.data,
+          .rows = line[0].extent,
+          .columns = table->dims()[map[0]],
+          .row_stride = line[0].stride,
+          .column_stride = known.strides[map[0]]};
 }
 
 }  // namespace

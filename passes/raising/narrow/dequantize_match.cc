@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "hlo/analysis/dim_orders.h"
 #include "hlo/match/match.h"
+#include "passes/support/constants.h"
 
 namespace picohlo::raising {
 namespace {
@@ -40,6 +42,14 @@ bool IsSmallNumber(Instruction* value, int64_t& number) {
   if (!(element >= -kMaxOffset && element <= kMaxOffset)) return false;
   number = static_cast<int64_t>(element);
   return static_cast<double>(number) == element;
+}
+
+// This is the mask with which `jnp.take` checks known indices.
+bool IsAllTrue(const Instruction* mask) {
+  if (mask->Is(kBroadcast)) mask = mask->operand(0);
+  if (!mask->Is(kConstant) || !IsVector(mask->shape())) return false;
+  const std::byte* first = mask->literal().data();
+  return std::count(first, first + mask->shape().element_count(), std::byte{0}) == 0;
 }
 
 // Gives x if `op` extends the sign of the four bits of x, or else null.
@@ -87,7 +97,9 @@ class Matcher {
     if (op->Is(kReshape)) return Find(op->operand(0));
     if (op->Is(kTranspose) || op->Is(kBroadcast)) return OfView(op);
     if (op->Is(kConvert)) return OfConvert(op);
-    if (op->Is(kMultiply)) return OfProduct(op);
+    if (op->Is(kMultiply) || op->Is(kDivide)) return OfProduct(op);
+    if (op->Is(kGather)) return {OfGather(op)};
+    if (op->Is(kSelect) && IsAllTrue(op->operand(0))) return Find(op->operand(1));
     if (op->Is(kConcatenate)) return {OfConcatenation(op)};
     if (Instruction* x = BeforeSignExtension(op)) return {Signed(FindBare(x), op->type())};
     if (op->Is(kAdd) || op->Is(kSubtract)) return OfShift(op);
@@ -96,7 +108,7 @@ class Matcher {
 
   [[gnu::noinline]] Dequantized OfView(Instruction* op) {
     Dequantized x = Find(op->operand(0));
-    for (Term* term : {&x.values, &x.zero_points, &x.scales}) {
+    for (Term* term : {&x.values, &x.zero_points, &x.scales, &x.biases}) {
       if (!*term) continue;
       *term = op->Is(kBroadcast)
                   ? terms_.Broadcast(*term, *op)
@@ -108,7 +120,7 @@ class Matcher {
 
   static Dequantized Rounded(Dequantized x, ElementType type) {
     if (type == ElementType::kF32) return x;
-    if (!IsHalf(type) || x.rounded_type != ElementType::kF32) return {};
+    if (!IsHalf(type) || x.rounded_type != ElementType::kF32 || x.needs_refolding()) return {};
     x.rounded_type = type;
     return x;
   }
@@ -121,17 +133,55 @@ class Matcher {
 
   [[gnu::noinline]] Dequantized OfProduct(Instruction* op) {
     if (!IsFloat(op->type())) return {};
-    const int scales = op->operand(0)->Is(kBroadcast) ? 0 : 1;
+    const int scales = op->Is(kMultiply) && op->operand(0)->Is(kBroadcast) ? 0 : 1;
     Dequantized x = Find(op->operand(1 - scales));
-    if (!x.values || !IsWhole(x.values) || x.scales) return {};
+    if (!x.values || !IsWhole(x.values)) return {};
+    if (x.scales) {
+      const Instruction* factor = SplatSource(op->operand(scales));
+      if (factor == nullptr || x.factor != 1 || !MayGoOn(x, op)) return {};
+      x.factor =
+          op->Is(kDivide) ? 1 / factor->literal().GetDouble() : factor->literal().GetDouble();
+      return x;
+    }
     x.scales = FindBare(op->operand(scales));
+    x.divides = op->Is(kDivide);
     return x.scales && !IsWhole(x.scales) ? Rounded(x, op->type()) : Dequantized();
+  }
+
+  static bool MayGoOn(const Dequantized& scaled, const Instruction* op) {
+    return op->type() == ElementType::kF32 && scaled.rounded_type == ElementType::kF32 &&
+           !scaled.biases;
+  }
+
+  // It takes whole slices along one dimension, which stays in its place.
+  [[gnu::noinline]] Term OfGather(Instruction* op) {
+    const Instruction* table = op->operand(0);
+    const Instruction* indices = op->operand(1);
+    const Dims map = op->Get(attr::kStartIndexMap);
+    if (indices->Is(kReshape)) indices = indices->operand(0);
+    if (!indices->Is(kConstant) || map.size() != 1 || op->rank() != table->rank() ||
+        op->Get(attr::kCollapsedSliceDims) != map || !op->Get(attr::kOperandBatchingDims).empty()) {
+      return {};
+    }
+    const DimVector others = OtherDims(op->rank(), map);
+    if (op->Get(attr::kOffsetDims) != others.list() ||
+        Pick(op->dims(), others) != Pick(table->dims(), others)) {
+      return {};
+    }
+    return terms_.Taken(FindBare(op->operand(0)), table->dims(), map[0], indices->literal());
   }
 
   [[gnu::noinline]] Dequantized OfShift(Instruction* op) {
     int64_t number = 0;
-    const int shift = op->Is(kAdd) && IsSmallNumber(op->operand(0), number) ? 0 : 1;
+    const bool swaps =
+        op->Is(kAdd) && op->operand(0)->Is(kBroadcast) && !IsSmallNumber(op->operand(1), number);
+    const int shift = swaps ? 0 : 1;
     Dequantized x = Find(op->operand(1 - shift));
+    if (x.scales && !x.zero_points && x.values.offset == 0 && MayGoOn(x, op)) {
+      x.biases = FindBare(op->operand(shift));
+      x.bias_sign = op->Is(kAdd) ? 1 : -1;
+      return x.biases ? x : Dequantized();
+    }
     if (!x.values || !x.is_bare() || !IsWhole(x.values)) return {};
     if (IsSmallNumber(op->operand(shift), number)) {
       x.values.offset += op->Is(kAdd) ? number : -number;

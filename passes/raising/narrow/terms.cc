@@ -40,29 +40,64 @@ Term Terms::Whole(Instruction* value) {
   return arena_.exhausted() ? Term() : Term{value, segments};
 }
 
-Term Terms::Transposed(Term term, Dims dims, Dims permutation) {
-  DimVector strides = dims;
-  if (permutation == Sequence(dims.size())) return term;
-  if (!term || !FindStrides(term.segments, dims, strides.data())) return {};
-  term.segments = SegmentsOf(arena_, Pick(dims, permutation), Pick(strides, permutation));
-  return arena_.exhausted() ? Term() : term;
+bool Terms::SplitByDim(const Term& term, Dims dims, ByDim& by_dim) {
+  by_dim = ByDim::Filled(dims.size(), {});
+  List<Segment> rest = term.segments;
+  for (int d = dims.size() - 1; d >= 0; --d) {
+    if (!term || !Split(rest, dims[d], rest, by_dim[d])) return false;
+  }
+  return static_cast<bool>(term);
 }
 
-// A dimension of the operand may have several segments, as one that was unpacked has.
-Term Terms::Broadcast(Term term, const Instruction& broadcast) {
-  const Dims from = broadcast.operand(0)->dims();
-  PerDim<List<Segment>> by_dim = PerDim<List<Segment>>::Filled(broadcast.rank(), {});
-  for (int d = from.size() - 1; d >= 0; --d) {
-    if (!term || !Split(term.segments, from[d], term.segments, by_dim[broadcast.dimensions()[d]]))
-      return {};
-  }
+// Where a dimension is longer than its segments, each of their elements repeats.
+Term Terms::WithSegments(Term term, const ByDim& by_dim, Dims dims) {
   Segments segments;
-  for (int d = 0; d < broadcast.rank(); ++d) {
-    if (by_dim[d].empty()) AppendSegment(segments, {broadcast.dims()[d], 0});
-    for (const Segment& segment : by_dim[d]) AppendSegment(segments, segment);
+  for (int d = 0; d < dims.size(); ++d) {
+    int64_t repeats = dims[d];
+    for (const Segment& segment : by_dim[d]) {
+      AppendSegment(segments, segment);
+      repeats /= segment.extent;
+    }
+    AppendSegment(segments, {repeats, 0});
   }
   term.segments = arena_.Copy(segments.list());
   return arena_.exhausted() ? Term() : term;
+}
+
+Term Terms::Transposed(Term term, Dims dims, Dims permutation) {
+  ByDim from;
+  if (permutation == Sequence(dims.size())) return term;
+  if (!SplitByDim(term, dims, from)) return {};
+  ByDim to;
+  for (const int64_t dim : permutation) to.push_back(from[dim]);
+  return WithSegments(term, to, Pick(dims, permutation));
+}
+
+Term Terms::Broadcast(Term term, const Instruction& broadcast) {
+  ByDim from;
+  if (!SplitByDim(term, broadcast.operand(0)->dims(), from)) return {};
+  ByDim to = ByDim::Filled(broadcast.rank(), {});
+  for (int d = 0; d < from.size(); ++d) to[broadcast.dimensions()[d]] = from[d];
+  return WithSegments(term, to, broadcast.dims());
+}
+
+Term Terms::Taken(Term term, Dims dims, int64_t dim, const Literal& indices) {
+  ByDim by_dim;
+  const int64_t count = indices.shape().element_count();
+  if (!SplitByDim(term, dims, by_dim) || count % dims[dim] != 0) return {};
+  if (count == term.nibbles.size() && by_dim[dim] == List<Segment>({{count, Term::kFieldStride}})) {
+    DimVector order;
+    for (int64_t i = 0; i < count; ++i)
+      order.push_back(std::clamp<int64_t>(LoadIndex(indices.type(), indices.at(i)), 0, count - 1));
+    term.nibbles = arena_.Copy(Pick(term.nibbles, order).list());
+    return arena_.exhausted() ? Term() : term;
+  }
+  for (int64_t i = 0; i < count; ++i) {
+    if (indices.GetInteger(i) != i / (count / dims[dim])) return {};
+  }
+  DimVector taken = dims;
+  taken[dim] = count;
+  return WithSegments(term, by_dim, taken);
 }
 
 // `inner` visits `count` elements.
@@ -161,7 +196,7 @@ bool FindMatrices(const Term& term, Dims dims, StoredMatrices& matrices) {
   }
   if (!term.nibbles.empty()) {
     matrices.nibbles = Pick(term.nibbles, fields);
-    matrices.packed_dim = matrices.run % dims[2] == 0 ? 1 : 2;
+    matrices.packed_dim = fields.size() > 1 && matrices.run % dims[2] == 0 ? 1 : 2;
     if (matrices.packed_dim == 1) matrices.run /= dims[2];
     if (dims[matrices.packed_dim] % (matrices.run * fields.size()) != 0) return false;
     matrices.dims[matrices.packed_dim] /= fields.size();

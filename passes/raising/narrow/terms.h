@@ -39,6 +39,8 @@ class Terms {
   Term Transposed(Term term, Dims dims, Dims permutation);
   // `term` is that of the broadcast's operand.
   Term Broadcast(Term term, const Instruction& broadcast);
+  // The slices of dimension `dim` at these indices, which repeat each in turn or reorder fields.
+  Term Taken(Term term, Dims dims, int64_t dim, const Literal& indices);
 
   // The field that starts at bit `shifts` of each word. Those are known, and vary along at most one
   // dimension, in which the words repeat.
@@ -50,6 +52,11 @@ class Terms {
   Term Interleaved(List<Term> parts, int64_t run);
 
  private:
+  // A dimension may have several segments, as one that was unpacked has.
+  using ByDim = PerDim<List<Segment>>;
+
+  bool SplitByDim(const Term& term, Dims dims, ByDim& by_dim);
+  Term WithSegments(Term term, const ByDim& by_dim, Dims dims);
   bool Split(List<Segment> segments, int64_t count, List<Segment>& outer, List<Segment>& inner);
   Term WithFields(Term words, List<Segment> outer, Dims nibbles, List<Segment> inner);
 
