@@ -35,7 +35,7 @@ constexpr char kOps[] = R"(
 
 The columns are the kinds of the operands. `complex` takes only `f32` and `f64`. Collectives have
 [a page of their own](partitions.md), and so do [`attention` and `gelu`](transformers.md), which compute
-only in `f32`, and [the quantised ops and `lookup`](quantization.md#the-ops), which take only bytes.
+only in `f32`, [`dequantize`](transformers.md#narrow-weights), and [the quantised ops and `lookup`](quantization.md#the-ops), which take only bytes.
 
 )";
 
