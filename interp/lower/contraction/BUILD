@@ -95,6 +95,7 @@ picohlo_test(
         "//hlo/ir",
         "//interp/kernels/contraction",
         "//interp/runtime:target",
+        "//interp/weights:weight_store",
         "//tools/arrays",
         "//tools/testing:compiled",
         "//tools/testing:engines",

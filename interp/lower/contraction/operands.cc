@@ -83,7 +83,8 @@ Placed StageInput(Lowering& lowering, const Contraction& c, const Placed& a, Ele
 
 ContractionStep::ContractionStep(Lowering& lowering, const Contraction& c)
     : lowering_(lowering), contraction_(c) {
-  if (c.layer == nullptr) needed_ = NeededOf(lowering, c.result);
+  // The groups of a ragged product count all its rows, so it leaves none out.
+  if (c.layer == nullptr && c.ragged_kernel == nullptr) needed_ = NeededOf(lowering, c.result);
   const EpilogueOps& ops = c.epilogue;
   const DimVector order = ResultOrder(c, out_.strides);
   if (ops.bias != nullptr) bias_ = lowering.ReadDense(ops.bias);

@@ -98,11 +98,13 @@ void Weights::LookThrough() {
       return;
     }
     if (value->Is(Opcode::kDequantize)) {
-      // The kernels that read weights where they lie take no zero points.
+      // The kernels that read weights where they lie take no zero points, and only the scales of a
+      // single matrix.
       double zero_point = 1;
-      if (link > 0 || view.order != Dims{0, 1} || contraction_.channel_dims != 1 ||
-          contraction_.depth_dims != 1 || NibblePacking(*value).is_packed() ||
-          !IsSplat(lowering_, value->operand(2), zero_point) || zero_point != 0) {
+      if (link > 0 || contraction_.is_convolution() || view.order != Dims{0, 1} ||
+          contraction_.channel_dims != 1 || contraction_.depth_dims != 1 ||
+          NibblePacking(*value).is_packed() || !IsSplat(lowering_, value->operand(2), zero_point) ||
+          zero_point != 0) {
         return;
       }
       scale = {ScaleAxis::kColumn, value->operand(1),

@@ -65,7 +65,9 @@ class Expansion {
 
   View Numbers(const Instruction* value, const Repeats& repeats) {
     if (value->Is(kDequantize) && repeats.size() == 1) return Dequantized(*value, repeats);
-    if (!value->Is(kConvert) || value->operand(0)->type() == kF32)
+    // A run of small arrays may have made the convert, and kept its operand to itself.
+    if (!value->Is(kConvert) || value->operand(0)->type() == kF32 ||
+        !lowering_.IsLowered(value->operand(0)))
       return Repeated(lowering_.ViewOf(value), repeats);
     return Apply(kConvert, kF32, {Repeated(lowering_.ViewOf(value->operand(0)), repeats)});
   }

@@ -179,15 +179,16 @@ TEST(DotTest, PartsOfTheDepthMayHaveScalesOfTheirOwn) {
   for (int i = 0; i < 48; ++i) {
     const int64_t rows = random.Choose({1, 1, 2, 7});
     const bool transposed = random.OneIn(2);
+    const std::string type = random.Choose({"s4", "u4", "s8", "u8", "f16"});
     const std::string hlo =
-        PartlyScaledDot(random.Choose({"s4", "u4", "s8", "u8", "f16"}), rows, random.Between(2, 4),
-                        random.Between(9, 33), i < 2 ? 600 : random.Between(5, 90), transposed);
+        PartlyScaledDot(type.c_str(), rows, random.Between(2, 4), random.Between(9, 33),
+                        i < 2 ? 600 : random.Between(5, 90), transposed);
     EngineOptions options = {.weights = i % 3 == 0 ? 0 : 2,
                              .weights_in_place = i % 3 == 1,
                              .seed = random.Bits(),
                              .kernels = {rows == 7 ? "gemm" : "matvec"}};
-    // Scales that lie by columns are transposed.
-    if (!transposed && options.weights != 0) options.absent_kernels = {"loop"};
+    // Scales that lie by columns are transposed. Only integers are quantised in groups.
+    if (!transposed && options.weights != 0 && type != "f16") options.absent_kernels = {"loop"};
     ExpectEnginesAgree(hlo, options);
   }
 }

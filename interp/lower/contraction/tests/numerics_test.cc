@@ -91,11 +91,13 @@ TEST(ScaledMatVecTest, ASumThatOverflowsOnlyBeforeItsScaleIsFinite) {
   const Floats x(640, 0x1p120F);
   for (const int parts : {1, 10}) {
     const Floats scales(size_t{20} * parts, 0x1p-30F);
-    const Compiled program(
-        parts == 1 ? ScaledMatVec(1, 640, "20", "1") : ScaledMatVec(10, 64, "10,20", "0,2"),
-        {.weights = {ArrayOf(q), ArrayOf(scales)}});
-    ASSERT_EQ(program.CountSteps("matvec"), 1);
-    EXPECT_EQ(program.RunToFloats({ArrayOf(x)}), Floats(20, 64000 * 0x1p90F));
+    for (const bool in_place : {false, true}) {
+      const Compiled program(
+          parts == 1 ? ScaledMatVec(1, 640, "20", "1") : ScaledMatVec(10, 64, "10,20", "0,2"),
+          {.weights = {ArrayOf(q), ArrayOf(scales)}, .lower = {.weights_in_place = in_place}});
+      ASSERT_EQ(program.CountSteps(in_place ? "matvec" : "packed matvec"), 1);
+      EXPECT_EQ(program.RunToFloats({ArrayOf(x)}), Floats(20, 64000 * 0x1p90F));
+    }
   }
 }
 
