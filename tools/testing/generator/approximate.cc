@@ -2,6 +2,7 @@
 // go straight to the program's result, so the tolerance is that of the one op.
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 #include "tools/testing/generator/recipes.h"
 
@@ -53,19 +54,34 @@ void Attention(Scope& s, Opcode opcode) {
   const int64_t queries = s.AnySize(18);
   const int64_t keys = s.AnySize(10);
   const int64_t depth = s.AnySize(10);
+  const auto cache = [&](int64_t columns) {
+    using enum ElementType;
+    return matrices(s.random.OneIn(4) ? s.random.Choose({kS8, kF16, kBf16}) : kF32, keys, columns,
+                    true);
+  };
   std::vector<Instruction*> operands = {matrices(ElementType::kF32, queries, depth, false),
-                                        matrices(ElementType::kF32, keys, depth, true),
-                                        matrices(ElementType::kF32, keys, s.AnySize(10), true)};
-  const bool has_steps = s.random.OneIn(2);
-  if (has_steps) {
+                                        cache(depth), cache(s.AnySize(10))};
+  std::string steps;
+  double largest_value = kSmall;
+  if (s.random.OneIn(2)) {
+    steps = "multiply-queries add keep-if";
     operands.insert(
         operands.end(),
         {s.b.Scalar(ElementType::kF32, 0.25), matrices(ElementType::kF32, queries, keys, false),
-         matrices(ElementType::kPred, queries, keys, false), s.Small(ElementType::kF32, {}),
-         s.Indices(ElementType::kS32, {}, keys)});
+         matrices(ElementType::kPred, queries, keys, false),
+         s.random.OneIn(2) ? s.Small(ElementType::kF32, {}) : s.b.Scalar(ElementType::kF32, -1e9)});
+    for (int i = 1; i < 3; ++i) {
+      if (!s.random.OneIn(4)) continue;
+      steps += i == 1 ? " scale-keys" : " scale-values";
+      operands.push_back(s.Small(ElementType::kF32, operands[i]->dims()));
+      if (i == 2) largest_value *= kSmall;
+    }
+    if (s.random.OneIn(3)) steps += " skip-masked";
+    steps += " first-keys";
+    operands.push_back(s.Indices(ElementType::kS32, {}, keys));
   }
-  const std::string_view steps = has_steps ? "multiply-queries add keep-if first-keys" : "";
-  KeepApproximate(s, s.b.Op(opcode, operands, {attr::kSteps(steps)}), 8, kSmall);
+  KeepApproximate(s, s.b.Op(opcode, operands, {attr::kSteps(std::string_view(steps))}), 8,
+                  largest_value);
 }
 
 void Gelu(Scope& s, Opcode opcode) {

@@ -96,6 +96,27 @@ int64_t Side(const Scope& s) {
   return side;
 }
 
+// The ragged dot that has kernels of its own.
+void ProductOfExperts(Scope& s) {
+  using enum ElementType;
+  const int64_t experts = s.AnySize(4);
+  const int64_t depth = s.random.OneIn(2) ? 8 : s.AnySize(9);
+  const ElementType type = s.random.Choose({kF32, kF32, kBf16, kF16});
+  const Arranged lhs(s, {s.AnySize(9), depth});
+  const Arranged rhs(s, {experts, depth, s.random.OneIn(2) ? 17 : s.AnySize(16)});
+  const Dims left = lhs.positions;
+  const Dims right = rhs.positions;
+  Instruction* stack = s.random.OneIn(2)
+                           ? s.Constant(type, rhs.dims, arrays::Values::kSmallIntegers)
+                           : s.Small(type, rhs.dims);
+  Instruction* y = s.b.Op(
+      Shape::Scalar(s.random.Choose({type, kF32})), Opcode::kRaggedDot,
+      {s.Small(type, lhs.dims), stack, s.Small(kS32, {experts})},
+      {attr::kLhsContractingDims(left.from(1)), attr::kRhsContractingDims(right.from(1).first(1)),
+       attr::kLhsRaggedDims(left.first(1)), attr::kRhsGroupDims(right.first(1))});
+  s.Keep(AddEpilogue(s, y, 1));
+}
+
 }  // namespace
 
 void Dot(Scope& s, Opcode opcode) {
@@ -119,6 +140,7 @@ void Dot(Scope& s, Opcode opcode) {
 }
 
 void RaggedDot(Scope& s, Opcode opcode) {
+  if (s.random.OneIn(2)) return ProductOfExperts(s);
   const ElementType type = s.random.Choose({ElementType::kF32, ElementType::kS32});
   const int64_t groups = s.AnySize(4);
   const int64_t batch = s.AnySize(2);

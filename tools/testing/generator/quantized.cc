@@ -29,6 +29,57 @@ Instruction* Corrections(Scope& s) {
 
 }  // namespace
 
+// Half of these are the weights of a dot. Their scales and zero points are then small whole
+// numbers, which keep its sums exact.
+void Dequantize(Scope& s, Opcode opcode) {
+  using enum ElementType;
+  const bool is_layer = s.random.OneIn(2);
+  const int64_t groups = s.random.Between(1, 3);
+  const bool is_stack = s.random.OneIn(3);
+  DimVector dims = {is_layer ? groups * s.random.Choose({3, 8, 8}) : groups * s.AnySize(4),
+                    is_layer ? s.random.Between(14, 19) : s.AnySize(9)};
+  if (is_stack) dims.insert(0, s.AnySize(2));
+  const int rows = dims.size() - 2;
+  const auto array = [&](ElementType type, Dims its_dims, arrays::Values values) {
+    return is_layer ? s.Constant(type, its_dims, values) : s.Get(type, its_dims);
+  };
+
+  const int64_t dim = rows + s.random.Between(0, 1);
+  const bool is_packed = dims[dim] % 2 == 0 && dims[dim] > 0 && s.random.OneIn(2);
+  const ElementType type =
+      is_packed ? s.random.Choose({kU8, kS16, kU32, kS32}) : s.random.Choose({kS4, kU4, kS8, kU8});
+  DimVector stored = dims;
+  DimVector nibbles;
+  if (is_packed) stored[dim] /= 2;
+  while (is_packed && nibbles.size() < 2)
+    nibbles.push_back(s.random.Between(0, BitWidth(type) / 4 - 1));
+  DimVector per_group = dims;
+  per_group[rows] = groups;
+  const auto numbers = [&] {
+    const ElementType from = is_layer ? s.random.Choose({kF32, kF16, kBf16, kS8}) : s.AnyType();
+    return s.Convert(array(from, per_group, arrays::Values::kSmallIntegers), kF32);
+  };
+  const std::vector<Instruction*> operands = {
+      array(type, stored, arrays::Values::kAnyBits), numbers(),
+      s.random.OneIn(2) ? numbers() : s.b.Splat(s.b.ArrayShape(kF32, per_group), 0)};
+  const DimVector packed_dims = Dims({dim}).first(is_packed ? 1 : 0);
+  Instruction* weights = s.b.Op(opcode, operands,
+                                {attr::kDimensions(packed_dims), attr::kNibbles(nibbles),
+                                 attr::kNibbleRun(is_packed && s.random.OneIn(2) ? stored[dim] : 1),
+                                 attr::kSigned(is_packed && s.random.OneIn(2))});
+  if (!is_layer) return s.Keep(weights);
+
+  DimVector x_dims = dims;
+  x_dims[rows] = s.random.Between(1, 5);
+  x_dims[rows + 1] = dims[rows];
+  const DimVector batch = Sequence(rows);
+  Instruction* y =
+      s.b.Op(Shape::Scalar(kF32), Opcode::kDot, {s.Small(kF32, x_dims), weights},
+             {attr::kLhsBatchDims(batch), attr::kRhsBatchDims(batch),
+              attr::kLhsContractingDims({rows + 1}), attr::kRhsContractingDims({rows})});
+  s.Keep(AddEpilogue(s, y, rows + 1));
+}
+
 // Small whole scales keep the sum over the groups exact.
 void GroupedDot(Scope& s, Opcode opcode) {
   using arrays::Values::kSmallIntegers;

@@ -38,6 +38,7 @@ std::vector<Recipe> MakeRecipes() {
       {kConvolution, Convolution, 8},
       {kCopy, PassThrough, 1},
       {kCustomCall, CallCustom, 2, kEffects},
+      {kDequantize, Dequantize, 2},
       {kDot, Dot, 10},
       {kDynamicSlice, DynamicSlice, 6},
       {kDynamicUpdateSlice, DynamicUpdateSlice, 8},

@@ -83,6 +83,7 @@ void Cholesky(Scope& s, Opcode opcode);
 void TriangularSolve(Scope& s, Opcode opcode);
 
 // quantized.cc
+void Dequantize(Scope& s, Opcode opcode);
 void GroupedDot(Scope& s, Opcode opcode);
 void Lookup(Scope& s, Opcode opcode);
 void QuantizedAdd(Scope& s, Opcode opcode);
