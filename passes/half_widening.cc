@@ -25,9 +25,10 @@ constexpr Opcode kArithmetic[] = {kAdd,   kCos, kDivide, kErf,      kErfc,     k
                                   kRsqrt, kSin, kSqrt,   kSubtract, kTanh};
 // These give one of their operands' elements, or its negative, so they add no error of their own.
 constexpr Opcode kSelections[] = {kAbs, kClamp, kMaximum, kMinimum, kNegate, kSelect};
-// These have no value, or another kind of value, just past some bound of their first operand.
-constexpr Opcode kPartial[] = {kAcos, kAcosh, kAsin,  kAtanh, kCholesky,
-                               kLog,  kLog1p, kPower, kRsqrt, kSqrt};
+// These have no value just past some positive bound of their operand.
+constexpr Opcode kBounded[] = {kAcos, kAcosh, kAsin, kAtanh, kCholesky};
+// These have a value wherever their first operand is not negative.
+constexpr Opcode kOneSided[] = {kLog, kLog1p, kPower, kRsqrt, kSqrt};
 
 bool IsAmong(const Instruction* op, List<Opcode> opcodes) { return opcodes.Contains(op->opcode()); }
 
@@ -67,6 +68,8 @@ bool StartsLayer(const Instruction* op) {
 }
 
 struct Facts {
+  // Each operand asks this, and the answer takes a look at all of them.
+  bool can_run_wide = false;
   // It depends on a layer's result, or a product depends on it, with no barrier between.
   bool follows_layer = false;
   bool precedes_product = false;
@@ -119,7 +122,8 @@ class Widener {
   }
 
   void LearnFromOperands(const Instruction* op) {
-    Facts facts = {.follows_layer = StartsLayer(op),
+    Facts facts = {.can_run_wide = CanRunWide(op),
+                   .follows_layer = StartsLayer(op),
                    .is_constant = MayRunEarly(op),
                    .has_integers = op->Is(kConstant) && IsInteger(op->type()),
                    .is_not_negative = IsNotNegative(op)};
@@ -150,7 +154,7 @@ class Widener {
     if (user->Is(kCompare))
       return algebra::MayRewrite(user) && IsSplatOf(user->operand(1), 0) &&
              user->Get(attr::kComparisonOrder) == ComparisonOrder::kNatural;
-    if (!CanRunWide(user)) return false;
+    if (!Of(user).can_run_wide) return false;
     const bool is_weight = !Of(value).follows_layer;
     if (IsFloatProduct(user)) {
       // A rounded weight shows in an f32 result.
@@ -175,20 +179,23 @@ class Widener {
       const bool is_product = IsAmong(user, kProducts);
       facts.precedes_product |=
           is_product || (Of(user).precedes_product && !user->Is(kOptimizationBarrier));
-      facts.is_delicate |= (Of(user).is_delicate && !is_product) ||
-                           (IsAmong(user, kPartial) && !facts.is_not_negative);
+      // A power of a negative number also needs its exponent to stay whole.
+      const bool is_partial = IsAmong(user, kBounded) ||
+                              (IsAmong(user, kOneSided) && !Of(user->operand(0)).is_not_negative);
+      facts.is_delicate |= is_partial || (Of(user).is_delicate && !is_product);
       all_take_it = all_take_it && TakesUnrounded(user, op);
     }
     const bool is_exact =
         IsAmong(op, kProducts) && op->Get(attr::kPrecision) == Precision::kHighest;
-    facts.is_unrounded = all_take_it && !facts.is_delicate && !is_exact && CanRunWide(op) &&
+    facts.is_unrounded = all_take_it && !facts.is_delicate && !is_exact && facts.can_run_wide &&
                          (facts.follows_layer || (facts.is_constant && facts.has_integers));
   }
 
   // An earlier op that gives an unrounded value has its new type by now.
   bool RunsWide(const Instruction* op) {
     if (Of(op).is_unrounded) return true;
-    if (IsFloatProduct(op) && IsHalf(op->type()) && Of(op).follows_layer) return CanRunWide(op);
+    if (IsFloatProduct(op) && IsHalf(op->type()) && Of(op).follows_layer)
+      return Of(op).can_run_wide;
     const List<Instruction*> operands = op->operands();
     return std::any_of(operands.begin(), operands.end(),
                        [&](const Instruction* operand) { return Of(operand).is_unrounded; });

@@ -129,7 +129,9 @@ const Instruction* FindWeights(Instruction* value) {
   if (value->Is(Opcode::kMultiply)) {
     value = value->operand(value->operand(0)->Is(Opcode::kBroadcast) ? 1 : 0);
   }
-  for (int i = 0; i < 2 && value->Is(Opcode::kConvert); ++i) value = value->operand(0);
+  // Weights that pass through an integer type are whole, which their source would not show.
+  for (int i = 0; i < 2 && value->Is(Opcode::kConvert) && IsFloat(value->type()); ++i)
+    value = value->operand(0);
   if (!IsConstantView(value)) return nullptr;
   while (!value->Is(Opcode::kConstant)) value = value->operand(0);
   return value;

@@ -36,7 +36,7 @@ Instruction* RaggedDot(Builder& b, const Instruction* dot, Instruction* x, int64
 // Whether `starts` is 0 and then all but the last of `ends`.
 bool AreConsecutive(Instruction* starts, Instruction* ends) {
   return Match(starts, m::Op(kConcatenate, m::Splat(0), m::Op(kSlice, m::Same(&ends)))) &&
-         starts->dims() == ends->dims() && starts->operand(0)->dims()[0] == 1 &&
+         starts->operand(0)->dims()[0] == 1 &&
          starts->operand(1)->Get(attr::kSlice)[0].start == 0 &&
          starts->operand(1)->Get(attr::kSlice)[0].stride == 1;
 }

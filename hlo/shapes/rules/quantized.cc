@@ -68,13 +68,14 @@ StatusOr<Shape> InferDequantize(const Inference& in) {
   const NibblePacking packing(in.op());
   const int bits = BitWidth(values.type());
   const int rows = values.rank() - 2;
-  bool is_valid =
-      IsInteger(values.type()) && (rows == 0 || rows == 1) &&
-      in.operand(1).rank() == values.rank() && bits >= 4 &&
-      (packing.is_packed() ? bits <= 32 && packing.nibbles.size() <= bits / 4 &&
-                                 packing.dim >= rows && packing.dim < values.rank() &&
-                                 packing.run > 0 && values.dim(packing.dim) % packing.run == 0
-                           : bits <= 8);
+  bool is_valid = IsInteger(values.type()) && (rows == 0 || rows == 1) &&
+                  in.operand(1).rank() == values.rank() && bits >= 4 &&
+                  in.op().dimensions().size() == (packing.is_packed() ? 1 : 0) &&
+                  (packing.is_packed() ? bits <= 32 && packing.nibbles.size() <= bits / 4 &&
+                                             packing.dim >= rows && packing.dim < values.rank() &&
+                                             packing.run > 0 && packing.run <= kMaxElements &&
+                                             values.dim(packing.dim) % packing.run == 0
+                                       : bits <= 8);
   for (const int64_t nibble : packing.nibbles) is_valid &= nibble >= 0 && nibble < bits / 4;
   if (!is_valid) return in.Invalid({values, " holds no matrix of such values"});
   Extents extents(values);

@@ -131,10 +131,20 @@ class Matcher {
     return x.values && Holds(op->type(), x) ? x : Dequantized();
   }
 
+  // Takes apart the operand that has the integers. `other` starts as a guess at the other's place.
+  Dequantized FindIntegers(Instruction* op, int& other) {
+    Dequantized x = Find(op->operand(1 - other));
+    if (x.values && !IsWhole(x.values) && Info(op->opcode()).Has(OpInfo::kCommutative)) {
+      x = Find(op->operand(other));
+      other = 1 - other;
+    }
+    return x;
+  }
+
   [[gnu::noinline]] Dequantized OfProduct(Instruction* op) {
     if (!IsFloat(op->type())) return {};
-    const int scales = op->Is(kMultiply) && op->operand(0)->Is(kBroadcast) ? 0 : 1;
-    Dequantized x = Find(op->operand(1 - scales));
+    int scales = op->Is(kMultiply) && op->operand(0)->Is(kBroadcast) ? 0 : 1;
+    Dequantized x = FindIntegers(op, scales);
     if (!x.values || !IsWhole(x.values)) return {};
     if (x.scales) {
       const Instruction* factor = SplatSource(op->operand(scales));
@@ -175,8 +185,8 @@ class Matcher {
     int64_t number = 0;
     const bool swaps =
         op->Is(kAdd) && op->operand(0)->Is(kBroadcast) && !IsSmallNumber(op->operand(1), number);
-    const int shift = swaps ? 0 : 1;
-    Dequantized x = Find(op->operand(1 - shift));
+    int shift = swaps ? 0 : 1;
+    Dequantized x = FindIntegers(op, shift);
     if (x.scales && !x.zero_points && x.values.offset == 0 && MayGoOn(x, op)) {
       x.biases = FindBare(op->operand(shift));
       x.bias_sign = op->Is(kAdd) ? 1 : -1;
