@@ -296,6 +296,39 @@ TEST(ShapeInferenceTest, RngState) {
   Refuses("u32[4] rng-get-and-update-state(), delta=3", "u64[2]");
 }
 
+TEST(ShapeInferenceTest, Dequantize) {
+  Gives("f32[6,4] dequantize(s4[6,4]; f32[3,4]; f32[3,4])");
+  Gives("f32[2,0,4] dequantize(u8[2,0,4]; f32[2,1,4]; f32[2,1,4])");
+  Refuses("f32[6,4] dequantize(s8[6,4]; f32[4,4]; f32[4,4])", "4 groups");
+  Refuses("f32[6,4] dequantize(s8[6,4]; f32[0,4]; f32[0,4])", "0 groups");
+  Refuses("f32[6,4] dequantize(s8[6,4]; f16[3,4]; f32[3,4])", "operand 1");
+  Refuses("f32[6,4] dequantize(s8[6,4]; f32[3,1]; f32[3,1])", "operand 1");
+  Refuses("f32[6,4] dequantize(s8[6,4]; f32[3,4]; f32[1,4])", "operand 2");
+  Refuses("f32[6,4] dequantize(s8[6,4]; f32[]; f32[])", "no matrix");
+  for (const std::string values :
+       {"s8[]", "s8[4]", "s8[1,1,1,4]", "s2[1,4]", "s16[1,4]", "f16[1,4]"})
+    Refuses("f32[1,4] dequantize(" + values + "; f32[1,4]; f32[1,4])", "no matrix");
+
+  const std::string op = "f32[8,4] dequantize(u8[4,4]; f32[2,4]; f32[2,4]), ";
+  Gives(op + "dimensions={0}, nibbles={1,0}, nibble_run=2, signed=true");
+  Gives(
+      "f32[2,1,3] dequantize(s32[2,1,1]; f32[2,1,3]; f32[2,1,3]), dimensions={2}, nibbles={7,0,7}");
+  for (const char* attributes :
+       {"dimensions={0}", "nibbles={0,1}", "dimensions={0,1}, nibbles={0,1}",
+        "dimensions={2}, nibbles={0,1}", "dimensions={0}, nibbles={0,2}",
+        "dimensions={0}, nibbles={0,-1}", "dimensions={0}, nibbles={0,1,0}",
+        "dimensions={0}, nibbles={0,1}, nibble_run=0",
+        "dimensions={0}, nibbles={0,1}, nibble_run=3"}) {
+    Refuses(op + attributes, "no matrix");
+  }
+  const std::string pair = ", dimensions={0}, nibbles={0,1}";
+  Refuses("f32[2,1,1] dequantize(u8[1,1,1]; f32[2,1,1]; f32[2,1,1])" + pair, "no matrix");
+  Refuses("f32[2,1] dequantize(u64[1,1]; f32[1,1]; f32[1,1])" + pair, "no matrix");
+  Refuses("f32[0,1] dequantize(u8[0,1]; f32[1,1]; f32[1,1]), nibble_run=9223372036854775807" + pair,
+          "no matrix");
+  Refuses("f32[2,1] dequantize(u8[281474976710656,1]; f32[1,1]; f32[1,1])" + pair, "limit");
+}
+
 TEST(ShapeInferenceTest, AttentionAndGelu) {
   Gives("f32[3,6] attention(f32[3,5]; f32[4,5]; f32[4,6])");
   Gives("f32[2,7,8,3,6] attention(f32[2,1,1,3,5]; f32[1,7,1,4,5]; f32[2,7,8,4,6])");
@@ -323,6 +356,17 @@ TEST(ShapeInferenceTest, AttentionAndGelu) {
   Refuses(op + R"(; f32[4,3]), steps="add")", "operand 3");
   Refuses(op + R"(; f32[3,4]; f32[]), steps="keep-unless")", "operand 3");
   Refuses(op + R"(; s64[]), steps="first-keys")", "operand 3");
+
+  Gives(R"(f32[3,6] attention(f32[3,5]; s8[4,5]; bf16[4,6]; pred[3,4]; f32[]; f32[4,5]; f32[4,6]),
+           steps="keep-if scale-keys scale-values skip-masked")");
+  Refuses("f32[3,6] attention(f32[3,5]; u8[4,5]; f32[4,6])", "operand 1");
+  Refuses(op + R"(; f32[3,4]), steps="scale-keys")", "operand 3");
+  Refuses(op + R"(; f16[4,6]), steps="scale-values")", "operand 3");
+  Refuses(op + R"(; f32[4,5]; f32[4,5]), steps="scale-keys scale-keys")", "misplaced");
+  Refuses(op + R"(; f32[4,6]; f32[4,5]), steps="scale-values scale-keys")", "misplaced");
+  Refuses(op + R"(; f32[4,5]), steps="scale-keys tanh")", "misplaced");
+  Refuses(op + R"(), steps="skip-masked")", "misplaced");
+  Refuses(op + R"(; pred[3,4]; f32[]), steps="keep-if tanh skip-masked")", "misplaced");
 
   Gives("f32[<=4,2] gelu(f32[<=4,2]), approximate=true");
   Refuses("bf16[2] gelu(bf16[2])", "expected f32[2]");

@@ -95,10 +95,16 @@ picohlo_test(
     srcs = [
         "attention_test.cc",
         "gelu_test.cc",
+        "weights_test.cc",
     ],
     deps = [
         ":attention",
+        ":dequantize",
+        ":experts",
         ":gelu",
+        "//hlo/clone",
+        "//passes:algebraic_simplification",
+        "//passes:pipeline",
         "//passes/tests:pass_test",
     ],
 )

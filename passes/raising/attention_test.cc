@@ -67,7 +67,7 @@ TEST_F(AttentionRaisingTest, TakesScalesBiasesAndMasksAsSteps) {
     s = select(mask, threes, biased))" +
                     Softmax("f32[8,5]", "{0}", "{1}") + "ROOT " + kSecondDot,
                 R"(ROOT a = attention(q, k, v, three, three, bias, mask, three),
-                       steps="divide-queries tanh multiply add keep-unless")");
+                       steps="divide-queries tanh multiply add keep-unless skip-masked")");
 }
 
 TEST_F(AttentionRaisingTest, ViewsBringGroupedHeadsIntoItsOrder) {
@@ -126,6 +126,55 @@ TEST_F(AttentionRaisingTest, TakesThePaddersMasksAsANumberOfKeys) {
     masked_v = select(row_mask, k, row_zeros)
     ROOT y = dot(masked_w, masked_v), lhs_contracting_dims={1}, rhs_contracting_dims={0})",
                 R"(ROOT a = attention(q, k, k, size), steps="first-keys")");
+}
+
+// It lacks `k` and `v`, which are [32,16], and the second dot.
+std::string MaskedUpToWeights(const std::string& queries) {
+  const std::string scores = "[" + queries + ",32]";
+  return "q = f32[" + queries + ",16] parameter(2)\nmask = pred" + scores + R"( parameter(3)
+    fill = f32[] constant(-1e30)
+    scores = dot(q, k), lhs_contracting_dims={1}, rhs_contracting_dims={1}
+    fills = f32)" +
+         scores + R"( broadcast(fill), dimensions={}
+    s = select(mask, scores, fills))" +
+         Softmax("f32" + scores, "{0}", "{1}");
+}
+
+// The keys are bytes with a scale for each, and the values are halves.
+const std::string kNarrowCache = R"(
+  bytes = s8[32,16] parameter(0)
+  halves = bf16[32,16] parameter(1)
+  scale = f32[32] parameter(4)
+  scales = f32[32,16] broadcast(scale), dimensions={0}
+  wide = f32[32,16] convert(bytes)
+  k = multiply(wide, scales)
+  v = f32[32,16] convert(halves)
+)";
+
+TEST_F(AttentionRaisingTest, OneQueryReadsANarrowCacheAsItIsStored) {
+  ExpectRewrite(kNarrowCache + MaskedUpToWeights("1") + "ROOT " + kSecondDot,
+                R"(ROOT a = attention(q, bytes, halves, mask, fill, scales),
+                       steps="keep-if scale-keys skip-masked")");
+}
+
+TEST_F(AttentionRaisingTest, ManyQueriesReadAWidenedCache) {
+  ExpectRewrite(kNarrowCache + MaskedUpToWeights("16") + "ROOT " + kSecondDot,
+                R"(ROOT a = attention(q, k, v, mask, fill), steps="keep-if")");
+}
+
+TEST_F(AttentionRaisingTest, KeepsASecondScaleAndARoundingOutOfTheOp) {
+  ExpectRewrite(R"(
+    bytes = s8[32,16] parameter(0)
+    scale = f32[32] parameter(1)
+    scales = f32[32,16] broadcast(scale), dimensions={0}
+    wide = f32[32,16] convert(bytes)
+    once = multiply(wide, scales)
+    k = multiply(once, scales)
+    rounded = f16[32,16] convert(once)
+    v = f32[32,16] convert(rounded)
+  )" + MaskedUpToWeights("2") +
+                    "ROOT " + kSecondDot,
+                R"(ROOT a = attention(q, k, rounded, mask, fill), steps="keep-if skip-masked")");
 }
 
 TEST_F(AttentionRaisingTest, LeavesFewOrDynamicQueries) {

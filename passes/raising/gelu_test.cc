@@ -55,6 +55,20 @@ TEST_F(GeluRaisingTest, RaisesTheFormWithErfc) {
   ExpectRewrite(ExactForm("0.70710677"), "ROOT g = gelu(x)");
 }
 
+// The ops as written round too often to be compared, so this compares the forms alone.
+TEST_F(GeluRaisingTest, RoundsAGeluInHalfPrecisionOnce) {
+  for (const std::string shape : {"bf16[256]", "f16[256]"}) {
+    Module* got = Parse(TanhForm(shape) + kProduct);
+    const Module* want = Parse("x = " + shape + R"( parameter(0)
+      wide = f32[256] convert(x)
+      g = gelu(wide), approximate=true
+      ROOT y = )" + shape + " convert(g)");
+    ASSERT_TRUE(got != nullptr && want != nullptr && RaiseGelu(*got).ok());
+    EXPECT_EQ(Outline(*got), Outline(*want));
+    ExpectUnchanged(TanhForm(shape, "0.044") + kProduct);
+  }
+}
+
 TEST_F(GeluRaisingTest, LeavesNoDeadOps) {
   const Module* module = Rewrite(TanhForm() + kProduct);
   ASSERT_NE(module, nullptr);
@@ -66,8 +80,8 @@ TEST_F(GeluRaisingTest, LeavesOtherConstants) {
   ExpectUnchanged(ExactForm("0.707"));
 }
 
-TEST_F(GeluRaisingTest, LeavesSmallDynamicAndNarrowArrays) {
-  for (const char* shape : {"f32[255]", "f32[<=256]", "bf16[256]"}) {
+TEST_F(GeluRaisingTest, LeavesSmallAndDynamicArraysAndOtherTypes) {
+  for (const char* shape : {"f32[255]", "f32[<=256]", "f64[256]"}) {
     ExpectUnchanged(TanhForm(shape) + kProduct);
   }
 }

@@ -24,6 +24,36 @@ TEST_F(ContractionsTest, FoldsTransposesIntoADot) {
     lhs_contracting_dims={0}, rhs_batch_dims={2}, rhs_contracting_dims={1})");
 }
 
+// Three heads in turn share each of two heads of keys, unless `spread` says otherwise.
+std::string RepeatedKeys(const std::string& spread = "[5,2,3,4] broadcast(k), dimensions={0,1,3}") {
+  return "q = f32[6,7,4] parameter(0)\nk = f16[5,2,4] parameter(1)\nspread = f16" + spread + R"(
+    joined = f16[5,6,4] reshape(spread)
+    keys = f32[5,6,4] convert(joined)
+  )";
+}
+
+constexpr char kScores[] = R"(ROOT s = f32[6,7,5] dot(q, keys), lhs_batch_dims={0},
+    lhs_contracting_dims={2}, rhs_batch_dims={1}, rhs_contracting_dims={2})";
+
+TEST_F(ContractionsTest, SharesKeysThatHeadsRepeat) {
+  ExpectRewrite(RepeatedKeys() + kScores, R"(
+    heads = f32[2,3,7,4] reshape(q)
+    wide = f32[5,2,4] convert(k)
+    d = f32[2,3,7,5] dot(heads, wide), lhs_batch_dims={0}, lhs_contracting_dims={3},
+        rhs_batch_dims={1}, rhs_contracting_dims={2}
+    ROOT z = f32[6,7,5] reshape(d))");
+  const Module* module = Rewrite(RepeatedKeys() + R"(
+    ROOT s = f32[4,6,5,7] dot(keys, q), lhs_batch_dims={2,1}, rhs_batch_dims={2,0})");
+  ASSERT_NE(module, nullptr);
+  EXPECT_EQ(Count(*module, Opcode::kBroadcast), 0);
+}
+
+TEST_F(ContractionsTest, LeavesKeysThatAreTiledOrRepeatedAlongASum) {
+  ExpectUnchanged(RepeatedKeys("[5,3,2,4] broadcast(k), dimensions={0,2,3}") + kScores);
+  ExpectUnchanged(RepeatedKeys() + R"(ROOT s = f32[4,7,5] dot(q, keys), lhs_batch_dims={2},
+      lhs_contracting_dims={0}, rhs_batch_dims={2}, rhs_contracting_dims={1})");
+}
+
 TEST_F(ContractionsTest, SwapsTheOperandsOfATransposedDot) {
   ExpectRewrite(R"(
     x = f32[4,2,3] parameter(0)

@@ -31,6 +31,15 @@ TEST_F(ConstantFoldingTest, FoldsOpsWithSeveralResults) {
                 "ROOT z = s32[2] constant({-1, -3})");
 }
 
+TEST_F(ConstantFoldingTest, WidensAVectorOfHalvesButNoMatrixOrBytes) {
+  weight_count_ = 1;
+  const Module* module = Rewrite("w = f16[300] parameter(0)  ROOT v = f32[300] convert(w)");
+  ASSERT_NE(module, nullptr);
+  EXPECT_TRUE(module->entry()->root()->Is(Opcode::kConstant));
+  ExpectUnchanged("w = f16[30,10] parameter(0)  ROOT v = f32[30,10] convert(w)");
+  ExpectUnchanged("w = s8[300] parameter(0)  ROOT v = f32[300] convert(w)");
+}
+
 TEST_F(ConstantFoldingTest, FoldsChannelVectors) {
   weight_count_ = 1;
   const Module* module = Rewrite(R"(
@@ -160,6 +169,22 @@ TEST_F(WeightFoldingTest, FoldsBatchNormIntoADot) {
     shift = f32[2] constant({1, 13})
     shifts = f32[4,2] broadcast(shift), dimensions={1}
     ROOT z = f32[4,2] add(e, shifts))");
+}
+
+TEST_F(WeightFoldingTest, FoldsIntoWidenedHalvesButNotIntoRoundedIntegers) {
+  weight_count_ = 0;
+  const auto layer = [](const std::string& narrow, const std::string& divisor) {
+    return "stored = f32[2,2] constant({{1.5, 2.5}, {-3.5, 4.5}})\nnarrow = " + narrow +
+           "[2,2] convert(stored)\nc = f32[2] constant({2, " + divisor + R"(})
+      w = f32[2,2] convert(narrow)
+      x = f32[2] parameter(0)
+      d = f32[2] dot(x, w), lhs_contracting_dims={0}, rhs_contracting_dims={0}
+      ROOT q = divide(d, c))";
+  };
+  ExpectRewrite(layer("bf16", "8"),
+                "factor = f32[2] constant({0.5, 0.125})  ROOT z = multiply(d, factor)");
+  // Its sums may be exact multiples of 3, whose quotients a product would miss.
+  ExpectUnchanged(layer("s8", "3"));
 }
 
 TEST_F(WeightFoldingTest, FoldsIntoTransposedWeightsOnTheLeft) {

@@ -122,6 +122,56 @@ TEST_F(ArrayOps, BatchNorm) {
            {"f32[2,1] {{-3}, {3}}", "f32[1] {2}", "f32[1] {4}"});
 }
 
+TEST_F(ArrayOps, DequantizeGivesEachGroupItsScaleAndZeroPoint) {
+  ExpectOp("dequantize($)",
+           {"s8[4,2] {{-128, 127}, {1, 2}, {3, 4}, {5, 6}}", "f32[2,2] {{2, 0.5}, {-1, inf}}",
+            "f32[2,2] {{1, -1}, {3, 4}}"},
+           {"f32[4,2] {{-258, 64}, {0, 1.5}, {-0, nan}, {-2, inf}}"});
+  ExpectOp(
+      "dequantize($)",
+      {"u4[2,1,1] {{{15}}, {{1}}}", "f32[2,1,1] {{{2}}, {{3}}}", "f32[2,1,1] {{{8}}, {{0.5}}}"},
+      {"f32[2,1,1] {{{14}}, {{1.5}}}"});
+  // The difference is rounded to 2^24 before it is scaled.
+  ExpectOp("dequantize($)", {"u8[1,1] {{1}}", "f32[1,1] {{3}}", "f32[1,1] {{-16777216}}"},
+           {"f32[1,1] {{50331648}}"});
+}
+
+TEST_F(ArrayOps, DequantizeUnpacksNibbles) {
+  // These are 0x21 and 0xf8.
+  const char* bytes = "u8[2,1] {{33}, {248}}";
+  const char* one = "f32[1,1] {{1}}";
+  const char* zero = "f32[1,1] {{0}}";
+  ExpectOp("dequantize($), dimensions={0}, nibbles={0,1}", {bytes, one, zero},
+           {"f32[4,1] {{1}, {2}, {8}, {15}}"});
+  ExpectOp("dequantize($), dimensions={0}, nibbles={1,0}, nibble_run=2, signed=true",
+           {bytes, one, zero}, {"f32[4,1] {{2}, {-1}, {1}, {-8}}"});
+  // This is 0x90000a03.
+  ExpectOp("dequantize($), dimensions={1}, nibbles={7,0,2}",
+           {"s32[1,1] {{-1879045629}}", "f32[1,3] {{1, 2, 4}}", "f32[1,3] {{0, 0, 1}}"},
+           {"f32[1,3] {{9, 6, 36}}"});
+}
+
+TEST_F(ArrayOps, AttentionScalesANarrowCacheAndSkipsWhatIsMasked) {
+  const char* query = "f32[1,1] {{1}}";
+  // The scales make the two scores equal.
+  ExpectOp(R"(attention($), steps="scale-keys scale-values")",
+           {query, "s8[2,1] {{1}, {-4}}", "f16[2,1] {{3}, {5}}", "f32[2,1] {{2}, {-0.5}}",
+            "f32[2,1] {{2}, {4}}"},
+           {"f32[1,1] {{13}}"});
+  const char* keys = "f32[2,1] {{0}, {0}}";
+  const char* values = "f32[2,1] {{3}, {inf}}";
+  const char* mask = "pred[1,2] {{true, false}}";
+  ExpectOp(R"(attention($), steps="keep-if")", {query, keys, values, mask, "f32[] -inf"},
+           {"f32[1,1] {{nan}}"});
+  const char* skipping = R"(attention($), steps="keep-if skip-masked")";
+  ExpectOp(skipping, {query, keys, values, mask, "f32[] -inf"}, {"f32[1,1] {{3}}"});
+  // A masked key that has some weight counts, and so does a kept one that has none.
+  ExpectOp(skipping, {query, keys, values, mask, "f32[] -1"}, {"f32[1,1] {{inf}}"});
+  ExpectOp(skipping,
+           {query, "f32[2,1] {{0}, {-1000}}", values, "pred[1,2] {{true, true}}", "f32[] -inf"},
+           {"f32[1,1] {{nan}}"});
+}
+
 TEST_F(ArrayOps, TriangularOpsReadOneTriangle) {
   ExpectOp("cholesky($), lower=true", {"f32[2,2] {{4, nan}, {2, 10}}"},
            {"f32[2,2] {{2, 0}, {1, 3}}"});

@@ -281,6 +281,43 @@ TEST_F(QuantizedRaisingTest, NarrowsTheOperandsOfAProductWithUnknownWeights) {
     ROOT q = s32[4,3] dot(narrow, v), lhs_contracting_dims={1}, rhs_contracting_dims={0})");
 }
 
+// The weights and their scales are known, and `sums` is their product with bytes.
+const std::string kOneGroup = R"(
+  w = s8[32,5] parameter(0)
+  column = f32[5] parameter(1)
+  x = s8[2,32] parameter(2)
+  row = f32[2] parameter(3)
+  d = s32[2,5] dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+  sums = f32[2,5] convert(d)
+  rows = f32[2,5] broadcast(row), dimensions={0}
+  columns = f32[2,5] broadcast(column), dimensions={1}
+)";
+
+TEST_F(QuantizedRaisingTest, TakesADotWithNoBatchAsOneGroupAndKeepsTheOrderOfItsScales) {
+  weight_count_ = 2;
+  const auto order = [&](const std::string& scaling) {
+    return RaisedTo(kGroupedDot, kOneGroup + scaling)->Get(attr::kScaleOrder);
+  };
+  EXPECT_EQ(order("a = multiply(sums, rows)  ROOT y = multiply(a, columns)"),
+            ScaleOrder::kRowFirst);
+  EXPECT_EQ(order("a = multiply(columns, sums)  ROOT y = multiply(a, rows)"),
+            ScaleOrder::kColumnFirst);
+  EXPECT_EQ(order("a = multiply(rows, columns)  ROOT y = multiply(sums, a)"),
+            ScaleOrder::kTogether);
+}
+
+TEST_F(QuantizedRaisingTest, LeavesOneGroupWhoseSumsAreNeededOrScaledOtherwise) {
+  weight_count_ = 2;
+  for (const char* rest :
+       {"a = multiply(sums, rows)  y = multiply(a, columns)  ROOT both = tuple(y, a)",
+        "a = multiply(sums, rows)  ROOT y = multiply(a, rows)",
+        "a = add(rows, columns)  b = multiply(sums, a)  ROOT y = multiply(b, columns)"}) {
+    const Module* module = Rewrite(kOneGroup + rest);
+    ASSERT_NE(module, nullptr);
+    EXPECT_EQ(Count(*module, kGroupedDot), 0) << rest;
+  }
+}
+
 TEST_F(QuantizedRaisingTest, LeavesWhatIsNotALayerOfBytes) {
   const std::string dot =
       "\n ROOT y = s32[3] dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}";
