@@ -370,6 +370,158 @@ TEST(AttentionTest, AnyDimensionOfTheOpMayBeEmptyOrOne) {
   }
 }
 
+// A cache of this type, widened. One of integers has a scale for each key, or for each element of
+// the depth.
+Value Cache(Writer& w, const string& letters, const string& type, Random& random) {
+  const Value stored = w.Input(letters, type.c_str());
+  if (type == "f32") return stored;
+  const Value wide = w.Apply("convert", {stored});
+  if (type != "s8") return wide;
+  const Value scales = w.Input(random.OneIn(3) ? letters.substr(3) : letters.substr(0, 3));
+  return w.Apply("multiply", {wide, w.Spread(w.With("multiply", scales, "0.25"), letters)});
+}
+
+// Query 0 is at `position`. Each query sees the `window` keys that end with its own.
+Value Window(Writer& w, const string& letters, int64_t position, int64_t window) {
+  const auto known_late = [&](int64_t number) {
+    const Value constant = w.Op("", Join("constant(", number, ")"), "s32");
+    return w.Spread(w.Op("", "opt-barrier(" + constant.name + ")", "s32"), "qk", "s32");
+  };
+  const auto op = [&](const string& opcode, const Value& a, const Value& b, const char* type,
+                      const string& rest = "") {
+    return w.Op("qk", opcode + "(" + a.name + ", " + b.name + ")" + rest, type);
+  };
+  const Value key = w.Op("qk", "iota(), iota_dimension=1", "s32");
+  const Value query = w.Op("qk", "iota(), iota_dimension=0", "s32");
+  const Value last = op("add", query, known_late(position), "s32");
+  const Value before = op("subtract", last, known_late(window), "s32");
+  const Value is_filled = op("compare", key, last, "pred", ", direction=LE");
+  const Value is_recent = op("compare", key, before, "pred", ", direction=GT");
+  return w.Spread(op("and", is_filled, is_recent, "pred"), letters, "pred");
+}
+
+TEST(DecodeAttentionTest, EveryCacheTypeWithGroupedHeadsAndAMaskFromAPosition) {
+  const char* const kTypes[] = {"f32", "bf16", "f16", "s8"};
+  Random random(1);
+  for (int i = 0; i < 32; ++i) {
+    const int64_t keys = i < 2 ? 1100 : random.Choose({64, 65, 95, 130});
+    Writer w({{'b', random.Between(1, 2)},
+              {'h', random.Between(1, 2)},
+              {'g', random.Between(1, 3)},
+              {'q', random.Choose({1, 1, 2, 9})},
+              {'k', keys},
+              {'d', random.Choose({8, 9, 16, 23})},
+              {'e', random.Choose({2, 8, 13, 40, 72})}});
+    const auto cache = [&](const string& letters, const string& type) {
+      return Cache(w, random.OneIn(2) ? letters : Shuffled(letters, random), type, random);
+    };
+    const Value queries = w.Input("bqhgd");
+    Value x = w.With("multiply", w.Dot(queries, cache("bkhd", kTypes[i % 4]), 'd'), "0.3");
+    if (random.OneIn(3)) x = w.Apply("tanh", {x});
+    // Before position 0 a query has no key, and the fill then gives it all of them, or NaN.
+    const int64_t position = random.OneIn(6) ? -1 : random.Between(0, keys);
+    const Value mask = Window(w, x.letters, position, random.Choose({1, 40, 600, 2000}));
+    x = w.Op(x.letters,
+             Join("select(", mask.name, ", ", x.name, ", ",
+                  w.Number(random.Choose({"-inf", "-1e30", "-3"}), x.letters).name, ")"));
+    x = w.Softmax(x, 'k');
+    w.Dot(x, cache("bkhe", kTypes[(i + i / 16) % 4]), 'k');
+    ExpectEnginesAgree(w.Hlo(), Reaching("decode attention", random.Bits()));
+  }
+}
+
+TEST(DecodeAttentionTest, TheOpTakesEveryStepAndAnySize) {
+  const char* const kTypes[] = {"f32", "bf16", "f16", "s8"};
+  const std::map<char, int64_t> usual = {{'b', 2}, {'q', 17}, {'k', 35}, {'d', 5}, {'e', 9}};
+  int count = 0;
+  for (const char letter : {'b', 'q', 'k', 'd', 'e'}) {
+    for (const int64_t size : {0, 1, 8}) {
+      std::map<char, int64_t> sizes = usual;
+      sizes[letter] = size;
+      Writer w(sizes);
+      w.Input("bqd");
+      w.Input("bkd", kTypes[++count % 4]);
+      w.Input("bke", kTypes[count / 4]);
+      w.Input("");
+      w.Input("bqk");
+      w.Input("bqk", "pred");
+      w.Number("-1e30");
+      w.Input("bkd");
+      w.Input("bke");
+      w.Input("", "s32");
+      w.Op("bqe", string("attention(v1, v2, v3, v4, v5, v6, v7, v8, v9") +
+                      (count % 2 == 0 ? ", v10" : "") +
+                      "), steps=\"multiply-queries add keep-unless scale-keys scale-values "
+                      "skip-masked" +
+                      (count % 2 == 0 ? " first-keys\"" : "\""));
+      EngineOptions options = Reaching("decode attention", count);
+      options.tolerance.absolute = 1e-5;
+      if (size == 0 && letter != 'k' && letter != 'd') options.kernels = {};
+      ExpectEnginesAgree(w.Hlo(), options);
+    }
+  }
+}
+
+// The keys and values that no query sees are NaN. With `subtracts`, the result is the difference
+// from that of a cache with no NaN.
+string AttentionToUnfilledCache(int64_t position, int64_t window, bool subtracts) {
+  Writer w({{'q', 1}, {'k', 100}, {'d', 11}});
+  const Value query = w.Input("qd");
+  const Value cache = w.Input("kd");
+  const Value mask = Window(w, "qk", position, window);
+  const Value is_seen = w.Spread(w.Op("k", "reshape(" + mask.name + ")", "pred"), "kd", "pred");
+  const Value spoiled = w.Op(
+      "kd", Join("select(", is_seen.name, ", ", cache.name, ", ", w.Number("nan", "kd").name, ")"));
+  const auto attend = [&](const Value& x) {
+    return w.Op("qd", Join("attention(", query.name, ", ", x.name, ", ", x.name, ", ", mask.name,
+                           ", ", w.Number("-inf").name, "), steps=\"keep-if skip-masked\""));
+  };
+  const Value y = attend(spoiled);
+  if (subtracts) w.Apply("subtract", {y, attend(cache)});
+  return w.Hlo();
+}
+
+TEST(DecodeAttentionTest, WhatAMaskDropsChangesNoBit) {
+  for (const int64_t window : {20, 100}) {
+    ExpectEnginesAgree(AttentionToUnfilledCache(70, window, false), Reaching("decode attention"));
+    ExpectEnginesAgree(AttentionToUnfilledCache(70, window, true), {.values = Values::kModerate});
+  }
+}
+
+TEST(DecodeAttentionTest, TheMeanOfHugeValuesIsFinite) {
+  const auto huge = [](Writer& w, const Value& values) {
+    return w.With("multiply", w.With("add", values, "2"), "1e38");
+  };
+  EngineOptions options = Reaching("decode attention");
+  options.tolerance = {.relative = 2e-6};
+  for (const char* fill : {"-inf", "-5"}) {
+    ExpectEnginesAgree(CausalAttention({{'h', 2}, {'q', 9}, {'k', 40}, {'d', 5}}, "GE", fill, huge),
+                       options);
+  }
+}
+
+TEST(DecodeAttentionTest, DynamicSizesReachTheScalesOfACache) {
+  Random random(2);
+  for (const char dynamic : {'q', 'k', 'b'}) {
+    for (const int64_t size : {0, 3}) {
+      Writer w({{'b', 4}, {'h', 2}, {'q', 4}, {'k', 70}, {'d', 8}}, dynamic);
+      const Value queries = w.Apply("tanh", {w.Input("bqhd")});
+      // The scales are made from the cache, so that they have its dynamic size.
+      const Value given = w.Input("bkhd");
+      const Value stored =
+          w.Op("bkhd", "convert(" + w.With("multiply", given, "9").name + ")", "s8");
+      const Value largest = w.Op("bkh", "reduce(" + given.name + ", " + w.Number("0").name +
+                                            "), dimensions={3}, to_apply=max");
+      const Value cache = w.Apply("multiply", {w.Apply("convert", {stored}),
+                                               w.Spread(w.With("divide", largest, "9"), "bkhd")});
+      w.Dot(w.Softmax(w.Dot(queries, cache, 'd'), 'k'), cache, 'k');
+      EngineOptions options = Reaching("decode attention", random.Bits());
+      options.sizes.assign(dynamic == 'b' ? 2 : 1, size);
+      ExpectEnginesAgree(w.Hlo(), options);
+    }
+  }
+}
+
 Value TanhGelu(Writer& w, const Value& x, const string& cubic = "0.044715") {
   const Value cube = w.Apply("multiply", {w.Apply("multiply", {x, x}), x});
   const Value inner = w.Apply("add", {x, w.With("multiply", cube, cubic)});

@@ -147,13 +147,15 @@ struct Quantized {
   int64_t run = 1;
 };
 
-// Consecutive numbers give each type with each kind of zero point.
+// Consecutive numbers give each type with each kind of zero point. Fewer weights than these would
+// be folded into an f32 constant.
 Quantized AnyFormat(int number, Random& random) {
   const char* const kTypes[] = {"s4", "u4", "s8", "u8"};
+  const int64_t groups = random.Between(1, 3);
   return {.type = kTypes[number % 4],
           .zero_points = static_cast<ZeroPoints>(number / 4 % 4),
-          .groups = random.Between(1, 3),
-          .group_depth = 8 * random.Between(1, 3),
+          .groups = groups,
+          .group_depth = 8 * random.Between(4 - groups, 3),
           .columns = random.Choose({16, 17, 31, 33, 48, 57}),
           .scale_type = random.Choose({"f32", "f16", "bf16"})};
 }
@@ -167,7 +169,7 @@ void PackIntoWords(Quantized& q, Random& random) {
                                       : Sizes{0, 4, 1, 5, 2, 6, 3, 7};
   q.packed_dim = static_cast<int>(random.Between(0, 1));
   q.run = random.Between(1, 3);
-  (q.packed_dim == 0 ? q.group_depth : q.columns) = 8 * q.run * random.Between(2, 3);
+  (q.packed_dim == 0 ? q.group_depth : q.columns) = 8 * q.run * random.Between(3, 4);
 }
 
 EngineOptions Reaching(const string& kernel, int weights, Random& random) {
