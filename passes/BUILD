@@ -25,6 +25,7 @@ pass_registry(
     function = "RegisteredPasses",
     hdr = "registry.h",
     passes = [
+        registered_pass("kWindowUpdates", "//passes:window_updates"),
         registered_pass("kCse", "//passes:cse"),
         registered_pass("kDce", "//passes:dce"),
         registered_pass("kBatchNormExpansion", "//passes:batch_norm_expansion"),
@@ -82,6 +83,7 @@ picohlo_library(
         ":scan_products",
         ":tuple_simplification",
         ":weight_folding",
+        ":window_updates",
     ],
 )
 
@@ -258,6 +260,21 @@ picohlo_library(
         "//passes/raising:gelu",
         "//passes/support:constants",
         "//passes/support:dead_code",
+    ],
+)
+
+picohlo_library(
+    name = "window_updates",
+    srcs = ["window_updates.cc"],
+    hdrs = ["window_updates.h"],
+    deps = [
+        ":pass",
+        "//hlo/analysis",
+        "//hlo/match",
+        "//passes/algebra",
+        "//passes/support:constants",
+        "//passes/support:control_flow",
+        "//passes/support:rewriter",
     ],
 )
 

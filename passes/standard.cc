@@ -16,6 +16,7 @@
 #include "passes/scan_products.h"
 #include "passes/tuple_simplification.h"
 #include "passes/weight_folding.h"
+#include "passes/window_updates.h"
 
 namespace picohlo {
 namespace {
@@ -45,6 +46,7 @@ constexpr Pass kStandardPasses[] = {
     kHalfWidening,
     kConstantFolding,
     kWeightFolding,
+    kWindowUpdates,
     kLoopHoisting,
     kScanProducts,
     kFeedForwardSplitting,

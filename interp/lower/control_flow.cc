@@ -1,5 +1,7 @@
 // call, while and conditional. Their computations are lowered in line, between jumps. State and
 // results are handed on by copies, which the schedule drops wherever lifetimes allow.
+#include <algorithm>
+
 #include "hlo/analysis/loops.h"
 #include "interp/kernels/loop/control.h"
 #include "interp/lower/built_in.h"
@@ -60,6 +62,90 @@ List<View> NewState(Lowering& lowering, const Instruction& loop) {
 void MarkAsState(Lowering& lowering, List<View> views) {
   for (const View& view : views) {
     if (!lowering.IsNothing(view)) view.array->region.buffer->is_state = true;
+  }
+}
+
+// The first leaf of an element of a tuple.
+int FirstLeafOf(Shape tuple, int64_t element) {
+  int leaf = 0;
+  for (const Shape before : tuple.elements().first(static_cast<int>(element)))
+    leaf += before.leaf_count();
+  return leaf;
+}
+
+// The leaf of its argument that a branch gives as `value`, perhaps after updating windows of it; or
+// -1.
+int UpdatedLeaf(const Instruction* value) {
+  constexpr int kMostUpdates = 16;
+  for (int i = 0;
+       i < kMostUpdates && (value->Is(Opcode::kDynamicUpdateSlice) || value->Is(Opcode::kScatter));
+       ++i)
+    value = value->operand(0);
+  if (value->Is(Opcode::kParameter)) return 0;
+  if (!value->Is(Opcode::kGetTupleElement) || !value->operand(0)->Is(Opcode::kParameter)) return -1;
+  return FirstLeafOf(value->operand(0)->shape(), value->Get(attr::kIndex));
+}
+
+bool IsWholeOf(const View& view, const View& whole) {
+  return view.array == whole.array && view.is_whole();
+}
+
+// For each leaf of the result, the operand's array that some branch updates or passes on as that
+// leaf, or Nothing().
+List<View> UpdatedOperands(Lowering& lowering, const Instruction& conditional) {
+  // Smaller arrays cost little to copy, and more of these would take long to match.
+  constexpr int64_t kFewestElements = 256;
+  constexpr int kMostLeaves = 256;
+  const int count = conditional.shape().leaf_count();
+  View* updated = lowering.NewLeaves(count);
+  if (updated == nullptr) return {};
+  for (int branch = 0; count <= kMostLeaves && branch < conditional.callees().size(); ++branch) {
+    Instruction* const root = conditional.callee(branch)->root();
+    const List<View> arguments = lowering.Leaves(conditional.operand(branch + 1));
+    int leaf = 0;
+    for (const Instruction* value :
+         root->Is(Opcode::kTuple) ? root->operands() : List<Instruction*>(&root, 1)) {
+      const bool is_large =
+          value->shape().is_array() && value->shape().element_count() >= kFewestElements;
+      const int from = is_large ? UpdatedLeaf(value) : -1;
+      const auto is_taken = [&](const View& view) { return view.array == arguments[from].array; };
+      if (from >= 0 && lowering.IsNothing(updated[leaf]) && arguments[from].is_whole() &&
+          arguments[from].array->late_shape == nullptr &&
+          std::none_of(updated, updated + count, is_taken)) {
+        updated[leaf] = arguments[from];
+      }
+      leaf += value->shape().leaf_count();
+    }
+  }
+  return {updated, count};
+}
+
+// Lowers a branch into `results`. It gets the `updated` arrays as `current`, in their memory.
+void LowerBranch(Lowering& lowering, const Instruction& conditional, int branch, List<View> updated,
+                 List<View> current, List<View> results) {
+  Vector<View> arguments(lowering.temp());
+  arguments.append(lowering.Leaves(conditional.operand(branch + 1)));
+  for (int i = 0; i < current.size(); ++i) {
+    if (lowering.IsNothing(current[i])) continue;
+    std::replace_if(
+        arguments.begin(), arguments.end(),
+        [&](const View& view) { return IsWholeOf(view, updated[i]); }, current[i]);
+  }
+  lowering.Advance();
+  TouchAll(lowering, current);
+  const List<View> values = lowering.LowerComputation(*conditional.callee(branch), arguments);
+  Vector<View> targets(lowering.temp());
+  targets.append(results);
+  if (!lowering.ok()) return;
+  for (int i = 0; i < current.size(); ++i) {
+    if (!lowering.IsNothing(current[i]) && IsWholeOf(values[i], current[i]))
+      targets[i] = lowering.Nothing();
+  }
+  MarkAsState(lowering, current);
+  WriteAll(lowering, values, targets);
+  // What is passed on as it lies must last until here.
+  for (int i = 0; i < current.size(); ++i) {
+    if (lowering.IsNothing(targets[i])) lowering.Touch(current[i].array->region.buffer);
   }
 }
 
@@ -134,10 +220,18 @@ void LowerConditional(Lowering& lowering, const Instruction& conditional) {
   const Region selector = lowering.ReadDense(conditional.operand(0), 0);
   View* first_results = lowering.NewLeaves(conditional.shape().leaf_count());
   auto** exits = lowering.temp().NewArray<Jump*>(count);
+  // An array that a branch updates is in the result's memory before any branch runs.
+  const List<View> updated = UpdatedOperands(lowering, conditional);
+  View* entering = lowering.NewLeaves(updated.size());
   if (!lowering.ok()) return;
   int leaf_count = 0;
-  conditional.shape().ForEachLeaf(
-      [&](Shape array) { first_results[leaf_count++] = lowering.NewStored(array); });
+  conditional.shape().ForEachLeaf([&](Shape array) {
+    (lowering.IsNothing(updated[leaf_count]) ? first_results : entering)[leaf_count] =
+        lowering.NewStored(array);
+    ++leaf_count;
+  });
+  List<View> carried(entering, leaf_count);
+  WriteAll(lowering, updated, carried);
 
   JumpUnless* on_false = nullptr;
   int* targets = nullptr;
@@ -149,20 +243,26 @@ void LowerConditional(Lowering& lowering, const Instruction& conditional) {
     schedule.Bind(choice->index, selector);
   }
 
+  TouchAll(lowering, carried);
+
   // Each branch's results, and then the conditional's, follow one another in one memory.
-  List<View> results(first_results, leaf_count);
+  List<View> fresh(first_results, leaf_count);
   for (int i = 0; i < count; ++i) {
     if (targets != nullptr) schedule.SetJump(targets[i], schedule.NextLabel());
     if (on_false != nullptr && i == 1) schedule.SetJump(on_false->target, schedule.NextLabel());
-    const List<View> arguments = lowering.Leaves(conditional.operand(i + 1));
-    WriteAll(lowering, lowering.LowerComputation(*conditional.callee(i), arguments), results);
+    const List<View> current = Successors(lowering, carried);
+    carried = Successors(lowering, current);
+    const List<View> results = Overlay(lowering, carried, fresh);
+    if (!lowering.ok()) return;
+    LowerBranch(lowering, conditional, i, updated, current, results);
     if (i + 1 < count) exits[i] = schedule.AddStep(kJumpKernel, "jump");
     schedule.Advance();
     TouchAll(lowering, results);
-    results = Successors(lowering, results);
+    fresh = Successors(lowering, fresh);
     if (!lowering.ok()) return;
   }
   for (int i = 0; i + 1 < count; ++i) schedule.SetJump(exits[i]->target, schedule.NextLabel());
+  const List<View> results = Overlay(lowering, Successors(lowering, carried), fresh);
   schedule.Advance();
   TouchAll(lowering, results);
   DefineAll(lowering, conditional, results);

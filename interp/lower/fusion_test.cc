@@ -109,7 +109,7 @@ TEST(FusionTest, ArgmaxOfFewLongRowsGoesByParts) {
     for (const Values values : {Values::kSmallIntegers, Values::kModerate, Values::kAwkward}) {
       ExpectEnginesAgree(hlo, {.values = values});
     }
-    EXPECT_EQ(Compiled(hlo).CountSteps("reduce"), dims == "3,4099" ? 3 : 2);
+    EXPECT_EQ(Compiled(hlo).CountSteps("reduce"), 2);
   }
 }
 

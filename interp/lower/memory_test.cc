@@ -78,6 +78,44 @@ TEST(MemoryTest, ABranchLeavesAloneWhatIsReadLater) {
   ExpectSurvivesAllocationFailures(hlo);
 }
 
+// A loop whose branches update `rows`, keep it, or make it anew. They also give another array.
+std::string BranchesInALoop(const char* other) {
+  return arrays::Concat({R"(
+    write { t = (f32[40,16], s32[]) parameter(0)  rows = get-tuple-element(t), index=0
+      at = get-tuple-element(t), index=1  zero = s32[] constant(0)
+      row = dynamic-slice(rows, at, zero), dynamic_slice_sizes={1,16}  twice = add(row, row)
+      new = dynamic-update-slice(rows, twice, at, zero)  ROOT r = tuple(new, )",
+                         other, R"() }
+    keep { rows = f32[40,16] parameter(0)  zero = s32[] constant(0)  one = f32[1,1] constant({{1}})
+      new = dynamic-update-slice(rows, one, zero, zero)  twice = slice(rows), slice={[3:4], [0:16]}
+      ROOT r = tuple(rows, )",
+                         other, R"() }
+    remake { rows = f32[40,16] parameter(0)  new = reverse(rows), dimensions={0}
+      twice = slice(new), slice={[0:1], [0:16]}  ROOT r = tuple(new, )",
+                         other, R"() })", R"(
+    more { t = (s32[], f32[40,16], f32[]) parameter(0)  i = get-tuple-element(t), index=0
+      n = s32[] constant(11)  ROOT more = compare(i, n), direction=LT }
+    sum { a = f32[] parameter(0)  b = f32[] parameter(1)  ROOT c = add(a, b) })"}) +
+         R"(
+    body { t = (s32[], f32[40,16], f32[]) parameter(0)  i = get-tuple-element(t), index=0
+      rows = get-tuple-element(t), index=1  total = get-tuple-element(t), index=2
+      three = s32[] constant(3)  which = remainder(i, three)  pair = tuple(rows, i)
+      both = conditional(which, pair, rows, rows), branch_computations={write, keep, remake}
+      next = get-tuple-element(both), index=0  other = get-tuple-element(both), index=1
+      larger = reduce(other, total), dimensions={0,1}, to_apply=sum
+      one = s32[] constant(1)  j = add(i, one)  ROOT r = tuple(j, next, larger) }
+    ENTRY main { x = f32[40,16] parameter(0)  zero = s32[] constant(0)  none = f32[] constant(0)
+      start = tuple(zero, x, none)  ROOT end = while(start), condition=more, body=body })";
+}
+
+TEST(MemoryTest, BranchesUpdateAnArrayWhereItLies) {
+  for (const char* other : {"twice", "rows", "new"}) ExpectEnginesAgree(BranchesInALoop(other));
+  ExpectSurvivesAllocationFailures(BranchesInALoop("new"));
+  std::string hlo = BranchesInALoop("twice");
+  hlo.replace(hlo.find("remake}"), 6, "keep");
+  EXPECT_LT(Compiled(hlo)->workspace_bytes(), 40 * 16 * sizeof(float));
+}
+
 TEST(MemoryTest, ADonatedCacheIsNotCopied) {
   const std::string hlo = R"(HloModule m, input_output_alias={ {}: (0, {}, may-alias) }
     ENTRY main {
