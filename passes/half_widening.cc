@@ -255,7 +255,7 @@ bool HasLayers(const Module& module) {
 StatusOr<bool> WidenHalves(Module& module) {
   if (!module.MayHave(kProducts) || !HasLayers(module)) return false;
   // Its constants are rounded, so a GELU is known only while its type says by how much.
-  PICOHLO_ASSIGN_OR_RETURN(bool changed, RaiseGelu(module));
+  PICOHLO_ASSIGN_OR_RETURN(bool changed, WidenGelu(module));
   TempArena temp(module.arena());
   Widener widener(temp.NewArray<Facts>(module.id_limit()), module.id_limit());
   PICOHLO_RETURN_IF_ERROR(temp.status());

@@ -65,30 +65,13 @@ Instruction* BuildNumbers(Builder& b, const Numbers& numbers, Dims dims, double 
   return Dequantize(b, term, matrices, ones, b.Splat(shape, static_cast<double>(-term.offset)));
 }
 
-struct Leeway {
-  bool may_be_input = false;
-  bool may_refold = false;
-};
-
 // Activations may be quantised too, but only weights are packed.
 bool AreWeights(const Instruction* source, bool may_be_input) {
   return IsConstantView(source) || (may_be_input && source->Is(kParameter));
 }
 
-Instruction* Build(Builder& b, Instruction* weights, Dims stack, Dims depth, Dims columns,
-                   Leeway leeway) {
-  if (weights->Is(kDequantize) || weights->shape().element_count() <= kTinyElements ||
-      (weights->type() != kF32 && !IsHalf(weights->type()))) {
-    return nullptr;
-  }
-  TempArena temp(b.arena());
-  Terms terms(temp);
-  Dequantized x = MatchDequantized(weights, terms);
-  if (!x.values || !AreNarrowIntegers(x.values) || (x.is_bare() && x.values.is_plain()) ||
-      !AreWeights(x.values.source, leeway.may_be_input) ||
-      (x.needs_refolding() && !(leeway.may_refold && Refold(b, x)))) {
-    return nullptr;
-  }
+Instruction* BuildMatched(Builder& b, Dequantized x, const Instruction* weights, Dims stack,
+                          Dims depth, Dims columns, Terms& terms, Arena& temp) {
   for (Term* term : {&x.values, &x.zero_points, &x.scales}) {
     if (!*term) continue;
     *term = terms.Transposed(*term, weights->dims(), Joined({stack, depth, columns}));
@@ -120,10 +103,6 @@ bool HasFloatSums(const Instruction* op) {
          op->shape().element_count() > 0 && op->sharding() == nullptr;
 }
 
-bool MayRefold(const Instruction* product, bool has_fixed_weights) {
-  return has_fixed_weights && product->Get(attr::kPrecision) != Precision::kHighest;
-}
-
 // Narrow weights [heads, depth, columns] are no matrix, but they are a stack of them.
 Instruction* BatchOverHeads(Builder& b, Instruction* dot, int side) {
   const DotSide w(*dot, side);
@@ -146,13 +125,12 @@ Instruction* BatchOverHeads(Builder& b, Instruction* dot, int side) {
   return b.Transpose(y, side == 0 ? Joined({{0, last}, rows}) : Joined({rows, {0, last}}));
 }
 
-Instruction* RaiseDot(Builder& b, Instruction* dot, int side, bool has_fixed_weights) {
+Instruction* RaiseDot(Builder& b, Instruction* dot, int side, DequantizeBuilder& builder) {
   const DotSide w(*dot, side);
   const DotSide x(*dot, 1 - side);
-  if (Instruction* batched = has_fixed_weights ? BatchOverHeads(b, dot, side) : nullptr)
+  if (Instruction* batched = builder.has_fixed_weights() ? BatchOverHeads(b, dot, side) : nullptr)
     return batched;
-  Instruction* weights = Build(b, dot->operand(side), w.batch, w.contracting, w.free,
-                               {side == 1, MayRefold(dot, has_fixed_weights)});
+  Instruction* weights = builder.Build(b, dot, dot->operand(side), w.batch, w.contracting, w.free);
   if (weights == nullptr || !b.ok()) return weights;
   const DimVector stack = Sequence(w.batch.empty() ? 0 : 1);
   const DimVector rows =
@@ -173,7 +151,7 @@ Instruction* RaiseDot(Builder& b, Instruction* dot, int side, bool has_fixed_wei
   return b.Transpose(b.Reshape(y, Pick(dot->dims(), order)), Inverse(order));
 }
 
-Instruction* RaiseRaggedDot(Builder& b, Instruction* op, bool has_fixed_weights) {
+Instruction* RaiseRaggedDot(Builder& b, Instruction* op, DequantizeBuilder& builder) {
   const Dims group = op->Get(attr::kRhsGroupDims);
   const Dims depth = op->Get(attr::kRhsContractingDims);
   const DimVector columns = OtherDims(op->operand(1)->rank(), group, depth);
@@ -181,8 +159,7 @@ Instruction* RaiseRaggedDot(Builder& b, Instruction* op, bool has_fixed_weights)
       columns.size() != 1 || !op->Get(attr::kRhsBatchDims).empty()) {
     return nullptr;
   }
-  Instruction* weights = Build(b, op->operand(1), group, depth, columns,
-                               {.may_refold = MayRefold(op, has_fixed_weights)});
+  Instruction* weights = builder.Build(b, op, op->operand(1), group, depth, columns);
   if (weights == nullptr) return nullptr;
   return b.Op(
       op->shape(), kRaggedDot, {op->operand(0), weights, op->operand(2)},
@@ -195,30 +172,56 @@ bool IsRaised(const Instruction* value) {
   return (value->Is(kConvert) ? value->operand(0) : value)->Is(kDequantize);
 }
 
-template <bool kHasFixedWeights>
-Instruction* Raise(Builder& b, Instruction* op) {
+Instruction* Raise(Builder& b, Instruction* op, DequantizeBuilder& builder) {
   if ((!op->Is(kDot) && !op->Is(kRaggedDot)) || !HasFloatSums(op) || IsRaised(op->operand(1)) ||
       !op->operand(0)->shape().is_static() || !op->operand(1)->shape().is_static() ||
       op->rank() == kMaxRank) {
     return nullptr;
   }
-  if (op->Is(kRaggedDot)) return RaiseRaggedDot(b, op, kHasFixedWeights);
-  Instruction* raised = RaiseDot(b, op, 1, kHasFixedWeights);
-  return raised != nullptr ? raised : RaiseDot(b, op, 0, kHasFixedWeights);
+  if (op->Is(kRaggedDot)) return RaiseRaggedDot(b, op, builder);
+  Instruction* raised = RaiseDot(b, op, 1, builder);
+  return raised != nullptr ? raised : RaiseDot(b, op, 0, builder);
 }
 
 }  // namespace
 }  // namespace raising
 
-Instruction* BuildDequantize(Builder& b, Instruction* weights, Dims stack, Dims depth, Dims columns,
-                             const Instruction* product) {
-  return raising::Build(b, weights, stack, depth, columns,
-                        {.may_refold = raising::MayRefold(product, true)});
+Instruction* DequantizeBuilder::Build(Builder& b, const Instruction* product, Instruction* weights,
+                                      Dims stack, Dims depth, Dims columns) {
+  if (weights->Is(Opcode::kDequantize) || weights->shape().element_count() <= kTinyElements ||
+      (weights->type() != ElementType::kF32 && !IsHalf(weights->type()))) {
+    return nullptr;
+  }
+  const bool may_refold =
+      has_fixed_weights_ && product->Get(attr::kPrecision) != Precision::kHighest;
+  // Only the usual ranks are remembered, since their roles fit in a word.
+  constexpr int kMostRemembered = 8;
+  uint64_t roles = stack.size() * kMaxRank + depth.size();
+  for (const int64_t dim : Joined({stack, depth, columns})) roles = roles * kMaxRank + dim;
+  for (const Refolded& known : refolded_) {
+    if (may_refold && known.weights_id == weights->id() && known.roles == roles)
+      return known.result;
+  }
+  TempArena temp(b.arena());
+  raising::Terms terms(temp, reads_left_);
+  raising::Dequantized x = MatchDequantized(weights, terms);
+  const bool may_be_input = weights == product->operand(1) && product->Is(Opcode::kDot);
+  if (!x.values || !raising::AreNarrowIntegers(x.values) || (x.is_bare() && x.values.is_plain()) ||
+      !raising::AreWeights(x.values.source, may_be_input) ||
+      (x.needs_refolding() && !(may_refold && terms.MayRead(x.scales.source) && Refold(b, x)))) {
+    return nullptr;
+  }
+  Instruction* result = raising::BuildMatched(b, x, weights, stack, depth, columns, terms, temp);
+  if (x.needs_refolding() && weights->rank() <= kMostRemembered)
+    refolded_[refolded_count_++ % kRemembered] = {weights->id(), roles, result};
+  return result;
 }
 
 StatusOr<bool> RaiseDequantizeWith(Module& module, bool has_fixed_weights) {
   if (!module.MayHave({Opcode::kDot, Opcode::kRaggedDot})) return false;
-  return ApplyRewrite(module, has_fixed_weights ? raising::Raise<true> : raising::Raise<false>);
+  DequantizeBuilder builder(has_fixed_weights);
+  return ApplyRewrite(module,
+                      [&](Builder& b, Instruction* op) { return raising::Raise(b, op, builder); });
 }
 
 }  // namespace picohlo

@@ -16,11 +16,34 @@ inline StatusOr<bool> RaiseDequantize(Module& module) { return RaiseDequantizeWi
 inline constexpr Pass kDequantizeRaising =
     MakePass<RaiseDequantize>("raise-dequantize", "Writes quantised weights as one op");
 
-// Gives a `dequantize` of the fixed `weights` of `product`, perhaps converted to a half type, or
-// null. The dimensions `stack`, `depth` and `columns` each become one; with no `stack` it is a
-// single matrix.
-Instruction* BuildDequantize(Builder& b, Instruction* weights, Dims stack, Dims depth, Dims columns,
-                             const Instruction* product);
+// Makes the `dequantize` ops of one run of a pass.
+class DequantizeBuilder {
+ public:
+  explicit DequantizeBuilder(bool has_fixed_weights) : has_fixed_weights_(has_fixed_weights) {}
+
+  bool has_fixed_weights() const { return has_fixed_weights_; }
+
+  // Gives a `dequantize` of the `weights` of `product`, perhaps converted to a half type, or null.
+  // The dimensions `stack`, `depth` and `columns` each become one; with no `stack` it is a single
+  // matrix.
+  Instruction* Build(Builder& b, const Instruction* product, Instruction* weights, Dims stack,
+                     Dims depth, Dims columns);
+
+ private:
+  // Products that share their weights share the new scales too.
+  struct Refolded {
+    int weights_id = -1;
+    uint64_t roles = 0;
+    Instruction* result = nullptr;
+  };
+  static constexpr int kRemembered = 32;
+
+  const bool has_fixed_weights_;
+  // It is the number of scales and indices that may yet be read, which bounds the time.
+  int64_t reads_left_ = int64_t{1} << 29;
+  Refolded refolded_[kRemembered];
+  int refolded_count_ = 0;
+};
 
 }  // namespace picohlo
 

@@ -254,7 +254,7 @@ Instruction* MultiplySorted(Builder& b, const Instruction* dot, const Choice& ch
 
 // Gives [experts, depth, columns], or null if the kernels would widen every expert.
 Instruction* BuildMatrices(Builder& b, const Instruction* dot, Choice& choice, Instruction* weights,
-                           const DotSide& w, int leading, const ExpertsOptions& options) {
+                           const DotSide& w, int leading, DequantizeBuilder& builder) {
   const auto in_stack = [&](Dims dims) {
     DimVector moved;
     for (const int64_t dim : dims) {
@@ -275,14 +275,15 @@ Instruction* BuildMatrices(Builder& b, const Instruction* dot, Choice& choice, I
     if (!IsConstantView(stored)) return nullptr;
     return b.Convert(b.Reshape(b.Transpose(stored, order), dims), stack->type());
   }
-  stack = options.packs_weights ? BuildDequantize(b, stack, {0}, depth, columns, dot) : nullptr;
+  stack = builder.has_fixed_weights() ? builder.Build(b, dot, stack, {0}, depth, columns) : nullptr;
   if (stack == nullptr || !b.ok()) return nullptr;
   const Instruction* op = stack->Is(kConvert) ? stack->operand(0) : stack;
   return IsWorthPacking(GroupDepth(*op), op->dims()[2]) ? stack : nullptr;
 }
 
 // dot(x, lookup(stack, indices)), where the weights are operand `side`
-Instruction* RaiseLookup(Builder& b, Instruction* dot, int side, const ExpertsOptions& options) {
+Instruction* RaiseLookup(Builder& b, Instruction* dot, int side, const ExpertsOptions& options,
+                         DequantizeBuilder& builder) {
   const DotSide w(*dot, side);
   const DotSide x(*dot, 1 - side);
   Choice choice(dot->operand(side));
@@ -303,7 +304,7 @@ Instruction* RaiseLookup(Builder& b, Instruction* dot, int side, const ExpertsOp
   const int64_t depth = x.SizeOf(x.contracting);
   if (rows > std::min<int64_t>(options.max_elements / depth, INT32_MAX) / choice.count())
     return nullptr;
-  Instruction* stack = BuildMatrices(b, dot, choice, dot->operand(side), w, leading, options);
+  Instruction* stack = BuildMatrices(b, dot, choice, dot->operand(side), w, leading, builder);
   if (stack == nullptr || !b.ok()) return nullptr;
 
   // The product is made with the dimensions of the choices, then those of `x`, and then the
@@ -338,7 +339,8 @@ Instruction* RaiseLookup(Builder& b, Instruction* dot, int side, const ExpertsOp
   return b.Transpose(b.Reshape(y, Pick(dot->dims(), order)), Inverse(order));
 }
 
-Instruction* Raise(Builder& b, Instruction* op, const ExpertsOptions& options) {
+Instruction* Raise(Builder& b, Instruction* op, const ExpertsOptions& options,
+                   DequantizeBuilder& builder) {
   if (op->Is(kRaggedDot))
     return IsProductOfExperts(*op, options.max_elements) ? nullptr : BuildRaggedDot(b, *op);
   if (!op->Is(kDot) || op->sharding() != nullptr) return nullptr;
@@ -348,7 +350,7 @@ Instruction* Raise(Builder& b, Instruction* op, const ExpertsOptions& options) {
   }
   Instruction* raised = RaiseMasked(b, op);
   for (int side = 1; side >= 0 && raised == nullptr; --side)
-    raised = RaiseLookup(b, op, side, options);
+    raised = RaiseLookup(b, op, side, options, builder);
   return raised;
 }
 
@@ -367,12 +369,13 @@ bool IsProductOfExperts(const Instruction& op, int64_t max_elements) {
 
 StatusOr<bool> RaiseExpertsWith(Module& module, const ExpertsOptions& options) {
   if (!module.MayHave({kDynamicSlice, kGather, kIota, kRaggedDot})) return false;
+  DequantizeBuilder builder(options.packs_weights);
   bool changed = false;
   for (Computation* computation : module.computations()) {
     const int count = module.id_limit();
     for (Instruction* op : computation->instructions()) {
       Builder b = Builder::Before(op);
-      Instruction* raised = Raise(b, op, options);
+      Instruction* raised = Raise(b, op, options, builder);
       if (!b.ok()) return Prefixed(module.arena(), b.status(), *op, ": ");
       if (raised == nullptr) continue;
       raised->set_name(op->name());

@@ -148,22 +148,44 @@ bool IsExactGate(const Instruction* gate, const Instruction* x) {
   return scaled.Are(-0.70710677F, 1) && scaled[0] == x;
 }
 
-// x / 2 * gate(x) => gelu(x)
-Instruction* Raise(Builder& b, Instruction* op) {
-  if (!op->Is(kMultiply) || (op->type() != ElementType::kF32 && !IsHalf(op->type())) ||
-      !op->shape().is_static() || op->shape().element_count() < kMinElements) {
+// Gives x if `op` is x / 2 * gate(x), or else null.
+Instruction* MatchGelu(Instruction* op, bool& is_approximate) {
+  if (!op->Is(kMultiply) || !op->shape().is_static() || op->shape().element_count() < kMinElements)
     return nullptr;
-  }
   const Factors factors(op);
   for (int i = 0; i < 2 && factors.Are(0.5F, 2); ++i) {
     Instruction* x = factors[i];
-    const bool is_approximate = IsTanhGate(factors[1 - i], x);
-    if ((is_approximate || IsExactGate(factors[1 - i], x)) && raising::ArePrivateOps({x}, op)) {
-      x = b.Convert(x, ElementType::kF32);
-      return b.Convert(b.Op(kGelu, {x}, {attr::kApproximate(is_approximate)}), op->type());
-    }
+    is_approximate = IsTanhGate(factors[1 - i], x);
+    if ((is_approximate || IsExactGate(factors[1 - i], x)) && raising::ArePrivateOps({x}, op))
+      return x;
   }
   return nullptr;
+}
+
+Instruction* Raise(Builder& b, Instruction* op) {
+  bool is_approximate = false;
+  Instruction* x = op->type() == ElementType::kF32 ? MatchGelu(op, is_approximate) : nullptr;
+  return x != nullptr ? b.Op(kGelu, {x}, {attr::kApproximate(is_approximate)}) : nullptr;
+}
+
+Instruction* SpellInF32(Builder& b, Instruction* op) {
+  bool is_approximate = false;
+  Instruction* x = IsHalf(op->type()) ? MatchGelu(op, is_approximate) : nullptr;
+  if (x == nullptr) return nullptr;
+  x = b.Convert(x, ElementType::kF32);
+  const Shape shape = op->shape().WithType(ElementType::kF32);
+  const auto times = [&](Instruction* value, double factor) {
+    return b.Mul(value, b.Splat(shape, factor));
+  };
+  Instruction* gate = nullptr;
+  if (is_approximate) {
+    Instruction* cubic = b.Add(x, times(b.Mul(b.Mul(x, x), x), 0.044715));
+    gate = b.Op(kTanh, {times(cubic, 0.7978845608)});
+    gate = b.Add(gate, b.Splat(shape, 1));
+  } else {
+    gate = b.Op(kErfc, {times(x, -0.7071067812)});
+  }
+  return b.Convert(b.Mul(x, times(gate, 0.5)), op->type());
 }
 
 }  // namespace
@@ -171,6 +193,11 @@ Instruction* Raise(Builder& b, Instruction* op) {
 StatusOr<bool> RaiseGelu(Module& module) {
   if (!module.MayHave({kErfc, kExp, kTanh})) return false;
   return ApplyRewrite(module, Raise);
+}
+
+StatusOr<bool> WidenGelu(Module& module) {
+  if (!module.MayHave({kErfc, kTanh})) return false;
+  return ApplyRewrite(module, SpellInF32);
 }
 
 }  // namespace picohlo

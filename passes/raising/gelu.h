@@ -6,9 +6,11 @@
 namespace picohlo {
 
 // Replaces the arithmetic of `jax.nn.gelu` by a `gelu`, on arrays of 256 elements or more. It
-// knows the form with `tanh`, and the exact form with `erfc` or with XLA's expansion of that. One
-// in bf16 or f16 is computed in f32, and rounded once.
+// knows the form with `tanh`, and the exact form with `erfc` or with XLA's expansion of that.
 StatusOr<bool> RaiseGelu(Module& module);
+
+// Writes a bf16 or f16 GELU out again in f32, with constants that are not rounded to its own type.
+StatusOr<bool> WidenGelu(Module& module);
 
 inline constexpr Pass kGeluRaising =
     MakePass<RaiseGelu>("raise-gelu", "Writes the arithmetic of a GELU as one op");

@@ -63,9 +63,11 @@ TEST_F(GeluRaisingTest, RoundsAGeluInHalfPrecisionOnce) {
       wide = f32[256] convert(x)
       g = gelu(wide), approximate=true
       ROOT y = )" + shape + " convert(g)");
-    ASSERT_TRUE(got != nullptr && want != nullptr && RaiseGelu(*got).ok());
+    ASSERT_TRUE(got != nullptr && want != nullptr && WidenGelu(*got).ok() && RaiseGelu(*got).ok());
     EXPECT_EQ(Outline(*got), Outline(*want));
-    ExpectUnchanged(TanhForm(shape, "0.044") + kProduct);
+    got = Parse(TanhForm(shape, "0.044") + kProduct);
+    ASSERT_NE(got, nullptr);
+    EXPECT_FALSE(*WidenGelu(*got));
   }
 }
 

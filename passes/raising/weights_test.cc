@@ -241,6 +241,16 @@ TEST_F(DequantizeRaisingTest, RefoldsOtherFormulas) {
   ExpectNotRaised(WithFormula("v = add(scaled, bs)  w = divide(v, top)"));
 }
 
+TEST_F(DequantizeRaisingTest, RefoldsSharedWeightsOnce) {
+  tolerance_ = {.of_largest = 1e-6};
+  const Module* module =
+      Rewrite(With(WithFormula("w = divide(wide, ss)"), "ROOT y", "y") +
+              "\nu = abs(x)  z = dot(u, w)" + kInner + "ROOT both = tuple(y, z)");
+  ASSERT_NE(module, nullptr);
+  EXPECT_EQ(Count(*module, kDequantize), 1);
+  EXPECT_EQ(Count(*module, kDivide), 0);
+}
+
 TEST_F(DequantizeRaisingTest, MakesAStackOfHeads) {
   for (const char* dot : {"dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={1}",
                           "dot(w, x), lhs_contracting_dims={1}, rhs_contracting_dims={1}"}) {

@@ -6,6 +6,8 @@
 namespace picohlo {
 namespace {
 
+using AnyRewrite = FunctionRef<Instruction*(Builder&, Instruction*)>;
+
 // Keeps the time linear on a module in which rewrites feed each other for long.
 constexpr int64_t kMaxRewritesPerInstruction = 16;
 
@@ -23,7 +25,7 @@ void RemoveWithOperands(Instruction* op, Vector<Instruction*>& pending) {
   }
 }
 
-StatusOr<bool> RewriteComputation(Computation& computation, Rewrite rewrite,
+StatusOr<bool> RewriteComputation(Computation& computation, AnyRewrite rewrite,
                                   Vector<Instruction*>& pending) {
   bool changed = RemoveDeadInstructions(computation);
   int64_t fuel = kMaxRewritesPerInstruction * computation.instruction_count();
@@ -51,6 +53,10 @@ StatusOr<bool> RewriteComputation(Computation& computation, Rewrite rewrite,
 }  // namespace
 
 StatusOr<bool> ApplyRewrite(Module& module, Rewrite rewrite) {
+  return ApplyRewrite(module, AnyRewrite(rewrite));
+}
+
+StatusOr<bool> ApplyRewrite(Module& module, AnyRewrite rewrite) {
   TempArena temp(module.arena());
   Vector<Instruction*> pending(temp);
   bool changed = false;

@@ -12,6 +12,9 @@ using Rewrite = Instruction* (*)(Builder& b, Instruction* op);
 // Offers every instruction to `rewrite`, operands first, and then what that builds. So no rewrite
 // may undo another. What becomes dead is removed at once, which keeps counts of uses exact.
 StatusOr<bool> ApplyRewrite(Module& module, Rewrite rewrite);
+// The same for a rewrite that has state.
+StatusOr<bool> ApplyRewrite(Module& module,
+                            FunctionRef<Instruction*(Builder&, Instruction*)> rewrite);
 
 }  // namespace picohlo
 

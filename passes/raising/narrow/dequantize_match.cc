@@ -45,9 +45,9 @@ bool IsSmallNumber(Instruction* value, int64_t& number) {
 }
 
 // This is the mask with which `jnp.take` checks known indices.
-bool IsAllTrue(const Instruction* mask) {
+bool IsAllTrue(const Instruction* mask, Terms& terms) {
   if (mask->Is(kBroadcast)) mask = mask->operand(0);
-  if (!mask->Is(kConstant) || !IsVector(mask->shape())) return false;
+  if (!mask->Is(kConstant) || !IsVector(mask->shape()) || !terms.MayRead(mask)) return false;
   const std::byte* first = mask->literal().data();
   return std::count(first, first + mask->shape().element_count(), std::byte{0}) == 0;
 }
@@ -99,7 +99,7 @@ class Matcher {
     if (op->Is(kConvert)) return OfConvert(op);
     if (op->Is(kMultiply) || op->Is(kDivide)) return OfProduct(op);
     if (op->Is(kGather)) return {OfGather(op)};
-    if (op->Is(kSelect) && IsAllTrue(op->operand(0))) return Find(op->operand(1));
+    if (op->Is(kSelect) && IsAllTrue(op->operand(0), terms_)) return Find(op->operand(1));
     if (op->Is(kConcatenate)) return {OfConcatenation(op)};
     if (Instruction* x = BeforeSignExtension(op)) return {Signed(FindBare(x), op->type())};
     if (op->Is(kAdd) || op->Is(kSubtract)) return OfShift(op);
@@ -175,7 +175,7 @@ class Matcher {
     }
     const DimVector others = OtherDims(op->rank(), map);
     if (op->Get(attr::kOffsetDims) != others.list() ||
-        Pick(op->dims(), others) != Pick(table->dims(), others)) {
+        Pick(op->dims(), others) != Pick(table->dims(), others) || !terms_.MayRead(indices)) {
       return {};
     }
     return terms_.Taken(FindBare(op->operand(0)), table->dims(), map[0], indices->literal());

@@ -6,7 +6,7 @@
 
 namespace picohlo::raising {
 
-// Gives `x` new constants as its scales and zero points, so that it has no divisor, factor or
+// Gives `x` new constants as its scales and zero points, which stand for its divisor, factor and
 // biases. A weight may move by a rounding or two. It gives false if a number is not known, or is so
 // large, small or near zero that it could move by more.
 bool Refold(Builder& b, Dequantized& x);

@@ -32,7 +32,12 @@ struct Term {
 // Makes terms. One has no source if the array has no such form, or if the arena is full.
 class Terms {
  public:
-  explicit Terms(Arena& arena) : arena_(arena) {}
+  Terms(Arena& arena, int64_t& reads_left) : arena_(arena), reads_left_(reads_left) {}
+
+  // Says whether the budget for reading constants has room for this one, and takes that.
+  bool MayRead(const Instruction* constant) {
+    return (reads_left_ -= constant->shape().element_count()) >= 0;
+  }
 
   Term Whole(Instruction* value);
   // `term` is that of an array with the dimensions `dims`.
@@ -61,6 +66,7 @@ class Terms {
   Term WithFields(Term words, List<Segment> outer, Dims nibbles, List<Segment> inner);
 
   Arena& arena_;
+  int64_t& reads_left_;
 };
 
 // How a term lies, when it is seen as a stack of matrices. See NibblePacking.
