@@ -227,6 +227,8 @@ TEST(PackedWeightsTest, WeightsThatTheProgramRoundsToHalves) {
     Quantized q = AnyFormat(5 * i + 2, random);
     q.scale_type = "f32";
     q.scales = {"1.5", "-4.25", "8.25"};
+    // With more scales the halves would be hardly larger than their sources, and be folded.
+    q.group_depth = 40;
     q.rounded_type = i % 2 == 0 ? "bf16" : "f16";
     ExpectLayerAgrees(q, i < 4 ? 1 : i - 2, i < 4 ? "packed matvec" : "gemm", random);
   }
@@ -253,7 +255,7 @@ TEST(PackedWeightsTest, OddGroupsFewColumnsAndWeightsInPlaceAreNotPacked) {
     if (i % 3 == 1) q.columns = random.Choose({1, 3, 15});
     if (i % 6 == 5) PackIntoWords(q, random);
     // Tiny weights would be folded into constants, wherever they lie.
-    if (i % 3 == 2) q.groups = 9;
+    if (i % 3 == 2) q.groups = 12;
     if (random.OneIn(5)) q.stack = 2;
     ExpectLayerAgrees(q, random.Choose({1, 2, 7}), "", random, false, i % 3 == 2);
   }
