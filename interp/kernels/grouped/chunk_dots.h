@@ -83,7 +83,8 @@ struct Avx512Vnni {
 };
 
 // AVX2 adds products of bytes in s16. That holds a whole chunk of them if each weight has four
-// bits, so a weight of eight is taken as two halves.
+// bits, so a weight of eight is taken as two halves. A single row is cheaper to halve than its
+// weights.
 struct PlainChunkDot {
   static constexpr int kVectors = 2;
   static constexpr int Offset(int bits) { return StoredOffset(bits); }
@@ -96,6 +97,8 @@ struct PlainChunkDot {
       AddSteps<4>(x, pitch, w, shorts);
       Widen(shorts, 0, 1, 0, sums);
       Widen(shorts, 1, 1, 1, sums);
+    } else if constexpr (kRows == 1) {
+      AddHalvedRow(x, w, sums);
     } else {
       PICOHLO_UNROLL
       for (int v = 0; v < kVectors; ++v) {
@@ -128,6 +131,36 @@ struct PlainChunkDot {
         for (int i = 0; i < 2; ++i)
           shorts[r][i] = AddProducts(four == 0, halves[i], inputs, shorts[r][i]);
       }
+    }
+  }
+
+  // Each input is 16 * high + low, where both are from -8 to 8.
+  PICOHLO_INLINE static void AddHalvedRow(const int8_t* x, const uint8_t* w,
+                                          VecS32 (&sums)[1][kVectors]) {
+    const auto all = [](char byte) PICOHLO_INLINE_LAMBDA { return _mm256_set1_epi8(byte); };
+    const auto inputs = Read<__m256i>(x);
+    const __m256i rounded = _mm256_srli_epi16(_mm256_avg_epu8(inputs ^ all(-128), all(7)), 3);
+    alignas(kChunkTerms) int8_t halves[2][kChunkTerms];
+    Write(halves[0], _mm256_sub_epi8((inputs & all(15)) ^ all(8), all(8)));
+    Write(halves[1], _mm256_sub_epi8(rounded & all(31), all(8)));
+    // Loads spread them over a vector, where shuffles would take the units that multiply.
+    asm volatile("" : "+m"(halves));
+    VecS32 shorts[kVectors][1][2] = {};
+    PICOHLO_UNROLL
+    for (ptrdiff_t four = 0; four < kChunkTerms / 4; ++four) {
+      const VecS32 parts[] = {FourInputs(halves[0] + 4 * four), FourInputs(halves[1] + 4 * four)};
+      PICOHLO_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
+        const VecS32 weights = LoadBytes(w + four * kStepBytes + v * kLaneBytes);
+        PICOHLO_UNROLL
+        for (int i = 0; i < 2; ++i)
+          shorts[v][0][i] = AddProducts(four == 0, weights, parts[i], shorts[v][0][i]);
+      }
+    }
+    PICOHLO_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
+      Widen(shorts[v], 0, 1, v, sums);
+      Widen(shorts[v], 1, 16, v, sums);
     }
   }
 

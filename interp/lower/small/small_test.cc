@@ -179,10 +179,13 @@ TEST(SmallArraysTest, ALoopCallsOtherKernels) { ExpectOneStep(kSortInLoop); }
 TEST(SmallArraysTest, LeavesALoopThatStillNeedsWhatItUpdated) {
   const std::string hlo = Replaced(
       Replaced(Replaced(kScan, "[N", "[200"), "(N", "(200"), "ROOT r = tuple(next, d, a,",
-      "old = dynamic-slice(ys, i, zero), dynamic_slice_sizes={1,3}  e = f64[3] reshape(old)"
-      "  ROOT r = tuple(next, d, e,");
+      "new = dynamic-slice(updated, i, i), dynamic_slice_sizes={1,1}  f = f64[] reshape(new)"
+      "  at = s32[] convert(f)  old = dynamic-slice(ys, at, zero), dynamic_slice_sizes={1,3}"
+      "  e = f64[3] reshape(old)  ROOT r = tuple(next, d, e,");
   ExpectEnginesAgree(hlo);
   EXPECT_EQ(Compiled(hlo, {}, true).CountSteps("while"), 1);
+  // A read that does not wait for the update goes before it.
+  ExpectOneStep(Replaced(hlo, "(ys, at,", "(ys, i,"));
 }
 
 TEST(SmallArraysTest, AnEndlessLoopCanBeStopped) {
