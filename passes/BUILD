@@ -49,6 +49,7 @@ pass_registry(
         registered_pass("kScanProducts", "//passes:scan_products"),
         registered_pass("kAlgebraicSimplification", "//passes:algebraic_simplification"),
         registered_pass("kBranchSimplification", "//passes:branch_simplification"),
+        registered_pass("kDecoderSimplification", "//passes:algebraic_simplification"),
         registered_pass("kDimensionSimplifier", "//passes/dynamic:dimension_simplifier"),
         registered_pass("kLoopSimplification", "//passes:loop_simplification"),
         registered_pass("kTupleSimplification", "//passes:tuple_simplification"),

@@ -12,8 +12,10 @@ constexpr Rewrite kFamilies[] = {
     algebra::SimplifyArithmetic, algebra::SimplifyConversions,  algebra::SimplifyReshapes,
     algebra::SimplifySlices,     algebra::SimplifyBroadcasts,   algebra::SimplifyReductions,
     algebra::FoldTransposes,     algebra::SimplifyContractions, algebra::SimplifyControlFlow,
-    algebra::SimplifyLookups,    algebra::SimplifyIndices,
+    algebra::SimplifyLookups,
 };
+constexpr Rewrite kDecoderFamilies[] = {algebra::SimplifyWeightLookups, algebra::ShareRepeats,
+                                        algebra::SimplifyIndices};
 
 Instruction* ReplaceEmptyArray(Builder& b, Instruction* op) {
   if (op->Is(Opcode::kConstant) || op->has_side_effect()) return nullptr;
@@ -29,7 +31,22 @@ Instruction* Simplify(Builder& b, Instruction* op) {
   return nullptr;
 }
 
+Instruction* SimplifyDecoder(Builder& b, Instruction* op) {
+  if (Instruction* value = Simplify(b, op)) return value;
+  if (!algebra::MayRewrite(op) || !op->shape().is_array() || algebra::IsEmptyArray(op))
+    return nullptr;
+  for (const Rewrite family : kDecoderFamilies) {
+    if (Instruction* value = family(b, op)) return value;
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+StatusOr<bool> SimplifyDecoders(Module& module) {
+  const ScopedFloatEnvironment float_environment;
+  return ApplyRewrite(module, SimplifyDecoder);
+}
 
 StatusOr<bool> SimplifyAlgebra(Module& module) {
   const ScopedFloatEnvironment float_environment;

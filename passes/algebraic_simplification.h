@@ -13,6 +13,12 @@ StatusOr<bool> SimplifyAlgebra(Module& module);
 inline constexpr Pass kAlgebraicSimplification =
     MakePass<SimplifyAlgebra>("simplify", "Rewrites ops into simpler ones with the same values");
 
+// The same, with the rewrites that language models need too. A firmware is smaller without them.
+StatusOr<bool> SimplifyDecoders(Module& module);
+
+inline constexpr Pass kDecoderSimplification = MakePass<SimplifyDecoders>(
+    "simplify-decoders", "Also simplifies stacks of weights, repeated heads and random counters");
+
 }  // namespace picohlo
 
 #endif  // PICOHLO_PASSES_ALGEBRAIC_SIMPLIFICATION_H_

@@ -37,6 +37,7 @@ constexpr Pass kStandardPasses[] = {
     kCse,
     kConstantFolding,
     kAlgebraicSimplification,
+    kDecoderSimplification,
     kInlining,
     kTupleSimplification,
     kDce,

@@ -29,7 +29,7 @@ Instruction* FoldPad(Builder& b, Instruction* op) {
 
 // dot(x, repeat(y)) along a batch dimension => the repeats become a free dimension of x. This is
 // how heads share their keys and values.
-Instruction* ShareRepeats(Builder& b, Instruction* dot, int side) {
+Instruction* ShareSide(Builder& b, Instruction* dot, int side) {
   const DotSide shared(*dot, side);
   const DotSide other(*dot, 1 - side);
   Instruction* joined = dot->operand(side);
@@ -82,10 +82,14 @@ Instruction* ShareRepeats(Builder& b, Instruction* dot, int side) {
 
 }  // namespace
 
-Instruction* SimplifyContractions(Builder& b, Instruction* op) {
+Instruction* ShareRepeats(Builder& b, Instruction* op) {
   for (int side = 0; op->Is(Opcode::kDot) && side < 2 && !IsEmptyArray(op->operand(side)); ++side) {
-    if (Instruction* shared = ShareRepeats(b, op, side)) return shared;
+    if (Instruction* shared = ShareSide(b, op, side)) return shared;
   }
+  return nullptr;
+}
+
+Instruction* SimplifyContractions(Builder& b, Instruction* op) {
   if (op->Is(Opcode::kConvolution)) return FoldPad(b, op);
   return op->Is(Opcode::kDot) && IsEmptyArray(op->operand(0)) ? b.Splat(op->shape(), 0) : nullptr;
 }

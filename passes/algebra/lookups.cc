@@ -75,24 +75,46 @@ Instruction* LookUpRows(Builder& b, const Instruction* op, Instruction* table) {
   return b.Op(Opcode::kGather, {table, op->operand(1)}, attributes);
 }
 
-// The table rearranges the elements within each row, as when groups have scales or bytes are
-// unpacked.
-Instruction* LookUpBeforeMoving(Builder& b, const Instruction* op, Instruction* table) {
+// Whether `op` takes whole rows of a table that only rearranges the elements within each row.
+bool MayLookUpFirst(const Instruction* op, const Instruction* table) {
   const Instruction* from = table->operand(0);
-  const int more = op->rank() - table->rank();
-  if (from->rank() == 0 || table->rank() == 0 || from->dims()[0] != table->dims()[0] ||
-      from->rank() + more > kMaxRank || table->operand_count() > kMaxParts || !TakesWholeRows(op) ||
-      (!table->Is(Opcode::kReshape) && table->dimensions()[0] == 0) !=
-          table->Is(Opcode::kTranspose)) {
+  return from->rank() > 0 && table->rank() > 0 && from->dims()[0] == table->dims()[0] &&
+         from->rank() + op->rank() - table->rank() <= kMaxRank && TakesWholeRows(op);
+}
+
+// lookup(op(x, y)) => op(lookup(x), lookup(y))
+Instruction* LookUpOperands(Builder& b, Instruction* op) {
+  Instruction* table = op->operand(0);
+  if (table->Is(Opcode::kReshape) && MayLookUpFirst(op, table))
+    return b.Reshape(LookUpRows(b, op, table->operand(0)), op->dims());
+  if (!IsUnpacking(table)) return nullptr;
+  InlineVector<Instruction*, 3> operands = table->operands();
+  for (Instruction*& operand : operands) {
+    if (operand->rank() != table->rank()) continue;
+    const bool is_uniform = operand->Is(Opcode::kBroadcast) && operand->dimensions().empty();
+    operand = is_uniform ? b.Broadcast(operand->operand(0), op->dims()) : LookUp(b, op, operand);
+  }
+  return b.Like(table, operands, op->shape());
+}
+
+// The table is a transpose or a concatenation.
+Instruction* LookUpBeforeMoving(Builder& b, const Instruction* op, Instruction* table) {
+  if (table->operand_count() > kMaxParts || !MayLookUpFirst(op, table) ||
+      (table->dimensions()[0] == 0) != table->Is(Opcode::kTranspose)) {
     return nullptr;
   }
+  const int more = op->rank() - table->rank();
   InlineVector<Instruction*, kMaxParts> parts;
   for (Instruction* part : table->operands()) parts.push_back(LookUpRows(b, op, part));
-  if (table->Is(Opcode::kReshape)) return b.Reshape(parts[0], op->dims());
   if (table->Is(Opcode::kConcatenate)) return b.Concatenate(parts, table->dimensions()[0] + more);
   DimVector permutation = Sequence(more + 1);
   for (const int64_t dim : table->dimensions().from(1)) permutation.push_back(dim + more);
   return b.Transpose(parts[0], permutation);
+}
+
+bool TakesFew(const Instruction* op) {
+  return (op->Is(Opcode::kGather) || op->Is(Opcode::kDynamicSlice) || op->Is(Opcode::kSlice)) &&
+         op->shape().element_count() <= op->operand(0)->shape().element_count() / 2;
 }
 
 // The kernels look for widened weights beneath no reshape, which a slice of a stack leaves.
@@ -106,29 +128,22 @@ Instruction* ReshapeBeforeWidening(Builder& b, Instruction* op) {
 
 }  // namespace
 
-// lookup(op(x, y)) => op(lookup(x), lookup(y))
 Instruction* SimplifyLookups(Builder& b, Instruction* op) {
-  using enum Opcode;
-  if (op->Is(kReshape)) return ReshapeBeforeWidening(b, op);
-  if (!op->Is(kGather) && !op->Is(kDynamicSlice) && !op->Is(kSlice)) return nullptr;
+  return TakesFew(op) && !op->Is(Opcode::kSlice) && IsDequantized(op->operand(0))
+             ? LookUpOperands(b, op)
+             : nullptr;
+}
+
+Instruction* SimplifyWeightLookups(Builder& b, Instruction* op) {
+  if (op->Is(Opcode::kReshape)) return ReshapeBeforeWidening(b, op);
+  if (!TakesFew(op) || !MayRewrite(op->operand(0))) return nullptr;
   Instruction* table = op->operand(0);
-  if (op->shape().element_count() > table->shape().element_count() / 2 || !MayRewrite(table))
-    return nullptr;
   // Repeated scales, unlike other views, would be written out.
-  const bool repeats = table->Is(kReshape) && table->operand(0)->Is(kBroadcast);
-  const bool is_computed = !IsStored(table) && (IsMadeOfNarrowWeights(table) ||
-                                                (!op->Is(kSlice) && IsDequantized(table)));
-  if (!is_computed && !(repeats && IsConstantView(table))) return nullptr;
-  if (table->Is(kReshape) || table->Is(kTranspose) || table->Is(kConcatenate))
-    return LookUpBeforeMoving(b, op, table);
-  if (!IsUnpacking(table)) return nullptr;
-  InlineVector<Instruction*, 3> operands = table->operands();
-  for (Instruction*& operand : operands) {
-    if (operand->rank() != table->rank()) continue;
-    const bool is_uniform = operand->Is(kBroadcast) && operand->dimensions().empty();
-    operand = is_uniform ? b.Broadcast(operand->operand(0), op->dims()) : LookUp(b, op, operand);
-  }
-  return b.Like(table, operands, op->shape());
+  const bool repeats = table->Is(Opcode::kReshape) && table->operand(0)->Is(Opcode::kBroadcast);
+  if (IsStored(table) ? !repeats || !IsConstantView(table) : !IsMadeOfNarrowWeights(table))
+    return nullptr;
+  const bool moves = table->Is(Opcode::kTranspose) || table->Is(Opcode::kConcatenate);
+  return moves ? LookUpBeforeMoving(b, op, table) : LookUpOperands(b, op);
 }
 
 }  // namespace picohlo::algebra

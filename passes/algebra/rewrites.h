@@ -22,8 +22,10 @@ bool IsDenseLayer(const Instruction* op);
 Instruction* SimplifyArithmetic(Builder& b, Instruction* op);
 // Merges broadcasts with the views around them, and sinks them below elementwise ops.
 Instruction* SimplifyBroadcasts(Builder& b, Instruction* op);
-// Empty operands, repeats and pads of dot and convolution.
+// Empty operands and pads of dot and convolution.
 Instruction* SimplifyContractions(Builder& b, Instruction* op);
+// Makes the heads that share a repeated operand of a dot a free dimension of the other.
+Instruction* ShareRepeats(Builder& b, Instruction* op);
 // Branches and loops whose course is known.
 Instruction* SimplifyControlFlow(Builder& b, Instruction* op);
 // Conversions, comparisons and selections.
@@ -32,6 +34,8 @@ Instruction* SimplifyConversions(Builder& b, Instruction* op);
 Instruction* SimplifyIndices(Builder& b, Instruction* op);
 // Takes a few rows of a narrow table before they are widened and scaled, not after.
 Instruction* SimplifyLookups(Builder& b, Instruction* op);
+// The same for slices too, and for weights that are unpacked or rearranged on the way.
+Instruction* SimplifyWeightLookups(Builder& b, Instruction* op);
 Instruction* SimplifyReductions(Builder& b, Instruction* op);
 // Reshapes, transposes and reversals.
 Instruction* SimplifyReshapes(Builder& b, Instruction* op);

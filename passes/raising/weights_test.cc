@@ -487,7 +487,7 @@ TEST_F(DequantizeRaisingTest, RaisesEverySpellingAndGetsNoNearMissWrong) {
     ASSERT_NE(before, nullptr);
     TempArena temp(arena_);
     Module* after = *CloneModule(*before, temp);
-    const Pass passes[] = {kAlgebraicSimplification, kDequantizeRaising};
+    const Pass passes[] = {kDecoderSimplification, kDequantizeRaising};
     ASSERT_TRUE(RunPasses(*after, List<Pass>(passes).from(seed % 2), /*verify=*/true).ok());
     ExpectSameValues(*before, *after);
     if (is_near_miss) continue;

@@ -49,6 +49,7 @@ std::string WordsOfPosition(const std::string& type, const std::string& pitch) {
 }
 
 TEST_F(ArithmeticTest, CountsPositionsIn32BitsIfTheyFit) {
+  passes_ = {kDecoderSimplification};
   for (const char* type : {"u64", "s64"}) {
     const Module* module = Rewrite(WordsOfPosition(type, "1000000000"));
     ASSERT_NE(module, nullptr);

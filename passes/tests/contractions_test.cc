@@ -36,6 +36,7 @@ constexpr char kScores[] = R"(ROOT s = f32[6,7,5] dot(q, keys), lhs_batch_dims={
     lhs_contracting_dims={2}, rhs_batch_dims={1}, rhs_contracting_dims={2})";
 
 TEST_F(ContractionsTest, SharesKeysThatHeadsRepeat) {
+  passes_ = {kDecoderSimplification};
   ExpectRewrite(RepeatedKeys() + kScores, R"(
     heads = f32[2,3,7,4] reshape(q)
     wide = f32[5,2,4] convert(k)
@@ -49,6 +50,7 @@ TEST_F(ContractionsTest, SharesKeysThatHeadsRepeat) {
 }
 
 TEST_F(ContractionsTest, LeavesKeysThatAreTiledOrRepeatedAlongASum) {
+  passes_ = {kDecoderSimplification};
   ExpectUnchanged(RepeatedKeys("[5,3,2,4] broadcast(k), dimensions={0,2,3}") + kScores);
   ExpectUnchanged(RepeatedKeys() + R"(ROOT s = f32[4,7,5] dot(q, keys), lhs_batch_dims={2},
       lhs_contracting_dims={0}, rhs_batch_dims={2}, rhs_contracting_dims={1})");

@@ -71,6 +71,7 @@ TEST_F(LookupsTest, TakesRowsWhoseGroupsHaveScales) {
 }
 
 TEST_F(LookupsTest, TakesALayerBeforeItIsUnpacked) {
+  passes_ = {kDecoderSimplification};
   weight_count_ = 1;
   for (const char* lookup :
        {"slice(table), slice={[2:3], [0:16], [0:12]}",
