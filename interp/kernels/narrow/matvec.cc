@@ -13,7 +13,7 @@ namespace {
 constexpr int kStreams = kVectorBytes == 0 ? 1 : 2;
 constexpr int kVectors = kVectorBytes == 0 ? 2 : kColumns / kLanes;
 // Widening takes so many instructions that the core alone would not look far enough ahead.
-constexpr uintptr_t kPrefetchDistance = 1024;
+constexpr uintptr_t kPrefetchDistance = 640;
 
 using Panels = Panel[kStreams];
 using Tile = VecF32[kStreams][kVectors];
