@@ -199,7 +199,8 @@ Instruction* DequantizeBuilder::Build(Builder& b, const Instruction* product, In
   uint64_t roles = stack.size() * kMaxRank + depth.size();
   for (const int64_t dim : Joined({stack, depth, columns})) roles = roles * kMaxRank + dim;
   for (const Refolded& known : refolded_) {
-    if (may_refold && known.weights_id == weights->id() && known.roles == roles)
+    const bool is_removed = known.result != nullptr && known.result->parent() == nullptr;
+    if (may_refold && known.weights_id == weights->id() && known.roles == roles && !is_removed)
       return known.result;
   }
   TempArena temp(b.arena());

@@ -251,6 +251,20 @@ TEST_F(DequantizeRaisingTest, RefoldsSharedWeightsOnce) {
   EXPECT_EQ(Count(*module, kDivide), 0);
 }
 
+TEST_F(DequantizeRaisingTest, RefoldsAgainAfterTheFirstProductIsDropped) {
+  tolerance_ = {.of_largest = 1e-6};
+  const Module* module = Rewrite(With(WithFormula(R"(w = divide(wide, ss)
+    square = f32[80,80] parameter(2)
+    first = dot(square, w))" + kInner + R"(
+    yes = pred[] constant(true)
+    chosen = select(yes, scaled, first)
+    second = dot(x, chosen))" + kInner),
+                                      "ROOT y", "y") +
+                                 "\nROOT both = tuple(second, y)");
+  ASSERT_NE(module, nullptr);
+  EXPECT_EQ(Count(*module, kDequantize), 2);
+}
+
 TEST_F(DequantizeRaisingTest, MakesAStackOfHeads) {
   for (const char* dot : {"dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={1}",
                           "dot(w, x), lhs_contracting_dims={1}, rhs_contracting_dims={1}"}) {
