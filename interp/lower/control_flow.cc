@@ -65,14 +65,6 @@ void MarkAsState(Lowering& lowering, List<View> views) {
   }
 }
 
-// The first leaf of an element of a tuple.
-int FirstLeafOf(Shape tuple, int64_t element) {
-  int leaf = 0;
-  for (const Shape before : tuple.elements().first(static_cast<int>(element)))
-    leaf += before.leaf_count();
-  return leaf;
-}
-
 // The leaf of its argument that a branch gives as `value`, perhaps after updating windows of it; or
 // -1.
 int UpdatedLeaf(const Instruction* value) {
@@ -83,7 +75,7 @@ int UpdatedLeaf(const Instruction* value) {
     value = value->operand(0);
   if (value->Is(Opcode::kParameter)) return 0;
   if (!value->Is(Opcode::kGetTupleElement) || !value->operand(0)->Is(Opcode::kParameter)) return -1;
-  return FirstLeafOf(value->operand(0)->shape(), value->Get(attr::kIndex));
+  return value->operand(0)->shape().leaf_offset(value->Get(attr::kIndex));
 }
 
 bool IsWholeOf(const View& view, const View& whole) {
